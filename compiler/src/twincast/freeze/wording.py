@@ -1,0 +1,105 @@
+"""Every fixed sentence that an engine shows to a model or puts in a result.
+
+The engines hold none of their own, so the two cannot word a failure differently.
+"""
+
+_FAULTS = {
+    # Building a request
+    "path_value": 'A value in the URL\'s path may not be empty, "." or "..".',
+    "header_value": "The value for the header {{ name }} holds a line break or a control character.",
+    "not_json": "A value that had to be JSON is not.",
+    # Sending it
+    "address_refused": "The service's address is one that tools may not reach.",
+    "address_local": (
+        "The service's address is on this machine, which tools may not reach. "
+        "The operator can allow it with TWINCAST_ALLOW_LOCAL=host:port."
+    ),
+    "unreachable": "Could not connect to the service. Check its address and that it is running.",
+    "certificate": (
+        "The service's TLS certificate was not accepted. For a private CA, set SSL_CERT_FILE."
+    ),
+    "connection_lost": "The connection broke before the reply was complete.",
+    "timeout": "The service did not answer within {{ seconds }} seconds.",
+    "redirect": "The service redirected to an address that may not be followed.",
+    "too_large": "The reply is larger than {{ bytes }} bytes.",
+    "undecodable": "The reply is not in the encoding that it declares.",
+    "status": "The service answered with HTTP {{ status }}: {{ body }}",
+    # Reading a model's reply
+    "malformed_reply": "The reply is not in the provider's format. Check `provider` and `base_url`.",
+    "provider_error": "The provider reported an error: {{ message }}",
+    "broken_stream": "The reply's stream ended before it was complete.",
+    "empty_reply": "The reply has neither text nor a tool call.",
+    "missing_calls": "The reply announces tool calls but holds none.",
+    "truncated_reply": "The reply was cut off at the model's token limit. Raise `max_tokens`.",
+    "refusal": "The model refused to answer.",
+    # Ending the run
+    "deadline": "The run used up limits.seconds ({{ seconds }}).",
+    "cancelled": "The run was cancelled.",
+    "journal_unwritable": "The journal could not be written, so nothing more was sent.",
+}
+
+_STOPS = {
+    "input_not_json": "The input is not a JSON value.",
+    "input_too_large": "The input is larger than {{ bytes }} bytes.",
+    "input_schema": "The input does not match input_schema:\n{{ errors }}",
+    "output_schema": "The output does not match output_schema:\n{{ errors }}",
+    "iterations": "No accepted answer within limits.iterations ({{ limit }}).",
+    "tool_calls": "The run would pass limits.tool_calls ({{ limit }}).",
+    "criteria_unmet": "The answer still fails these criteria: {{ names }}.",
+    "judge_reply": "The judge's reply is not the JSON object of scores that was asked for.",
+    "model_failed": "The call to the model failed. {{ cause }}",
+    "judge_failed": "The call to the judge failed. {{ cause }}",
+}
+
+_TO_THE_MODEL = {
+    "tool.unknown": "There is no tool named {{ name }}. The tools are: {{ names }}.",
+    "tool.arguments_not_json": "The tool was not run: its arguments are not valid JSON.",
+    "tool.arguments_invalid": "The tool was not run: its arguments are invalid.\n{{ errors }}",
+    "tool.failed": "The tool failed. {{ cause }}",
+    "tool.cut": "{{ text }}\n[Cut here. The whole text has {{ length }} characters.]",
+    "output.not_json": "- The answer is not valid JSON.",
+    "judge.reason": "- {{ name }}: {{ reason }}",
+    "judge.feedback": "The reviewer adds: {{ feedback }}",
+    "judge.retry": "That answer was not accepted.\n{{ reasons }}\nWrite a corrected answer.",
+}
+
+# One for each keyword that can fail. The scope has `detail` and `expected`.
+_SCHEMA_ERRORS = {
+    "false": "is not allowed",
+    "type": "must be of type {{ expected }}",
+    "enum": "must be one of {{ expected | json }}",
+    "const": "must be {{ expected | json }}",
+    "multipleOf": "must be a multiple of {{ expected }}",
+    "minimum": "must be at least {{ expected }}",
+    "maximum": "must be at most {{ expected }}",
+    "exclusiveMinimum": "must be greater than {{ expected }}",
+    "exclusiveMaximum": "must be less than {{ expected }}",
+    "minLength": "must have at least {{ expected }} characters",
+    "maxLength": "must have at most {{ expected }} characters",
+    "pattern": "must match the pattern {{ expected }}",
+    "minItems": "must have at least {{ expected }} items",
+    "maxItems": "must have at most {{ expected }} items",
+    "uniqueItems": "must not repeat an item",
+    "contains": "must contain an item that matches {{ expected | json }}",
+    "minContains": "must contain at least {{ expected }} matching items",
+    "maxContains": "must contain at most {{ expected }} matching items",
+    "minProperties": "must have at least {{ expected }} properties",
+    "maxProperties": "must have at most {{ expected }} properties",
+    "required": "must have the property {{ detail | json }}",
+    "dependentRequired": "must also have the property {{ detail | json }}",
+    "additionalProperties": "must not have the property {{ detail | json }}",
+    "propertyNames": "must not have a property named {{ detail | json }}",
+    "anyOf": "must match at least one of {{ expected | json }}",
+    "oneOf": "must match exactly one of {{ expected | json }}",
+    "not": "must not match {{ expected | json }}",
+}
+
+WORDING: dict[str, str] = {
+    **{f"fault.{code}": text for code, text in _FAULTS.items()},
+    **{f"stop.{code}": text for code, text in _STOPS.items()},
+    **_TO_THE_MODEL,
+    **{f"schema.{keyword}": text for keyword, text in _SCHEMA_ERRORS.items()},
+    "schema.at_root": "- The value {{ problem }}.",
+    "schema.at_path": "- {{ path }} {{ problem }}.",
+    "schema.more": "- And {{ count }} more.",
+}

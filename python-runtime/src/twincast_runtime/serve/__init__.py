@@ -1,0 +1,1 @@
+"""A package's command and its MCP server."""

@@ -1,0 +1,1 @@
+"""Values that mean the same in Python and JavaScript."""

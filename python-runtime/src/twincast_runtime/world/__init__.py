@@ -1,0 +1,1 @@
+"""All that touches the outside, and the journal that records it."""

@@ -1,0 +1,125 @@
+"""The one interface between the pure core and everything outside it.
+
+The core asks for effects and gets replies, both plain JSON, and the journal stores exactly those.
+A failure is a reply too: `{"fault": CODE, …}`, which the snapshot words as `fault.CODE`.
+
+A step is a position in the run: `SEQUENCE.SOURCE.ORDINAL`, such as `1.model.1`,
+`2.tool.get_order.1` or `4.judge.1`. SEQUENCE orders a workflow's effects and ORDINAL counts the
+uses of one source. Steps inside a tool call follow that call's step after a `/`.
+"""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple, NotRequired, Protocol, TypeAlias, TypedDict
+
+from ..spec import Delivery, Model, Variable
+from ..values.json import Json
+
+
+class Fields(TypedDict):
+    """Fields joined by `separator`. One that holds an unset optional variable is left out."""
+
+    kind: Literal["fields"]
+    separator: str
+    fields: list[Wire]
+
+
+Wire: TypeAlias = list[str | Variable | Fields]
+"""Text that is fully encoded, but for the variables."""
+
+
+class Request(TypedDict):
+    """`query` has no leading `?`. A header that holds an unset optional variable is left out."""
+
+    method: str
+    url: Wire
+    query: Wire
+    headers: list[tuple[str, Wire]]
+    body: Wire | None
+
+
+class Fault(TypedDict):
+    """`detail` holds facts for the wording, never a library's message or a variable's value."""
+
+    fault: str
+    detail: dict[str, Json]
+
+
+class HttpReply(TypedDict):
+    """`media_type` is in lower case, without parameters; empty when the service named none."""
+
+    status: int
+    media_type: str
+    text: str
+
+
+class ToolCall(TypedDict):
+    """`opaque` is whatever else the provider wants back unchanged."""
+
+    id: str
+    name: str
+    arguments: str
+    opaque: NotRequired[dict[str, Json]]
+
+
+class ModelReply(TypedDict):
+    text: str
+    calls: list[ToolCall]
+    finish: Literal["stop", "tool_calls", "length", "refusal"]
+    input_tokens: int
+    output_tokens: int
+    opaque: NotRequired[Json]
+
+
+class ClockReply(TypedDict):
+    """`now` is UTC to the second, as `2026-01-31T09:00:00Z`."""
+
+    now: str
+
+
+class Deadline(NamedTuple):
+    """When `World.elapsed()` reaches `at`, the workflow at `depth` has used up its `seconds`."""
+
+    at: float
+    seconds: float
+    depth: int
+
+
+class ClockEffect(NamedTuple):
+    step: str
+    deadline: Deadline | None
+    request: None = None
+    kind: Literal["clock"] = "clock"
+
+
+class ModelEffect(NamedTuple):
+    step: str
+    deadline: Deadline | None
+    request: Request
+    model: Model
+    kind: Literal["model"] = "model"
+
+
+class HttpEffect(NamedTuple):
+    step: str
+    deadline: Deadline | None
+    request: Request
+    delivery: Delivery
+    writes: bool
+    kind: Literal["http"] = "http"
+
+
+Effect: TypeAlias = ClockEffect | ModelEffect | HttpEffect
+Reply: TypeAlias = ClockReply | ModelReply | HttpReply | Fault
+
+
+class World(Protocol):
+    async def perform(self, effect: Effect) -> Reply:
+        """Never raises. Any effect may end in the faults `deadline` and `cancelled`."""
+
+    def elapsed(self) -> float:
+        """The seconds that the run has used."""
+
+
+def fault(code: str, **detail: Json) -> Fault:
+    return {"fault": code, "detail": detail}
