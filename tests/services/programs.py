@@ -1,0 +1,88 @@
+"""Finding a program: on PATH, else from conda-forge, in a cache outside the checkout.
+
+Only the standard library is used, so that noxfile.py can import this too.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+
+
+class SetupError(Exception):
+    """Something that a test needs could not be installed or started. The message says what."""
+
+
+def cache_folder() -> Path:
+    """Where downloads are kept between runs. Deleting it is always safe."""
+    base = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+    return Path(base, "twincast-tests")
+
+
+def cached(name: str, fill: Callable[[Path], None]) -> Path:
+    """Return the cache's folder `name`, calling `fill` on it unless an earlier call finished.
+
+    Environments record their own path, so they cannot be built elsewhere and renamed. A marker,
+    written last, tells a complete folder from one that was interrupted.
+    """
+    folder = cache_folder() / name
+    marker = folder / ".complete"
+    if marker.exists():
+        return folder
+    if folder.exists():
+        shutil.rmtree(folder)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    fill(folder)
+    marker.touch()
+    return folder
+
+
+def run_step(purpose: str, *command: str | Path) -> None:
+    """Run one slow step of a set-up, showing its output only if it fails."""
+    print(f"{purpose} ...", flush=True)
+    step = subprocess.run(
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+    )
+    if step.returncode != 0:
+        raise SetupError(
+            f"{purpose} failed with exit code {step.returncode}:\n{step.stdout[-4000:]}"
+        )
+
+
+def find_program(name: str, *packages: str) -> Path:
+    """Return the program `name` from PATH, or else from these conda-forge packages."""
+    on_path = shutil.which(name)
+    if on_path:
+        return Path(on_path)
+    return install_program(name, *packages)
+
+
+def install_program(name: str, *packages: str) -> Path:
+    """Return the program `name` from conda-forge whatever PATH has, as when its version matters."""
+    wanted = " ".join(packages)
+
+    def install(prefix: Path) -> None:
+        micromamba = shutil.which("micromamba")
+        if not micromamba:
+            raise SetupError(
+                f"This needs {name}, from conda-forge's {wanted}, and there is no micromamba to "
+                "install it with. Put micromamba on PATH."
+            )
+        options = ["--yes", "--override-channels", "--channel", "conda-forge"]
+        purpose = f"Installing {wanted} from conda-forge"
+        run_step(purpose, micromamba, "create", *options, "--prefix", prefix, *packages)
+
+    prefix = cached("conda-" + re.sub(r"[^\w.]+", "-", wanted).strip("-"), install)
+    # The first is the layout on Linux and macOS, the others on Windows.
+    folders = [prefix / "bin", prefix / "Library" / "bin", prefix / "Scripts", prefix]
+    program = shutil.which(name, path=os.pathsep.join(map(str, folders)))
+    if not program:
+        raise SetupError(f"conda-forge's {wanted}, installed in {prefix}, has no program {name}.")
+    return Path(program)
