@@ -1,0 +1,53 @@
+"""Zip and tar.gz files whose bytes depend on the members' names and contents alone.
+
+Pythons are linked against zlib or zlib-ng, which compress differently, so compression is by one
+pinned version of libdeflate. `zipfile` cannot take a compressor, hence the headers below.
+"""
+
+import io
+import struct
+import tarfile
+import zlib
+from collections.abc import Collection, Mapping
+
+import deflate
+
+LEVEL = 9
+
+ZIP_VERSION = 20
+ZIP_MADE_ON_UNIX = 3 << 8 | ZIP_VERSION
+ZIP_UTF8_NAMES = 1 << 11
+ZIP_DEFLATED = 8
+ZIP_FIRST_DAY = 1 << 5 | 1  # 1980-01-01, the earliest date that the format has.
+ZIP_REGULAR_FILE = 0o100644 << 16
+
+NPM_TIME = 499162500  # The time that `npm pack` gives every file.
+
+
+def write_zip(files: Mapping[str, bytes]) -> bytes:
+    members = bytearray()
+    directory = bytearray()
+    for path, content in files.items():
+        name = path.encode()
+        compressed = deflate.deflate_compress(content, LEVEL)
+        description = struct.pack("<3H", ZIP_VERSION, ZIP_UTF8_NAMES, ZIP_DEFLATED)
+        description += struct.pack("<2H", 0, ZIP_FIRST_DAY)
+        description += struct.pack("<3I", zlib.crc32(content), len(compressed), len(content))
+        description += struct.pack("<2H", len(name), 0)
+        directory += b"PK\1\2" + struct.pack("<H", ZIP_MADE_ON_UNIX) + description
+        directory += struct.pack("<3H2I", 0, 0, 0, ZIP_REGULAR_FILE, len(members)) + name
+        members += b"PK\3\4" + description + name + compressed
+    end = struct.pack("<4H2IH", 0, 0, len(files), len(files), len(directory), len(members), 0)
+    return bytes(members + directory + b"PK\5\6" + end)
+
+
+def write_tar_gz(files: Mapping[str, bytes], executable: Collection[str]) -> bytes:
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w", encoding="utf-8") as archive:
+        for path, content in files.items():
+            member = tarfile.TarInfo(path)
+            member.size = len(content)
+            member.mtime = NPM_TIME
+            member.mode = 0o755 if path in executable else 0o644
+            archive.addfile(member, io.BytesIO(content))
+    return bytes(deflate.gzip_compress(buffer.getvalue(), LEVEL))

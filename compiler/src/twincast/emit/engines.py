@@ -1,0 +1,51 @@
+"""The files of the two engines, as they go into packages.
+
+An installed twincast has them in `shipped/`, which the build hook fills. A checkout has them at
+the same paths under its root.
+"""
+
+import json
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import twincast_runtime
+from twincast.emit.errors import EmitError
+from twincast_runtime.version import VERSION
+
+NAME = "twincast-runtime"
+
+SHIPPED = Path(__file__).with_name("shipped")
+
+
+def python_project() -> dict[str, Any]:
+    """The `[project]` table of the Python engine: the one statement of what it requires."""
+    text = (_root() / "python-runtime" / "pyproject.toml").read_text(encoding="utf-8")
+    project: dict[str, Any] = tomllib.loads(text)["project"]
+    return project
+
+
+def python_files() -> dict[str, str]:
+    """Reading as text undoes the CRLF that a checkout on Windows may have."""
+    folder = Path(twincast_runtime.__file__).parent
+    paths = [*folder.rglob("*.py"), folder / "py.typed"]
+    files = {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in paths}
+    return files | {"LICENSE": (_root() / "LICENSE").read_text(encoding="utf-8")}
+
+
+def node_files() -> dict[str, str]:
+    """The npm package `twincast-runtime`, by path."""
+    folder = _root() / "node-runtime"
+    fix = f"Run `npm ci` and `npm run build` in {folder}."
+    try:
+        files: dict[str, str] = json.loads((folder / "dist" / "engine.json").read_bytes())
+    except FileNotFoundError:
+        raise EmitError(f"The Node engine of this checkout is not built. {fix}") from None
+    built = json.loads(files["package.json"])["version"]
+    if built != VERSION:
+        raise EmitError(f"The built Node engine is version {built}, not {VERSION}. {fix}")
+    return files
+
+
+def _root() -> Path:
+    return SHIPPED if SHIPPED.is_dir() else Path(__file__).parents[4]

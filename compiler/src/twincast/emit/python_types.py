@@ -1,0 +1,75 @@
+"""Shapes as Python types. Records use TypedDict's call form, which takes any key."""
+
+import re
+from collections.abc import Mapping
+
+from twincast.emit.render import literal
+from twincast.emit.shapes import Choice, Constant, Dictionary, Record, Scalar, Sequence, Shape
+
+SCALARS = {
+    "any": "typing.Any",
+    "never": "typing.Never",
+    "null": "None",
+    "boolean": "bool",
+    "string": "str",
+    "number": "float",
+    "integer": "int",
+    "big integer": "int",
+}
+
+
+def declare(shapes: Mapping[str, Shape]) -> list[str]:
+    """One statement for each named shape, after those of the records inside it."""
+    module = _Module(set(shapes))
+    for name, shape in shapes.items():
+        if isinstance(shape, Record):
+            module.declare_record(shape, name)
+        else:
+            spelled = module.spell(shape, name)
+            module.statements.append(f"{name}: typing.TypeAlias = {spelled}")
+    return module.statements
+
+
+class _Module:
+    def __init__(self, names: set[str]) -> None:
+        self.names = names
+        self.statements: list[str] = []
+
+    def spell(self, shape: Shape, name: str) -> str:
+        """`name` says where the shape is, and becomes the name of a record."""
+        match shape:
+            case Scalar(kind):
+                return SCALARS[kind]
+            case Constant(value):
+                return f"typing.Literal[{literal(value) if isinstance(value, str) else value}]"
+            case Sequence(item):
+                return f"list[{self.spell(item, name + 'Item')}]"
+            case Dictionary(value):
+                return f"dict[str, {self.spell(value, name + 'Value')}]"
+            case Choice(options):
+                return " | ".join(dict.fromkeys(self.spell(option, name) for option in options))
+            case Record():
+                return self.declare_record(shape, self.claim(name))
+
+    def declare_record(self, record: Record, name: str) -> str:
+        lines = [f"{name} = typing.TypedDict(", f'    "{name}",', "    {"]
+        for field in record.fields:
+            spelled = self.spell(field.shape, name + _title(field.key))
+            if not field.required:
+                spelled = f"typing.NotRequired[{spelled}]"
+            lines.append(f"        {literal(field.key)}: {spelled},")
+        self.statements.append("\n".join([*lines, "    },", ")"]))
+        return name
+
+    def claim(self, wanted: str) -> str:
+        name, number = wanted, 1
+        while name in self.names:
+            number += 1
+            name = f"{wanted}{number}"
+        self.names.add(name)
+        return name
+
+
+def _title(key: str) -> str:
+    words = re.findall(r"[A-Za-z0-9]+", key) or ["field"]
+    return "".join(word[0].upper() + word[1:] for word in words)

@@ -1,0 +1,47 @@
+"""The README of a package: how to call it, its variables and its MCP client configuration."""
+
+from typing import Literal
+
+from twincast.emit.render import render
+from twincast_runtime.spec import Spec, VariableContract
+
+
+def write_readme(
+    language: Literal["python", "npm"], spec: Spec, digest: str, version: str, launcher: list[str]
+) -> str:
+    """`launcher` fetches the package and starts its command."""
+    name = spec["package"]["command"]
+    needed = [each for each in spec["variables"] if each["required"] and each["default"] is None]
+
+    def server(reference: str) -> dict[str, object]:
+        env = {each["name"]: reference.replace("NAME", each["name"]) for each in needed}
+        return {"command": launcher[0], "args": [*launcher[1:], "mcp"], "env": env}
+
+    clients = {
+        "Claude Code, in `.mcp.json`": {"mcpServers": {name: server("${NAME}")}},
+        "Cursor, in `.cursor/mcp.json`": {"mcpServers": {name: server("${env:NAME}")}},
+        "VS Code, in `.vscode/mcp.json`": {
+            "inputs": [_prompt(variable) for variable in needed],
+            "servers": {name: {"type": "stdio", **server("${input:NAME}")}},
+        },
+        "Claude Desktop, in `claude_desktop_config.json`, with the values filled in": {
+            "mcpServers": {name: server("")}
+        },
+    }
+    return render(
+        f"{language}/README.md",
+        spec=spec,
+        package=spec["package"],
+        digest=digest,
+        version=version,
+        clients=clients,
+    )
+
+
+def _prompt(variable: VariableContract) -> dict[str, object]:
+    return {
+        "id": variable["name"],
+        "type": "promptString",
+        "description": variable["description"] or variable["name"],
+        "password": variable["secret"],
+    }

@@ -1,0 +1,88 @@
+"""release.json: what a built folder holds. Every later step starts from this file."""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+
+from twincast.emit.errors import EmitError
+from twincast.emit.render import json_document
+
+FORMAT = 1
+RELEASE_FILE = "release.json"
+SPEC_FILE = "spec.json"
+ENGINE_FOLDER = "engine"
+
+# Listed files are installed, published and removed, so none may lie outside the folder.
+LISTED_FILE = re.compile(rf"(?:{ENGINE_FOLDER}/)?\w[\w.+!-]*\.(?:whl|tgz|json)")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Release:
+    """`hashes` has every other file of the build, by its path from `folder`."""
+
+    folder: Path = field(compare=False)
+    name: str
+    version: str
+    spec_digest: str
+    engine_version: str
+    command: str
+    pypi: str
+    python_version: str
+    module: str
+    npm: str
+    wheel_file: str
+    tarball_file: str
+    hashes: Mapping[str, str]
+
+    @property
+    def wheel(self) -> Path:
+        return self.folder / self.wheel_file
+
+    @property
+    def tarball(self) -> Path:
+        return self.folder / self.tarball_file
+
+    @property
+    def engine_files(self) -> list[Path]:
+        """The engine's wheel and tarball; none when the packages have the engine inside."""
+        return [self.folder / path for path in self.hashes if path.startswith(f"{ENGINE_FOLDER}/")]
+
+    def to_json(self) -> dict[str, object]:
+        stored = {each.name: getattr(self, each.name) for each in fields(self)}
+        del stored["folder"]
+        return {"format": FORMAT, **stored}
+
+    def to_bytes(self) -> bytes:
+        return json_document(self.to_json()).encode()
+
+
+def hash_content(content: bytes) -> str:
+    return "sha256:" + hashlib.sha256(content).hexdigest()
+
+
+def read_release(dist: Path) -> Release:
+    path = dist / RELEASE_FILE
+    try:
+        stored = json.loads(path.read_bytes())
+        found = stored.pop("format")
+        if found != FORMAT:
+            raise EmitError(
+                f"{path} has format {found}, and this twincast reads format {FORMAT}. "
+                "Use the twincast that built it, or remove the file and build again."
+            )
+        release = Release(folder=dist, **stored)
+        listed = [release.wheel_file, release.tarball_file, *release.hashes.keys()]
+        if not all(LISTED_FILE.fullmatch(name) for name in listed):
+            raise ValueError(listed)
+    except OSError as error:
+        raise EmitError(
+            f"Cannot read {path}: {error.strerror}. Name a folder that `twincast build` wrote."
+        ) from error
+    except (ValueError, TypeError, KeyError, AttributeError) as error:
+        raise EmitError(
+            f"{path} is not as `twincast build` writes it. Move it away, or use another folder."
+        ) from error
+    return release

@@ -1,0 +1,69 @@
+"""The npm tarball of a workflow, and that of the Node engine for workflows that depend on it."""
+
+import json
+from collections.abc import Mapping
+
+from twincast.emit import engines, typescript_types
+from twincast.emit.archives import write_tar_gz
+from twincast.emit.readme import write_readme
+from twincast.emit.render import json_document, render
+from twincast.emit.shapes import shape_of
+from twincast.snapshot import Frozen
+from twincast_runtime.spec import Spec
+from twincast_runtime.version import VERSION
+
+MODULES = ("command.js", "index.d.ts", "index.js")
+
+
+def workflow_tarball(frozen: Frozen) -> tuple[str, bytes]:
+    """The tarball's file name and content."""
+    spec, package = frozen.spec, frozen.spec["package"]
+    engine = engines.node_files()
+    scope = {
+        "digest": frozen.digest,
+        "spec": spec,
+        "input": typescript_types.spell(shape_of(spec["input_schema"])),
+        "output": typescript_types.spell(shape_of(spec["output_schema"])),
+    }
+    launcher = ["npx", "-y", f"{package['npm']}@{spec['version']}"]
+    files = {name: render(f"npm/{name}", **scope) for name in MODULES}
+    files["README.md"] = write_readme("npm", spec, frozen.digest, spec["version"], launcher)
+    files["package.json"] = json_document(_manifest(spec, json.loads(engine["package.json"])))
+    files["spec.json"] = frozen.text
+    if package["engine"] == "bundled":
+        files |= {f"node_modules/{engines.NAME}/{path}": text for path, text in engine.items()}
+    return _pack(package["npm"], spec["version"], files)
+
+
+def engine_tarball() -> tuple[str, bytes]:
+    return _pack(engines.NAME, VERSION, engines.node_files())
+
+
+def _manifest(spec: Spec, engine: Mapping[str, object]) -> dict[str, object]:
+    package = spec["package"]
+    manifest = {
+        "name": package["npm"],
+        "version": spec["version"],
+        "description": spec["description"],
+        "license": package["license"],
+        "author": next(iter(package["authors"]), None),
+        "contributors": package["authors"][1:],
+        "homepage": package["url"],
+        "type": "module",
+        "exports": {
+            ".": {"types": "./index.d.ts", "default": "./index.js"},
+            "./package.json": "./package.json",
+        },
+        "bin": {package["command"]: "command.js"},
+        "files": [*MODULES, "spec.json"],
+        "engines": engine["engines"],
+        "dependencies": {engines.NAME: VERSION},
+        "bundleDependencies": [engines.NAME] if package["engine"] == "bundled" else [],
+    }
+    return {key: value for key, value in manifest.items() if value}
+
+
+def _pack(name: str, version: str, files: Mapping[str, str]) -> tuple[str, bytes]:
+    stem = name.removeprefix("@").replace("/", "-")  # As `npm pack` names it.
+    members = {f"package/{path}": text.encode() for path, text in sorted(files.items())}
+    return f"{stem}-{version}.tgz", write_tar_gz(members, executable={"package/command.js"})

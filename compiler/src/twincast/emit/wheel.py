@@ -1,0 +1,109 @@
+"""The wheel of a workflow, and that of the Python engine for workflows that depend on it."""
+
+import base64
+import hashlib
+import re
+from collections.abc import Mapping
+from typing import TypeAlias
+
+from twincast.emit import engines, python_types
+from twincast.emit.archives import write_zip
+from twincast.emit.readme import write_readme
+from twincast.emit.render import one_line, render
+from twincast.emit.shapes import shape_of
+from twincast.freeze.package import python_version
+from twincast.snapshot import Frozen
+from twincast_runtime.version import VERSION
+
+Headers: TypeAlias = list[tuple[str, str | None]]
+
+MODULES = ("__init__.py", "__main__.py", "_types.py", "mcp.py")
+SUMMARY_LENGTH = 512  # PyPI refuses more.
+WHEEL = "Wheel-Version: 1.0\nGenerator: twincast\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+
+
+def workflow_wheel(frozen: Frozen) -> tuple[str, bytes]:
+    """The wheel's file name and content."""
+    spec, package = frozen.spec, frozen.spec["package"]
+    version = python_version(spec["version"])
+    engine = engines.python_project()
+
+    files = _generated_module(frozen)
+    requirements = [f"{engines.NAME}=={python_version(VERSION)}"]
+    if package["engine"] == "bundled":
+        files |= _under("_engine", engines.python_files())
+        requirements = engine["dependencies"]
+
+    headers: Headers = [
+        ("Summary", one_line(spec["description"])[:SUMMARY_LENGTH]),
+        ("Author", ", ".join(package["authors"])),
+        ("License", package["license"]),
+        ("Project-URL", package["url"] and f"Homepage, {package['url']}"),
+        ("Classifier", "Typing :: Typed"),
+        ("Requires-Python", engine["requires-python"]),
+        *(("Requires-Dist", requirement) for requirement in requirements),
+    ]
+    launcher = ["uvx", "--from", f"{package['pypi']}=={version}", package["command"]]
+    readme = write_readme("python", spec, frozen.digest, version, launcher)
+    script = f"{package['command']} = {package['module']}.__main__:main"
+    information = {
+        "METADATA": _metadata(package["pypi"], version, headers, readme),
+        "entry_points.txt": f"[console_scripts]\n{script}\n",
+    }
+    return _pack(package["pypi"], version, _under(package["module"], files), information)
+
+
+def engine_wheel() -> tuple[str, bytes]:
+    engine = engines.python_project()
+    version = python_version(VERSION)
+    headers: Headers = [
+        ("Summary", engine["description"]),
+        ("License", engine["license"]),
+        ("Requires-Python", engine["requires-python"]),
+        *(("Requires-Dist", requirement) for requirement in engine["dependencies"]),
+    ]
+    metadata = _metadata(engines.NAME, version, headers, engine["description"] + "\n")
+    files = _under("twincast_runtime", engines.python_files())
+    return _pack(engines.NAME, version, files, {"METADATA": metadata})
+
+
+def _generated_module(frozen: Frozen) -> dict[str, str]:
+    spec = frozen.spec
+    shapes = {"Input": shape_of(spec["input_schema"]), "Output": shape_of(spec["output_schema"])}
+    scope = {
+        "spec": spec,
+        "digest": frozen.digest,
+        "engine": "._engine" if spec["package"]["engine"] == "bundled" else "twincast_runtime",
+        "declarations": python_types.declare(shapes),
+    }
+    files = {name: render(f"python/{name}", **scope) for name in MODULES}
+    return files | {"py.typed": "", "spec.json": frozen.text}
+
+
+def _metadata(name: str, version: str, headers: Headers, readme: str) -> str:
+    lines = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {version}"]
+    lines += [f"{key}: {one_line(value)}" for key, value in headers if value]
+    return "\n".join([*lines, "Description-Content-Type: text/markdown", "", readme])
+
+
+def _pack(
+    name: str, version: str, files: Mapping[str, str], information: Mapping[str, str]
+) -> tuple[str, bytes]:
+    stem = f"{re.sub(r'[-_.]+', '_', name).lower()}-{version}"
+    folder = f"{stem}.dist-info"
+    texts = [*sorted(files.items()), *_under(folder, {**information, "WHEEL": WHEEL}).items()]
+    members = {path: text.encode() for path, text in texts}
+    record = [
+        f"{path},{_record_hash(content)},{len(content)}\n" for path, content in members.items()
+    ]
+    members[f"{folder}/RECORD"] = "".join([*record, f"{folder}/RECORD,,\n"]).encode()
+    return f"{stem}-py3-none-any.whl", write_zip(members)
+
+
+def _record_hash(content: bytes) -> str:
+    digest = base64.urlsafe_b64encode(hashlib.sha256(content).digest())
+    return "sha256=" + digest.rstrip(b"=").decode()
+
+
+def _under(folder: str, files: Mapping[str, str]) -> dict[str, str]:
+    return {f"{folder}/{path}": text for path, text in files.items()}
