@@ -1,0 +1,126 @@
+"""The structure of an ECMAScript pattern: its tokens, and a tree of what it consumes."""
+
+import math
+import re
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TypeAlias
+
+ESCAPE = r"""
+    \\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}
+  | \\[upP]\{\w*(?:=\w*)?\} | \\u[0-9a-fA-F]{4} | \\x[0-9a-fA-F]{2} | \\c[a-zA-Z]
+  | \\k<\w*> | \\[0-9]+ | \\.
+"""
+_QUANTIFIER = r"(?:([*+?])|\{([0-9]+)(,?)([0-9]*)\})\??"
+_TOKEN = re.compile(
+    rf"{ESCAPE} | \[(?:\\.|[^\]\\])*\] | \(\?(?:[:=!]|<[=!]|<[^>]*>|.?) | {_QUANTIFIER} | .",
+    re.VERBOSE | re.DOTALL,
+)
+_SHORTHANDS = {"*": (0, math.inf), "+": (1, math.inf), "?": (0, 1)}
+LOOKAROUNDS = ("(?=", "(?!", "(?<=", "(?<!")
+ANCHORS = ("^", "$", r"\b", r"\B")
+
+
+@dataclass(frozen=True)
+class Token:
+    text: str
+    start: int
+
+
+@dataclass(frozen=True)
+class Character:
+    """One character out of a set. `source` is a pattern that matches the members."""
+
+    source: str
+
+
+@dataclass(frozen=True)
+class Assertion:
+    """An anchor or a lookaround: it can fail, and consumes nothing."""
+
+    body: "Node | None"
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A group or a whole pattern. Each branch is a sequence."""
+
+    branches: tuple[tuple["Node", ...], ...]
+
+
+@dataclass(frozen=True)
+class Repeat:
+    body: "Node"
+    least: int
+    most: float
+    start: int
+    quantifier: Token
+
+
+Node: TypeAlias = Character | Assertion | Choice | Repeat
+
+
+def tokenize(pattern: str) -> list[Token]:
+    """Split any text, valid or not. A character class is one token."""
+    return [Token(match[0], match.start()) for match in _TOKEN.finditer(pattern)]
+
+
+def bounds(token: Token) -> tuple[int, float] | None:
+    """How often a quantifier repeats, or None for any other token."""
+    match = re.fullmatch(_QUANTIFIER, token.text)
+    if match is None:
+        return None
+    shorthand, least, comma, most = match.groups()
+    if shorthand:
+        return _SHORTHANDS[shorthand]
+    return int(least), float(most or "inf") if comma else float(least)
+
+
+def build_tree(tokens: list[Token]) -> Choice:
+    """Build the tree of a valid pattern."""
+    return _read_choice(deque(tokens))
+
+
+def repeats(node: Node | None) -> Iterator[Repeat]:
+    """Every repeat under a node, inner ones first."""
+    if isinstance(node, Choice):
+        for branch in node.branches:
+            for term in branch:
+                yield from repeats(term)
+    elif isinstance(node, Assertion | Repeat):
+        yield from repeats(node.body)
+    if isinstance(node, Repeat):
+        yield node
+
+
+def can_be_empty(node: Node) -> bool:
+    if isinstance(node, Choice):
+        return any(all(map(can_be_empty, branch)) for branch in node.branches)
+    if isinstance(node, Repeat):
+        return node.least == 0 or can_be_empty(node.body)
+    return isinstance(node, Assertion)
+
+
+def _read_choice(tokens: deque[Token]) -> Choice:
+    branches: list[list[Node]] = [[]]
+    while tokens and (token := tokens.popleft()).text != ")":
+        if token.text == "|":
+            branches.append([])
+            continue
+        term = _read_atom(token, tokens)
+        if tokens and (counts := bounds(tokens[0])):
+            term = Repeat(term, *counts, token.start, tokens.popleft())
+        branches[-1].append(term)
+    return Choice(tuple(map(tuple, branches)))
+
+
+def _read_atom(token: Token, tokens: deque[Token]) -> Node:
+    if token.text in LOOKAROUNDS:
+        return Assertion(_read_choice(tokens))
+    if token.text.startswith("("):
+        return _read_choice(tokens)
+    if token.text in ANCHORS:
+        return Assertion(None)
+    # What a back reference stands for is not known until the match.
+    return Character("[^]" if re.match(r"\\[k1-9]", token.text) else token.text)
