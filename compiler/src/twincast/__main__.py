@@ -1,0 +1,5 @@
+"""`python -m twincast`."""
+
+from twincast.cli import main
+
+main()

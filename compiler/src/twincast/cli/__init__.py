@@ -1,0 +1,49 @@
+"""The `twincast` command.
+
+Each command has a module, which imports the compiler inside its function so that start-up is quick.
+"""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from twincast.cli import build, check, init, inspect, run, verify
+from twincast.cli.reporting import reporting_errors
+
+app = typer.Typer(
+    help="Compile one agent workflow into a wheel and an npm tarball that make the same decisions.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+for command in (init.init, check.check, inspect.inspect, run.run, build.build, verify.verify):
+    app.command()(reporting_errors(command))
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from twincast_runtime.version import VERSION
+
+        print(f"twincast {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Show the version.", callback=_print_version, is_eager=True),
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="surrogateescape")
+    app(prog_name="twincast", windows_expand_args=False)

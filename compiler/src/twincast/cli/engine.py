@@ -1,0 +1,26 @@
+"""Runs a package's own subcommand on a workflow that has not been packaged."""
+
+from pathlib import Path
+from typing import NoReturn
+
+import typer
+
+from twincast.cli.reporting import load
+
+
+def run_in_engine(
+    workflow: Path, command: str, operand: str | None, options: dict[str, str | None]
+) -> NoReturn:
+    """An option that is None was not given, and a switch that was given is empty."""
+    import asyncio
+
+    from twincast_runtime.pipeline import Pipeline
+    from twincast_runtime.snapshot import Snapshot
+
+    from twincast_runtime.serve.arguments import Invocation
+    from twincast_runtime.serve.command import execute
+
+    frozen = load(workflow)
+    pipeline = Pipeline(Snapshot(frozen.spec, frozen.digest))
+    given = {name: value for name, value in options.items() if value is not None}
+    raise typer.Exit(asyncio.run(execute(pipeline, Invocation(command, operand, given))))

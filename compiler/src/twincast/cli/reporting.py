@@ -1,0 +1,78 @@
+"""How the commands report: JSON on standard output, or diagnostics and errors on standard error."""
+
+from __future__ import annotations
+
+import functools
+import json
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from twincast.diagnostics import Diagnostic
+    from twincast.snapshot import Frozen
+
+BAD_USAGE = 2
+
+
+def load(workflow: Path) -> Frozen:
+    """The workflow's snapshot, once its warnings have been shown."""
+    from twincast.snapshot import load_snapshot
+
+    frozen = load_snapshot(workflow)
+    print_diagnostics(frozen.warnings)
+    return frozen
+
+
+def print_json(report: object) -> None:
+    print(json.dumps(report, ensure_ascii=False, indent=2))
+
+
+def print_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
+    for diagnostic in diagnostics:
+        print(diagnostic, file=sys.stderr)
+
+
+def reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
+    """Turns what a user can correct into a message and exit code 2."""
+
+    @functools.wraps(command)
+    def reported(**parameters: Any) -> None:
+        try:
+            command(**parameters)
+        except (typer.Exit, BrokenPipeError):
+            raise
+        except Exception as error:
+            if not _report(error, parameters.get("as_json", False)):
+                raise
+            raise typer.Exit(BAD_USAGE) from None
+
+    return reported
+
+
+def _report(error: Exception, as_json: bool) -> bool:
+    """False when the error is a fault of twincast, whose traceback must stay."""
+    from twincast.diagnostics import WorkflowError
+
+    from twincast.emit.errors import EmitError
+    from twincast_runtime.errors import UsageError
+
+    if isinstance(error, WorkflowError):
+        if as_json:
+            print_json({"ok": False, "diagnostics": [item.to_json() for item in error.diagnostics]})
+        else:
+            print_diagnostics(error.diagnostics)
+        return True
+    if not isinstance(error, EmitError | UsageError | OSError):
+        return False
+    message = str(error)
+    if isinstance(error, OSError) and error.filename:
+        message = f"{error.filename}: {error.strerror}."
+    if as_json:
+        print_json({"ok": False, "error": message})
+    else:
+        print(f"error: {message}", file=sys.stderr)
+    return True

@@ -1,0 +1,40 @@
+"""`twincast run`."""
+
+from typing import Annotated
+
+import typer
+
+from twincast.cli.engine import run_in_engine
+from twincast.cli.parameters import Workflow
+
+
+def run(
+    workflow: Workflow,
+    text: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[INPUT | -]",
+            help="Text, or JSON if the input schema is not a string. Default: standard input.",
+        ),
+    ] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print the whole result as JSON.")
+    ] = False,
+    session: Annotated[
+        str | None, typer.Option(metavar="ID", help="The conversation that the run belongs to.")
+    ] = None,
+    caller: Annotated[
+        str | None, typer.Option(metavar="ID", help="Who is asking. Default: TWINCAST_CALLER.")
+    ] = None,
+    journal: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Record the run's effects in FILE.")
+    ] = None,
+) -> None:
+    """Run a workflow once, without packaging it."""
+    options = {
+        "--json": "" if as_json else None,
+        "--session": session,
+        "--caller": caller,
+        "--journal": journal,
+    }
+    run_in_engine(workflow, "run", text, options)

@@ -1,0 +1,70 @@
+/** The entry point of a package's command. A subcommand is loaded only when it is chosen. */
+
+import { UsageError } from "../errors.ts";
+import type { Pipeline } from "../pipeline.ts";
+import { helpText, type Invocation, parseArguments } from "./arguments.ts";
+import { printError, printLine, stopOnSignals } from "./console.ts";
+import { COMPLETED, STOPPED, WRONG_USAGE } from "./outcome.ts";
+
+export async function main(
+  buildPipeline: () => Pipeline,
+  argv: string[] = process.argv.slice(2),
+): Promise<number> {
+  // This is how an MCP host starts a server that is configured by its name alone.
+  const words = argv.length === 0 && !process.stdin.isTTY ? ["mcp"] : argv;
+  try {
+    const pipeline = buildPipeline();
+    const invocation = parseArguments(pipeline.spec.package.command, words);
+    return await execute(pipeline, invocation);
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    printError(error.message);
+    return WRONG_USAGE;
+  }
+}
+
+/** Carries out one invocation, then closes the pipeline. */
+function execute(pipeline: Pipeline, invocation: Invocation): Promise<number> {
+  const stop = new AbortController();
+  return stopOnSignals(stop, async () => {
+    try {
+      return await dispatch(pipeline, invocation, stop);
+    } finally {
+      await pipeline.close();
+    }
+  });
+}
+
+async function dispatch(
+  pipeline: Pipeline,
+  invocation: Invocation,
+  stop: AbortController,
+): Promise<number> {
+  const spec = pipeline.spec;
+  let text: string;
+  switch (invocation.command) {
+    case "run": {
+      const { run } = await import("./run.ts");
+      return run(pipeline, invocation, stop);
+    }
+    case "batch": {
+      const { batch } = await import("./batch.ts");
+      return batch(pipeline, invocation, stop);
+    }
+    case "mcp": {
+      const { serveStdio } = await import("./mcp-stdio.ts");
+      return serveStdio(pipeline, stop);
+    }
+    case "inspect": {
+      const { inspect } = await import("./inspect.ts");
+      text = inspect(pipeline, invocation.options.has("--json"));
+      break;
+    }
+    case "--version":
+      text = `${spec.package.command} ${spec.version}`;
+      break;
+    default:
+      text = helpText(spec, invocation.operand);
+  }
+  return (await printLine(text)) ? COMPLETED : STOPPED;
+}

@@ -1,0 +1,56 @@
+/**
+ * What the command says and is told: output, messages and signals.
+ *
+ * All text is UTF-8 with LF line ends, whatever the locale and the platform.
+ */
+
+import { setMaxListeners } from "node:events";
+
+const CAUSES: Record<string, string> = {
+  EACCES: "permission is denied",
+  EISDIR: "it is a folder",
+  ENOENT: "there is no such file",
+  ENOSPC: "the disk is full",
+};
+
+/** Returns false when standard output takes no more, so that the caller can stop. */
+export async function printLine(text: string): Promise<boolean> {
+  const error = await new Promise<NodeJS.ErrnoException | null | undefined>((resolve) => {
+    quietly(process.stdout).write(`${text}\n`, resolve);
+  });
+  if (error && error.code !== "EPIPE") printError(`Cannot write the output: ${causeOf(error)}.`);
+  return !error;
+}
+
+export function printError(message: string): void {
+  writeStderr(`error: ${message}\n`);
+}
+
+export function writeStderr(text: string): void {
+  quietly(process.stderr).write(text);
+}
+
+/** The operating system's own wording differs between Python and Node. */
+export function causeOf(error: unknown): string {
+  const code = (error as NodeJS.ErrnoException).code ?? "unknown error";
+  return CAUSES[code] ?? code;
+}
+
+/** A repeated signal does no more than the first, since launchers forward a second Ctrl-C. */
+export async function stopOnSignals<T>(stop: AbortController, work: () => Promise<T>): Promise<T> {
+  const abort = () => stop.abort();
+  // Every run of a batch listens to this one signal.
+  setMaxListeners(0, stop.signal);
+  process.on("SIGINT", abort).on("SIGTERM", abort);
+  try {
+    return await work();
+  } finally {
+    process.off("SIGINT", abort).off("SIGTERM", abort);
+  }
+}
+
+/** A failed write is also emitted as an event, which ends the process unless someone listens. */
+function quietly(stream: NodeJS.WriteStream): NodeJS.WriteStream {
+  if (stream.listenerCount("error") === 0) stream.on("error", () => {});
+  return stream;
+}

@@ -1,0 +1,67 @@
+/** The tool `run_workflow` as `tools/list` shows it. */
+
+import type { Tool } from "@modelcontextprotocol/server";
+import type { Spec } from "../spec.ts";
+import type { Json } from "../values/json.ts";
+
+export const TOOL_NAME = "run_workflow";
+
+// Keywords whose value is data, and keywords whose keys are the author's names. A "$ref" in either
+// is not a reference.
+const DATA = ["const", "default", "enum", "examples", "dependentRequired"];
+const NAMED_SCHEMAS = [
+  "$defs",
+  "definitions",
+  "dependentSchemas",
+  "patternProperties",
+  "properties",
+];
+const MOVED_TARGET = /^#$|^#\/(?!\$defs\/)/;
+
+export function listTool(spec: Spec): Tool {
+  return {
+    name: TOOL_NAME,
+    title: spec.name,
+    description: spec.description || spec.name,
+    inputSchema: argumentsSchema(spec.input_schema) as Tool["inputSchema"],
+    annotations: { readOnlyHint: spec.tools.every((tool) => tool.read_only) },
+  };
+}
+
+/** Definitions move to the root, the only place where many hosts look for them. */
+function argumentsSchema(inputSchema: Json): Record<string, Json> {
+  let nested = nest(inputSchema, "schema");
+  if (typeof nested !== "object" || nested === null || Array.isArray(nested)) {
+    nested = nested ? {} : { not: {} };
+  }
+  const { $id, $schema, $defs, ...input } = nested;
+  const schema: Record<string, Json> = {
+    type: "object",
+    properties: { input, session: { type: "string" } },
+    required: ["input"],
+    additionalProperties: false,
+  };
+  if ($defs !== undefined) schema.$defs = $defs;
+  return schema;
+}
+
+/** A copy whose references hold under `input`, and whose numbers every SDK can carry. */
+function nest(value: Json, position: string): Json {
+  if (Array.isArray(value)) return value.map((item) => nest(item, position));
+  if (typeof value === "bigint") return Number(value);
+  if (typeof value !== "object" || value === null) return value;
+  const copy = Object.fromEntries(
+    Object.entries(value).map(([key, member]) => [key, nest(member, positionOf(key, position))]),
+  );
+  const target = copy.$ref;
+  if (position === "schema" && typeof target === "string" && MOVED_TARGET.test(target)) {
+    copy.$ref = `#/properties/input${target.slice(1)}`;
+  }
+  return copy;
+}
+
+function positionOf(key: string, parent: string): string {
+  if (parent === "names") return "schema";
+  if (parent === "data" || DATA.includes(key)) return "data";
+  return NAMED_SCHEMAS.includes(key) ? "names" : "schema";
+}

@@ -1,0 +1,82 @@
+/** The `run` subcommand: one input, one result. */
+
+import { UsageError } from "../errors.ts";
+import type { Pipeline } from "../pipeline.ts";
+import type { Result } from "../result.ts";
+import { canonical, type Json, JsonError, parse } from "../values/json.ts";
+import type { Invocation } from "./arguments.ts";
+import { processCaller } from "./caller.ts";
+import { printError, printLine } from "./console.ts";
+import { COMPLETED, exitCode, resultText, STOPPED } from "./outcome.ts";
+import { decode, readChunks, STDIN, textLimit } from "./reading.ts";
+
+const NO_INPUT = "run needs an input. Give it as an argument, or pipe it in.";
+
+export async function run(
+  pipeline: Pipeline,
+  invocation: Invocation,
+  stop: AbortController,
+): Promise<number> {
+  const result = await obtainResult(pipeline, invocation, stop.signal);
+  const code = exitCode(result);
+  if (invocation.options.has("--json")) {
+    return (await printLine(canonical(result))) ? code : STOPPED;
+  }
+  const text = resultText(result, pipeline.spec.output_kind);
+  if (code !== COMPLETED) {
+    printError(text);
+    return code;
+  }
+  return (await printLine(text)) ? code : STOPPED;
+}
+
+async function obtainResult(
+  pipeline: Pipeline,
+  invocation: Invocation,
+  stop: AbortSignal,
+): Promise<Result> {
+  const options = invocation.options;
+  const caller = processCaller(pipeline.spec);
+  pipeline.checkVariables(caller.env);
+  const text = await readInput(invocation.operand, textLimit(pipeline.spec), stop);
+  if (text === null) return pipeline.refuseInput("input_too_large");
+  let value: Json;
+  try {
+    value = pipeline.spec.input_kind === "text" ? text : parse(text);
+  } catch (error) {
+    if (!(error instanceof JsonError)) throw error;
+    return pipeline.refuseInput("input_not_json");
+  }
+  return pipeline.run(value, {
+    session: options.get("--session"),
+    caller: options.get("--caller") ?? caller.name,
+    env: caller.env,
+    journal: options.get("--journal"),
+    signal: stop,
+  });
+}
+
+/** Null when there is more than `limit` bytes of it. */
+async function readInput(
+  operand: string | undefined,
+  limit: number,
+  stop: AbortSignal,
+): Promise<string | null> {
+  if (operand !== undefined && operand !== STDIN) return operand;
+  if (operand === undefined && process.stdin.isTTY) throw new UsageError(NO_INPUT);
+  const chunks = [];
+  let length = 0;
+  for await (const chunk of readChunks(STDIN, stop)) {
+    chunks.push(chunk);
+    length += chunk.length;
+    if (length > limit) return null;
+  }
+  if (stop.aborted) {
+    throw new UsageError("Interrupted before the end of the input, so nothing was run.");
+  }
+  if (operand === undefined && length === 0) throw new UsageError(NO_INPUT);
+  const text = decode(Buffer.concat(chunks));
+  if (text === null) throw new UsageError("Standard input is not UTF-8. Convert it to UTF-8.");
+  // `echo hi |` gives the same run as the argument `hi`, on every platform.
+  return text.replaceAll("\r\n", "\n").replace(/\n$/, "");
+}

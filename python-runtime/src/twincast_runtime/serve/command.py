@@ -1,0 +1,64 @@
+"""The entry point of a package's command. A subcommand is loaded only when it is chosen."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import sys
+from collections.abc import Callable
+
+from ..errors import UsageError
+from ..pipeline import Pipeline
+from .arguments import Invocation, help_text, parse_arguments
+from .console import print_error, print_line, stop_on_signals
+from .outcome import COMPLETED, STOPPED, WRONG_USAGE
+
+
+def main(build_pipeline: Callable[[], Pipeline], argv: list[str] | None = None) -> int:
+    words = sys.argv[1:] if argv is None else argv
+    # This is how an MCP host starts a server that is configured by its name alone.
+    if not words and not os.isatty(0):
+        words = ["mcp"]
+    try:
+        pipeline = build_pipeline()
+        invocation = parse_arguments(pipeline.spec["package"]["command"], words)
+        return asyncio.run(execute(pipeline, invocation))
+    except UsageError as error:
+        print_error(str(error))
+        return WRONG_USAGE
+
+
+async def execute(pipeline: Pipeline, invocation: Invocation) -> int:
+    """Carries out one invocation, then closes the pipeline."""
+    stop = asyncio.Event()
+    with stop_on_signals(stop):
+        try:
+            return await _dispatch(pipeline, invocation, stop)
+        finally:
+            await pipeline.aclose()
+
+
+async def _dispatch(pipeline: Pipeline, invocation: Invocation, stop: asyncio.Event) -> int:
+    spec = pipeline.spec
+    match invocation.command:
+        case "run":
+            from .run import run
+
+            return await run(pipeline, invocation, stop)
+        case "batch":
+            from .batch import batch
+
+            return await batch(pipeline, invocation, stop)
+        case "mcp":
+            from .mcp_stdio import serve_stdio
+
+            return await serve_stdio(pipeline, stop)
+        case "inspect":
+            from .inspect import inspect
+
+            text = inspect(pipeline, "--json" in invocation.options)
+        case "--version":
+            text = f"{spec['package']['command']} {spec['version']}"
+        case _:
+            text = help_text(spec, invocation.operand)
+    return COMPLETED if print_line(text) else STOPPED

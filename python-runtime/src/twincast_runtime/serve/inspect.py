@@ -1,0 +1,128 @@
+"""The `inspect` subcommand: what is frozen in a package, and what it needs to be given.
+
+It reads no variable, so its output is the same on every machine.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..pipeline import Pipeline
+from ..spec import Model, Spec, VariableContract
+from ..values.json import canonical
+from ..version import VERSION
+from .layout import columns
+
+
+def inspect(pipeline: Pipeline, as_json: bool) -> str:
+    contract = _contract_of(pipeline)
+    return canonical(contract) if as_json else _describe(contract)
+
+
+def _contract_of(pipeline: Pipeline) -> dict[str, Any]:
+    spec = pipeline.spec
+    judge = spec["agent"]["judge"]
+    models = [_model_of(spec, "main", spec["agent"]["model"])]
+    if judge is not None and judge["grader"] is not None:
+        models.append(_model_of(spec, "judge", judge["grader"]["model"]))
+    return {
+        "name": spec["name"],
+        "version": spec["version"],
+        "description": spec["description"],
+        "spec_digest": pipeline.digest,
+        "engine": VERSION,
+        "input_schema": spec["input_schema"],
+        "output_schema": spec["output_schema"],
+        "limits": spec["limits"],
+        "models": models,
+        "variables": spec["variables"],
+        "tools": [
+            {
+                "name": tool["name"],
+                "description": tool["description"],
+                "input_schema": tool["input_schema"],
+                "call_kind": tool["call_kind"],
+                "read_only": tool["read_only"],
+            }
+            for tool in spec["tools"]
+        ],
+        "criteria": [
+            {
+                "name": criterion["name"],
+                "kind": criterion["kind"],
+                "required": criterion["required"],
+                "weight": criterion["weight"],
+            }
+            for criterion in (judge["criteria"] if judge else [])
+        ],
+    }
+
+
+def _model_of(spec: Spec, role: str, model: Model) -> dict[str, Any]:
+    injected = any(f"${{{variable['name']}}}" in model["name"] for variable in spec["variables"])
+    return {
+        "role": role,
+        "provider": model["provider"],
+        "name": model["name"],
+        "frozen": not injected,
+    }
+
+
+def _describe(contract: dict[str, Any]) -> str:
+    facts = [
+        ["digest", contract["spec_digest"]],
+        ["engine", contract["engine"]],
+        ["input", canonical(contract["input_schema"])],
+        ["output", canonical(contract["output_schema"])],
+        ["limits", canonical(contract["limits"])],
+    ]
+    models = [
+        [model["role"], model["provider"], model["name"], "" if model["frozen"] else "not frozen"]
+        for model in contract["models"]
+    ]
+    variables = [
+        [variable["name"], _traits_of(variable), variable["description"]]
+        for variable in contract["variables"]
+    ]
+    tools = [
+        [
+            tool["name"],
+            tool["call_kind"],
+            "reads" if tool["read_only"] else "writes",
+            tool["description"],
+        ]
+        for tool in contract["tools"]
+    ]
+    criteria = [
+        [
+            criterion["name"],
+            criterion["kind"],
+            f"weight {canonical(criterion['weight'])}",
+            "required" if criterion["required"] else "",
+        ]
+        for criterion in contract["criteria"]
+    ]
+    paragraphs = [
+        _section(f"{contract['name']} {contract['version']}", facts),
+        contract["description"],
+        _section("Models", models),
+        _section("Variables", variables),
+        _section("Tools", tools),
+        _section("Criteria", criteria),
+    ]
+    return "\n\n".join(paragraph for paragraph in paragraphs if paragraph)
+
+
+def _traits_of(variable: VariableContract) -> str:
+    traits = ["required" if variable["required"] else "optional"]
+    if variable["default"] is not None:
+        traits = [f"default {canonical(variable['default'])}"]
+    if variable["secret"]:
+        traits.append("secret")
+    if variable["scope"] == "caller":
+        traits.append("per caller")
+    return ", ".join(traits)
+
+
+def _section(title: str, rows: list[list[str]]) -> str:
+    return f"{title}\n{columns(rows or [['none']])}"

@@ -1,0 +1,78 @@
+"""Reading a file or standard input in bounded memory, in a way that a stop can interrupt."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import threading
+from collections.abc import AsyncIterator
+from concurrent.futures import Future
+
+from ..errors import UsageError
+from ..spec import Spec
+from .console import cause_of
+
+STDIN = "-"
+
+_CHUNK_BYTES = 65536
+
+
+def text_limit(spec: Spec) -> int:
+    """Escapes make JSON up to six times as long as its value. The pipeline has the exact limit."""
+    return 8 * spec["bounds"]["input_bytes"]
+
+
+def decode(data: bytes) -> str | None:
+    """None when the bytes are not UTF-8. A byte order mark is dropped."""
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return None
+
+
+async def read_chunks(source: str, stop: asyncio.Event) -> AsyncIterator[bytes]:
+    stopped = asyncio.ensure_future(stop.wait())
+    try:
+        with open(0 if source == STDIN else source, "rb", 0, closefd=source != STDIN) as file:
+            while True:
+                chunk = _read_in_background(file.fileno())
+                await asyncio.wait([chunk, stopped], return_when=asyncio.FIRST_COMPLETED)
+                if stop.is_set() or not chunk.result():
+                    chunk.cancel()
+                    return
+                yield chunk.result()
+    except OSError as error:
+        name = "standard input" if source == STDIN else source
+        raise UsageError(f"Cannot read {name}: {cause_of(error)}.") from None
+    finally:
+        stopped.cancel()
+
+
+async def read_lines(source: str, limit: int, stop: asyncio.Event) -> AsyncIterator[bytes]:
+    """A line longer than `limit` is cut to one byte more, by which the caller can tell."""
+    line = bytearray()
+    async for chunk in read_chunks(source, stop):
+        for index, piece in enumerate(chunk.split(b"\n")):
+            if index > 0:
+                if stop.is_set():
+                    return
+                yield bytes(line)
+                line.clear()
+            line += piece[: limit + 1 - len(line)]
+    if line and not stop.is_set():
+        yield bytes(line)
+
+
+def _read_in_background(descriptor: int) -> asyncio.Future[bytes]:
+    """The thread is a daemon, because a read from an idle pipe must not hold up the exit."""
+    chunk: Future[bytes] = Future()
+    chunk.set_running_or_notify_cancel()
+
+    def read() -> None:
+        try:
+            chunk.set_result(os.read(descriptor, _CHUNK_BYTES))
+        except OSError as error:
+            chunk.set_exception(error)
+
+    threading.Thread(target=read, daemon=True).start()
+    return asyncio.wrap_future(chunk)
