@@ -1,0 +1,114 @@
+"""Every task of the project. `./noxw` runs lint, types and tests; `./noxw -l` lists them all."""
+
+import os
+import sys
+from pathlib import Path
+
+import nox
+
+# nox loads this file by its path, without putting its folder on the import path.
+sys.path.insert(0, str(Path(__file__).parent))
+
+from tasks.node import packages_are_current, path_with_node
+
+nox.options.default_venv_backend = "uv"
+nox.options.reuse_venv = "yes"
+nox.options.sessions = ["lint", "types", "tests"]
+
+NODE_RUNTIME = Path("node-runtime")
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """Check style with ruff and Biome. `-- --fix` corrects what it can."""
+    session.install("--group", "lint")
+    use_node_packages(session)
+    fix = "--fix" in session.posargs
+    session.run("ruff", "check", "--fix" if fix else "--no-fix")
+    session.run("ruff", "format", *([] if fix else ["--check"]))
+    biome = NODE_RUNTIME / "node_modules/@biomejs/biome/bin/biome"
+    options = ["--write"] if fix else []
+    session.run("node", biome, "check", "--error-on-warnings", *options, external=True)
+
+
+@nox.session
+def types(session: nox.Session) -> None:
+    """Check types with mypy --strict and tsc."""
+    session.install("--editable", ".", "--group", "types")
+    use_node_packages(session)
+    session.run("mypy")
+    npm(session, "exec", "--no", "tsc")
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """Run pytest and the Node tests. With arguments after `--`, pytest alone."""
+    use_twincast(session, "test")
+    session.run("pytest", *(session.posargs or ["--numprocesses=2", "--dist=loadfile"]))
+    if not session.posargs:
+        npm(session, "test")
+
+
+@nox.session
+def demo(session: nox.Session) -> None:
+    """Build the example, install both packages and show that they agree. Needs no key."""
+    use_twincast(session)
+    session.run("twincast", "verify", "examples/support-desk")
+
+
+@nox.session
+def suites(session: nox.Session) -> None:
+    """Run the official JSON Schema suite on both engines: `-- FOLDER`."""
+    if len(session.posargs) != 1:
+        session.error("Name the folder that holds json-schema/: ./noxw -s suites -- FOLDER")
+    folder = Path(session.invoked_from, session.posargs[0])
+    use_twincast(session, "test")
+    session.run("python", "tests/suites/json_schema.py", folder / "json-schema")
+
+
+@nox.session
+def install(session: nox.Session) -> None:
+    """Install twincast from its wheel, its sdist and git; run init, build and verify with each."""
+    session.install("--group", "package")
+    use_node(session)
+    session.run("python", "tasks/fresh_install.py")
+
+
+@nox.session
+def bench(session: nox.Session) -> None:
+    """Measure speed, memory and size."""
+    use_twincast(session, "test")
+    session.run("python", "tests/benchmarks/run.py", *session.posargs)
+
+
+@nox.session
+def live(session: nox.Session) -> None:
+    """Ask both installed packages about an order, with a real local model."""
+    use_twincast(session, "test")
+    session.run("pytest", "tests/live", "--capture=no", *session.posargs)
+
+
+def use_twincast(session: nox.Session, *groups: str) -> None:
+    """Install the checkout with the named dependency groups, and build its Node engine."""
+    session.install("--editable", ".", *(f"--group={group}" for group in groups))
+    use_node_packages(session)
+    npm(session, "run", "build")
+
+
+def use_node_packages(session: nox.Session) -> None:
+    use_node(session)
+    if not packages_are_current(NODE_RUNTIME):
+        npm(session, "ci", "--include=dev", "--no-audit", "--no-fund")
+
+
+def use_node(session: nox.Session) -> None:
+    """nox finds programs on its own PATH, so that is the one to change."""
+    try:
+        os.environ["PATH"] = path_with_node(session.cache_dir / "node")
+    except RuntimeError as error:
+        session.error(error)
+
+
+def npm(session: nox.Session, *arguments: str) -> None:
+    with session.chdir(NODE_RUNTIME):
+        session.run("npm", *arguments, external=True)

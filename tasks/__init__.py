@@ -1,0 +1,1 @@
+"""What noxfile.py and the build of twincast itself need. None of it is installed."""

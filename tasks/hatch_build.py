@@ -1,0 +1,50 @@
+"""The build hook that puts the Node engine into twincast's wheel. See `twincast.emit.engines`."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+# hatchling loads this file by its path, and not as a part of its package.
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from tasks.node import path_with_node
+
+SHIPPED = "twincast/emit/shipped"
+
+
+class EngineHook(BuildHookInterface[Any, Any]):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        self.work = tempfile.TemporaryDirectory(prefix="twincast-", ignore_cleanup_errors=True)
+        if version == "editable":
+            return
+        root = Path(self.root)
+        engine = _build_node_engine(root, Path(self.work.name))
+        build_data["force_include"] |= {
+            str(engine): f"{SHIPPED}/node-runtime/dist/engine.json",
+            str(root / "python-runtime/pyproject.toml"): f"{SHIPPED}/python-runtime/pyproject.toml",
+            str(root / "LICENSE"): f"{SHIPPED}/LICENSE",
+        }
+
+    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
+        self.work.cleanup()
+
+
+def _build_node_engine(root: Path, work: Path) -> Path:
+    """Built in a copy: the result depends on the lock file, and not on a checkout's state."""
+    project = work / "node-runtime"
+    left_out = shutil.ignore_patterns("node_modules", "dist", "tests")
+    shutil.copytree(root / "node-runtime", project, ignore=left_out)
+    shutil.copy(root / "LICENSE", work)
+
+    path = path_with_node(work / "node")
+    npm = shutil.which("npm", path=path) or "npm"
+    install = ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]
+    for arguments in (install, ["run", "build"]):
+        subprocess.run([npm, *arguments], cwd=project, env=os.environ | {"PATH": path}, check=True)
+    return project / "dist" / "engine.json"
