@@ -8,6 +8,8 @@ _FAULTS = {
     "path_value": 'A value in the URL\'s path may not be empty, "." or "..".',
     "header_value": "The value for the header {{ name }} holds a line break or a control character.",
     "not_json": "A value that had to be JSON is not.",
+    "variable_unset": "The request needs an optional variable that is not set.",
+    "address_invalid": "The service's address is not an http(s) URL. Check the variables in it.",
     # Sending it
     "address_refused": "The service's address is one that tools may not reach.",
     "address_local": (
@@ -18,11 +20,13 @@ _FAULTS = {
     "certificate": (
         "The service's TLS certificate was not accepted. For a private CA, set SSL_CERT_FILE."
     ),
+    "proxy_refused": "The proxy answered HTTP {{ status }}. Check HTTPS_PROXY and NO_PROXY.",
     "connection_lost": "The connection broke before the reply was complete.",
     "timeout": "The service did not answer within {{ seconds }} seconds.",
     "redirect": "The service redirected to an address that may not be followed.",
     "too_large": "The reply is larger than {{ bytes }} bytes.",
     "undecodable": "The reply is not in the encoding that it declares.",
+    "internal": "The request failed inside the engine. This is a bug in twincast.",
     "status": "The service answered with HTTP {{ status }}: {{ body }}",
     # Reading a model's reply
     "malformed_reply": "The reply is not in the provider's format. Check `provider` and `base_url`.",
@@ -102,4 +106,5 @@ WORDING: dict[str, str] = {
     "schema.at_root": "- The value {{ problem }}.",
     "schema.at_path": "- {{ path }} {{ problem }}.",
     "schema.more": "- And {{ count }} more.",
+    "anonymous": "anonymous",
 }

@@ -1,0 +1,13 @@
+/** How a fault travels inside the live World. It never leaves `LiveWorld.perform`. */
+
+import type { JsonObject } from "../values/json.ts";
+import { type Fault, fault } from "./effects.ts";
+
+export class Failure extends Error {
+  readonly fault: Fault;
+
+  constructor(code: string, detail: JsonObject = {}) {
+    super(code);
+    this.fault = fault(code, detail);
+  }
+}

@@ -1,0 +1,140 @@
+/** The World of a real run. Values go in on the way out, and secrets come out on the way in. */
+
+import { setMaxListeners } from "node:events";
+import { decodeReply } from "../providers/registry.ts";
+import { charset, decode, mediaType } from "./body.ts";
+import type { Connections } from "./connections.ts";
+import {
+  type Deadline,
+  type Effect,
+  type Fault,
+  fault,
+  type HttpEffect,
+  type HttpReply,
+  type ModelEffect,
+  type ModelReply,
+  type Reply,
+  type World,
+} from "./effects.ts";
+import { deliver, type Exchange, TimeoutError, within } from "./exchange.ts";
+import { Failure } from "./failure.ts";
+import { compose, type Response } from "./message.ts";
+import type { Secrets } from "./secrets.ts";
+import type { Environment } from "./variables.ts";
+
+export class LiveWorld implements World {
+  readonly #connections: Connections;
+  readonly #values: Environment;
+  readonly #secrets: Secrets;
+  readonly #runId: string;
+  readonly #responseBytes: number;
+  readonly #cancel: AbortSignal | undefined;
+  readonly #started = process.uptime();
+
+  constructor(
+    connections: Connections,
+    values: Environment,
+    secrets: Secrets,
+    runId: string,
+    responseBytes: number,
+    cancel: AbortSignal | undefined,
+  ) {
+    this.#connections = connections;
+    this.#values = values;
+    this.#secrets = secrets;
+    this.#runId = runId;
+    this.#responseBytes = responseBytes;
+    this.#cancel = cancel;
+    // Each effect in flight listens, and Node warns of a leak from the eleventh on.
+    if (cancel !== undefined) setMaxListeners(0, cancel);
+  }
+
+  async perform(effect: Effect): Promise<Reply> {
+    const seconds = this.#remaining(effect.deadline);
+    if (this.#isCancelled() || seconds <= 0) return this.#interruption(effect.deadline);
+    if (effect.kind === "clock") return { now: this.#connections.now() };
+    try {
+      return await within(seconds, this.#cancel, (signal) => this.#send(effect, signal));
+    } catch (error) {
+      if (this.#isCancelled() || error instanceof TimeoutError) {
+        return this.#interruption(effect.deadline);
+      }
+      if (error instanceof Failure) return error.fault;
+      // The error's own text may hold a secret, and differs between the engines.
+      return fault("internal");
+    }
+  }
+
+  elapsed(): number {
+    return process.uptime() - this.#started;
+  }
+
+  #isCancelled(): boolean {
+    return this.#cancel?.aborted ?? false;
+  }
+
+  #remaining(deadline: Deadline | null): number {
+    return deadline === null ? Number.POSITIVE_INFINITY : deadline.at - this.elapsed();
+  }
+
+  #interruption(deadline: Deadline | null): Fault {
+    if (this.#isCancelled() || deadline === null) return fault("cancelled");
+    return fault("deadline", { seconds: deadline.seconds, depth: deadline.depth });
+  }
+
+  async #send(effect: ModelEffect | HttpEffect, signal: AbortSignal): Promise<Reply> {
+    const read = async (response: Response): Promise<Reply> => {
+      const contentType = response.headers.get("content-type") ?? "";
+      const text = await decode(response.body, charset(contentType));
+      if (effect.kind === "model") {
+        return this.#modelReply(effect, response.status, contentType, text);
+      }
+      return this.#httpReply(response.status, contentType, text);
+    };
+
+    const writes = effect.kind === "http" && effect.writes;
+    const key = writes ? this.#idempotencyKey(effect.step) : null;
+    const exchange: Exchange = {
+      message: compose(effect.request, this.#values, effect.step, key),
+      delivery: effect.kind === "model" ? effect.model.delivery : effect.delivery,
+      limit: this.#responseBytes,
+      read,
+      remaining: () => this.#remaining(effect.deadline),
+    };
+    return deliver(this.#connections, exchange, signal);
+  }
+
+  #idempotencyKey(step: string): string {
+    const { createHash } = process.getBuiltinModule("node:crypto");
+    return createHash("sha256").update(`${this.#runId}\n${step}`).digest("hex");
+  }
+
+  #httpReply(status: number, contentType: string, text: string): HttpReply {
+    const secrets = this.#secrets;
+    return { status, media_type: mediaType(secrets.scrub(contentType)), text: secrets.scrub(text) };
+  }
+
+  #modelReply(
+    effect: ModelEffect,
+    status: number,
+    contentType: string,
+    text: string,
+  ): ModelReply | Fault {
+    const secrets = this.#secrets;
+    if (status >= 400) return fault("status", { status, body: secrets.scrub(text) });
+    // Decoding comes first: a stream may split a secret, and opaque blocks must stay whole.
+    const decoded = decodeReply(effect.model.provider, mediaType(contentType), text);
+    if ("fault" in decoded) {
+      const detail = Object.entries(decoded.detail);
+      const scrubbed = detail.map(([key, item]) => [key, secrets.scrubJson(item)]);
+      return fault(decoded.fault, Object.fromEntries(scrubbed));
+    }
+    decoded.text = secrets.scrub(decoded.text);
+    for (const call of decoded.calls) {
+      call.id = secrets.scrub(call.id);
+      call.name = secrets.scrub(call.name);
+      call.arguments = secrets.scrub(call.arguments);
+    }
+    return decoded;
+  }
+}

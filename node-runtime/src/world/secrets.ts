@@ -1,0 +1,130 @@
+/** Removing secrets from what comes back, in each spelling that a service may echo them in. */
+
+import type { Json } from "../values/json.ts";
+
+const REPLACEMENT = "[secret]";
+const SHORTEST = 8;
+const CACHED_PATTERNS = 1024;
+
+// A secret is matched piece by piece, so a long one costs a pattern only for its start until that
+// is found. No piece ends in `%` or `\`, whose reading depends on what follows.
+const PIECE = /.{1,16}(?:(?<=[%\\]).)*/gsu;
+const JSON_ESCAPES = new Map([...'"\\/\b\f\n\r\t'].map((raw, at) => [raw, '"\\/bfnrt'[at]]));
+const URL_SAFE: Record<string, string> = { "+": "-", "/": "_" };
+
+type Needle = { pieces: string[]; isBase64: boolean };
+type Span = [start: number, end: number];
+
+const patterns = new Map<string, RegExp>();
+
+export class Secrets {
+  readonly #needles = new Map<string, Needle[]>();
+
+  constructor(values: string[]) {
+    for (const value of values) this.add(value);
+  }
+
+  add(value: string): void {
+    if ([...value].length >= SHORTEST) this.#needles.set(value, needles(value));
+  }
+
+  scrub(text: string): string {
+    // All are found before any is replaced, or one secret could hide a part of another.
+    const spans = [...this.#needles.values()].flat().flatMap((needle) => find(needle, text));
+    const kept: string[] = [];
+    let position = 0;
+    for (const [start, end] of spans.sort((left, right) => left[0] - right[0])) {
+      if (start >= position) kept.push(text.slice(position, start), REPLACEMENT);
+      position = Math.max(position, end);
+    }
+    return kept.join("") + text.slice(position);
+  }
+
+  scrubJson(value: Json): Json {
+    if (typeof value === "string") return this.scrub(value);
+    if (Array.isArray(value)) return value.map((item) => this.scrubJson(item));
+    if (value !== null && typeof value === "object") {
+      return Object.fromEntries(
+        Object.entries(value).map(([key, item]) => [this.scrub(key), this.scrubJson(item)]),
+      );
+    }
+    return value;
+  }
+}
+
+function needles(value: string): Needle[] {
+  const found: Needle[] = [{ pieces: value.match(PIECE) ?? [], isBase64: false }];
+  for (let offset = 0; offset < 3; offset++) {
+    // Only the characters that do not depend on the bytes before and after the secret.
+    const shifted = Buffer.concat([Buffer.alloc(offset), Buffer.from(value)]);
+    const encoded = shifted
+      .toString("base64")
+      .slice(Math.ceil((offset * 8) / 6), Math.floor((shifted.length * 8) / 6));
+    found.push({ pieces: encoded.match(PIECE) ?? [], isBase64: true });
+  }
+  return found;
+}
+
+function find(needle: Needle, text: string): Span[] {
+  const spans: Span[] = [];
+  const opening = pattern(needle.pieces[0] ?? "", needle.isBase64, "g");
+  opening.lastIndex = 0;
+  for (let match = opening.exec(text); match !== null; match = opening.exec(text)) {
+    const end = matchRest(needle, text, opening.lastIndex);
+    if (end !== null) spans.push([match.index, end]);
+    opening.lastIndex = end ?? match.index + 1;
+  }
+  return spans;
+}
+
+function matchRest(needle: Needle, text: string, start: number): number | null {
+  let position = start;
+  for (const piece of needle.pieces.slice(1)) {
+    const next = pattern(piece, needle.isBase64, "y");
+    next.lastIndex = position;
+    if (!next.test(text)) return null;
+    position = next.lastIndex;
+  }
+  return position;
+}
+
+function pattern(piece: string, isBase64: boolean, flag: "g" | "y"): RegExp {
+  const key = `${flag} ${isBase64} ${piece}`;
+  const cached = patterns.get(key);
+  if (cached !== undefined) return cached;
+  const spell = isBase64 ? base64Spellings : spellings;
+  const groups = [...piece].map((character) => `(?:${spell(character).join("|")})`);
+  const compiled = new RegExp(groups.join(""), flag);
+  if (patterns.size >= CACHED_PATTERNS) patterns.clear();
+  patterns.set(key, compiled);
+  return compiled;
+}
+
+function base64Spellings(character: string): string[] {
+  const urlSafe = URL_SAFE[character];
+  return urlSafe === undefined ? [character] : [...spellings(character), urlSafe];
+}
+
+/** Longest first, so that an escape is removed whole. */
+function spellings(character: string): string[] {
+  const found = [
+    hexadecimal("\\\\u", Buffer.from(character, "utf16le").swap16().toString("hex"), 4),
+    hexadecimal("%", Buffer.from(character).toString("hex"), 2),
+  ];
+  if (JSON_ESCAPES.has(character)) found.push(literal(`\\${JSON_ESCAPES.get(character)}`));
+  if (character === " ") found.push(literal("+"));
+  return [...found, literal(character)];
+}
+
+function hexadecimal(marker: string, digits: string, width: number): string {
+  let source = "";
+  for (const [index, digit] of [...digits].entries()) {
+    if (index % width === 0) source += marker;
+    source += digit <= "9" ? digit : `[${digit}${digit.toUpperCase()}]`;
+  }
+  return source;
+}
+
+function literal(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}

@@ -1,0 +1,108 @@
+/** The values of `${NAME}`: finding them before a run, and filling them into a request. */
+
+import { UsageError } from "../errors.ts";
+import type { Variable, VariableContract } from "../spec.ts";
+import { canonical } from "../values/json.ts";
+import { percentEncode } from "../values/text.ts";
+import type { Fields, Wire } from "./effects.ts";
+import { parseBase } from "./url.ts";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+// Bytes that are not UTF-8 reach Python as surrogates, and Node as U+FFFD.
+const UNSENDABLE = /[^ -~\u0080-\ud7ff\ue000-\ufffc\ufffe-\u{10ffff}]/u;
+
+/** A client that does not expand its configuration passes `${NAME}` itself: that is unset. */
+export function readVariable(source: Environment, name: string): string | null {
+  const value = (own(source, name) ?? "").replace(/^[ \t\r\n]+|[ \t\r\n]+$/g, "");
+  return value === "" || value === `\${${name}}` ? null : value;
+}
+
+/** `env` belongs to one run and wins. An unset optional variable is absent from the result. */
+export function resolveVariables(
+  contracts: VariableContract[],
+  environ: Environment,
+  env: Environment,
+): Record<string, string> {
+  const values: [string, string][] = [];
+  const problems: string[] = [];
+  for (const contract of contracts) {
+    const name = contract.name;
+    if (typeof (own(env, name) ?? "") !== "string") {
+      problems.push(`${name} must be a string.`);
+      continue;
+    }
+    const value = find(contract, environ, env);
+    const problem = value === null ? missing(contract) : malformed(contract, value);
+    if (problem !== null) problems.push(`${name} ${problem}`);
+    else if (value !== null) values.push([name, value]);
+  }
+  if (problems.length > 0) {
+    throw new UsageError(["Set these variables and run again:", ...problems].join("\n  "));
+  }
+  return Object.fromEntries(values);
+}
+
+/** `null` when the text holds an unset variable outside any field. */
+export function fill(wire: Wire, values: Environment): string | null {
+  const pieces: string[] = [];
+  for (const part of wire) {
+    const piece = fillPart(part, values);
+    if (piece === null) return null;
+    pieces.push(piece);
+  }
+  return pieces.join("");
+}
+
+function own(source: Environment, name: string): string | undefined {
+  return Object.hasOwn(source, name) ? source[name] : undefined;
+}
+
+function find(contract: VariableContract, environ: Environment, env: Environment): string | null {
+  let value = readVariable(env, contract.name);
+  if (value === null && contract.scope === "process") value = readVariable(environ, contract.name);
+  return value ?? contract.default;
+}
+
+function missing(contract: VariableContract): string | null {
+  if (!contract.required) return null;
+  let problem = "is not set.";
+  if (contract.scope === "caller") {
+    problem = "is not set. It belongs to one run, so pass it in `env`.";
+  }
+  return contract.description ? `${problem} (${contract.description})` : problem;
+}
+
+/** Never quotes the value: even an address may hold a password. */
+function malformed(contract: VariableContract, value: string): string | null {
+  if (UNSENDABLE.test(value)) {
+    return "holds a line break, a control character or bytes that are not UTF-8.";
+  }
+  if (contract.base_url && parseBase(value) === null) {
+    return (
+      "must be an address such as https://example.com/v1: " +
+      "http or https, an ASCII host, and no quotes, user, query or fragment."
+    );
+  }
+  return null;
+}
+
+function fillPart(part: string | Variable | Fields, values: Environment): string | null {
+  if (typeof part === "string") return part;
+  if (part.kind === "fields") {
+    const fields = part.fields.map((field) => fill(field, values));
+    return fields.filter((field) => field !== null).join(part.separator);
+  }
+  const value = own(values, part.name);
+  if (value === undefined) return null;
+  switch (part.encoding) {
+    case "none":
+      return value;
+    case "base":
+      return value.replace(/\/+$/, "");
+    case "percent":
+      return percentEncode(value);
+    case "json":
+      return canonical(value).slice(1, -1);
+  }
+}

@@ -1,0 +1,12 @@
+"""How a fault travels inside the live World. It never leaves `LiveWorld.perform`."""
+
+from __future__ import annotations
+
+from ..values.json import Json
+from .effects import fault
+
+
+class Failure(Exception):
+    def __init__(self, code: str, **detail: Json) -> None:
+        super().__init__(code)
+        self.fault = fault(code, **detail)

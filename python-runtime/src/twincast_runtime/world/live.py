@@ -1,0 +1,143 @@
+"""The World of a real run. Values go in on the way out, and secrets come out on the way in."""
+
+from __future__ import annotations
+
+import asyncio
+import hashlib
+import math
+import time
+from collections.abc import Mapping
+from typing import cast
+
+from ..providers.registry import decode_reply
+from .body import charset, decode, media_type
+from .connections import Connections
+from .effects import (
+    Deadline,
+    Effect,
+    Fault,
+    HttpEffect,
+    HttpReply,
+    ModelEffect,
+    ModelReply,
+    Reply,
+    fault,
+)
+from .exchange import Exchange, deliver
+from .failure import Failure
+from .message import Response, compose
+from .secrets import Secrets
+
+
+class LiveWorld:
+    def __init__(
+        self,
+        connections: Connections,
+        values: Mapping[str, str],
+        secrets: Secrets,
+        run_id: str,
+        response_bytes: int,
+        cancel: asyncio.Event | None,
+    ) -> None:
+        self._connections = connections
+        self._values = values
+        self._secrets = secrets
+        self._run_id = run_id
+        self._response_bytes = response_bytes
+        self._cancel = cancel
+        self._started = time.monotonic()
+
+    async def perform(self, effect: Effect) -> Reply:
+        if self._is_cancelled() or self._remaining(effect.deadline) <= 0:
+            return self._interruption(effect.deadline)
+        if effect.kind == "clock":
+            return {"now": self._connections.now()}
+        try:
+            return await self._until_interrupted(effect)
+        except TimeoutError:
+            return self._interruption(effect.deadline)
+        except Failure as failure:
+            return failure.fault
+        except Exception:
+            # The exception's own text may hold a secret, and differs between the engines.
+            return fault("internal")
+
+    def elapsed(self) -> float:
+        return time.monotonic() - self._started
+
+    def _is_cancelled(self) -> bool:
+        return self._cancel is not None and self._cancel.is_set()
+
+    def _remaining(self, deadline: Deadline | None) -> float:
+        return math.inf if deadline is None else deadline.at - self.elapsed()
+
+    def _interruption(self, deadline: Deadline | None) -> Fault:
+        if self._is_cancelled() or deadline is None:
+            return fault("cancelled")
+        return fault("deadline", seconds=deadline.seconds, depth=deadline.depth)
+
+    async def _until_interrupted(self, effect: ModelEffect | HttpEffect) -> Reply:
+        seconds = None if effect.deadline is None else self._remaining(effect.deadline)
+        async with asyncio.timeout(seconds) as timeout:
+            if self._cancel is None:
+                return await self._send(effect)
+            watcher = asyncio.create_task(_expire_on(self._cancel, timeout))
+            try:
+                return await self._send(effect)
+            finally:
+                watcher.cancel()
+
+    async def _send(self, effect: ModelEffect | HttpEffect) -> Reply:
+        def read(response: Response) -> Reply:
+            content_type = response.headers.get("content-type", "")
+            text = decode(response.body, charset(content_type))
+            if effect.kind == "model":
+                return self._model_reply(effect, response.status, content_type, text)
+            return self._http_reply(response.status, content_type, text)
+
+        writes = effect.kind == "http" and effect.writes
+        key = self._idempotency_key(effect.step) if writes else None
+        exchange = Exchange(
+            message=compose(effect.request, self._values, effect.step, key),
+            delivery=effect.model["delivery"] if effect.kind == "model" else effect.delivery,
+            limit=self._response_bytes,
+            read=read,
+            remaining=lambda: self._remaining(effect.deadline),
+        )
+        return await deliver(self._connections, exchange)
+
+    def _idempotency_key(self, step: str) -> str:
+        return hashlib.sha256(f"{self._run_id}\n{step}".encode()).hexdigest()
+
+    def _http_reply(self, status: int, content_type: str, text: str) -> HttpReply:
+        scrub = self._secrets.scrub
+        return {
+            "status": status,
+            "media_type": media_type(scrub(content_type)),
+            "text": scrub(text),
+        }
+
+    def _model_reply(
+        self, effect: ModelEffect, status: int, content_type: str, text: str
+    ) -> ModelReply | Fault:
+        scrub = self._secrets.scrub
+        if status >= 400:
+            return fault("status", status=status, body=scrub(text))
+        # Decoding comes first: a stream may split a secret, and opaque blocks must stay whole.
+        decoded = decode_reply(effect.model["provider"], media_type(content_type), text)
+        if "fault" in decoded:
+            failed = cast(Fault, decoded)
+            detail = {key: self._secrets.scrub_json(item) for key, item in failed["detail"].items()}
+            return {"fault": failed["fault"], "detail": detail}
+        decoded["text"] = scrub(decoded["text"])
+        for call in decoded["calls"]:
+            call["id"] = scrub(call["id"])
+            call["name"] = scrub(call["name"])
+            call["arguments"] = scrub(call["arguments"])
+        return decoded
+
+
+async def _expire_on(cancel: asyncio.Event, timeout: asyncio.Timeout) -> None:
+    await cancel.wait()
+    if not timeout.expired():
+        timeout.reschedule(asyncio.get_running_loop().time())
