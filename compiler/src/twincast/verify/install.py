@@ -15,6 +15,7 @@ from typing import Literal, TypeAlias
 
 from uv import find_uv_bin
 
+from twincast_runtime.errors import UsageError
 from twincast_runtime.spec import Package
 
 Engine: TypeAlias = Literal["python", "node"]
@@ -43,10 +44,6 @@ _HIDDEN_FROM_INSTALLERS = (
 
 class InstallError(Exception):
     """A package could not be installed. The message names the cause and the fix."""
-
-
-class MissingToolError(InstallError):
-    """This machine lacks a program that is needed, so the packages are not at fault."""
 
 
 @dataclass(frozen=True)
@@ -113,20 +110,16 @@ class Installed:
 def find_node() -> Node:
     node = shutil.which("node")
     if node is None:
-        raise MissingToolError(
-            f"Node is needed to run the tarball, and is not on PATH. {_GET_NODE}"
-        )
+        raise UsageError(f"Node is needed to run the tarball, and is not on PATH. {_GET_NODE}")
     # A version manager's shim needs the user's environment, so ask for the program behind it.
     question = [node, "-p", "process.versions.node + ' ' + process.execPath"]
     answer = _run(question, Path(node).parent, f"{node} does not start. {_GET_NODE}")
     version, executable = answer.strip().split(" ", 1)
     if tuple(int(part) for part in version.split(".")[:2]) < _OLDEST_NODE:
-        raise MissingToolError(f"{node} is Node {version}, which is too old. {_GET_NODE}")
+        raise UsageError(f"{node} is Node {version}, which is too old. {_GET_NODE}")
     npm = shutil.which("npm")
     if npm is None:
-        raise MissingToolError(
-            f"npm is needed to install the tarball, and is not on PATH. {_GET_NODE}"
-        )
+        raise UsageError(f"npm is needed to install the tarball, and is not on PATH. {_GET_NODE}")
     return Node(Path(executable), Path(npm))
 
 

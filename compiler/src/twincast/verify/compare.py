@@ -1,0 +1,115 @@
+"""Decides whether two runs of a scenario are equivalent, and finds where they first part."""
+
+from __future__ import annotations
+
+import json
+from itertools import zip_longest
+from typing import Any
+
+from .outcome import Outcome, Problem, Sides
+from .steps import parse_step
+from .take import Received
+
+_LARGEST_SAFE_INTEGER = 2**53 - 1
+
+
+def first_difference(
+    reference: Outcome, other: Outcome, *, big_integers_as_text: bool = False
+) -> Problem | None:
+    """A request comes before the result, since a differing result is usually its effect."""
+    if reference.result is None or other.result is None:
+        return None
+    if reference.interrupted:
+        expected = {"stop_reason": reference.stop_reason}
+        if other.stop_reason == reference.stop_reason:
+            return None
+        return _result_difference(expected, {"stop_reason": other.stop_reason}, other.route)
+    expected = _integers_as_text(reference.result) if big_integers_as_text else reference.result
+    return _request_difference(reference, other) or _result_difference(
+        expected, other.result, other.route
+    )
+
+
+def same_json(left: Any, right: Any) -> bool:
+    """Equality as JSON has it, where `true` is not `1`."""
+    if isinstance(left, dict) and isinstance(right, dict):
+        return left.keys() == right.keys() and all(same_json(left[key], right[key]) for key in left)
+    if isinstance(left, list) and isinstance(right, list):
+        return len(left) == len(right) and all(map(same_json, left, right))
+    return isinstance(left, bool) == isinstance(right, bool) and bool(left == right)
+
+
+def has_big_integer(value: Any) -> bool:
+    return not same_json(value, _integers_as_text(value))
+
+
+def show_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, indent=2, sort_keys=True)
+
+
+def show_body(body: bytes) -> str:
+    return body.decode(errors="backslashreplace")
+
+
+def _integers_as_text(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _integers_as_text(member) for key, member in value.items()}
+    if isinstance(value, list):
+        return [_integers_as_text(item) for item in value]
+    if isinstance(value, int) and abs(value) > _LARGEST_SAFE_INTEGER:
+        return str(value)
+    return value
+
+
+def _request_difference(reference: Outcome, other: Outcome) -> Problem | None:
+    for step in sorted({*reference.requests, *other.requests}, key=parse_step):
+        pairs = zip_longest(reference.requests.get(step, []), other.requests.get(step, []))
+        for attempt, (expected, actual) in enumerate(pairs, start=1):
+            part = _differing_part(expected, actual)
+            if part is None:
+                continue
+            where = f"Step {step}" if attempt == 1 else f"Attempt {attempt} at step {step}"
+            sides = Sides(_show_request(expected), _show_request(actual))
+            return Problem("request", other.route, f"{where} {part}.", step, sides)
+    return None
+
+
+def _differing_part(expected: Received | None, actual: Received | None) -> str | None:
+    if expected is None:
+        return "is not sent from source"
+    if actual is None:
+        return "was not sent"
+    equal = {
+        "method": expected.method == actual.method,
+        "target": expected.target == actual.target,
+        "headers": expected.declared == actual.declared,
+        "body": expected.body == actual.body,
+    }
+    parts = [part for part, same in equal.items() if not same]
+    return f"differs in its {' and '.join(parts)}" if parts else None
+
+
+def _show_request(request: Received | None) -> str:
+    if request is None:
+        return "(no request)"
+    headers = [f"{name}: {value}" for name, value in request.declared.items()]
+    return "\n".join([f"{request.method} {request.target}", *headers, "", show_body(request.body)])
+
+
+def _result_difference(
+    expected: dict[str, Any], actual: dict[str, Any], route: str
+) -> Problem | None:
+    shared = expected.keys() & actual.keys()
+    fields = [
+        field
+        for field in sorted({*expected, *actual})
+        if field not in shared or not same_json(expected[field], actual[field])
+    ]
+    if not fields:
+        return None
+    sides = [
+        show_json({field: result[field] for field in fields if field in result})
+        for result in (expected, actual)
+    ]
+    message = f"The result differs in {', '.join(fields)}."
+    return Problem("result", route, message, sides=Sides(*sides))

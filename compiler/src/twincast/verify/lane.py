@@ -1,0 +1,142 @@
+"""Takes every case down one route, reusing processes, and turns any breakdown into a problem."""
+
+from __future__ import annotations
+
+import asyncio
+import tempfile
+from collections import deque
+from collections.abc import Hashable, Sequence
+from pathlib import Path
+from typing import BinaryIO, TextIO
+
+from twincast_runtime.errors import UsageError
+from twincast_runtime.spec import Spec
+
+from .outcome import Outcome, Problem
+from .routes.route import Ask, Case, Route, RouteError
+from .scenario import Scenario
+from .stage import Stage
+from .variables import leaked_secrets
+
+# A route that breaks this often in a row is broken for good, and each hang costs a long wait.
+_BREAKDOWNS_ALLOWED = 3
+
+_SHOWN_STDERR_CHARACTERS = 4000
+_LONGEST_UNLIMITED_RUN = 300
+
+# A request that was on its way when a run was cut short must not be taken for the next run's.
+_SETTLE_SECONDS = 0.05
+
+
+async def run_lane(
+    spec: Spec, route: Route, cases: Sequence[Case], patience: float
+) -> dict[str, Outcome]:
+    """The outcome of each case, by name. `patience` is the seconds after which a run is hung."""
+    with tempfile.TemporaryDirectory(prefix="twincast-lane-") as folder, Stage(spec) as stage:
+        log = Path(folder, "stderr")
+        with log.open("a", encoding="utf-8") as stderr, log.open("rb") as written:
+            return await _Lane(spec, route, stage, patience, stderr, written).run(cases)
+
+
+class _Lane:
+    def __init__(
+        self,
+        spec: Spec,
+        route: Route,
+        stage: Stage,
+        patience: float,
+        stderr: TextIO,
+        written: BinaryIO,
+    ) -> None:
+        self._spec = spec
+        self._route = route
+        self._stage = stage
+        self._patience = patience
+        self._stderr = stderr
+        self._written = written
+        self._outcomes: dict[str, Outcome] = {}
+        self._breakdowns = 0
+
+    async def run(self, cases: Sequence[Case]) -> dict[str, Outcome]:
+        groups: dict[Hashable, deque[Case]] = {}
+        for case in cases:
+            self._outcomes[case.name] = Outcome(self._route.name)
+            variables = frozenset(self._stage.variables(case.scenario).items())
+            groups.setdefault((variables, self._route.sharing(case)), deque()).append(case)
+
+        for waiting in groups.values():
+            while waiting and self._breakdowns < _BREAKDOWNS_ALLOWED:
+                await self._use_one_process(waiting)
+            for case in waiting:
+                self._fail(case, f"Not run: the route broke {_BREAKDOWNS_ALLOWED} times in a row.")
+        return self._outcomes
+
+    async def _use_one_process(self, waiting: deque[Case]) -> None:
+        """Takes cases off `waiting` until none is left or the process breaks."""
+        case = waiting.popleft()
+        variables = self._stage.variables(case.scenario)
+        now = asyncio.get_running_loop().time
+        try:
+            async with (
+                asyncio.timeout(self._patience) as watchdog,
+                self._route.start(case, variables, self._stderr) as ask,
+            ):
+                while True:
+                    watchdog.reschedule(now() + self._patience + self._waits(case.scenario))
+                    await self._play(case, ask)
+                    if not waiting:
+                        break
+                    self._look_for_leaks(case, self._new_stderr())
+                    self._breakdowns = 0
+                    case = waiting.popleft()
+        except Exception as error:
+            self._breakdowns += 1
+            self._fail(case, _describe(error))
+        else:
+            self._breakdowns = 0
+            self._look_for_leaks(case, self._new_stderr())
+
+    async def _play(self, case: Case, ask: Ask) -> None:
+        outcome = self._outcomes[case.name]
+        loop = asyncio.get_running_loop()
+        cancel = asyncio.Event()
+        with self._stage.play(case.scenario, lambda: loop.call_soon_threadsafe(cancel.set)) as take:
+            outcome.requests = take.requests
+            outcome.result, output = await ask(case, take, cancel)
+            if outcome.interrupted:
+                await asyncio.sleep(_SETTLE_SECONDS)
+        self._look_for_leaks(case, output)
+        outcome.missing_replies = take.missing_replies()
+        outcome.unused_replies = take.unused_replies()
+
+    def _waits(self, scenario: Scenario) -> float:
+        """The seconds that the scenario itself may keep a healthy run waiting."""
+        replies = [each for _, reply in scenario.replies() for each in (*reply.before, reply)]
+        for reply in replies:
+            asks_to_wait = "retry-after" in map(str.lower, reply.headers)
+            if reply.delay or reply.fault == "stall" or asks_to_wait:
+                return self._spec["limits"]["seconds"] or _LONGEST_UNLIMITED_RUN
+        return 0
+
+    def _new_stderr(self) -> str:
+        return self._written.read().decode(errors="replace")
+
+    def _look_for_leaks(self, case: Case, output: str) -> None:
+        for name in leaked_secrets(self._spec, case.scenario, output):
+            problem = Problem("leak", self._route.name, f"The output shows the secret {name}.")
+            self._outcomes[case.name].problems.append(problem)
+
+    def _fail(self, case: Case, message: str) -> None:
+        stderr = self._new_stderr().strip()[-_SHOWN_STDERR_CHARACTERS:]
+        problem = Problem("route", self._route.name, message, stderr=stderr)
+        self._outcomes[case.name].problems.append(problem)
+
+
+def _describe(error: BaseException) -> str:
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    if isinstance(error, TimeoutError):
+        return "The route hung, and was stopped."
+    if isinstance(error, RouteError | UsageError):
+        return str(error)
+    return f"The route crashed with {type(error).__name__}: {error}"

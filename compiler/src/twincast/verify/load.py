@@ -1,0 +1,159 @@
+"""Reads scenario files, and checks the names in them against the snapshot."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from typing import NamedTuple
+
+from twincast_runtime.errors import UsageError
+from twincast_runtime.spec import Criterion, Spec, Workflow
+
+from ..diagnostics import Diagnostic, WorkflowError
+from ..source.document import read_document
+from .scenario import JudgeReply, ModelReply, Scenario, Script
+from .steps import KeyPath, endpoints_at, parse_step, sub_workflow
+
+_SUFFIXES = (".yaml", ".yml", ".json")
+
+
+class _Mistake(NamedTuple):
+    path: KeyPath
+    code: str
+    cause: str
+    fix: str
+
+
+def load_scenarios(spec: Spec, place: Path) -> dict[str, Scenario]:
+    """The scenarios in a folder or a file, by name. The faults of all are raised together."""
+    scenarios = {}
+    diagnostics: list[Diagnostic] = []
+    for name, path in _files(place).items():
+        try:
+            document = read_document(path)
+            scenarios[name] = document.validate(Scenario)
+        except WorkflowError as error:
+            diagnostics += error.diagnostics
+            continue
+        diagnostics += [document.diagnostic(*each) for each in _mistakes(spec, scenarios[name])]
+    if diagnostics:
+        raise WorkflowError(diagnostics)
+    return scenarios
+
+
+def _files(place: Path) -> dict[str, Path]:
+    if place.is_file():
+        return {place.stem: place}
+    files: dict[str, Path] = {}
+    for path in sorted(place.rglob("*"), key=Path.as_posix):
+        relative = path.relative_to(place)
+        hidden = any(part.startswith(".") for part in relative.parts)
+        if hidden or path.suffix.lower() not in _SUFFIXES or path.is_dir():
+            continue
+        name = relative.with_suffix("").as_posix()
+        if name in files:
+            raise UsageError(f"{files[name]} and {path} are both the scenario {name}. Rename one.")
+        files[name] = path
+    if not files:
+        raise UsageError(
+            f"There are no scenarios in {place}, so nothing can be compared. Add a .yaml file "
+            "there with `input` and the `model`'s replies, or name a folder with --scenarios."
+        )
+    return files
+
+
+def _mistakes(spec: Spec, scenario: Scenario) -> Iterator[_Mistake]:
+    yield from _variable_mistakes(spec, scenario)
+    yield from _script_mistakes(spec, scenario, ())
+    yield from _expectation_mistakes(spec, scenario)
+
+
+def _variable_mistakes(spec: Spec, scenario: Scenario) -> Iterator[_Mistake]:
+    variables = {variable["name"]: variable for variable in spec["variables"]}
+    for name, value in scenario.env.items():
+        if name not in variables:
+            yield _unknown(("env", name), "variable", name, variables)
+        elif value is None and variables[name]["required"]:
+            cause = f"No run can start without {name}."
+            yield _Mistake(("env", name), "unset-variable", cause, "Give it a value.")
+
+
+def _script_mistakes(workflow: Workflow, script: Script, at: KeyPath) -> Iterator[_Mistake]:
+    rubrics = [each["name"] for each in _criteria(workflow) if each["kind"] == "rubric"]
+    for index, reply in enumerate(script.judge):
+        yield from _score_mistakes(rubrics, reply, (*at, "judge", index))
+
+    tools = {tool["name"]: tool for tool in workflow["tools"]}
+    for name in script.tools:
+        if name not in tools:
+            yield _unknown((*at, "tools", name), "tool", name, tools)
+    for path, entry in script.tool_entries():
+        tool = tools.get(str(path[1]))
+        callee = None if tool is None else sub_workflow(tool)
+        if callee is not None:
+            yield from _script_mistakes(callee, entry, (*at, *path))
+        elif tool is not None and entry.is_script():
+            cause = f"{path[1]} is not a workflow, so it has no model, judge or tools."
+            fix = "Give its response with `json`, `text`, `status` or `fault`."
+            yield _Mistake((*at, *path), "not-a-workflow", cause, fix)
+
+
+def _score_mistakes(rubrics: list[str], reply: JudgeReply, at: KeyPath) -> Iterator[_Mistake]:
+    # What is under `scores` is sent unchecked, so that a scenario can play a confused judge.
+    for name in reply.model_extra or {}:
+        if name not in rubrics:
+            yield _unknown((*at, name), "rubric", name, rubrics)
+    for index, earlier in enumerate(reply.before):
+        yield from _score_mistakes(rubrics, earlier, (*at, "before", index))
+
+
+def _expectation_mistakes(spec: Spec, scenario: Scenario) -> Iterator[_Mistake]:
+    expect = scenario.expect
+    workflows = list(_workflows(spec, ""))
+
+    criteria = [prefix + each["name"] for prefix, inner in workflows for each in _criteria(inner)]
+    for name in expect.criteria:
+        if name not in criteria:
+            yield _unknown(("expect", "criteria", name), "criterion", name, criteria)
+
+    tools = [prefix + tool["name"] for prefix, inner in workflows for tool in inner["tools"]]
+    for index, tool in enumerate(expect.tools_used or []):
+        if tool.name not in tools and tool.status != "invalid" and not _calls(scenario, tool.name):
+            yield _unknown(("expect", "tools_used", index), "tool", tool.name, tools)
+
+    for step in expect.requests:
+        positions = parse_step(step)
+        if not positions or not endpoints_at(spec, positions):
+            cause = f"This workflow cannot have the step {step}."
+            fix = "Write it like 1.model.1, 2.tool.NAME.1 or 4.judge.1."
+            yield _Mistake(("expect", "requests", step), "unknown-step", cause, fix)
+
+
+def _calls(scenario: Scenario, name: str) -> bool:
+    """Whether a model calls `name`, which it may do though there is no such tool."""
+    replies = [reply for _, reply in scenario.replies() if isinstance(reply, ModelReply)]
+    called = {tool for reply in replies for tool, _ in reply.calls()}
+    return name in called or name.rpartition("/")[2] in called
+
+
+def _workflows(workflow: Workflow, prefix: str) -> Iterator[tuple[str, Workflow]]:
+    """A workflow and those inside it, each with what a result puts before its names."""
+    yield prefix, workflow
+    for tool in workflow["tools"]:
+        if callee := sub_workflow(tool):
+            yield from _workflows(callee, f"{prefix}{tool['name']}/")
+
+
+def _criteria(workflow: Workflow) -> Sequence[Criterion]:
+    judge = workflow["agent"]["judge"]
+    return judge["criteria"] if judge else []
+
+
+def _unknown(path: KeyPath, noun: str, name: str, known: Iterable[str]) -> _Mistake:
+    names = {each.lower(): each for each in known}
+    if close := get_close_matches(name.lower(), names, n=1):
+        fix = f"Did you mean {names[close[0]]}?"
+    else:
+        fix = f"Use one of: {', '.join(names.values())}." if names else "It has none. Remove this."
+    return _Mistake(path, f"unknown-{noun}", f"The workflow has no {noun} named {name}.", fix)

@@ -1,0 +1,42 @@
+"""A model's reply before it has a provider's format, and what a provider module must offer."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple, Protocol
+
+
+class Call(NamedTuple):
+    id: str
+    name: str
+    arguments: str
+
+
+class Turn(NamedTuple):
+    """`finish` is the provider's own word, or None for the one that suits the content."""
+
+    text: str | None
+    calls: list[Call]
+    finish: str | None
+    input_tokens: int
+    output_tokens: int
+
+
+class Event(NamedTuple):
+    """One server-sent event. Text is sent as it is, and any other data as JSON."""
+
+    data: Any
+    name: str | None = None
+
+
+class WireFormat(Protocol):
+    def wants_stream(self, request: dict[str, Any]) -> bool: ...
+
+    def whole(self, turn: Turn) -> Any: ...
+
+    def streamed(self, turn: Turn) -> list[Event]: ...
+
+
+def fragments(text: str) -> list[str]:
+    """Cuts text into deltas of a few characters; longer ones where there would be very many."""
+    size = max(3, len(text) // 40)
+    return [text[start : start + size] for start in range(0, len(text), size)]

@@ -1,0 +1,55 @@
+"""Runs a scenario on the snapshot itself, in this process. The other routes must match it."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+import tempfile
+from collections.abc import AsyncIterator, Hashable, Mapping
+from contextlib import asynccontextmanager
+from typing import TextIO
+
+from twincast_runtime import Pipeline, Snapshot
+from twincast_runtime.values.json import canonical
+
+from ...snapshot import Frozen
+from ..take import Take
+from .route import Answer, Ask, Case
+
+
+class SourceRoute:
+    name = "source"
+    big_integers_as_text = False
+
+    def __init__(self, frozen: Frozen) -> None:
+        self._frozen = frozen
+
+    def sharing(self, case: Case) -> Hashable:
+        return None
+
+    @asynccontextmanager
+    async def start(
+        self, case: Case, variables: Mapping[str, str], stderr: TextIO
+    ) -> AsyncIterator[Ask]:
+        environ = dict(variables)
+        of_caller = {
+            variable["name"]: environ.pop(variable["name"])
+            for variable in self._frozen.spec["variables"]
+            if variable["scope"] == "caller" and variable["name"] in environ
+        }
+
+        async def ask(case: Case, take: Take, cancel: asyncio.Event) -> Answer:
+            scenario = case.scenario
+            result = await pipeline.arun(
+                scenario.input, caller=scenario.caller, env=of_caller, cancel=cancel
+            )
+            text = canonical(result)
+            return Answer(json.loads(text), text)
+
+        with tempfile.TemporaryDirectory(prefix="twincast-state-") as state:
+            snapshot = Snapshot(self._frozen.spec, self._frozen.digest)
+            pipeline = Pipeline(snapshot, environ={**environ, "TWINCAST_STATE_DIR": state})
+            try:
+                yield ask
+            finally:
+                await pipeline.aclose()

@@ -1,0 +1,57 @@
+"""Every shared scenario, on the installed wheel and the installed tarball."""
+
+import functools
+import io
+
+import pytest
+from rich.console import Console
+from support.golden import REWRITE, golden_record, read_golden, shared_workflows
+from support.packages import installed_packages
+
+from twincast.verify.load import load_scenarios
+from twincast.verify.report import print_report
+from twincast.verify.runner import verify_installed
+
+each_workflow = pytest.mark.parametrize("folder", shared_workflows(), ids=lambda path: path.name)
+
+
+@functools.cache
+def verdicts_of(folder):
+    packages = installed_packages(folder)
+    scenarios = load_scenarios(packages.frozen.spec, folder / "scenarios")
+    return verify_installed(packages.frozen, packages.installed, scenarios)
+
+
+@each_workflow
+def test_both_packages_are_equivalent_on_every_scenario(folder):
+    failed = [verdict for verdict in verdicts_of(folder) if not verdict.passed]
+    if failed:
+        report = io.StringIO()
+        print_report(Console(file=report, width=140), failed)
+        pytest.fail(report.getvalue(), pytrace=False)
+
+
+@each_workflow
+def test_results_and_trace_digests_are_the_recorded_ones(folder):
+    assert golden_record(verdicts_of(folder)) == read_golden(folder), f"If meant, run: {REWRITE}"
+
+
+def test_the_shared_scenarios_cover_every_stop_reason_that_a_run_can_have():
+    results = [
+        result
+        for folder in shared_workflows()
+        for result in read_golden(folder)["scenarios"].values()
+    ]
+    assert len(results) >= 40
+    assert {result["stop_reason"] for result in results} >= {
+        "completed",
+        "criteria_unmet",
+        "judge_error",
+        "max_iterations",
+        "budget_exceeded",
+        "invalid_input",
+        "invalid_output",
+        "model_error",
+        "timeout",
+        "cancelled",
+    }

@@ -1,0 +1,1 @@
+"""What tests in any folder may import, as `support.NAME`."""

@@ -1,0 +1,73 @@
+"""Built and installed packages for tests. A workflow is installed once a session.
+
+    packages = installed_packages(WORKFLOWS / "http-tools")
+    with packages.playing({"input": "Hi", "model": [{"say": "Hello"}]}) as (variables, take):
+        finished = packages.run("node", "run", "Hi", "--json", variables=variables)
+    assert list(take.requests) == ["1.model.1"]
+
+The installs are shared, and uv links their files to its cache: never write to one.
+"""
+
+import atexit
+import functools
+import shutil
+import subprocess
+import tempfile
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from twincast.snapshot import Frozen, load_snapshot
+
+from twincast.emit.build import build
+from twincast.emit.release import Release
+from twincast.verify.install import ENGINES, Installed, install
+from twincast.verify.scenario import Scenario
+from twincast.verify.stage import Stage
+
+__all__ = ["ENGINES", "ROOT", "WORKFLOWS", "Packages", "installed_packages"]
+
+ROOT = Path(__file__).parents[2]
+WORKFLOWS = ROOT / "shared-fixtures" / "workflows"
+
+
+@dataclass(frozen=True)
+class Packages:
+    frozen: Frozen
+    release: Release
+    installed: Installed
+
+    def run(self, engine, *arguments, variables=None, stdin=""):
+        """Runs the package's command to its end, with only `variables` set."""
+        return subprocess.run(
+            [*self.installed.command(engine), *arguments],
+            cwd=self.installed.workdir,
+            env=self.installed.environment(variables),
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=60,
+        )
+
+    @contextmanager
+    def playing(self, scenario, on_cancel=None):
+        """Plays a scenario, or a mapping like its file. Gives a run's variables and the take."""
+        scenario = Scenario.model_validate(scenario)
+        with Stage(self.frozen.spec) as stage, stage.play(scenario, on_cancel) as take:
+            yield stage.variables(scenario), take
+
+
+def installed_packages(workflow):
+    """`workflow` is a workflow file or its folder."""
+    path = Path(workflow).resolve()
+    return _build_and_install(path / "workflow.yaml" if path.is_dir() else path)
+
+
+@functools.cache
+def _build_and_install(workflow):
+    folder = Path(tempfile.mkdtemp(prefix="twincast-test-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    frozen = load_snapshot(workflow)
+    release = build(frozen, folder / "dist")
+    files = [release.wheel, release.tarball, *release.engine_files]
+    return Packages(frozen, release, install(frozen.spec["package"], files, folder / "installed"))
