@@ -1,0 +1,1 @@
+"""Compiles one agent workflow into a wheel and an npm tarball that make the same decisions."""

@@ -1,0 +1,63 @@
+"""What the compiler says about a faulty file: where, why, and how to mend it."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+Severity = Literal["error", "warning"]
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """`code` is stable across versions. Lines and columns count from 1."""
+
+    code: str
+    file: str
+    line: int
+    column: int
+    cause: str
+    fix: str
+    severity: Severity = "error"
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}:{self.column}"
+        return f"{place}: {self.severity} {self.code}: {self.cause}\n  fix: {self.fix}"
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+class WorkflowError(Exception):
+    """Every fault that one pass found, in the order of the file."""
+
+    def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
+        self.diagnostics = in_file_order(diagnostics)
+        super().__init__(self.diagnostics)
+
+    def __str__(self) -> str:
+        return "\n".join(str(diagnostic) for diagnostic in self.diagnostics)
+
+
+def in_file_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """Also drops repeats, which arise where one block is frozen for several uses."""
+    return sorted(dict.fromkeys(diagnostics), key=lambda each: (each.file, each.line, each.column))
+
+
+def closest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that `word` is most likely a slip for, in any letter case."""
+    by_lower_case = {candidate.lower(): candidate for candidate in known}
+    matches = difflib.get_close_matches(word.lower(), by_lower_case, n=1, cutoff=0.7)
+    return by_lower_case[matches[0]] if matches else None
+
+
+def suggest(word: str, known: Iterable[str], otherwise: str = "Remove it.") -> str:
+    """The fix for a name that is not among `known`."""
+    candidates = list(known)
+    if match := closest(word, candidates):
+        return f"Did you mean `{match}`?"
+    if not candidates:
+        return otherwise
+    return f"Use one of: {', '.join(candidates)}."

@@ -1,0 +1,110 @@
+"""What every part of freezing shares: the document, the faults so far and the variables in use.
+
+A freezer reports a fault and goes on with a stand-in, so that one pass finds them all. Nothing
+frozen after an error is ever used.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from ..diagnostics import Diagnostic, Severity, WorkflowError, closest
+from ..source.document import Document, KeyPath
+from ..source.files import read_text
+from ..source.shape_faults import missing_key, spell, unknown_key
+from ..source.workflow import WorkflowFile
+
+Shape = TypeVar("Shape")
+
+
+@dataclass(frozen=True)
+class VariableUse:
+    """`process_only` names a place, such as "an origin", that no caller may choose."""
+
+    name: str
+    at: KeyPath
+    secret: bool = False
+    base_url: bool = False
+    process_only: str | None = None
+
+
+@dataclass
+class Context:
+    document: Document
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    variable_uses: list[VariableUse] = field(default_factory=list)
+    reads_clock: bool = False
+
+    @property
+    def failed(self) -> bool:
+        return any(diagnostic.severity == "error" for diagnostic in self.diagnostics)
+
+    def report(
+        self, at: KeyPath, code: str, cause: str, fix: str, severity: Severity = "error"
+    ) -> None:
+        self.diagnostics.append(self.document.diagnostic(at, code, cause, fix, severity))
+
+    def use_variable(self, use: VariableUse) -> None:
+        self.variable_uses.append(use)
+
+    def has(self, at: KeyPath) -> bool:
+        node = self.document.node(at)
+        return node is not None and node.value is not None
+
+    def keys(self, at: KeyPath) -> list[str]:
+        """The keys of the mapping at `at`, whether or not it is valid."""
+        node = self.document.node(at)
+        return list(node.value) if node and isinstance(node.value, dict) else []
+
+    def read(self, shape: type[Shape], at: KeyPath) -> Shape | None:
+        value, faults = self.document.read(shape, at)
+        self.diagnostics += faults
+        return value
+
+    def section(self, key: str) -> Any:
+        """A top-level value as `WorkflowFile` types it, its default, or None after a fault."""
+        declared = WorkflowFile.model_fields[key]
+        if self.has((key,)):
+            shape: Any = Annotated[declared.annotation, *declared.metadata, None]
+            return self.read(shape, (key,))
+        if not declared.is_required():
+            return declared.get_default()
+        known = WorkflowFile.model_fields
+        if key not in (closest(typed, known) for typed in self.keys(()) if typed != key):
+            self.report(*missing_key((key,)))
+        return None
+
+    def kind_of(self, at: KeyPath, kinds: Iterable[str]) -> str | None:
+        """Which one of the keys `kinds` the entry at `at` has."""
+        known, keys = list(kinds), self.keys(at)
+        found = [key for key in keys if key in known]
+        if len(found) == 1:
+            return found[0]
+        misspelt = [key for key in keys if closest(key, known)]
+        if found:
+            cause = f"{spell(at)} has both `{found[0]}` and `{found[1]}`."
+            self.report((*at, found[1]), "conflicting-keys", cause, "Make them two entries.")
+        elif misspelt:
+            self.report(*unknown_key((*at, misspelt[0]), known))
+        else:
+            cause = f"{spell(at)} does not say what kind it is."
+            self.report(at, "unknown-kind", cause, f"Give it one of the keys: {', '.join(known)}.")
+        return None
+
+    def resolve(self, relative: str) -> Path:
+        """Either slash separates folders, so that a workflow builds alike on every system."""
+        return self.document.path.parent / relative.replace("\\", "/")
+
+    def read_file(self, relative: str, at: KeyPath) -> str | None:
+        try:
+            return read_text(self.resolve(relative))
+        except WorkflowError as error:
+            [fault] = error.diagnostics
+        if fault.code == "unreadable-file":
+            fix = f"Check that {fault.file} exists. Paths are relative to the workflow file."
+            fault = replace(self.document.diagnostic(at, fault.code, fault.cause, ""), fix=fix)
+        self.diagnostics.append(fault)
+        return None

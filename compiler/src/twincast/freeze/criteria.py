@@ -1,0 +1,104 @@
+"""The judge's criteria. A new kind is a function here and a line in `CRITERION_KINDS`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple, cast
+
+from twincast_runtime.spec import Criterion
+
+from ..source import judge as source
+from ..source.document import KeyPath
+from .context import Context
+from .frozen_text import freeze_schema, freeze_text
+from .patterns import pattern_problems
+from .templates import ordered_json
+from .tools import Toolbox
+
+
+@dataclass(frozen=True)
+class Judged:
+    """What criteria need to know of the workflow."""
+
+    toolbox: Toolbox
+    output_kind: str
+
+
+class CriterionKind(NamedTuple):
+    """`freeze` returns the criterion's `reason` and the members that its kind adds."""
+
+    entry: type[source.CriterionEntry]
+    freeze: Callable[[Context, Any, KeyPath, Judged], dict[str, Any]]
+
+
+def freeze_criterion(context: Context, name: str, at: KeyPath, judged: Judged) -> Criterion | None:
+    key = context.kind_of(at, CRITERION_KINDS)
+    entry = context.read(CRITERION_KINDS[key].entry, at) if key else None
+    if key is None or entry is None:
+        return None
+    contract = {"name": name, "kind": key, "weight": entry.weight, "required": entry.required}
+    members = CRITERION_KINDS[key].freeze(context, entry, (*at, key), judged)
+    return cast(Criterion, contract | members)
+
+
+def _matches(
+    context: Context, entry: source.MatchesEntry, at: KeyPath, _: Judged
+) -> dict[str, Any]:
+    reason = f"The answer must contain a match for the regular expression {entry.matches}"
+    return {"reason": reason, **_pattern(context, entry.matches, entry, at)}
+
+
+def _not_matches(
+    context: Context, entry: source.NotMatchesEntry, at: KeyPath, _: Judged
+) -> dict[str, Any]:
+    reason = f"The answer must contain no match for the regular expression {entry.not_matches}"
+    return {"reason": reason, **_pattern(context, entry.not_matches, entry, at)}
+
+
+def _pattern(
+    context: Context, pattern: str, entry: source.PatternEntry, at: KeyPath
+) -> dict[str, Any]:
+    reported = len(context.diagnostics)
+    freeze_text(context, pattern, at)
+    if len(context.diagnostics) == reported:
+        for problem in pattern_problems(pattern):
+            severity: Any = "warning" if problem.warning else "error"
+            context.report(at, "invalid-pattern", problem.message, problem.fix, severity)
+    return {"pattern": pattern, "flags": "iu" if entry.ignore_case else "u"}
+
+
+def _schema(
+    context: Context, entry: source.SchemaEntry, at: KeyPath, judged: Judged
+) -> dict[str, Any]:
+    schema = freeze_schema(context, entry.json_schema, at)
+    is_about_text = isinstance(schema, dict) and schema.get("type") == "string"
+    subject = "The answer must match" if is_about_text else "The answer must be JSON that matches"
+    return {
+        "reason": f"{subject} this JSON Schema: {ordered_json(schema)}",
+        "schema": schema,
+        "parse": judged.output_kind == "text" and not is_about_text,
+    }
+
+
+def _used_tool(
+    context: Context, entry: source.UsedToolEntry, at: KeyPath, judged: Judged
+) -> dict[str, Any]:
+    judged.toolbox.check_reference(context, entry.used_tool, at)
+    reason = f"Call the tool {entry.used_tool} and base the answer on its result."
+    return {"reason": reason, "tool": entry.used_tool}
+
+
+def _rubric(context: Context, entry: source.RubricEntry, at: KeyPath, _: Judged) -> dict[str, Any]:
+    rubric = freeze_text(context, entry.rubric, at).strip()
+    return {"reason": f"The answer falls short of this: {rubric}", "rubric": rubric}
+
+
+# By the key that marks an entry as being of the kind.
+CRITERION_KINDS: dict[str, CriterionKind] = {
+    "matches": CriterionKind(source.MatchesEntry, _matches),
+    "not_matches": CriterionKind(source.NotMatchesEntry, _not_matches),
+    "schema": CriterionKind(source.SchemaEntry, _schema),
+    "used_tool": CriterionKind(source.UsedToolEntry, _used_tool),
+    "rubric": CriterionKind(source.RubricEntry, _rubric),
+}

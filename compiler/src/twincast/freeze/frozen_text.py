@@ -1,0 +1,48 @@
+"""Text and schemas that are frozen as written, and so may not depend on a variable."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from ..source.document import KeyPath
+from ..source.shape_faults import spell
+from .context import Context
+from .schemas import lower_schema
+
+_VARIABLE_OR_ESCAPE = re.compile(r"\$\$\{|\\\{\{|\$\{([A-Za-z_][A-Za-z0-9_]*)\}")
+
+
+def report_variable(context: Context, name: str, at: KeyPath) -> None:
+    cause = f"{spell(at)} is frozen in the snapshot, so it cannot use ${{{name}}}."
+    fix = f"Write the value itself, or $${{{name}}} for the literal text."
+    context.report(at, "variable-in-frozen", cause, fix)
+
+
+def freeze_text(context: Context, source: str, at: KeyPath) -> str:
+    """A description, rubric or the like, with its escapes undone."""
+
+    def unescape(match: re.Match[str]) -> str:
+        if match[1]:
+            report_variable(context, match[1], at)
+        return match[0][1:]
+
+    return _VARIABLE_OR_ESCAPE.sub(unescape, source)
+
+
+def freeze_schema(context: Context, schema: Any, at: KeyPath) -> Any:
+    """The schema in the subset that the engines validate, or `{}` after a fault."""
+    lowered = lower_schema(_freeze_texts(context, schema, at))
+    for problem in lowered.problems:
+        context.report((*at, *problem.path), "invalid-schema", problem.message, problem.fix)
+    return {} if lowered.problems else lowered.schema
+
+
+def _freeze_texts(context: Context, value: Any, at: KeyPath) -> Any:
+    if isinstance(value, str):
+        return value if at[-1] == "pattern" else freeze_text(context, value, at)
+    if isinstance(value, list):
+        return [_freeze_texts(context, item, (*at, index)) for index, item in enumerate(value)]
+    if isinstance(value, dict):
+        return {key: _freeze_texts(context, item, (*at, key)) for key, item in value.items()}
+    return value

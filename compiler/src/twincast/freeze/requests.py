@@ -1,0 +1,59 @@
+"""The query and headers of a request, for tools and models alike."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from twincast_runtime.spec import Template
+
+from ..source.section import Headers, Query
+from ..source.shape_faults import spell
+from .context import Context
+from .templates import Place, constant, freeze_field
+
+RETRY_WAITS = (0.5, 1)
+JSON_CONTENT_TYPE = constant("application/json")
+
+_HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
+_ENGINE_HEADERS = ("host", "content-length", "transfer-encoding", "connection", "twincast-step")
+
+
+def freeze_query(context: Context, query: Query, place: Place) -> list[tuple[str, Template]]:
+    """A list repeats its name."""
+    place = replace(place, encoding="percent")
+    pairs = []
+    for name, value in query.items():
+        member = place.member(name)
+        if isinstance(value, str):
+            pairs.append((name, freeze_field(context, value, member)))
+            continue
+        for index, item in enumerate(value):
+            pairs.append((name, freeze_field(context, item, member.item(index))))
+    return pairs
+
+
+def freeze_headers(context: Context, headers: Headers, place: Place) -> dict[str, Template]:
+    place = replace(place, encoding="none")
+    frozen: dict[str, Template] = {}
+    for typed_name, typed_value in headers.items():
+        name, value, member = typed_name.lower(), typed_value.strip(), place.member(typed_name)
+        if problem := _header_problem(name, value, frozen):
+            context.report(
+                member.at, "invalid-header", f"{spell(member.at)} {problem[0]}", problem[1]
+            )
+        frozen[name] = freeze_field(context, value, member)
+    return frozen
+
+
+def _header_problem(name: str, value: str, earlier: dict[str, Template]) -> tuple[str, str] | None:
+    if not _HEADER_NAME.fullmatch(name):
+        return "is not a header's name.", "Use letters, digits and hyphens."
+    if name in _ENGINE_HEADERS:
+        return "is set by the engine.", "Remove it."
+    if name in earlier:
+        return "is already set, in another letter case.", "Remove one of the two."
+    if _CONTROL_CHARACTER.search(value):
+        return "holds a line break or a control character.", "Write it on one line."
+    return None

@@ -1,0 +1,207 @@
+"""Turns the author's text and JSON into the templates that an engine evaluates."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, TypeAlias
+
+from twincast_runtime.spec import (
+    ObjectTemplate,
+    PathTemplate,
+    Template,
+    TextTemplate,
+    ValueTemplate,
+    Variable,
+    VerbatimTemplate,
+)
+
+from ..source.document import KeyPath
+from ..source.shape_faults import spell
+from ..source.templates import (
+    Part,
+    Placeholder,
+    Step,
+    TemplateError,
+    VariableName,
+    parse_path,
+    parse_template,
+)
+from .context import Context, VariableUse
+from .credentials import names_credential, password_follows, report_credential
+from .frozen_text import report_variable
+from .scopes import Scope
+
+Encoding: TypeAlias = Literal["none", "base", "percent", "json"]
+FrozenPart: TypeAlias = str | PathTemplate | Variable
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a template stands. Without an `encoding`, no variable may stand there."""
+
+    at: KeyPath
+    scope: Scope = field(default_factory=Scope)
+    encoding: Encoding | None = None
+    credential: bool = False
+    process_only: str | None = None
+
+    def member(self, name: str) -> Place:
+        is_sent = self.encoding is not None
+        return replace(self, at=(*self.at, name), credential=is_sent and names_credential(name))
+
+    def item(self, index: int) -> Place:
+        return replace(self, at=(*self.at, index))
+
+
+def constant(value: Any) -> ValueTemplate:
+    return {"kind": "value", "value": value}
+
+
+def path(*steps: Step) -> PathTemplate:
+    return {"kind": "path", "steps": list(steps), "filters": []}
+
+
+def text(parts: Sequence[FrozenPart]) -> TextTemplate:
+    joined: list[FrozenPart] = []
+    for part in parts:
+        if isinstance(part, str) and joined and isinstance(joined[-1], str):
+            joined[-1] += part
+        elif part:
+            joined.append(part)
+    return {"kind": "text", "parts": joined}
+
+
+def object_of(members: Mapping[str, Template]) -> ObjectTemplate:
+    names = sorted(members, key=lambda name: name.encode("utf-16-be"))
+    return {"kind": "object", "members": [(name, members[name]) for name in names]}
+
+
+def ordered_json(value: Any) -> str:
+    """Compact JSON text that keeps the author's order."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def verbatim(value: Any) -> VerbatimTemplate:
+    return {"kind": "verbatim", "json": constant(ordered_json(value))}
+
+
+def sentence(wording: str) -> TextTemplate:
+    """One of the compiler's own sentences, in which every name is a root."""
+    parts: list[FrozenPart] = []
+    for part in parse_template(wording):
+        if isinstance(part, Placeholder):
+            parts.append({"kind": "path", "steps": [*part.steps], "filters": [*part.filters]})
+        else:
+            assert isinstance(part, str), "the compiler's sentences hold no variable"
+            parts.append(part)
+    return text(parts)
+
+
+def paths_in(frozen: Any) -> Iterator[list[Step]]:
+    """The steps of every path in a template, or in any structure of templates."""
+    if isinstance(frozen, list | tuple):
+        for item in frozen:
+            yield from paths_in(item)
+    elif isinstance(frozen, dict) and frozen.get("kind") == "path":
+        yield frozen["steps"]
+    elif isinstance(frozen, dict) and frozen.get("kind") != "value":
+        yield from paths_in(list(frozen.values()))
+
+
+def parse(context: Context, source: str, place: Place) -> list[Part] | None:
+    try:
+        return parse_template(source, prose=place.encoding is None)
+    except TemplateError as error:
+        context.report(place.at, "template-syntax", error.cause, error.fix)
+        return None
+
+
+def freeze_json(context: Context, value: Any, place: Place) -> Template:
+    """Any JSON value whose strings are templates. `{each, value}` maps over a list."""
+    if isinstance(value, str):
+        return freeze_field(context, value, place)
+    if isinstance(value, list):
+        items = [freeze_json(context, item, place.item(index)) for index, item in enumerate(value)]
+        return {"kind": "array", "items": items}
+    if isinstance(value, dict) and value.keys() == {"each", "value"}:
+        return _freeze_each(context, value, place)
+    if isinstance(value, dict):
+        return object_of(
+            {key: freeze_json(context, value[key], place.member(key)) for key in value}
+        )
+    if place.credential and value is not None and not isinstance(value, bool):
+        report_credential(context, place.at)
+    return constant(value)
+
+
+def freeze_field(context: Context, source: str, place: Place) -> Template:
+    return freeze_parsed_field(context, parse(context, source, place) or [], place)
+
+
+def freeze_parsed_field(context: Context, parts: Sequence[Part], place: Place) -> Template:
+    """A placeholder that stands alone keeps its value's type."""
+    literals = [part for part in parts if isinstance(part, str)]
+    if len(literals) == len(parts):
+        if place.credential and any(literals):
+            report_credential(context, place.at)
+        return constant("".join(literals))
+    if len(parts) == 1 and isinstance(parts[0], Placeholder):
+        return freeze_path(context, parts[0], place)
+    return text(freeze_parts(context, parts, place))
+
+
+def freeze_parts(context: Context, parts: Sequence[Part], place: Place) -> list[FrozenPart]:
+    frozen: list[FrozenPart] = []
+    before = ""
+    for part in parts:
+        if isinstance(part, Placeholder):
+            frozen.append(freeze_path(context, part, place))
+        elif isinstance(part, VariableName):
+            is_secret = place.credential or password_follows(before)
+            frozen.append(freeze_variable(context, part.name, replace(place, credential=is_secret)))
+        else:
+            frozen.append(part)
+            before += part
+    return frozen
+
+
+def freeze_variable(context: Context, name: str, place: Place) -> Variable:
+    if place.encoding is None:
+        report_variable(context, name, place.at)
+    else:
+        is_base = place.encoding == "base"
+        use = VariableUse(name, place.at, place.credential, is_base, place.process_only)
+        context.use_variable(use)
+    return {"kind": "variable", "name": name, "encoding": place.encoding or "none"}
+
+
+def freeze_path(context: Context, placeholder: Placeholder, place: Place) -> PathTemplate:
+    try:
+        steps = place.scope.resolve(placeholder)
+    except TemplateError as error:
+        context.report(place.at, "unknown-path", f"In {spell(place.at)}: {error.cause}", error.fix)
+        return path("")
+    if steps in (["run"], ["run", "now"]):
+        context.reads_clock = True
+    return {"kind": "path", "steps": steps, "filters": list(placeholder.filters)}
+
+
+def _freeze_each(context: Context, each: dict[str, Any], place: Place) -> Template:
+    source, over_place = str(each["each"]), place.member("each")
+    try:
+        parts = parse_template(source) if "{{" in source else [parse_path(source)]
+    except TemplateError:
+        parts = []
+    if isinstance(each["each"], str) and len(parts) == 1 and isinstance(parts[0], Placeholder):
+        over = freeze_path(context, parts[0], over_place)
+    else:
+        fix = "Write the path of a list, such as `each: order.items`."
+        context.report(over_place.at, "template-syntax", "`each` is not a path.", fix)
+        over = path("")
+    listed = place.scope.schema_at(over["steps"])
+    item = listed.get("items", {}) if isinstance(listed, dict) else {}
+    scope = place.scope.adding(item=item, index={"type": "integer"})
+    value = freeze_json(context, each["value"], replace(place.member("value"), scope=scope))
+    return {"kind": "each", "over": over, "value": value}

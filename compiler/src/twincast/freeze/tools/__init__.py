@@ -1,0 +1,71 @@
+"""The `tools` section. A new kind of tool is a module here and a line in `TOOL_KINDS`."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from typing import Any, cast
+
+from twincast_runtime.spec import Tool
+
+from ...diagnostics import suggest
+from ...source.document import KeyPath
+from ..context import Context
+from ..providers.provider import Provider
+from ..templates import ordered_json
+from . import http
+from .kind import FrozenTool, ToolKind
+
+# By the key that marks an entry as being of the kind.
+TOOL_KINDS: dict[str, ToolKind[Any]] = {
+    "http": http.KIND,
+}
+
+_TOOL_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,63}")
+
+
+@dataclass
+class Toolbox:
+    """`faulty` names the entries that could not be frozen, which others may still refer to."""
+
+    tools: dict[str, FrozenTool] = field(default_factory=dict)
+    faulty: list[str] = field(default_factory=list)
+
+    def check_reference(self, context: Context, name: str, at: KeyPath) -> None:
+        if name not in self.tools and name not in self.faulty:
+            fix = suggest(name, self.tools, otherwise="Declare it under `tools`.")
+            context.report(at, "unknown-tool", f"There is no tool `{name}`.", fix)
+
+    def declared_for(self, provider: Provider[Any]) -> list[Tool]:
+        declared = []
+        for tool in self.tools.values():
+            declaration = provider.declare(tool.name, tool.description, tool.input_schema)
+            declared.append(cast(Tool, {**vars(tool), "declaration": ordered_json(declaration)}))
+        return declared
+
+
+def freeze_tools(context: Context) -> Toolbox:
+    toolbox = Toolbox()
+    for name in context.section("tools") or {}:
+        at = ("tools", name)
+        key = context.kind_of(at, TOOL_KINDS)
+        entry = context.read(TOOL_KINDS[key].entry, at) if key else None
+        if key is None or entry is None:
+            toolbox.faulty.append(name)
+            continue
+        for tool in TOOL_KINDS[key].freeze(context, entry, name, at):
+            _check_name(context, tool.name, toolbox, at)
+            toolbox.tools[tool.name] = tool
+    return toolbox
+
+
+def _check_name(context: Context, name: str, toolbox: Toolbox, at: KeyPath) -> None:
+    if not _TOOL_NAME.fullmatch(name):
+        cause = f"Providers do not accept `{name}` as a tool's name."
+        fix = "Use up to 64 ASCII letters, digits, `_` and `-`, starting with a letter."
+        context.report(at, "invalid-name", cause, fix)
+    elif name in ("model", "judge"):
+        cause = f"`{name}` already names a model's address in TWINCAST_REROUTE."
+        context.report(at, "invalid-name", cause, "Rename the tool.")
+    elif name in toolbox.tools:
+        context.report(at, "duplicate-tool", f"Two tools are named `{name}`.", "Rename one.")

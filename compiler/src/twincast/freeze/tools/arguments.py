@@ -1,0 +1,44 @@
+"""A tool's input schema, from `args` or `input_schema`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ...source.document import KeyPath
+from ...source.shape_faults import spell
+from ...source.tools.entry import DeclaredToolEntry
+from ..context import Context
+from ..frozen_text import freeze_schema
+
+
+def freeze_arguments(context: Context, entry: DeclaredToolEntry, at: KeyPath) -> Any:
+    if entry.input_schema is None:
+        return _closed_object(context, entry.args or {}, (*at, "args"))
+    schema_at = (*at, "input_schema")
+    if entry.args is not None:
+        cause = f"{spell(at)} has both `args` and `input_schema`."
+        context.report(schema_at, "conflicting-keys", cause, "Remove one of the two.")
+    schema = freeze_schema(context, entry.input_schema, schema_at)
+    if not isinstance(schema, dict) or schema.get("type", "object") != "object":
+        cause = "A tool's arguments are always an object."
+        context.report((*schema_at, "type"), "invalid-schema", cause, "Write `type: object`.")
+        return {}
+    return schema if "type" in schema else {"type": "object", **schema}
+
+
+def _closed_object(context: Context, args: dict[str, str | dict[str, Any]], at: KeyPath) -> Any:
+    properties = {}
+    required = []
+    for name, declared in args.items():
+        schema = {"type": declared} if isinstance(declared, str) else dict(declared)
+        is_optional = "optional" in schema and context.read(bool, (*at, name, "optional"))
+        schema.pop("optional", None)
+        properties[name] = freeze_schema(context, schema, (*at, name))
+        if not is_optional:
+            required.append(name)
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": required,
+        "additionalProperties": False,
+    }

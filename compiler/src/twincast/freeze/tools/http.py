@@ -1,0 +1,89 @@
+"""A tool that is one HTTP request."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from twincast_runtime.spec import HttpCall, RequestTemplate, Template
+
+from ...source.document import KeyPath
+from ...source.tools.http import HttpRequest, HttpToolEntry
+from ..context import Context
+from ..frozen_text import freeze_text
+from ..requests import JSON_CONTENT_TYPE, RETRY_WAITS, freeze_headers, freeze_query
+from ..scopes import RUN_SCHEMA, Scope, properties_of
+from ..templates import Place, freeze_json, object_of, path, paths_in
+from ..urls import freeze_url
+from .arguments import freeze_arguments
+from .kind import FrozenTool, ToolKind
+
+_READING_METHODS = ("GET", "HEAD")
+_QUERY_METHODS = ("GET", "HEAD", "DELETE")
+
+
+def _freeze(context: Context, entry: HttpToolEntry, name: str, at: KeyPath) -> list[FrozenTool]:
+    arguments = freeze_arguments(context, entry, at)
+    read_only = (
+        entry.http.method in _READING_METHODS if entry.read_only is None else entry.read_only
+    )
+    call: HttpCall = {
+        "request": freeze_request(context, entry.http, arguments, (*at, "http")),
+        "delivery": {
+            "source": name,
+            "timeout": entry.http.timeout,
+            "retry_waits": list(RETRY_WAITS) if read_only else [],
+            "reach": "guarded",
+        },
+        "select": freeze_select(context, entry.select, (*at, "select")),
+    }
+    description = freeze_text(context, entry.description, (*at, "description"))
+    return [FrozenTool(name, description, arguments, read_only, entry.ends_run, "http", call)]
+
+
+def freeze_select(context: Context, select: Any, at: KeyPath) -> Template | None:
+    return None if select is None else freeze_json(context, select, Place(at, Scope({"$": {}})))
+
+
+def freeze_request(
+    context: Context, http: HttpRequest, arguments: Any, at: KeyPath
+) -> RequestTemplate:
+    scope = Scope({"$": arguments, "run": RUN_SCHEMA})
+    url, query = freeze_url(context, http.url, Place((*at, "url"), scope))
+    query += freeze_query(context, http.query or {}, Place((*at, "query"), scope))
+    headers = freeze_headers(context, http.headers, Place((*at, "headers"), scope))
+    body = _freeze_body(context, http, Place((*at, "body"), scope, "json"))
+
+    if http.query is None and body is None:
+        unplaced = _unplaced(arguments, [url, query, list(headers.values())])
+        if http.method in _QUERY_METHODS:
+            frozen_names = {name for name, _ in query}
+            query += [(name, path("$", name)) for name in unplaced if name not in frozen_names]
+        elif unplaced:
+            body = object_of({name: path("$", name) for name in unplaced})
+    if body is not None:
+        headers.setdefault("content-type", JSON_CONTENT_TYPE)
+    return {
+        "method": http.method,
+        "url": url,
+        "query": query,
+        "headers": list(headers.items()),
+        "body": body,
+    }
+
+
+def _freeze_body(context: Context, http: HttpRequest, place: Place) -> Template | None:
+    if http.body is None:
+        return None
+    if http.method in _READING_METHODS:
+        cause = f"A {http.method} request has no body."
+        context.report(place.at, "conflicting-keys", cause, "Set `method: POST`, or use `query`.")
+    return freeze_json(context, http.body, place)
+
+
+def _unplaced(arguments: Any, templates: Any) -> list[str]:
+    """The declared arguments that none of the templates mentions."""
+    placed = {steps[1] for steps in paths_in(templates) if steps[0] == "$" and len(steps) > 1}
+    return [name for name in properties_of(arguments) if name not in placed]
+
+
+KIND = ToolKind(HttpToolEntry, _freeze)

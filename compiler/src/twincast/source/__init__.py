@@ -1,0 +1,1 @@
+"""Reads what the author wrote: YAML with positions, the shape of each section, and templates."""

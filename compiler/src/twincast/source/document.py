@@ -1,0 +1,104 @@
+"""A YAML file that can be validated, whole or in parts, with every fault at its line."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar, cast
+
+from pydantic import TypeAdapter, ValidationError
+
+from ..diagnostics import Diagnostic, Severity, WorkflowError
+from .files import read_text
+from .nodes import Node, parse_nodes
+from .shape_faults import ShapeError, explain
+
+KeyPath: TypeAlias = tuple[str | int, ...]
+Shape = TypeVar("Shape")
+
+
+@dataclass
+class Document:
+    """`faults` are those that reading got past, such as a duplicate key. `validate` raises them."""
+
+    path: Path
+    root: Node
+    faults: list[Diagnostic] = field(default_factory=list)
+
+    @property
+    def data(self) -> Any:
+        return self.root.to_json()
+
+    def validate(self, model: type[Shape]) -> Shape:
+        instance, faults = self.read(model)
+        if instance is None or self.faults:
+            raise WorkflowError([*self.faults, *faults])
+        return instance
+
+    def read(self, shape: type[Shape], at: KeyPath = ()) -> tuple[Shape | None, list[Diagnostic]]:
+        """The value at `at` as `shape`, or None and the reasons."""
+        node = self.node(at) or Node({}, 1, 1)
+        adapter = _adapter(cast(Hashable, shape))
+        holder = [node.to_json()]
+        while True:
+            try:
+                return adapter.validate_python(holder[0]), []
+            except ValidationError as failure:
+                errors = [ShapeError.locate(error, node) for error in failure.errors()]
+            restored = [_restore_typed_text(holder, error) for error in errors]
+            if not any(restored):
+                faults = explain(errors, shape, at)
+                return None, [self.diagnostic(*fault) for fault in faults]
+
+    def node(self, at: Sequence[str | int]) -> Node | None:
+        trail = list(self._trail(at))
+        return trail[-1] if len(trail) > len(at) else None
+
+    def diagnostic(
+        self,
+        key_path: Sequence[str | int],
+        code: str,
+        cause: str,
+        fix: str,
+        severity: Severity = "error",
+    ) -> Diagnostic:
+        """A diagnostic at the key, or at the nearest one above it that the file has."""
+        *_, node = self._trail(key_path)
+        return Diagnostic(code, str(self.path), node.line, node.column, cause, fix, severity)
+
+    def _trail(self, at: Sequence[str | int]) -> Iterator[Node]:
+        node = self.root
+        yield node
+        for step in at:
+            child = node.child(step)
+            if child is None:
+                return
+            node = child
+            yield node
+
+
+def read_document(path: str | Path) -> Document:
+    path = Path(path)
+    root, faults = parse_nodes(read_text(path), str(path))
+    return Document(path, root, faults)
+
+
+@functools.cache
+def _adapter(shape: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(shape)
+
+
+def _restore_typed_text(holder: list[Any], error: ShapeError) -> bool:
+    """Where text is expected, `1.10` and `true` are the text that was typed."""
+    if error.kind != "string_type" or error.node.value is None or error.node.typed is None:
+        return False
+    *parents, last = (0, *error.path)
+    container: Any = holder
+    for step in parents:
+        container = container[step]
+    if isinstance(container[last], str):
+        return False
+    container[last] = error.node.typed
+    return True

@@ -1,0 +1,60 @@
+"""The `judge` section and each kind of criterion."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any
+
+from pydantic import Field, NonNegativeInt
+
+from .section import JsonSchema, Section
+
+
+class JudgeSection(Section):
+    """What an answer must meet before it is accepted."""
+
+    threshold: Annotated[float, Field(ge=0, le=1)] = 0.7
+    retries: NonNegativeInt = 2
+    """How often a rejected answer goes back to the model."""
+    model: Any = None
+    """The model that scores rubrics. The default is the main model."""
+    criteria: Annotated[dict[str, Any], Field(min_length=1)]
+
+
+class CriterionEntry(Section):
+    weight: Annotated[float, Field(gt=0, le=1_000_000)] = 1
+    required: bool = True
+
+
+class PatternEntry(CriterionEntry):
+    ignore_case: bool = False
+
+
+class MatchesEntry(PatternEntry):
+    """The answer must match an ECMAScript regular expression."""
+
+    matches: str
+
+
+class NotMatchesEntry(PatternEntry):
+    """The answer must not match an ECMAScript regular expression."""
+
+    not_matches: str
+
+
+class SchemaEntry(CriterionEntry):
+    """The answer must be JSON that matches a schema."""
+
+    json_schema: JsonSchema = Field(alias="schema")
+
+
+class UsedToolEntry(CriterionEntry):
+    """The run must have used a tool."""
+
+    used_tool: str
+
+
+class RubricEntry(CriterionEntry):
+    """The judge's model scores the answer from 0 to 1 against a sentence."""
+
+    rubric: Annotated[str, Field(min_length=1)]
+    required: bool = False

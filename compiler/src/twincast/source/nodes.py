@@ -1,0 +1,221 @@
+"""YAML text as a tree of nodes that remember where they stand and how they were typed.
+
+Only what JSON would also read as a number is one, so dates and `0012345` stay text.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ruamel.yaml import YAML, events
+from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml.reader import ReaderError
+
+from ..diagnostics import Diagnostic, WorkflowError
+from .files import MAX_BYTES
+
+MAX_DEPTH = 64
+
+_WORDS = {
+    **dict.fromkeys(["", "~", "null", "Null", "NULL"]),
+    **dict.fromkeys(["true", "True", "TRUE"], True),
+    **dict.fromkeys(["false", "False", "FALSE"], False),
+}
+_INTEGER = re.compile(r"-?(0|[1-9][0-9]{0,999})")
+_FRACTION = re.compile(r"-?((0|[1-9][0-9]*)(\.[0-9]+)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
+_ACCIDENTAL_ESCAPES = {"\a": "a", "\b": "b", "\v": "v", "\f": "f", "\x1b": "e", "\0": "0"}
+_TEXT_TAGS = ("!", "tag:yaml.org,2002:str")
+_SINGLE_QUOTES = "Put the text in single quotes, where a backslash is only a backslash: '\\bword'."
+
+
+@dataclass
+class Node:
+    """`value` is a scalar, a list of nodes or a dict of them. A member stands where its key does.
+
+    `typed` is the spelling of a scalar. `size` and `height` count aliases as expanded.
+    """
+
+    value: Any
+    line: int
+    column: int
+    typed: str | None = None
+    size: int = 1
+    height: int = 0
+
+    def child(self, step: str | int) -> Node | None:
+        children = dict(enumerate(self.value)) if isinstance(self.value, list) else self.value
+        return children.get(step) if isinstance(children, dict) else None
+
+    def to_json(self) -> Any:
+        if isinstance(self.value, dict):
+            return {key: member.to_json() for key, member in self.value.items()}
+        if isinstance(self.value, list):
+            return [item.to_json() for item in self.value]
+        return self.value
+
+
+def parse_nodes(text: str, file: str) -> tuple[Node, list[Diagnostic]]:
+    """The root, and the faults that reading could get past. Any other fault is raised."""
+    composer = _Composer(file, YAML(typ="safe", pure=True).parse(text))
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return composer.document(), composer.faults
+    except MarkedYAMLError as error:
+        raise WorkflowError([*composer.faults, _syntax_fault(error, text, file)]) from None
+    except ReaderError as error:
+        line = text.count("\n", 0, error.position) + 1
+        column = error.position - text.rfind("\n", 0, error.position)
+        cause = f"The file holds the control character U+{error.character:04X}."
+        fix = "Remove it, and check that the file is saved as UTF-8."
+        raise WorkflowError([Diagnostic("yaml-syntax", file, line, column, cause, fix)]) from None
+
+
+def _syntax_fault(error: MarkedYAMLError, text: str, file: str) -> Diagnostic:
+    """Never quotes the line, which may hold a credential."""
+    mark = error.problem_mark or error.context_mark
+    line = text.split("\n")[mark.line]
+    code, cause = "yaml-syntax", f"This is not valid YAML: {error.problem}."
+    if "escape" in str(error.problem) or "hexdecimal" in str(error.problem):
+        code, fix = "yaml-escape", _SINGLE_QUOTES
+    elif re.search(r"[:-]\s+\{\{|[{\[].*\$\{", line):
+        code = "unquoted-placeholder"
+        fix = 'Put the whole value in quotes, as in "{{ id }}/x" or "${NAME}".'
+    elif "\t" in line:
+        fix = "Use spaces in place of tabs."
+    elif "\u00a0" in line or "\u3000" in line:
+        fix = "The line holds a no-break or full-width space. Use plain spaces."
+    else:
+        fix = "Check the indentation, and put text that holds `: ` or starts with a sign in quotes."
+    return Diagnostic(code, file, mark.line + 1, mark.column + 1, cause, fix)
+
+
+def _plain_value(typed: str) -> Any:
+    if typed in _WORDS:
+        return _WORDS[typed]
+    if _INTEGER.fullmatch(typed):
+        return int(typed)
+    if _FRACTION.fullmatch(typed) and math.isfinite(float(typed)):
+        return float(typed)
+    return typed
+
+
+@dataclass
+class _Composer:
+    file: str
+    stream: Iterator[Any]
+    faults: list[Diagnostic] = field(default_factory=list)
+    anchors: dict[str, Node] = field(default_factory=dict)
+
+    def document(self) -> Node:
+        roots = [
+            self._node(next(self.stream), depth=0)
+            for event in self.stream
+            if isinstance(event, events.DocumentStartEvent)
+        ]
+        filled = [root for root in roots if root.value is not None]
+        if not filled:
+            cause = "The file is empty."
+            raise self._refusal(Node(None, 1, 1), "empty-file", cause, "Write its keys and values.")
+        if len(filled) > 1:
+            cause = "The file holds a second YAML document."
+            self._report(filled[1], "yaml-syntax", cause, "Remove the `---` above this line.")
+        return filled[0]
+
+    def _node(self, event: Any, depth: int) -> Node:
+        node = Node(None, event.start_mark.line + 1, event.start_mark.column + 1)
+        self._check_limits(node, depth)
+        if isinstance(event, events.AliasEvent):
+            return self._alias(event.anchor, node)
+        if event.tag is not None and str(event.tag) not in _TEXT_TAGS:
+            self._report(node, "yaml-tag", "YAML tags are not supported.", "Quote or remove it.")
+        if isinstance(event, events.ScalarEvent):
+            self._scalar(event, node)
+        else:
+            self._collection(event, node, depth)
+        if event.anchor:
+            self.anchors[event.anchor] = node
+        return node
+
+    def _alias(self, anchor: str, place: Node) -> Node:
+        if anchor not in self.anchors:
+            cause = "This alias names no anchor that is complete before it."
+            fix = "Define the anchor first. If this is text that starts with `*`, quote it."
+            raise self._refusal(place, "yaml-syntax", cause, fix)
+        return replace(self.anchors[anchor], line=place.line, column=place.column)
+
+    def _scalar(self, event: Any, node: Node) -> None:
+        # YAML leaves "\ud83d\ude00" as two halves, which JSON would have joined.
+        typed = event.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        is_plain = not event.style and event.tag is None
+        node.value = _plain_value(typed) if is_plain else typed
+        node.typed = typed
+        node.size = len(typed.encode()) + 1
+        for character, letter in _ACCIDENTAL_ESCAPES.items():
+            if character in typed:
+                cause = f'In double quotes, YAML turns "\\{letter}" into a control character.'
+                self._report(node, "yaml-escape", cause, _SINGLE_QUOTES)
+
+    def _collection(self, start: Any, node: Node, depth: int) -> None:
+        children = []
+        while not isinstance(event := next(self.stream), events.CollectionEndEvent):
+            child = self._node(event, depth + 1)
+            children.append(child)
+            node.size += child.size
+            node.height = max(node.height, child.height + 1)
+            self._check_limits(node, depth)
+        if isinstance(start, events.SequenceStartEvent):
+            node.value = children
+        elif start.flow_style and len(children) == 2 and isinstance(children[0].value, dict):
+            self._unquoted_placeholder(node, children[0])
+        else:
+            node.value = self._members(children)
+
+    def _unquoted_placeholder(self, node: Node, inner: Node) -> None:
+        """Reading goes on as if the quotes were there, so that no further fault follows."""
+        node.value = node.typed = f"{{{{ {next(iter(inner.value), '')} }}}}"
+        cause = f"Without quotes, YAML reads {node.value} as a mapping."
+        self._report(node, "unquoted-placeholder", cause, f'Write "{node.value}".')
+
+    def _members(self, children: list[Node]) -> dict[str, Node]:
+        members: dict[str, Node] = {}
+        own: dict[str, Node] = {}
+        for key, value in zip(children[::2], children[1::2], strict=True):
+            if key.typed is None:
+                self._report(key, "yaml-syntax", "A key must be text.", "Put it in quotes.")
+            elif key.typed in own:
+                cause = f"The key `{key.typed}` is already on line {own[key.typed].line}."
+                self._report(key, "duplicate-key", cause, "Remove or rename one of the two.")
+            elif key.typed == "<<":
+                self._merge(value, members)
+            else:
+                own[key.typed] = key
+                members[key.typed] = replace(value, line=key.line, column=key.column)
+        return members
+
+    def _merge(self, merged: Node, members: dict[str, Node]) -> None:
+        for source in merged.value if isinstance(merged.value, list) else [merged]:
+            if not isinstance(source.value, dict):
+                self._report(source, "yaml-syntax", "`<<` takes mappings.", "Write `<<: *name`.")
+                continue
+            for key, member in source.value.items():
+                members.setdefault(key, member)
+
+    def _check_limits(self, node: Node, depth: int) -> None:
+        if depth + node.height > MAX_DEPTH:
+            cause = f"Values are nested more than {MAX_DEPTH} deep."
+            raise self._refusal(node, "too-deep", cause, "Flatten them.")
+        if node.size > MAX_BYTES:
+            cause = f"With its aliases expanded, the file is larger than {MAX_BYTES >> 20} MiB."
+            raise self._refusal(node, "too-large", cause, "Repeat less through aliases.")
+
+    def _report(self, node: Node, code: str, cause: str, fix: str) -> None:
+        self.faults.append(Diagnostic(code, self.file, node.line, node.column, cause, fix))
+
+    def _refusal(self, node: Node, code: str, cause: str, fix: str) -> WorkflowError:
+        self._report(node, code, cause, fix)
+        return WorkflowError(self.faults)

@@ -1,0 +1,22 @@
+"""The `package` section."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from .section import Section
+
+
+class PackageSection(Section):
+    """How the two packages are named and described."""
+
+    pypi: str | None = None
+    """The wheel's name. The default is the workflow's."""
+    npm: str | None = None
+    """The tarball's name, which may have a scope. The default is the workflow's."""
+    license: str | None = None
+    """An SPDX expression."""
+    authors: list[str] = []
+    url: str | None = None
+    engine: Literal["bundled", "dependency"] = "bundled"
+    """Whether the engine is inside each package or required by it."""

@@ -1,0 +1,1 @@
+"""The shape of a `model` block, one module a provider."""

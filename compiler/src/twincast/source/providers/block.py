@@ -1,0 +1,23 @@
+"""The keys that every provider's `model` block takes."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any
+
+from pydantic import Field, NonNegativeFloat, PositiveInt
+
+from ..section import Headers, Query, Section
+
+
+class ModelBlock(Section):
+    name: Annotated[str, Field(min_length=1)]
+    """The model's name at the provider. It may be a ${VAR}."""
+    api_key: str | None = None
+    """A ${VAR}, never the key itself."""
+    temperature: NonNegativeFloat | None = None
+    max_tokens: PositiveInt | None = None
+    stream: bool = False
+    headers: Headers = {}
+    query: Query = {}
+    extra: dict[str, Any] = {}
+    """Further members of the request's body."""

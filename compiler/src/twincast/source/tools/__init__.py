@@ -1,0 +1,1 @@
+"""The shape of each kind of entry under `tools`, one module a kind."""

@@ -1,0 +1,37 @@
+"""A tool that is one HTTP request."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator
+
+from ..section import Headers, Query, Seconds, Section
+from .entry import DeclaredToolEntry
+
+
+def _upper_case(method: Any) -> Any:
+    return method.upper() if isinstance(method, str) else method
+
+
+class HttpRequest(Section):
+    """Without `query` and `body`, arguments not used elsewhere go to the one that suits the method."""
+
+    method: Annotated[
+        Literal["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"], BeforeValidator(_upper_case)
+    ] = "GET"
+    url: str
+    query: Query | None = None
+    headers: Headers = {}
+    body: Any = None
+    """Sent as JSON."""
+    timeout: Seconds = 30
+    """Seconds for one attempt."""
+
+
+class HttpToolEntry(DeclaredToolEntry):
+    """A tool that is one HTTP request."""
+
+    http: HttpRequest
+    select: Any = None
+    """Reshapes a successful reply."""

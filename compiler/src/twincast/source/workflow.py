@@ -1,0 +1,35 @@
+"""The top level of a workflow file. A new section starts as a field here."""
+
+from __future__ import annotations
+
+from typing import Any, Literal
+
+from .env import VariableSection
+from .limits import LimitsSection
+from .package import PackageSection
+from .prompt import PromptFile
+from .section import JsonSchema, Section
+
+
+class WorkflowFile(Section):
+    """A twincast workflow."""
+
+    # Freezing reads one key at a time, so that a fault in one hides none in another. A block typed
+    # `Any` has several kinds, whose shapes are in the tables of `freeze`.
+    twincast: Literal[1]
+    """The version of the file format."""
+    name: str
+    """Names the command, the Python module and, by default, both packages."""
+    version: str
+    """A semantic version, such as 1.2.0 or 1.2.0-rc.1."""
+    description: str = ""
+    package: PackageSection = PackageSection()
+    model: Any
+    env: dict[str, VariableSection | None] = {}
+    input_schema: JsonSchema = {"type": "string"}
+    output_schema: JsonSchema = {"type": "string"}
+    prompt: str | PromptFile
+    """The system prompt. It may use {{ input.x }}, {{ run.caller }} and {{ run.now }}."""
+    tools: dict[str, Any] = {}
+    judge: Any = None
+    limits: LimitsSection = LimitsSection()
