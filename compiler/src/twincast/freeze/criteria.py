@@ -62,7 +62,7 @@ def _pattern(
     reported = len(context.diagnostics)
     freeze_text(context, pattern, at)
     if len(context.diagnostics) == reported:
-        for problem in pattern_problems(pattern):
+        for problem in pattern_problems(pattern, guard=False):
             severity: Any = "warning" if problem.warning else "error"
             context.report(at, "invalid-pattern", problem.message, problem.fix, severity)
     return {"pattern": pattern, "flags": "iu" if entry.ignore_case else "u"}
