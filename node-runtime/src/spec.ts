@@ -132,7 +132,8 @@ export type UsedToolCriterion = CriterionContract & { kind: "used_tool"; tool: s
 
 export type RubricCriterion = CriterionContract & { kind: "rubric"; rubric: string };
 
-export type Criterion = PatternCriterion | SchemaCriterion | UsedToolCriterion | RubricCriterion;
+export type Check = PatternCriterion | SchemaCriterion | UsedToolCriterion;
+export type Criterion = Check | RubricCriterion;
 
 /**
  * The one call that scores all rubrics. A reply that misses `reply_schema` passes nothing.

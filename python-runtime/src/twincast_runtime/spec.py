@@ -190,7 +190,8 @@ class RubricCriterion(CriterionContract):
     rubric: str
 
 
-Criterion: TypeAlias = PatternCriterion | SchemaCriterion | UsedToolCriterion | RubricCriterion
+Check: TypeAlias = PatternCriterion | SchemaCriterion | UsedToolCriterion
+Criterion: TypeAlias = Check | RubricCriterion
 
 
 class Grader(TypedDict):

@@ -6,7 +6,7 @@ The engines hold none of their own, so the two cannot word a failure differently
 _FAULTS = {
     # Building a request
     "path_value": 'A value in the URL\'s path may not be empty, "." or "..".',
-    "header_value": "The value for the header {{ name }} holds a line break or a control character.",
+    "header_value": "The value for the header {{ name }} holds a line break or control character.",
     "not_json": "A value that had to be JSON is not.",
     "variable_unset": "The request needs an optional variable that is not set.",
     "address_invalid": "The service's address is not an http(s) URL. Check the variables in it.",
@@ -29,12 +29,12 @@ _FAULTS = {
     "internal": "The request failed inside the engine. This is a bug in twincast.",
     "status": "The service answered with HTTP {{ status }}: {{ body }}",
     # Reading a model's reply
-    "malformed_reply": "The reply is not in the provider's format. Check `provider` and `base_url`.",
+    "malformed_reply": "The reply is not in the provider's format. Check provider and base_url.",
     "provider_error": "The provider reported an error: {{ message }}",
     "broken_stream": "The reply's stream ended before it was complete.",
     "empty_reply": "The reply has neither text nor a tool call.",
     "missing_calls": "The reply announces tool calls but holds none.",
-    "truncated_reply": "The reply was cut off at the model's token limit. Raise `max_tokens`.",
+    "truncated_reply": "The reply was cut off at the model's token limit. Raise max_tokens.",
     "refusal": "The model refused to answer.",
     # Ending the run
     "deadline": "The run used up limits.seconds ({{ seconds }}).",

@@ -10,7 +10,7 @@ uses of one source. Steps inside a tool call follow that call's step after a `/`
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple, NotRequired, Protocol, TypeAlias, TypedDict
+from typing import Literal, NamedTuple, NotRequired, Protocol, TypeAlias, TypedDict, final
 
 from ..spec import Delivery, Model, Variable
 from ..values.json import Json
@@ -28,6 +28,7 @@ Wire: TypeAlias = list[str | Variable | Fields]
 """Text that is fully encoded, but for the variables."""
 
 
+@final
 class Request(TypedDict):
     """`query` has no leading `?`. A header that holds an unset optional variable is left out."""
 
@@ -38,6 +39,7 @@ class Request(TypedDict):
     body: Wire | None
 
 
+@final
 class Fault(TypedDict):
     """`detail` holds facts for the wording, never a library's message or a variable's value."""
 
@@ -45,6 +47,7 @@ class Fault(TypedDict):
     detail: dict[str, Json]
 
 
+@final
 class HttpReply(TypedDict):
     """`media_type` is in lower case, without parameters; empty when the service named none."""
 
@@ -62,6 +65,7 @@ class ToolCall(TypedDict):
     opaque: NotRequired[dict[str, Json]]
 
 
+@final
 class ModelReply(TypedDict):
     text: str
     calls: list[ToolCall]
@@ -71,6 +75,7 @@ class ModelReply(TypedDict):
     opaque: NotRequired[Json]
 
 
+@final
 class ClockReply(TypedDict):
     """`now` is UTC to the second, as `2026-01-31T09:00:00Z`."""
 

@@ -1,0 +1,36 @@
+/** What `on_event` receives. `workflow` is the path of a sub-workflow, and empty at the top. */
+
+import type { CriterionScore, ToolStatus } from "./result.ts";
+import type { Json } from "./values/json.ts";
+
+export type Stage =
+  | "input"
+  | "history"
+  | "prompt"
+  | "disclose"
+  | "policy"
+  | "context"
+  | "model"
+  | "act"
+  | "decide"
+  | "finalize";
+
+export type StageEvent = { type: "stage"; workflow: string; stage: Stage };
+
+export type ToolCallEvent = { type: "tool_call"; name: string; args: Json };
+
+export type ToolResultEvent = { type: "tool_result"; name: string; status: ToolStatus };
+
+export type VerdictEvent = {
+  type: "verdict";
+  workflow: string;
+  attempt: number;
+  accepted: boolean;
+  criteria: CriterionScore[];
+};
+
+/** The output, once nothing can reject it any more. */
+export type TextEvent = { type: "text"; text: string };
+
+export type Event = StageEvent | ToolCallEvent | ToolResultEvent | VerdictEvent | TextEvent;
+export type Listener = (event: Event) => unknown;

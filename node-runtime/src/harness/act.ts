@@ -1,0 +1,48 @@
+/** The act stage: runs the calls of a reply and tells the model how each went. */
+
+import type { Outcome } from "../tools/outcome.ts";
+import { JsonError, parse } from "../values/json.ts";
+import { asText } from "../values/template.ts";
+import type { ToolCall } from "../world/effects.ts";
+import { type Call, type Refusal, runBatch } from "./batch.ts";
+import type { Dialogue } from "./dialogue.ts";
+import { type Ending, Stop } from "./endings.ts";
+import type { Frame } from "./frame.ts";
+import { acceptValue } from "./output.ts";
+
+export async function act(
+  frame: Frame,
+  dialogue: Dialogue,
+  calls: ToolCall[],
+): Promise<Ending | null> {
+  frame.enter("act");
+  const batch = calls.map((call) => readCall(frame, call));
+  const outcomes = await runBatch(frame, batch);
+  if (outcomes instanceof Stop) return outcomes;
+  const limit = frame.run.snapshot.spec.bounds.shown_result_characters;
+  for (const [index, call] of calls.entries()) {
+    const outcome = outcomes[index] as Outcome;
+    const failed = outcome.status !== "ok";
+    if (!failed && frame.tools.get(call.name)?.ends_run) return acceptValue(frame, outcome.value);
+    const text = frame.wording.shortened(asText(failed ? outcome.message : outcome.value), limit);
+    dialogue.messages.push({ role: "tool", id: call.id, text, failed });
+  }
+  return null;
+}
+
+function readCall(frame: Frame, call: ToolCall): Call | Refusal {
+  const name = call.name;
+  const tool = frame.tools.get(name);
+  if (!tool) {
+    const names = [...frame.tools.keys()].join(", ");
+    const message = frame.wording.say("tool.unknown", { name, names });
+    return { name, outcome: { status: "invalid", value: null, message } };
+  }
+  try {
+    return { tool, args: parse(call.arguments) };
+  } catch (error) {
+    if (!(error instanceof JsonError)) throw error;
+    const message = frame.wording.say("tool.arguments_not_json");
+    return { name, outcome: { status: "invalid", value: null, message } };
+  }
+}

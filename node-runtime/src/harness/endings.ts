@@ -1,0 +1,53 @@
+/** The two ways in which a workflow ends. */
+
+import type { StopReason } from "../result.ts";
+import type { Json, JsonObject } from "../values/json.ts";
+import type { Fault } from "../world/effects.ts";
+import type { Wording } from "./wording.ts";
+
+export class Answer {
+  readonly value: Json;
+
+  constructor(value: Json) {
+    this.value = value;
+  }
+}
+
+export type Failure = Exclude<StopReason, "completed">;
+
+/** Ends the workflow at `depth` and all below it. `extras` are further fields of the result. */
+export class Stop {
+  readonly reason: Failure;
+  readonly code: string;
+  readonly message: string;
+  readonly depth: number;
+  readonly extras: JsonObject;
+
+  constructor(reason: Failure, code: string, message: string, depth: number, extras = {}) {
+    this.reason = reason;
+    this.code = code;
+    this.message = message;
+    this.depth = depth;
+    this.extras = extras;
+  }
+
+  with(extras: JsonObject): Stop {
+    return new Stop(this.reason, this.code, this.message, this.depth, extras);
+  }
+}
+
+export type Ending = Answer | Stop;
+
+// Faults that concern the run, and not the one effect that met them.
+const HALTS: Record<string, Failure> = {
+  deadline: "timeout",
+  cancelled: "cancelled",
+  journal_unwritable: "cancelled",
+};
+
+export function halt(fault: Fault, wording: Wording): Stop | null {
+  const reason = HALTS[fault.fault];
+  if (reason === undefined) return null;
+  const depth = fault.detail.depth;
+  return new Stop(reason, fault.fault, wording.fault(fault), typeof depth === "number" ? depth : 0);
+}

@@ -1,0 +1,35 @@
+/** The order of the stages. */
+
+import type { Agent } from "../spec.ts";
+import type { Json } from "../values/json.ts";
+import { act } from "./act.ts";
+import { decide } from "./decide.ts";
+import { disclose } from "./disclose.ts";
+import { type Ending, Stop } from "./endings.ts";
+import type { Frame } from "./frame.ts";
+import { acceptInput } from "./input.ts";
+import { callModel } from "./model.ts";
+import { checkPolicy } from "./policy.ts";
+import { openDialogue } from "./prompt.ts";
+
+export async function runWorkflow(frame: Frame, value: Json): Promise<Ending> {
+  const accepted = acceptInput(frame, value);
+  if (accepted instanceof Stop) return accepted;
+  return runAgent(frame, frame.workflow.agent, accepted.value);
+}
+
+async function runAgent(frame: Frame, agent: Agent, value: Json): Promise<Ending> {
+  const dialogue = openDialogue(frame, agent, value);
+  if (dialogue instanceof Stop) return dialogue;
+  const tools = disclose(frame);
+  let ending: Ending | null = null;
+  while (ending === null) {
+    const stop = checkPolicy(frame);
+    if (stop) return stop;
+    const reply = await callModel(frame, dialogue, tools);
+    if (reply instanceof Stop) return reply;
+    if (reply.calls.length > 0) ending = await act(frame, dialogue, reply.calls);
+    else ending = await decide(frame, dialogue, reply.text);
+  }
+  return ending;
+}

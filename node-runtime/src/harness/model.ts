@@ -1,0 +1,96 @@
+/** The model stage, and the one way in which any stage asks a model. */
+
+import type { AssistantMessage, Message } from "../providers/messages.ts";
+import { encodeDialogue } from "../providers/registry.ts";
+import type { Model } from "../spec.ts";
+import { trim } from "../values/text.ts";
+import {
+  type Fault,
+  fault,
+  type ModelEffect,
+  type ModelReply,
+  type ToolCall,
+} from "../world/effects.ts";
+import type { Dialogue } from "./dialogue.ts";
+import { halt, Stop } from "./endings.ts";
+import type { Frame } from "./frame.ts";
+import { buildRequest } from "./request.ts";
+
+const FAILURES = {
+  model: ["model_error", "stop.model_failed"],
+  judge: ["judge_error", "stop.judge_failed"],
+} as const;
+
+type Source = keyof typeof FAILURES;
+
+export async function callModel(
+  frame: Frame,
+  dialogue: Dialogue,
+  tools: string[],
+): Promise<AssistantMessage | Stop> {
+  frame.enter("model");
+  frame.iterations += 1;
+  const agent = dialogue.agent;
+  const model = dialogue.repairs ? agent.repair.model : agent.model;
+  const reply = await askModel(frame, "model", model, dialogue.system, dialogue.messages, tools);
+  if (reply instanceof Stop) return reply;
+  const message: AssistantMessage = {
+    role: "assistant",
+    text: reply.text,
+    calls: normalizedCalls(reply.calls, frame.iterations),
+    opaque: reply.opaque ?? null,
+  };
+  dialogue.messages.push(message);
+  return message;
+}
+
+export async function askModel(
+  frame: Frame,
+  source: Source,
+  model: Model,
+  system: string,
+  messages: Message[],
+  tools: string[],
+): Promise<ModelReply | Stop> {
+  const scope = encodeDialogue(model.provider, system, messages);
+  if (tools.length > 0) scope.tools = `[${tools.join(",")}]`;
+  const request = buildRequest(model.request, scope);
+  if ("fault" in request) return failure(frame, source, request);
+  const step = frame.nextStep(source);
+  const effect: ModelEffect = { kind: "model", step, deadline: frame.deadline, request, model };
+  const reply = (await frame.run.world.perform(effect)) as ModelReply | Fault;
+  const stop = "fault" in reply && halt(reply, frame.wording);
+  if (stop) return stop;
+  frame.ledger.modelCalls += 1;
+  if ("fault" in reply) return failure(frame, source, reply);
+  frame.ledger.inputTokens += reply.input_tokens;
+  frame.ledger.outputTokens += reply.output_tokens;
+  const code = flaw(reply);
+  return code === null ? reply : failure(frame, source, fault(code));
+}
+
+function flaw(reply: ModelReply): string | null {
+  if (reply.finish === "length") return "truncated_reply";
+  if (reply.finish === "refusal") return "refusal";
+  if (reply.calls.length > 0) return null;
+  if (reply.finish === "tool_calls") return "missing_calls";
+  return trim(reply.text) ? null : "empty_reply";
+}
+
+function failure(frame: Frame, source: Source, cause: Fault): Stop {
+  const [reason, key] = FAILURES[source];
+  const message = frame.wording.say(key, { cause: frame.wording.fault(cause) });
+  return new Stop(reason, cause.fault, message, frame.depth);
+}
+
+/** Some servers send no id or one id twice, and no text for a tool without arguments. */
+function normalizedCalls(calls: ToolCall[], iteration: number): ToolCall[] {
+  const seen = new Set([""]);
+  return calls.map((original, index) => {
+    const call = { ...original };
+    if (seen.has(call.id)) call.id = `call_${iteration}_${index + 1}`;
+    if (!trim(call.arguments)) call.arguments = "{}";
+    seen.add(call.id);
+    return call;
+  });
+}

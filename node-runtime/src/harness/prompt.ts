@@ -1,0 +1,19 @@
+/** The prompt stage. */
+
+import type { Agent } from "../spec.ts";
+import { type Json, JsonError } from "../values/json.ts";
+import { asText, render } from "../values/template.ts";
+import { Dialogue } from "./dialogue.ts";
+import type { Stop } from "./endings.ts";
+import type { Frame } from "./frame.ts";
+
+export function openDialogue(frame: Frame, agent: Agent, value: Json): Dialogue | Stop {
+  frame.enter("prompt");
+  try {
+    const system = render(agent.prompt, { input: value, run: frame.run.facts });
+    return new Dialogue(agent, system, asText(value));
+  } catch (error) {
+    if (error instanceof JsonError) return frame.stop("invalid_input", "input_not_json");
+    throw error;
+  }
+}

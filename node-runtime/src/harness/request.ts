@@ -1,0 +1,35 @@
+/** Builds a request from its frozen template and the values of the run. */
+
+import type { RequestTemplate } from "../spec.ts";
+import { JsonError } from "../values/json.ts";
+import type { Scope } from "../values/template.ts";
+import { headerWire, jsonWire, pairsWire, urlWire } from "../values/wire.ts";
+import { type Fault, fault, type Request, type Wire } from "../world/effects.ts";
+
+const CONTROL_CHARACTER = /[^\t\x20-\x7e\x80-\uffff]/;
+
+export function buildRequest(template: RequestTemplate, scope: Scope): Request | Fault {
+  try {
+    return encodeRequest(template, scope);
+  } catch (error) {
+    if (error instanceof JsonError) return fault("not_json");
+    throw error;
+  }
+}
+
+function encodeRequest(template: RequestTemplate, scope: Scope): Request | Fault {
+  const url = urlWire(template.url, scope);
+  const query = pairsWire(template.query, scope);
+  const values = template.headers.map(([name, value]) => [name, headerWire(value, scope)] as const);
+  const body = template.body === null ? null : jsonWire(template.body, scope);
+  if (url === null) return fault("path_value");
+  const headers = values.filter((header): header is [string, Wire] => header[1] !== null);
+  for (const [name, wire] of headers) {
+    if (hasControlCharacter(wire)) return fault("header_value", { name });
+  }
+  return { method: template.method, url, query, headers, body };
+}
+
+function hasControlCharacter(wire: Wire): boolean {
+  return wire.some((piece) => typeof piece === "string" && CONTROL_CHARACTER.test(piece));
+}

@@ -1,0 +1,32 @@
+/** The providers by name. Each puts a dialogue in its own format and reads a reply back. */
+
+import type { Model } from "../spec.ts";
+import { type Json, JsonError, type JsonObject, parse } from "../values/json.ts";
+import { type Fault, fault, type ModelReply } from "../world/effects.ts";
+import * as chat from "./chat.ts";
+import { eventData } from "./event-stream.ts";
+import type { Message } from "./messages.ts";
+
+interface Provider {
+  encode(system: string, messages: Message[]): JsonObject;
+  decode(body: Json): ModelReply | Fault;
+  decodeStream(events: string[]): ModelReply | Fault;
+}
+
+type Name = Model["provider"];
+
+const PROVIDERS: Record<Name, Provider> = { "openai-compatible": chat };
+
+export function encodeDialogue(provider: Name, system: string, messages: Message[]): JsonObject {
+  return PROVIDERS[provider].encode(system, messages);
+}
+
+export function decodeReply(provider: Name, mediaType: string, text: string): ModelReply | Fault {
+  try {
+    if (mediaType === "text/event-stream") return PROVIDERS[provider].decodeStream(eventData(text));
+    return PROVIDERS[provider].decode(parse(text));
+  } catch (error) {
+    if (error instanceof JsonError) return fault("malformed_reply");
+    throw error;
+  }
+}

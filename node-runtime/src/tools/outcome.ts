@@ -1,0 +1,23 @@
+/** How a tool call ends. */
+
+import { halt, type Stop } from "../harness/endings.ts";
+import type { Frame } from "../harness/frame.ts";
+import type { ToolStatus } from "../result.ts";
+import type { Json } from "../values/json.ts";
+import type { Fault } from "../world/effects.ts";
+
+const STATUSES: Record<string, ToolStatus> = {
+  path_value: "invalid",
+  header_value: "invalid",
+  address_refused: "blocked",
+  address_local: "blocked",
+};
+
+/** `message` says why the status is not `ok`. With `stop`, the workflow cannot go on. */
+export type Outcome = { status: ToolStatus; value: Json; message?: string; stop?: Stop | null };
+
+export function failure(frame: Frame, cause: Fault): Outcome {
+  const message = frame.wording.say("tool.failed", { cause: frame.wording.fault(cause) });
+  const status = STATUSES[cause.fault] ?? "error";
+  return { status, value: null, message, stop: halt(cause, frame.wording) };
+}

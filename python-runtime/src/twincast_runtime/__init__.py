@@ -1,0 +1,9 @@
+"""The Python engine of twincast: runs a frozen agent workflow."""
+
+from .errors import UsageError
+from .events import Event
+from .pipeline import Pipeline, RunOptions
+from .result import Result
+from .snapshot import Snapshot
+
+__all__ = ["Event", "Pipeline", "Result", "RunOptions", "Snapshot", "UsageError"]

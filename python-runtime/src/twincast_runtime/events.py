@@ -1,0 +1,59 @@
+"""What `on_event` receives. `workflow` is the path of a sub-workflow, and empty at the top."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Literal, TypeAlias, TypedDict
+
+from .result import CriterionScore, ToolStatus
+from .values.json import Json
+
+Stage: TypeAlias = Literal[
+    "input",
+    "history",
+    "prompt",
+    "disclose",
+    "policy",
+    "context",
+    "model",
+    "act",
+    "decide",
+    "finalize",
+]
+
+
+class StageEvent(TypedDict):
+    type: Literal["stage"]
+    workflow: str
+    stage: Stage
+
+
+class ToolCallEvent(TypedDict):
+    type: Literal["tool_call"]
+    name: str
+    args: Json
+
+
+class ToolResultEvent(TypedDict):
+    type: Literal["tool_result"]
+    name: str
+    status: ToolStatus
+
+
+class VerdictEvent(TypedDict):
+    type: Literal["verdict"]
+    workflow: str
+    attempt: int
+    accepted: bool
+    criteria: list[CriterionScore]
+
+
+class TextEvent(TypedDict):
+    """The output, once nothing can reject it any more."""
+
+    type: Literal["text"]
+    text: str
+
+
+Event: TypeAlias = StageEvent | ToolCallEvent | ToolResultEvent | VerdictEvent | TextEvent
+Listener: TypeAlias = Callable[[Event], object]

@@ -1,0 +1,40 @@
+"""The act stage: runs the calls of a reply and tells the model how each went."""
+
+from __future__ import annotations
+
+from ..tools.outcome import Outcome
+from ..values.json import JsonError, parse
+from ..values.template import as_text
+from ..world.effects import ToolCall
+from .batch import Call, Refusal, run_batch
+from .dialogue import Dialogue
+from .endings import Ending, Stop
+from .frame import Frame
+from .output import accept_value
+
+
+async def act(frame: Frame, dialogue: Dialogue, calls: list[ToolCall]) -> Ending | None:
+    frame.enter("act")
+    outcomes = await run_batch(frame, [_read_call(frame, call) for call in calls])
+    if isinstance(outcomes, Stop):
+        return outcomes
+    limit = frame.run.snapshot.spec["bounds"]["shown_result_characters"]
+    for call, outcome in zip(calls, outcomes, strict=True):
+        failed = outcome.status != "ok"
+        if not failed and frame.tools[call["name"]]["ends_run"]:
+            return accept_value(frame, outcome.value)
+        text = frame.wording.shortened(outcome.message if failed else as_text(outcome.value), limit)
+        dialogue.messages.append({"role": "tool", "id": call["id"], "text": text, "failed": failed})
+    return None
+
+
+def _read_call(frame: Frame, call: ToolCall) -> Call | Refusal:
+    name = call["name"]
+    if name not in frame.tools:
+        message = frame.wording.say("tool.unknown", name=name, names=", ".join(frame.tools))
+        return Refusal(name, Outcome("invalid", None, message))
+    try:
+        return Call(frame.tools[name], parse(call["arguments"]))
+    except JsonError:
+        message = frame.wording.say("tool.arguments_not_json")
+        return Refusal(name, Outcome("invalid", None, message))

@@ -1,0 +1,44 @@
+"""The two ways in which a workflow ends."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, TypeAlias
+
+from ..result import StopReason
+from ..values.json import Json
+from ..world.effects import Fault
+from .wording import Wording
+
+
+class Answer(NamedTuple):
+    value: Json
+
+
+class Stop(NamedTuple):
+    """Ends the workflow at `depth` and all below it. `extras` are further fields of the result."""
+
+    reason: StopReason
+    code: str
+    message: str
+    depth: int
+    extras: dict[str, Json] | None = None
+
+
+Ending: TypeAlias = Answer | Stop
+
+# Faults that concern the run, and not the one effect that met them.
+_HALTS: dict[str, StopReason] = {
+    "deadline": "timeout",
+    "cancelled": "cancelled",
+    "journal_unwritable": "cancelled",
+}
+
+
+def halt(fault: Fault, wording: Wording) -> Stop | None:
+    reason = _HALTS.get(fault["fault"])
+    if reason is None:
+        return None
+    depth = fault["detail"].get("depth")
+    return Stop(
+        reason, fault["fault"], wording.fault(fault), depth if isinstance(depth, int) else 0
+    )

@@ -1,0 +1,66 @@
+"""The state of one workflow while it runs."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ..events import Listener, Stage
+from ..result import StopReason
+from ..snapshot import Snapshot
+from ..spec import Workflow
+from ..values.json import Json
+from ..world.effects import Deadline, World
+from .endings import Stop
+from .ledger import Ledger
+from .wording import Wording
+
+
+class Run(NamedTuple):
+    """What all the workflows of a run share. `facts` is what templates know as `run`."""
+
+    snapshot: Snapshot
+    world: World
+    wording: Wording
+    facts: dict[str, Json]
+
+
+class Evidence(NamedTuple):
+    """A tool call that succeeded."""
+
+    tool: str
+    value: Json
+
+
+class Frame:
+    def __init__(self, run: Run, workflow: Workflow, emit: Listener) -> None:
+        self.run = run
+        self.workflow = workflow
+        self.emit = emit
+        self.wording = run.wording
+        self.depth = 0
+        self.path = ""
+        self.deadline = self._own_deadline()
+        self.tools = {tool["name"]: tool for tool in workflow["tools"]}
+        self.iterations = 0
+        self.ledger = Ledger()
+        self.evidence: list[Evidence] = []
+        self._sequence = 0
+        self._ordinals: dict[str, int] = {}
+
+    def next_step(self, source: str) -> str:
+        """Call it before any concurrent work starts, so that timing cannot choose a position."""
+        self._sequence += 1
+        self._ordinals[source] = self._ordinals.get(source, 0) + 1
+        return f"{self._sequence}.{source}.{self._ordinals[source]}"
+
+    def enter(self, stage: Stage) -> None:
+        self.emit({"type": "stage", "workflow": self.path, "stage": stage})
+
+    def stop(self, reason: StopReason, code: str, **facts: Json) -> Stop:
+        return Stop(reason, code, self.wording.say(f"stop.{code}", **facts), self.depth)
+
+    def _own_deadline(self) -> Deadline | None:
+        seconds = self.workflow["limits"]["seconds"]
+        if seconds is None:
+            return None
+        return Deadline(self.run.world.elapsed() + seconds, seconds, self.depth)

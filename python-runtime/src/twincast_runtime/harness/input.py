@@ -1,0 +1,21 @@
+"""The input stage."""
+
+from __future__ import annotations
+
+from ..values.json import Json
+from ..values.schema import schema_errors
+from ..values.template import as_text
+from .endings import Answer, Ending
+from .frame import Frame
+
+
+def accept_input(frame: Frame, value: Json) -> Ending:
+    frame.enter("input")
+    limit = frame.run.snapshot.spec["bounds"]["input_bytes"]
+    if len(as_text(value).encode()) > limit:
+        return frame.stop("invalid_input", "input_too_large", bytes=limit)
+    errors = schema_errors(frame.workflow["input_schema"], value)
+    if errors:
+        text = frame.wording.schema_errors(errors)
+        return frame.stop("invalid_input", "input_schema", errors=text)
+    return Answer(value)

@@ -1,0 +1,99 @@
+"""The model stage, and the one way in which any stage asks a model."""
+
+from __future__ import annotations
+
+from typing import Literal, cast
+
+from ..providers.messages import AssistantMessage, Message
+from ..providers.registry import encode_dialogue
+from ..result import StopReason
+from ..spec import Model
+from ..values.text import trim
+from ..world.effects import Fault, ModelEffect, ModelReply, ToolCall, fault
+from .dialogue import Dialogue
+from .endings import Stop, halt
+from .frame import Frame
+from .request import build_request
+
+_FAILURES: dict[str, tuple[StopReason, str]] = {
+    "model": ("model_error", "stop.model_failed"),
+    "judge": ("judge_error", "stop.judge_failed"),
+}
+
+
+async def call_model(frame: Frame, dialogue: Dialogue, tools: list[str]) -> AssistantMessage | Stop:
+    frame.enter("model")
+    frame.iterations += 1
+    agent = dialogue.agent
+    model = agent["repair"]["model"] if dialogue.repairs else agent["model"]
+    reply = await ask_model(frame, "model", model, dialogue.system, dialogue.messages, tools)
+    if isinstance(reply, Stop):
+        return reply
+    message: AssistantMessage = {
+        "role": "assistant",
+        "text": reply["text"],
+        "calls": _normalized_calls(reply["calls"], frame.iterations),
+        "opaque": reply.get("opaque"),
+    }
+    dialogue.messages.append(message)
+    return message
+
+
+async def ask_model(
+    frame: Frame,
+    source: Literal["model", "judge"],
+    model: Model,
+    system: str,
+    messages: list[Message],
+    tools: list[str],
+) -> ModelReply | Stop:
+    scope = encode_dialogue(model["provider"], system, messages)
+    if tools:
+        scope["tools"] = f"[{','.join(tools)}]"
+    request = build_request(model["request"], scope)
+    if "fault" in request:
+        return _failure(frame, source, request)
+    effect = ModelEffect(frame.next_step(source), frame.deadline, request, model)
+    reply = cast("ModelReply | Fault", await frame.run.world.perform(effect))
+    if "fault" in reply and (stop := halt(reply, frame.wording)):
+        return stop
+    frame.ledger.model_calls += 1
+    if "fault" in reply:
+        return _failure(frame, source, reply)
+    frame.ledger.input_tokens += reply["input_tokens"]
+    frame.ledger.output_tokens += reply["output_tokens"]
+    flaw = _flaw(reply)
+    return reply if flaw is None else _failure(frame, source, fault(flaw))
+
+
+def _flaw(reply: ModelReply) -> str | None:
+    if reply["finish"] == "length":
+        return "truncated_reply"
+    if reply["finish"] == "refusal":
+        return "refusal"
+    if reply["calls"]:
+        return None
+    if reply["finish"] == "tool_calls":
+        return "missing_calls"
+    return None if trim(reply["text"]) else "empty_reply"
+
+
+def _failure(frame: Frame, source: str, cause: Fault) -> Stop:
+    reason, key = _FAILURES[source]
+    message = frame.wording.say(key, cause=frame.wording.fault(cause))
+    return Stop(reason, cause["fault"], message, frame.depth)
+
+
+def _normalized_calls(calls: list[ToolCall], iteration: int) -> list[ToolCall]:
+    """Some servers send no id or one id twice, and no text for a tool without arguments."""
+    seen = {""}
+    normalized = []
+    for index, original in enumerate(calls):
+        call = original.copy()
+        if call["id"] in seen:
+            call["id"] = f"call_{iteration}_{index + 1}"
+        if not trim(call["arguments"]):
+            call["arguments"] = "{}"
+        seen.add(call["id"])
+        normalized.append(call)
+    return normalized

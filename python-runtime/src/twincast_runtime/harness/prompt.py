@@ -1,0 +1,19 @@
+"""The prompt stage."""
+
+from __future__ import annotations
+
+from ..spec import Agent
+from ..values.json import Json, JsonError
+from ..values.template import as_text, render
+from .dialogue import Dialogue
+from .endings import Stop
+from .frame import Frame
+
+
+def open_dialogue(frame: Frame, agent: Agent, value: Json) -> Dialogue | Stop:
+    frame.enter("prompt")
+    try:
+        system = render(agent["prompt"], {"input": value, "run": frame.run.facts})
+    except JsonError:
+        return frame.stop("invalid_input", "input_not_json")
+    return Dialogue(agent, system, as_text(value))

@@ -1,0 +1,39 @@
+"""Builds a request from its frozen template and the values of the run."""
+
+from __future__ import annotations
+
+import re
+
+from ..spec import RequestTemplate
+from ..values.json import JsonError
+from ..values.template import Scope
+from ..values.wire import header_wire, json_wire, pairs_wire, url_wire
+from ..world.effects import Fault, Request, Wire, fault
+
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
+
+
+def build_request(template: RequestTemplate, scope: Scope) -> Request | Fault:
+    try:
+        return _encode_request(template, scope)
+    except JsonError:
+        return fault("not_json")
+
+
+def _encode_request(template: RequestTemplate, scope: Scope) -> Request | Fault:
+    url = url_wire(template["url"], scope)
+    query = pairs_wire(template["query"], scope)
+    values = [(name, header_wire(value, scope)) for name, value in template["headers"]]
+    body = None if template["body"] is None else json_wire(template["body"], scope)
+    if url is None:
+        return fault("path_value")
+    headers = [(name, wire) for name, wire in values if wire is not None]
+    for name, wire in headers:
+        if _has_control_character(wire):
+            return fault("header_value", name=name)
+    method = template["method"]
+    return {"method": method, "url": url, "query": query, "headers": headers, "body": body}
+
+
+def _has_control_character(wire: Wire) -> bool:
+    return any(isinstance(piece, str) and _CONTROL_CHARACTER.search(piece) for piece in wire)

@@ -1,0 +1,39 @@
+"""Reads the fields of a provider's reply, where any of them may be missing or of another type."""
+
+from __future__ import annotations
+
+from ..values.json import Json
+from ..values.template import ABSENT, as_text, follow
+from ..world.effects import Fault, fault
+
+_LARGEST_COUNT = 2**40
+
+
+def value_at(value: Json, *steps: str | int) -> Json:
+    found = follow(value, steps)
+    return None if found is ABSENT else found
+
+
+def text_at(value: Json, *steps: str | int) -> str:
+    found = follow(value, steps)
+    return found if isinstance(found, str) else ""
+
+
+def list_at(value: Json, *steps: str | int) -> list[Json]:
+    found = follow(value, steps)
+    return found if isinstance(found, list) else []
+
+
+def count_at(value: Json, *steps: str | int) -> int | None:
+    found = follow(value, steps)
+    if isinstance(found, bool) or not isinstance(found, int | float):
+        return None
+    return int(found) if 0 <= found <= _LARGEST_COUNT and found % 1 == 0 else None
+
+
+def reported_error(value: Json) -> Fault | None:
+    """Providers also report errors under status 200, above all in the middle of a stream."""
+    error = value_at(value, "error")
+    if error is None:
+        return None
+    return fault("provider_error", message=text_at(error, "message") or as_text(error))

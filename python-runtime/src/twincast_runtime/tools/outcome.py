@@ -1,0 +1,34 @@
+"""How a tool call ends."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ..harness.endings import Stop, halt
+from ..harness.frame import Frame
+from ..result import ToolStatus
+from ..values.json import Json
+from ..world.effects import Fault
+
+_STATUSES: dict[str, ToolStatus] = {
+    "path_value": "invalid",
+    "header_value": "invalid",
+    "address_refused": "blocked",
+    "address_local": "blocked",
+}
+
+
+class Outcome(NamedTuple):
+    """`message` says why the status is not `ok`. With `stop`, the workflow cannot go on."""
+
+    status: ToolStatus
+    value: Json = None
+    message: str = ""
+    stop: Stop | None = None
+
+
+def failure(frame: Frame, cause: Fault) -> Outcome:
+    message = frame.wording.say("tool.failed", cause=frame.wording.fault(cause))
+    return Outcome(
+        _STATUSES.get(cause["fault"], "error"), None, message, halt(cause, frame.wording)
+    )

@@ -1,0 +1,102 @@
+"""Evaluates the templates that the compiler parsed. What is substituted is never scanned again."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from enum import Enum
+from typing import Final, TypeAlias
+
+from ..spec import EachTemplate, PathTemplate, Template, TextTemplate
+from .json import Json, canonical, parse
+
+
+class Absent(Enum):
+    """No value at all, which is not the same as `null`."""
+
+    ABSENT = "absent"
+
+
+ABSENT: Final = Absent.ABSENT
+
+Scope: TypeAlias = Mapping[str, Json]
+
+
+def evaluate(template: Template, scope: Scope) -> Json | Absent:
+    """Raises `JsonError` when `| parse` meets text that is not JSON."""
+    match template["kind"]:
+        case "value":
+            return template["value"]
+        case "path":
+            return _evaluate_path(template, scope)
+        case "text":
+            return render(template, scope)
+        case "object":
+            members = [(key, evaluate(value, scope)) for key, value in template["members"]]
+            return {key: value for key, value in members if value is not ABSENT}
+        case "array":
+            return _present([evaluate(item, scope) for item in template["items"]])
+        case "each":
+            scopes = item_scopes(template, scope)
+            if scopes is ABSENT:
+                return ABSENT
+            return _present([evaluate(template["value"], inner) for inner in scopes])
+        case "verbatim":
+            text = evaluate(template["json"], scope)
+            return parse(text) if isinstance(text, str) else ABSENT
+
+
+def render(template: TextTemplate, scope: Scope) -> str:
+    pieces = []
+    for part in template["parts"]:
+        if isinstance(part, str):
+            pieces.append(part)
+        elif part["kind"] == "path":
+            pieces.append(as_text(_evaluate_path(part, scope)))
+    return "".join(pieces)
+
+
+def as_text(value: Json | Absent) -> str:
+    if value is ABSENT:
+        return ""
+    return value if isinstance(value, str) else canonical(value)
+
+
+def item_scopes(template: EachTemplate, scope: Scope) -> list[Scope] | Absent:
+    items = _evaluate_path(template["over"], scope)
+    if not isinstance(items, list):
+        return ABSENT
+    return [{**scope, "item": item, "index": index} for index, item in enumerate(items)]
+
+
+def follow(value: Json, steps: Sequence[str | int | None]) -> Json | Absent:
+    for position, step in enumerate(steps):
+        if isinstance(step, str):
+            if not isinstance(value, dict) or step not in value:
+                return ABSENT
+            value = value[step]
+        elif not isinstance(value, list):
+            return ABSENT
+        elif step is None:
+            rest = steps[position + 1 :]
+            return _present([follow(item, rest) for item in value])
+        elif step < len(value):
+            value = value[step]
+        else:
+            return ABSENT
+    return value
+
+
+def _evaluate_path(template: PathTemplate, scope: Scope) -> Json | Absent:
+    value = follow(scope, template["steps"])
+    if value is ABSENT:
+        return ABSENT
+    for name in template["filters"]:
+        if name == "json":
+            value = canonical(value)
+        elif isinstance(value, str):
+            value = parse(value)
+    return value
+
+
+def _present(values: list[Json | Absent]) -> list[Json]:
+    return [value for value in values if value is not ABSENT]
