@@ -7,7 +7,7 @@
 import { UsageError } from "../errors.ts";
 import type { Pipeline } from "../pipeline.ts";
 import type { Result } from "../result.ts";
-import { canonical, JsonError, parse } from "../values/json.ts";
+import { canonical, type Json, JsonError, parse } from "../values/json.ts";
 import type { Invocation } from "./arguments.ts";
 import { type Caller, processCaller } from "./caller.ts";
 import { printError, printLine } from "./console.ts";
@@ -22,7 +22,7 @@ const LINES_AHEAD_PER_JOB = 4;
 
 /** `problem` says why the line was not run. */
 interface Answer {
-  result: Result;
+  result: Result<Json>;
   problem: string | null;
 }
 
@@ -66,7 +66,7 @@ class Runner {
   readonly #stop: AbortSignal;
   readonly #caller: Caller;
   readonly #slots: Semaphore;
-  readonly #latest = new Map<string, Promise<Result>>();
+  readonly #latest = new Map<string, Promise<Result<Json>>>();
 
   constructor(pipeline: Pipeline, jobs: number, stop: AbortSignal) {
     this.#pipeline = pipeline;
@@ -88,7 +88,7 @@ class Runner {
     }
   }
 
-  async #runInTurn(request: Request): Promise<Result> {
+  async #runInTurn(request: Request): Promise<Result<Json>> {
     const session = request.session;
     if (session === undefined) return this.#run(request, undefined);
     const turn = this.#run(request, this.#latest.get(session));
@@ -100,7 +100,7 @@ class Runner {
     }
   }
 
-  async #run(request: Request, previous: Promise<Result> | undefined): Promise<Result> {
+  async #run(request: Request, previous: Promise<Result<Json>> | undefined): Promise<Result<Json>> {
     if (previous !== undefined) await Promise.allSettled([previous]);
     await this.#slots.acquire();
     try {

@@ -37,7 +37,7 @@ export async function callTool(
   signal: AbortSignal,
 ): Promise<ToolResult> {
   const progress = new Progress(report);
-  let result: Result;
+  let result: Result<Json>;
   try {
     const request = readRequest(toolArguments, ["session"]);
     if (holdsUnsafeNumber(request.input)) throw new UsageError(BIG_INTEGER);

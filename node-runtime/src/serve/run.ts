@@ -34,7 +34,7 @@ async function obtainResult(
   pipeline: Pipeline,
   invocation: Invocation,
   stop: AbortSignal,
-): Promise<Result> {
+): Promise<Result<Json>> {
   const options = invocation.options;
   const caller = processCaller(pipeline.spec);
   pipeline.checkVariables(caller.env);

@@ -21,6 +21,6 @@ def run_in_engine(
     from twincast_runtime.serve.command import execute
 
     frozen = load(workflow)
-    pipeline = Pipeline(Snapshot(frozen.spec, frozen.digest))
+    pipeline = Pipeline[object, object](Snapshot(frozen.spec, frozen.digest))
     given = {name: value for name, value in options.items() if value is not None}
     raise typer.Exit(asyncio.run(execute(pipeline, Invocation(command, operand, given))))

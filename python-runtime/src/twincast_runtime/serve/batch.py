@@ -8,7 +8,7 @@ from __future__ import annotations
 import asyncio
 import re
 from collections import deque
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import UsageError
 from ..pipeline import Pipeline
@@ -34,7 +34,7 @@ class _Answer(NamedTuple):
     problem: str | None
 
 
-async def batch(pipeline: Pipeline, invocation: Invocation, stop: asyncio.Event) -> int:
+async def batch(pipeline: Pipeline[Any, Any], invocation: Invocation, stop: asyncio.Event) -> int:
     jobs = _job_count(invocation.options.get("--jobs", "1"))
     source = STDIN if invocation.operand is None else invocation.operand
     runner = _Runner(pipeline, jobs, stop)
@@ -67,7 +67,7 @@ def _job_count(text: str) -> int:
 class _Runner:
     """Runs at most `jobs` lines at once, and the lines of one session one after another."""
 
-    def __init__(self, pipeline: Pipeline, jobs: int, stop: asyncio.Event) -> None:
+    def __init__(self, pipeline: Pipeline[Any, Any], jobs: int, stop: asyncio.Event) -> None:
         self._pipeline = pipeline
         self._stop = stop
         self._caller = process_caller(pipeline.spec)

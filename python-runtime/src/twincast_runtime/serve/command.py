@@ -6,6 +6,7 @@ import asyncio
 import os
 import sys
 from collections.abc import Callable
+from typing import Any
 
 from ..errors import UsageError
 from ..pipeline import Pipeline
@@ -14,7 +15,7 @@ from .console import print_error, print_line, stop_on_signals
 from .outcome import COMPLETED, STOPPED, WRONG_USAGE
 
 
-def main(build_pipeline: Callable[[], Pipeline], argv: list[str] | None = None) -> int:
+def main(build_pipeline: Callable[[], Pipeline[Any, Any]], argv: list[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
     # This is how an MCP host starts a server that is configured by its name alone.
     if not words and not os.isatty(0):
@@ -28,7 +29,7 @@ def main(build_pipeline: Callable[[], Pipeline], argv: list[str] | None = None) 
         return WRONG_USAGE
 
 
-async def execute(pipeline: Pipeline, invocation: Invocation) -> int:
+async def execute(pipeline: Pipeline[Any, Any], invocation: Invocation) -> int:
     """Carries out one invocation, then closes the pipeline."""
     stop = asyncio.Event()
     with stop_on_signals(stop):
@@ -38,7 +39,9 @@ async def execute(pipeline: Pipeline, invocation: Invocation) -> int:
             await pipeline.aclose()
 
 
-async def _dispatch(pipeline: Pipeline, invocation: Invocation, stop: asyncio.Event) -> int:
+async def _dispatch(
+    pipeline: Pipeline[Any, Any], invocation: Invocation, stop: asyncio.Event
+) -> int:
     spec = pipeline.spec
     match invocation.command:
         case "run":

@@ -14,12 +14,12 @@ from ..version import VERSION
 from .layout import columns
 
 
-def inspect(pipeline: Pipeline, as_json: bool) -> str:
+def inspect(pipeline: Pipeline[Any, Any], as_json: bool) -> str:
     contract = _contract_of(pipeline)
     return canonical(contract) if as_json else _describe(contract)
 
 
-def _contract_of(pipeline: Pipeline) -> dict[str, Any]:
+def _contract_of(pipeline: Pipeline[Any, Any]) -> dict[str, Any]:
     spec = pipeline.spec
     judge = spec["agent"]["judge"]
     models = [_model_of(spec, "main", spec["agent"]["model"])]

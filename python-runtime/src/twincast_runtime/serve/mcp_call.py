@@ -32,7 +32,11 @@ _BIG_INTEGER = (
 
 
 async def call_tool(
-    pipeline: Pipeline, arguments: Json, caller: Caller, report: Report, cancel: asyncio.Event
+    pipeline: Pipeline[Any, Any],
+    arguments: Json,
+    caller: Caller,
+    report: Report,
+    cancel: asyncio.Event,
 ) -> dict[str, Any]:
     progress = _Progress(report)
     try:

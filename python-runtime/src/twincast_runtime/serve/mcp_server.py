@@ -17,7 +17,7 @@ from .mcp_call import call_tool
 from .mcp_listing import TOOL_NAME, list_tool
 
 
-def build_server(pipeline: Pipeline, caller: Caller) -> Server[Any]:
+def build_server(pipeline: Pipeline[Any, Any], caller: Caller) -> Server[Any]:
     spec = pipeline.spec
 
     async def on_list_tools(

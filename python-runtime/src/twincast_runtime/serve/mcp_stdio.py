@@ -24,7 +24,7 @@ from .reading import STDIN, read_lines
 _MESSAGE_BYTES = 64 * 1024 * 1024
 
 
-async def serve_stdio(pipeline: Pipeline, stop: asyncio.Event) -> int:
+async def serve_stdio(pipeline: Pipeline[Any, Any], stop: asyncio.Event) -> int:
     server = build_server(pipeline, process_caller(pipeline.spec))
     # The SDK only iterates over its input. Its own reader blocks in a thread that nothing can stop.
     stdin = cast("anyio.AsyncFile[str]", _read_messages(stop))
@@ -69,8 +69,10 @@ async def _answer_probe(server: Server[Any], probe: SessionMessage) -> SessionMe
     """
     ask, asked = anyio.create_memory_object_stream[SessionMessage | Exception](1)
     answer, answered = anyio.create_memory_object_stream[SessionMessage](1)
-    async with answered, anyio.create_task_group() as tasks, ask:
-        tasks.start_soon(server.run, asked, answer, server.create_initialization_options())
-        await ask.send(probe)
-        reply = await answered.receive()
+    serving = asyncio.create_task(server.run(asked, answer, server.create_initialization_options()))
+    with answered:
+        with ask:
+            await ask.send(probe)
+            reply = await answered.receive()
+        await serving
     return reply

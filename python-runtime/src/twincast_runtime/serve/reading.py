@@ -7,6 +7,7 @@ import os
 import threading
 from collections.abc import AsyncIterator
 from concurrent.futures import Future
+from typing import Any
 
 from ..errors import UsageError
 from ..spec import Spec
@@ -31,7 +32,7 @@ def decode(data: bytes) -> str | None:
 
 
 async def read_chunks(source: str, stop: asyncio.Event) -> AsyncIterator[bytes]:
-    stopped = asyncio.ensure_future(stop.wait())
+    stopped: asyncio.Future[Any] = asyncio.ensure_future(stop.wait())
     try:
         with open(0 if source == STDIN else source, "rb", 0, closefd=source != STDIN) as file:
             while True:

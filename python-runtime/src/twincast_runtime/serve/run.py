@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import os
+from typing import Any
 
 from ..errors import UsageError
 from ..pipeline import Pipeline
@@ -18,7 +19,7 @@ from .reading import STDIN, decode, read_chunks, text_limit
 _NO_INPUT = "run needs an input. Give it as an argument, or pipe it in."
 
 
-async def run(pipeline: Pipeline, invocation: Invocation, stop: asyncio.Event) -> int:
+async def run(pipeline: Pipeline[Any, Any], invocation: Invocation, stop: asyncio.Event) -> int:
     result = await _obtain_result(pipeline, invocation, stop)
     code = exit_code(result)
     if "--json" in invocation.options:
@@ -31,7 +32,7 @@ async def run(pipeline: Pipeline, invocation: Invocation, stop: asyncio.Event) -
 
 
 async def _obtain_result(
-    pipeline: Pipeline, invocation: Invocation, stop: asyncio.Event
+    pipeline: Pipeline[Any, Any], invocation: Invocation, stop: asyncio.Event
 ) -> Result[Json]:
     options = invocation.options
     caller = process_caller(pipeline.spec)
