@@ -18,7 +18,8 @@ from tasks.node import path_with_node
 SHIPPED = "twincast/emit/shipped"
 
 
-class EngineHook(BuildHookInterface[Any, Any]):
+# The number of type parameters differs between versions of hatchling.
+class EngineHook(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self.work = tempfile.TemporaryDirectory(prefix="twincast-", ignore_cleanup_errors=True)
         if version == "editable":
