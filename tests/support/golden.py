@@ -11,7 +11,6 @@ import sys
 from pathlib import Path
 
 from twincast.snapshot import load_snapshot
-
 from twincast.verify.load import load_scenarios
 from twincast.verify.runner import run_from_source
 

@@ -17,10 +17,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from twincast.snapshot import Frozen, load_snapshot
-
 from twincast.emit.build import build
 from twincast.emit.release import Release
+from twincast.snapshot import Frozen, load_snapshot
 from twincast.verify.install import ENGINES, Installed, install
 from twincast.verify.scenario import Scenario
 from twincast.verify.stage import Stage

@@ -6,11 +6,11 @@ import json
 from itertools import zip_longest
 from typing import Any
 
+from twincast_runtime.values.json import equal, stringify_big_integers
+
 from .outcome import Outcome, Problem, Sides
 from .steps import parse_step
 from .take import Received
-
-_LARGEST_SAFE_INTEGER = 2**53 - 1
 
 
 def first_difference(
@@ -20,27 +20,14 @@ def first_difference(
     if reference.result is None or other.result is None:
         return None
     if reference.interrupted:
-        expected = {"stop_reason": reference.stop_reason}
-        if other.stop_reason == reference.stop_reason:
-            return None
-        return _result_difference(expected, {"stop_reason": other.stop_reason}, other.route)
-    expected = _integers_as_text(reference.result) if big_integers_as_text else reference.result
-    return _request_difference(reference, other) or _result_difference(
-        expected, other.result, other.route
-    )
-
-
-def same_json(left: Any, right: Any) -> bool:
-    """Equality as JSON has it, where `true` is not `1`."""
-    if isinstance(left, dict) and isinstance(right, dict):
-        return left.keys() == right.keys() and all(same_json(left[key], right[key]) for key in left)
-    if isinstance(left, list) and isinstance(right, list):
-        return len(left) == len(right) and all(map(same_json, left, right))
-    return isinstance(left, bool) == isinstance(right, bool) and bool(left == right)
-
-
-def has_big_integer(value: Any) -> bool:
-    return not same_json(value, _integers_as_text(value))
+        reasons = [{"stop_reason": run.stop_reason} for run in (reference, other)]
+        return _result_difference(reasons[0], reasons[1], other.route)
+    if difference := _request_difference(reference, other):
+        return difference
+    expected: Any = reference.result
+    if big_integers_as_text:
+        expected = stringify_big_integers(expected)
+    return _result_difference(expected, other.result, other.route)
 
 
 def show_json(value: Any) -> str:
@@ -49,16 +36,6 @@ def show_json(value: Any) -> str:
 
 def show_body(body: bytes) -> str:
     return body.decode(errors="backslashreplace")
-
-
-def _integers_as_text(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _integers_as_text(member) for key, member in value.items()}
-    if isinstance(value, list):
-        return [_integers_as_text(item) for item in value]
-    if isinstance(value, int) and abs(value) > _LARGEST_SAFE_INTEGER:
-        return str(value)
-    return value
 
 
 def _request_difference(reference: Outcome, other: Outcome) -> Problem | None:
@@ -79,13 +56,13 @@ def _differing_part(expected: Received | None, actual: Received | None) -> str |
         return "is not sent from source"
     if actual is None:
         return "was not sent"
-    equal = {
+    agreement = {
         "method": expected.method == actual.method,
         "target": expected.target == actual.target,
         "headers": expected.declared == actual.declared,
         "body": expected.body == actual.body,
     }
-    parts = [part for part, same in equal.items() if not same]
+    parts = [part for part, same in agreement.items() if not same]
     return f"differs in its {' and '.join(parts)}" if parts else None
 
 
@@ -103,7 +80,7 @@ def _result_difference(
     fields = [
         field
         for field in sorted({*expected, *actual})
-        if field not in shared or not same_json(expected[field], actual[field])
+        if field not in shared or not equal(expected[field], actual[field])
     ]
     if not fields:
         return None

@@ -6,7 +6,9 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from .compare import same_json, show_body, show_json
+from twincast_runtime.values.json import equal
+
+from .compare import show_body, show_json
 from .outcome import Outcome, Problem, Sides
 from .scenario import Expectation, ExpectedRequest, ExpectedTool
 from .take import Received
@@ -41,7 +43,7 @@ def unmet_expectations(
 
 
 def _check(claim: _Claim, route: str, step: str | None = None) -> Iterator[Problem]:
-    if same_json(claim.expected, claim.actual):
+    if equal(claim.expected, claim.actual):
         return
     both_text = isinstance(claim.expected, str) and isinstance(claim.actual, str)
     show = str if both_text else show_json

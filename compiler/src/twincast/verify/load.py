@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
 from twincast_runtime.errors import UsageError
 from twincast_runtime.spec import Criterion, Spec, Workflow
 
-from ..diagnostics import Diagnostic, WorkflowError
-from ..source.document import read_document
+from ..diagnostics import Diagnostic, WorkflowError, suggest
+from ..source.document import Document, read_document
 from .scenario import JudgeReply, ModelReply, Scenario, Script
 from .steps import KeyPath, endpoints_at, parse_step, sub_workflow
 
@@ -32,7 +31,7 @@ def load_scenarios(spec: Spec, place: Path) -> dict[str, Scenario]:
     for name, path in _files(place).items():
         try:
             document = read_document(path)
-            scenarios[name] = document.validate(Scenario)
+            scenarios[name] = _as_typed(spec, document, document.validate(Scenario))
         except WorkflowError as error:
             diagnostics += error.diagnostics
             continue
@@ -61,6 +60,22 @@ def _files(place: Path) -> dict[str, Path]:
             "there with `input` and the `model`'s replies, or name a folder with --scenarios."
         )
     return files
+
+
+def _as_typed(spec: Spec, document: Document, scenario: Scenario) -> Scenario:
+    """Only the snapshot knows that an input or output is text, and so that `1.10` is not 1.1."""
+    expect = scenario.expect
+    if spec["output_kind"] == "text" and (text := _typed(document, ("expect", "final_output"))):
+        expect = expect.model_copy(update={"final_output": text})
+    takes_text = spec["input_kind"] == "text" and expect.stop_reason != "invalid_input"
+    if takes_text and (text := _typed(document, ("input",))):
+        scenario = scenario.model_copy(update={"input": text})
+    return scenario.model_copy(update={"expect": expect})
+
+
+def _typed(document: Document, path: KeyPath) -> str | None:
+    node = document.node(path)
+    return node.typed if node is not None and isinstance(node.value, int | float) else None
 
 
 def _mistakes(spec: Spec, scenario: Scenario) -> Iterator[_Mistake]:
@@ -151,9 +166,5 @@ def _criteria(workflow: Workflow) -> Sequence[Criterion]:
 
 
 def _unknown(path: KeyPath, noun: str, name: str, known: Iterable[str]) -> _Mistake:
-    names = {each.lower(): each for each in known}
-    if close := get_close_matches(name.lower(), names, n=1):
-        fix = f"Did you mean {names[close[0]]}?"
-    else:
-        fix = f"Use one of: {', '.join(names.values())}." if names else "It has none. Remove this."
-    return _Mistake(path, f"unknown-{noun}", f"The workflow has no {noun} named {name}.", fix)
+    cause = f"The workflow has no {noun} named `{name}`."
+    return _Mistake(path, f"unknown-{noun}", cause, suggest(name, known))

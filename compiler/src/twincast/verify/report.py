@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -145,8 +144,8 @@ def _print_error(console: Console, verdict: Verdict) -> None:
 
 def _excerpts(sides: Sides) -> list[Text]:
     """Both texts around the place where they part, with what differs marked."""
-    start = len(os.path.commonprefix(list(sides)))
-    shared_end = len(os.path.commonprefix([side[start:][::-1] for side in sides]))
+    start = _shared_length(*sides)
+    shared_end = _shared_length(*(side[start:][::-1] for side in sides))
     first = max(0, start - _CONTEXT_BEFORE)
     last = start + _CONTEXT_AFTER
     excerpts = []
@@ -159,6 +158,11 @@ def _excerpts(sides: Sides) -> list[Text]:
         excerpt.append(" ..." if len(side) > last else "")
         excerpts.append(excerpt)
     return excerpts
+
+
+def _shared_length(left: str, right: str) -> int:
+    shorter = min(len(left), len(right))
+    return next((index for index in range(shorter) if left[index] != right[index]), shorter)
 
 
 def _plain(text: str, style: str = "") -> Text:

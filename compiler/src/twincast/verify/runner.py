@@ -70,11 +70,10 @@ def _single_out(spec: Spec, cases: list[Case], references: Mapping[str, Outcome]
     seen = set()
     for case in cases:
         stop_reason = references[case.name].stop_reason
-        is_new = stop_reason not in seen
-        alone = (is_new or stop_reason == "cancelled") and run_can_take(spec, case.scenario)
-        if alone:
+        is_first = stop_reason not in seen and run_can_take(spec, case.scenario)
+        if is_first:
             seen.add(stop_reason)
-        yield replace(case, alone=alone or stop_reason == "cancelled")
+        yield replace(case, alone=is_first or stop_reason == "cancelled")
 
 
 def _verdict(

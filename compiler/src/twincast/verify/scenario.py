@@ -60,13 +60,13 @@ class _Closed(BaseModel):
 class Reply(_Closed):
     """An HTTP response as it is sent. `before` answers the earlier attempts at the same step."""
 
-    status: int = Field(200, ge=200, le=599)
+    status: int = Field(default=200, ge=200, le=599)
     headers: dict[_HeaderText, _HeaderText] = {}
-    json_body: Any = Field(None, alias="json")
+    json_body: Any = Field(default=None, alias="json")
     text: str | None = None
     events: _Events | None = None
     fault: Literal["reset", "stall", "truncate", "cancel"] | None = None
-    delay: float = Field(0, ge=0, le=3600)
+    delay: float = Field(default=0, ge=0, le=3600)
     before: list[Self] = []
 
     def bodies(self) -> list[str]:
@@ -89,8 +89,8 @@ class Reply(_Closed):
 
 
 class Usage(_Closed):
-    input_tokens: int = Field(10, ge=0)
-    output_tokens: int = Field(5, ge=0)
+    input_tokens: int = Field(default=10, ge=0)
+    output_tokens: int = Field(default=5, ge=0)
 
 
 class ModelReply(Reply):
@@ -187,7 +187,7 @@ class ExpectedRequest(_Closed):
     body: Any = None
     contains: _Texts = []
     lacks: _Texts = []
-    attempts: int | None = Field(None, ge=0)
+    attempts: int | None = Field(default=None, ge=0)
 
 
 class Expectation(_Closed):
@@ -205,5 +205,5 @@ class Scenario(Script):
     input: Any
     env: dict[str, str | None] = {}
     caller: str | None = None
-    now: str = Field("2026-01-01T00:00:00Z", pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")
+    now: str = Field(default="2026-01-01T00:00:00Z", pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")
     expect: Expectation = Expectation()

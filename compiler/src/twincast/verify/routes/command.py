@@ -37,7 +37,9 @@ def run_can_take(spec: Spec, scenario: Scenario) -> bool:
     if spec["input_kind"] == "json":
         return True
     text = scenario.input
-    return isinstance(text, str) and text != "" and text == text.strip().removeprefix("\ufeff")
+    if not isinstance(text, str):
+        return False
+    return not (text.startswith("\ufeff") or text.endswith("\n") or "\r\n" in text)
 
 
 class CommandRoute:

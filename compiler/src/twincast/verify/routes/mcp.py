@@ -6,7 +6,7 @@ import asyncio
 from collections.abc import AsyncIterator, Hashable, Mapping
 from contextlib import asynccontextmanager
 from functools import partial
-from typing import TextIO
+from typing import Any, TextIO
 
 from mcp import Client, StdioServerParameters
 from mcp.client.stdio import DEFAULT_INHERITED_ENV_VARS, stdio_client
@@ -14,7 +14,6 @@ from mcp_types import CallToolResult, TextContent
 
 from twincast_runtime.spec import Spec
 
-from ..compare import has_big_integer
 from ..install import Engine, Installed
 from ..take import Take
 from .route import Answer, Ask, Case, RouteError
@@ -22,6 +21,7 @@ from .route import Answer, Ask, Case, RouteError
 # Cases take turns: the stateless protocol, then the one that opens with `initialize`.
 _ERAS = ("2026-07-28", "legacy")
 
+_LARGEST_SAFE_INTEGER = 2**53 - 1
 _HANG_UP_SECONDS = 10
 _QUIET_SECONDS = 0.2
 
@@ -68,7 +68,7 @@ class McpRoute:
             await asyncio.wait([call, cancelled])
         if call.cancelled():
             return await _check_stopped(take)
-        if has_big_integer(case.scenario.input):
+        if _is_beyond_mcp(case.scenario.input):
             return _check_refused(call.result(), take)
         return self._read_result(call.result())
 
@@ -87,6 +87,13 @@ class McpRoute:
 
 def _era(case: Case) -> str:
     return _ERAS[case.number % len(_ERAS)]
+
+
+def _is_beyond_mcp(value: Any) -> bool:
+    """Whether a value holds a number so large that an MCP library may have rounded it."""
+    if isinstance(value, dict | list):
+        return any(map(_is_beyond_mcp, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, int | float) and abs(value) > _LARGEST_SAFE_INTEGER
 
 
 def _text(reply: CallToolResult) -> str:

@@ -7,7 +7,7 @@ import json
 import tempfile
 from collections.abc import AsyncIterator, Hashable, Mapping
 from contextlib import asynccontextmanager
-from typing import TextIO
+from typing import Any, TextIO
 
 from twincast_runtime import Pipeline, Snapshot
 from twincast_runtime.values.json import canonical
@@ -48,7 +48,8 @@ class SourceRoute:
 
         with tempfile.TemporaryDirectory(prefix="twincast-state-") as state:
             snapshot = Snapshot(self._frozen.spec, self._frozen.digest)
-            pipeline = Pipeline(snapshot, environ={**environ, "TWINCAST_STATE_DIR": state})
+            environ["TWINCAST_STATE_DIR"] = state
+            pipeline: Pipeline[Any, Any] = Pipeline(snapshot, environ=environ)
             try:
                 yield ask
             finally:
