@@ -53,7 +53,7 @@ def _routes(node: Node) -> float:
 
 @dataclass
 class _Fragment:
-    """The routes through a node that consume nothing, that start at a state, and that end at one."""
+    """Counts of the routes through a node: the empty ones, and by first and by last state."""
 
     empty: int = 1
     first: Counter[int] = field(default_factory=Counter)

@@ -94,12 +94,13 @@ def repeats(node: Node | None) -> Iterator[Repeat]:
         yield node
 
 
-def can_be_empty(node: Node) -> bool:
+def can_be_empty(node: Node, at_anchor: bool = True) -> bool:
+    """Tell whether a node can consume nothing, at a place where anchors hold or where none does."""
     if isinstance(node, Choice):
-        return any(all(map(can_be_empty, branch)) for branch in node.branches)
+        return any(all(can_be_empty(term, at_anchor) for term in terms) for terms in node.branches)
     if isinstance(node, Repeat):
-        return node.least == 0 or can_be_empty(node.body)
-    return isinstance(node, Assertion)
+        return node.least == 0 or can_be_empty(node.body, at_anchor)
+    return isinstance(node, Assertion) and (at_anchor or node.body is not None)
 
 
 def _read_choice(tokens: deque[Token]) -> Choice:

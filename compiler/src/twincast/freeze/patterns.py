@@ -33,6 +33,7 @@ _SUGGESTED_COUNT = 64
 
 _ESCAPES = re.compile(ESCAPE, re.VERBOSE | re.DOTALL)
 _HANGUL = re.compile(r"[\u1100-\u11ff\u3130-\u318f\uac00-\ud7a3]")
+_HALF_A_PAIR = re.compile(r"\\u(?:\{0*)?d[89a-f][0-9a-f]{2}\}?", re.IGNORECASE)
 _FOREIGN_ESCAPES = {r"\A": "^", r"\Z": "$", r"\z": "$", r"\h": r"[ \t]"}
 # Scripts from Unicode 17, which the oldest supported Node does not know.
 _NEW_SCRIPT = re.compile(r"=(?:Beria_Erfe|Berf|Sidetic|Sidt|Tai_Yo|Tayo|Tolong_Siki|Tols)\}")
@@ -51,12 +52,16 @@ def pattern_problems(pattern: str, *, guard: bool, flags: str = "") -> list[Patt
         message = f"The pattern is longer than {_MAX_LENGTH} characters."
         return [PatternProblem(message, "Split it into several patterns.")]
     tokens = tokenize(pattern)
-    problems = [*_group_problems(tokens), *_escape_problems(tokens), *_count_problems(tokens)]
+    problems = [
+        *_group_problems(tokens),
+        *_escape_problems(tokens, flags),
+        *_count_problems(tokens),
+    ]
     problems = problems or _syntax_problems(pattern)
     if problems:
         return list(dict.fromkeys(problems))
     tree = build_tree(tokens)
-    problems = _cost_problems(tree, pattern, flags)
+    problems = _cost_problems(tree, pattern, flags) + _floating_problems(tree, tokens)
     if guard and not problems:
         problems = list(_guard_problems(tree, pattern))
     return problems + _boundary_warnings(tokens)
@@ -89,10 +94,17 @@ def _group_problems(tokens: list[Token]) -> Iterator[PatternProblem]:
         yield PatternProblem(f"Groups are nested more than {_MAX_NESTING} deep.", "Flatten them.")
 
 
-def _escape_problems(tokens: list[Token]) -> Iterator[PatternProblem]:
+def _escape_problems(tokens: list[Token], flags: str) -> Iterator[PatternProblem]:
     for token in tokens:
         in_class = token.text.startswith("[")
-        for escape in _ESCAPES.findall(token.text):
+        escapes = _ESCAPES.findall(token.text)
+        # regress folds the case of the complement, which lets in `k` and `s`.
+        if in_class and "i" in flags and r"\W" in escapes and r"\w" not in escapes:
+            yield PatternProblem(
+                r"The engines disagree on `\W` inside a class when case is ignored.",
+                r"Move it out of the class, as in `(?:\W|_)`, or list the characters.",
+            )
+        for escape in escapes:
             if problem := _escape_problem(escape, in_class):
                 yield problem
 
@@ -108,6 +120,10 @@ def _escape_problem(escape: str, in_class: bool) -> PatternProblem | None:
         )
     if _NEW_SCRIPT.search(escape):
         return PatternProblem(f"Node 20 may not know `{escape}`.", "Write the range of characters.")
+    if escape == r"\u" or (not in_class and _HALF_A_PAIR.fullmatch(escape)):
+        return PatternProblem(
+            f"`{escape}` is not a whole character.", r"Write the code point, as in `\u{1F600}`."
+        )
     character = escape[1]
     allowed = r"^$\.*+?()[]{}|/" + ("-" if in_class else "")
     if character in allowed or (character.isascii() and character.isalnum()):
@@ -150,6 +166,19 @@ def _cost_problems(tree: Choice, pattern: str, flags: str) -> list[PatternProble
             f"`{_source(repeat, pattern)}` can match the same text in many ways, "
             "so a near miss takes exponential time.",
             r"Leave one way to split the text: `a+` for `(a+)+`, `\w+(\s\w+)*` for `(\w+\s?)+`.",
+        )
+    ]
+
+
+def _floating_problems(tree: Choice, tokens: list[Token]) -> list[PatternProblem]:
+    """V8 also tries an empty match between the halves of a surrogate pair, and regress does not."""
+    is_negated = any(token.text in ("(?!", "(?<!") for token in tokens)
+    if not is_negated or not can_be_empty(tree, at_anchor=False):
+        return []
+    return [
+        PatternProblem(
+            "The engines disagree on a negative lookaround that can match alone, at any place.",
+            "Anchor the pattern with `^`, or make it need a character.",
         )
     ]
 

@@ -1,5 +1,6 @@
 """The JSON Schema keywords that twincast knows, and what a well-formed value of each looks like."""
 
+import re
 from collections.abc import Callable
 from difflib import get_close_matches
 from typing import Any
@@ -27,6 +28,8 @@ UNSUPPORTED = {
     "unevaluatedItems": "Use `prefixItems` and `items`.",
     "unevaluatedProperties": "List the properties in one place and use `additionalProperties`.",
 }
+# A custom meta-schema can change what any keyword means.
+DIALECT = re.compile(r"https?://(json-schema|spec\.openapis)\.org/")
 
 _TYPES = ("array", "boolean", "integer", "null", "number", "object", "string")
 

@@ -128,6 +128,9 @@ class _Lowering:
         if keyword in keywords.UNSUPPORTED:
             self.report(path, f"`{keyword}` is not supported.", keywords.UNSUPPORTED[keyword])
             return False
+        if keyword == "$schema" and not keywords.DIALECT.match(str(value)):
+            fix = "Remove `$schema`, and the schema is read as draft 2020-12."
+            self.report(path, f"The dialect `{value}` is not supported.", fix)
         if keyword in keywords.SHAPES:
             fits, shape = keywords.SHAPES[keyword]
             if not fits(value):

@@ -1,0 +1,98 @@
+"""Applies operations on values in either engine. `operations.ts` is the Node half.
+
+A call is an operation's name and its arguments. A refusal comes back as `{"error": message}`.
+"""
+
+import json
+import re
+import subprocess
+from functools import cache
+from pathlib import Path
+
+from regress import RegressError
+
+from twincast_runtime.values import json as values
+from twincast_runtime.values import regex, text
+from twincast_runtime.values.schema import schema_errors
+from twincast_runtime.values.template import ABSENT, evaluate
+from twincast_runtime.values.wire import url_wire
+
+HERE = Path(__file__).parent
+BUNDLE = """
+const options = { entryPoints: [process.argv[1]], bundle: true, platform: "node", write: false };
+process.stdout.write(require("esbuild").buildSync(options).outputFiles[0].text);
+"""
+
+
+def path(*steps):
+    return {"kind": "path", "steps": list(steps), "filters": []}
+
+
+def render(source, scope):
+    pieces = re.split(r"\{\{(\w+)\}\}", source)
+    parts = [path(piece) if index % 2 else piece for index, piece in enumerate(pieces)]
+    return evaluate({"kind": "text", "parts": parts}, scope)
+
+
+def pointer(document, location):
+    steps = [int(step) if step.isdigit() else step for step in location.split("/")[1:]]
+    found = evaluate(path("document", *steps), {"document": document})
+    return {"error": "absent"} if found is ABSENT else found
+
+
+def url_path_value(value):
+    wire = url_wire({"kind": "text", "parts": [path("value")]}, {"value": value})
+    return {"error": "refused"} if wire is None else wire[0]
+
+
+OPERATIONS = {
+    "parse_then_canonical": lambda source: values.canonical(values.parse(source)),
+    "digest": values.digest,
+    "equal": values.equal,
+    "sort": lambda keys: values.sorted_keys(dict.fromkeys(keys)),
+    "has_big_integer": values.has_big_integer,
+    "stringify_big_integers": values.stringify_big_integers,
+    "length": text.length,
+    "cut": text.cut,
+    "trim": text.trim,
+    "lower": text.lower,
+    "percent_encode": text.percent_encode,
+    "regex_search": regex.search,
+    "regex_replace": lambda *given: regex.replace(*given, lambda matched: f"<$&{matched}>"),
+    "schema_errors": lambda schema, value: [
+        [error["path"], error["keyword"], error["detail"]] for error in schema_errors(schema, value)
+    ],
+    "schema_errors_in_full": schema_errors,
+    "render": render,
+    "pointer": pointer,
+    "url_path_value": url_path_value,
+}
+
+
+def in_python(calls):
+    return [json.loads(values.canonical(_apply(name, arguments))) for name, arguments in calls]
+
+
+def in_node(calls):
+    answers = _node(["-"], f"const REQUEST = {json.dumps(json.dumps(calls))};\n{_bundle()}")
+    return json.loads(answers)
+
+
+def _apply(name, arguments):
+    try:
+        return OPERATIONS[name](*arguments)
+    except values.JsonError as error:
+        return {"error": str(error)}
+    except RegressError:
+        return {"error": "invalid pattern"}
+
+
+@cache
+def _bundle():
+    return _node(["-e", BUNDLE, HERE.resolve() / "operations.ts"], "")
+
+
+def _node(arguments, source):
+    folder = HERE.resolve().parents[1] / "node-runtime"
+    command = ["node", *arguments]
+    return subprocess.check_output(command, input=source, cwd=folder, encoding="utf-8")

@@ -1,0 +1,77 @@
+/** The Node half of `engines.py`, which bundles this file and defines REQUEST ahead of it. */
+
+import type { PathTemplate } from "../../node-runtime/src/spec.ts";
+import type { Json, JsonObject } from "../../node-runtime/src/values/json.ts";
+import * as values from "../../node-runtime/src/values/json.ts";
+import * as regex from "../../node-runtime/src/values/regex.ts";
+import { schemaErrors } from "../../node-runtime/src/values/schema.ts";
+import { evaluate } from "../../node-runtime/src/values/template.ts";
+import * as text from "../../node-runtime/src/values/text.ts";
+import { urlWire } from "../../node-runtime/src/values/wire.ts";
+
+declare const REQUEST: string;
+type Call = [string, Json[]];
+
+function path(...steps: (string | number)[]): PathTemplate {
+  return { kind: "path", steps, filters: [] };
+}
+
+function render(source: string, scope: JsonObject) {
+  const pieces = source.split(/\{\{(\w+)\}\}/);
+  const parts = pieces.map((piece, index) => (index % 2 ? path(piece) : piece));
+  return evaluate({ kind: "text", parts }, scope);
+}
+
+function pointer(document: Json, location: string) {
+  const tokens = location.split("/").slice(1);
+  const steps = tokens.map((step) => (/^\d+$/.test(step) ? Number(step) : step));
+  const found = evaluate(path("document", ...steps), { document });
+  return found === undefined ? { error: "absent" } : found;
+}
+
+function urlPathValue(value: Json) {
+  const wire = urlWire({ kind: "text", parts: [path("value")] }, { value });
+  return wire ? wire[0] : { error: "refused" };
+}
+
+const OPERATIONS: Record<string, (...given: never[]) => unknown> = {
+  parse_then_canonical: (source: string) => values.canonical(values.parse(source)),
+  digest: values.digest,
+  equal: values.equal,
+  sort: (keys: string[]) => values.sortedKeys(values.fromEntries(keys.map((key) => [key, null]))),
+  has_big_integer: values.hasBigInteger,
+  stringify_big_integers: values.stringifyBigIntegers,
+  length: text.length,
+  cut: text.cut,
+  trim: text.trim,
+  lower: text.lower,
+  percent_encode: text.percentEncode,
+  regex_search: regex.search,
+  regex_replace: (...given: [string, string, string]) =>
+    regex.replace(...given, (matched) => `<$&${matched}>`),
+  schema_errors: (schema: Json, value: Json) =>
+    schemaErrors(schema, value).map((error) => [error.path, error.keyword, error.detail]),
+  schema_errors_in_full: schemaErrors,
+  render,
+  pointer,
+  url_path_value: urlPathValue,
+};
+
+function apply(name: string, given: Json[]): Json {
+  try {
+    return OPERATIONS[name](...(given as never[])) as Json;
+  } catch (error) {
+    if (error instanceof values.JsonError) return { error: error.message };
+    if (error instanceof SyntaxError) return { error: "invalid pattern" };
+    throw error;
+  }
+}
+
+// Big integers need the engine's reader, and a string argument must keep its lone surrogates.
+const exact = values.parse(REQUEST, 200) as Call[];
+const answers = (JSON.parse(REQUEST) as Call[]).map(([name, given], call) => {
+  const choose = (item: Json, index: number) =>
+    typeof item === "string" ? item : exact[call][1][index];
+  return apply(name, given.map(choose));
+});
+process.stdout.write(values.canonical(answers));
