@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from .programs import cached, find_program, run_step
+from .programs import cached, discard, find_program, run_step
 from .servers import HOST, answers_ok, free_port, serving
 
 NAME = "granite"
@@ -35,6 +35,8 @@ def local_model() -> Iterator[str]:
     command: list[str | Path] = [server, "--model", weights, "--alias", NAME, "--jinja"]
     command += ["--host", HOST, "--port", str(port), "--offline", "--no-ui"]
     command += ["--ctx-size", "4096", "--parallel", "1"]
+    # Its threads spin while they wait for each other, so on a busy machine fewer are faster.
+    command += ["--threads", str(max(1, (os.cpu_count() or 1) // 2))]
     with serving("llama-server", command, ready=lambda: answers_ok(port, "/health")):
         yield f"http://{HOST}:{port}/v1"
 
@@ -48,10 +50,9 @@ def _convert(folder: Path) -> None:
     folder.mkdir()
     options: list[str | Path] = ["--outtype", "q8_0", "--outfile", folder / "model.gguf"]
     run_step(f"Converting {REPOSITORY}", python, converter, original, *options)
-    # Together these are five times the size of the result, and are not needed again.
+    # These are far larger than the result, and are not needed again.
     for finished in (environment, source, original):
-        (finished / ".complete").unlink()
-        shutil.rmtree(finished)
+        discard(finished)
 
 
 def _install_converter_needs(environment: Path) -> None:

@@ -10,6 +10,8 @@ import subprocess
 from collections.abc import Callable
 from pathlib import Path
 
+_MARKER = ".complete"
+
 
 class SetupError(Exception):
     """Something that a test needs could not be installed or started. The message says what."""
@@ -28,7 +30,7 @@ def cached(name: str, fill: Callable[[Path], None]) -> Path:
     written last, tells a complete folder from one that was interrupted.
     """
     folder = cache_folder() / name
-    marker = folder / ".complete"
+    marker = folder / _MARKER
     if marker.exists():
         return folder
     if folder.exists():
@@ -37,6 +39,12 @@ def cached(name: str, fill: Callable[[Path], None]) -> Path:
     fill(folder)
     marker.touch()
     return folder
+
+
+def discard(folder: Path) -> None:
+    """Remove a cached folder. The marker goes first, in case this is interrupted."""
+    (folder / _MARKER).unlink()
+    shutil.rmtree(folder)
 
 
 def run_step(purpose: str, *command: str | Path) -> None:
