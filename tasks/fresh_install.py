@@ -9,6 +9,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 
+# nox sets the last two, and hatch would then install into nox's environment instead of its own.
+HIDDEN = ("PYTHONPATH", "UV_PYTHON", "VIRTUAL_ENV")
+
 
 def main() -> None:
     with tempfile.TemporaryDirectory(prefix="twincast-install-") as name:
@@ -40,7 +43,7 @@ def _install_and_use(source: str, folder: Path) -> bytes:
 
 def _run(program: str | Path, *arguments: str | Path, cwd: Path, path: str | None = None) -> None:
     print("$", program, *arguments, flush=True)
-    env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    env = {name: value for name, value in os.environ.items() if name not in HIDDEN}
     if path is not None:
         env["PATH"] = path
     command = [shutil.which(str(program)) or program, *arguments]

@@ -16,6 +16,7 @@ import { build, transform } from "esbuild";
 const root = fileURLToPath(new URL("..", import.meta.url));
 const ENTRIES = { index: "src/index.ts", command: "src/serve/command.ts" };
 const TARGET = "node20.19";
+const COPIED_PACKAGE = /^\/\/#region .*(node_modules\/(?:@[^/]+\/)?[^/]+)/gm;
 
 // Bundled CommonJS code requires Node's own modules, and an ES module has no `require`.
 const DEFINE_REQUIRE =
@@ -35,6 +36,17 @@ function bundledPackages(output) {
   return Object.keys(output.inputs).flatMap(
     (input) => input.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? [],
   );
+}
+
+/**
+ * The MCP SDK has copies of other packages inside it, marked by comments and without their
+ * licences. Those packages are development dependencies here for their licence files alone.
+ */
+function copiedPackages(output) {
+  return Object.entries(output.inputs)
+    .filter(([input, { bytesInOutput }]) => input.includes("node_modules/") && bytesInOutput > 0)
+    .flatMap(([input]) => [...readText(root, input).matchAll(COPIED_PACKAGE)])
+    .map((match) => match[1]);
 }
 
 function licenceNotice(folder) {
@@ -66,7 +78,8 @@ async function bundleCode() {
   const packages = new Set();
   for (const file of outputFiles) {
     const path = packagePath(file.path);
-    const bundled = bundledPackages(metafile.outputs[path]);
+    const output = metafile.outputs[path];
+    const bundled = [...bundledPackages(output), ...copiedPackages(output)];
     for (const folder of bundled) packages.add(folder);
     let code = file.text;
     if (bundled.length > 0) {
