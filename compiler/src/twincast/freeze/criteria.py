@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, cast
 
 from twincast_runtime.spec import Criterion
 
+from ..diagnostics import Severity
 from ..source import judge as source
 from ..source.document import KeyPath
 from .context import Context
@@ -59,13 +60,14 @@ def _not_matches(
 def _pattern(
     context: Context, pattern: str, entry: source.PatternEntry, at: KeyPath
 ) -> dict[str, Any]:
+    flags = "i" if entry.ignore_case else ""
     reported = len(context.diagnostics)
     freeze_text(context, pattern, at)
     if len(context.diagnostics) == reported:
-        for problem in pattern_problems(pattern, guard=False):
-            severity: Any = "warning" if problem.warning else "error"
+        for problem in pattern_problems(pattern, guard=False, flags=flags):
+            severity: Severity = "warning" if problem.warning else "error"
             context.report(at, "invalid-pattern", problem.message, problem.fix, severity)
-    return {"pattern": pattern, "flags": "iu" if entry.ignore_case else "u"}
+    return {"pattern": pattern, "flags": flags}
 
 
 def _schema(

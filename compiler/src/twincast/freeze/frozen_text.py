@@ -6,11 +6,13 @@ import re
 from typing import Any
 
 from ..source.document import KeyPath
+from ..source.nodes import Node
 from ..source.shape_faults import spell
 from .context import Context
 from .schemas import lower_schema
 
 _VARIABLE_OR_ESCAPE = re.compile(r"\$\$\{|\\\{\{|\$\{([A-Za-z_][A-Za-z0-9_]*)\}")
+_TEXT_KEYWORDS = ("const", "default", "description", "enum", "examples", "pattern", "title")
 
 
 def report_variable(context: Context, name: str, at: KeyPath) -> None:
@@ -44,5 +46,20 @@ def _freeze_texts(context: Context, value: Any, at: KeyPath) -> Any:
     if isinstance(value, list):
         return [_freeze_texts(context, item, (*at, index)) for index, item in enumerate(value)]
     if isinstance(value, dict):
-        return {key: _freeze_texts(context, item, (*at, key)) for key, item in value.items()}
+        members = {**value, **_typed_texts(context, value, at)}
+        return {key: _freeze_texts(context, item, (*at, key)) for key, item in members.items()}
     return value
+
+
+def _typed_texts(context: Context, schema: dict[str, Any], at: KeyPath) -> dict[str, Any]:
+    """Under `type: string`, `enum: [1.10, true]` lists the texts that were typed."""
+    if schema.get("type") != "string":
+        return {}
+    nodes = {key: context.document.node((*at, key)) for key in _TEXT_KEYWORDS if key in schema}
+    return {key: _as_typed(node) for key, node in nodes.items() if node}
+
+
+def _as_typed(node: Node) -> Any:
+    if isinstance(node.value, list):
+        return [_as_typed(item) for item in node.value]
+    return node.typed if isinstance(node.value, int | float) else node.to_json()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from twincast_runtime.spec import TextTemplate
@@ -25,6 +26,9 @@ def freeze_prompt(context: Context, input_schema: Any) -> TextTemplate:
         context.report(
             place.at, "invalid-value", "The prompt is empty.", "Say what the agent does."
         )
+    if re.fullmatch(r"\S+\.(md|txt)", source):
+        cause = "The prompt is a file's name, and the model would see only that name."
+        context.report(place.at, "prompt-is-path", cause, f"Write `prompt: {{file: {source}}}`.")
     return text(freeze_parts(context, parse(context, source, place) or [], place))
 
 

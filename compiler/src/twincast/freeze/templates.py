@@ -17,8 +17,9 @@ from twincast_runtime.spec import (
     VerbatimTemplate,
 )
 
+from ..diagnostics import closest
 from ..source.document import KeyPath
-from ..source.shape_faults import spell
+from ..source.shape_faults import spell, unknown_key
 from ..source.templates import (
     Part,
     Placeholder,
@@ -35,6 +36,8 @@ from .scopes import Scope
 
 Encoding: TypeAlias = Literal["none", "base", "percent", "json"]
 FrozenPart: TypeAlias = str | PathTemplate | Variable
+
+_EACH_KEYS = ("each", "value")
 
 
 @dataclass(frozen=True)
@@ -125,7 +128,7 @@ def freeze_json(context: Context, value: Any, place: Place) -> Template:
     if isinstance(value, list):
         items = [freeze_json(context, item, place.item(index)) for index, item in enumerate(value)]
         return {"kind": "array", "items": items}
-    if isinstance(value, dict) and value.keys() == {"each", "value"}:
+    if isinstance(value, dict) and "each" in value and closest("value", value):
         return _freeze_each(context, value, place)
     if isinstance(value, dict):
         return object_of(
@@ -189,6 +192,9 @@ def freeze_path(context: Context, placeholder: Placeholder, place: Place) -> Pat
 
 
 def _freeze_each(context: Context, each: dict[str, Any], place: Place) -> Template:
+    if unknown := [key for key in each if key not in _EACH_KEYS]:
+        context.report(*unknown_key((*place.at, unknown[0]), _EACH_KEYS))
+        return constant(None)
     source, over_place = str(each["each"]), place.member("each")
     try:
         parts = parse_template(source) if "{{" in source else [parse_path(source)]

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Literal
 
+from pydantic import Field
+
 from .section import Section
 
 
@@ -16,7 +18,7 @@ class PackageSection(Section):
     """The tarball's name, which may have a scope. The default is the workflow's."""
     license: str | None = None
     """An SPDX expression."""
-    authors: list[str] = []
+    authors: list[str] = Field(default=[])
     url: str | None = None
     engine: Literal["bundled", "dependency"] = "bundled"
     """Whether the engine is inside each package or required by it."""

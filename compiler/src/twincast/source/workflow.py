@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any, Literal
 
+from pydantic import Field
+
 from .env import VariableSection
 from .limits import LimitsSection
 from .package import PackageSection
@@ -25,11 +27,11 @@ class WorkflowFile(Section):
     description: str = ""
     package: PackageSection = PackageSection()
     model: Any
-    env: dict[str, VariableSection | None] = {}
-    input_schema: JsonSchema = {"type": "string"}
-    output_schema: JsonSchema = {"type": "string"}
+    env: dict[str, VariableSection | None] = Field(default={})
+    input_schema: JsonSchema = Field(default={"type": "string"})
+    output_schema: JsonSchema = Field(default={"type": "string"})
     prompt: str | PromptFile
     """The system prompt. It may use {{ input.x }}, {{ run.caller }} and {{ run.now }}."""
-    tools: dict[str, Any] = {}
+    tools: dict[str, Any] = Field(default={})
     judge: Any = None
     limits: LimitsSection = LimitsSection()

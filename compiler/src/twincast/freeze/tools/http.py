@@ -41,7 +41,14 @@ def _freeze(context: Context, entry: HttpToolEntry, name: str, at: KeyPath) -> l
 
 
 def freeze_select(context: Context, select: Any, at: KeyPath) -> Template | None:
-    return None if select is None else freeze_json(context, select, Place(at, Scope({"$": {}})))
+    if select is None:
+        return None
+    template = freeze_json(context, select, Place(at, Scope({"$": {}})))
+    if not any(paths_in(template)) and not context.failed:
+        cause = "`select` takes nothing from the reply, so the result is always the same."
+        fix = 'Write a path in braces, as in "{{ status }}".'
+        context.report(at, "constant-select", cause, fix, "warning")
+    return template
 
 
 def freeze_request(

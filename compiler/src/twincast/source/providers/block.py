@@ -17,7 +17,7 @@ class ModelBlock(Section):
     temperature: NonNegativeFloat | None = None
     max_tokens: PositiveInt | None = None
     stream: bool = False
-    headers: Headers = {}
-    query: Query = {}
-    extra: dict[str, Any] = {}
+    headers: Headers = Field(default={})
+    query: Query = Field(default={})
+    extra: dict[str, Any] = Field(default={})
     """Further members of the request's body."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, Field
 
 from ..section import Headers, Query, Seconds, Section
 from .entry import DeclaredToolEntry
@@ -15,14 +15,14 @@ def _upper_case(method: Any) -> Any:
 
 
 class HttpRequest(Section):
-    """Without `query` and `body`, arguments not used elsewhere go to the one that suits the method."""
+    """Without `query` and `body`, unused arguments go to the one that suits the method."""
 
     method: Annotated[
         Literal["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"], BeforeValidator(_upper_case)
     ] = "GET"
     url: str
     query: Query | None = None
-    headers: Headers = {}
+    headers: Headers = Field(default={})
     body: Any = None
     """Sent as JSON."""
     timeout: Seconds = 30
