@@ -119,10 +119,10 @@ def test_a_deep_value_under_a_deep_recursive_schema_is_validated():
 
 
 PATTERN_PIECES = r"""
-    a b k S 한 😀 . ^ $ | ( ( ) ) ) (?: (?= (?! (?<= (?<! (?<n> (?i: * + ? *? {2} {1,2} {2,1} {,2} { }
+    a b k S 한 😀 . ^ $ | ( ( ) ) ) (?: (?= (?! (?<= (?<! (?<n> (?i: * + ? *? {2} {1,2} {2,1} {,2}
     [ ] [^ - [a-z] [^a] [^] [] [\w-a] [\W] [^\W] [\b] \b \B \d \w \W \s \S \1 \2 \k<n> \0 \01 \- \/
     \p{L} \p{Lu} \P{Lu} [^\P{Ll}] \p{Script=Hangul} \p{Hangul} \p{RGI_Emoji} \u{1F600} \ud83d \u12
-    \ud83d\ude00 \x41 \cA \c \e \
+    \ud83d\ude00 \x41 \cA \c \e { } \
 """.split()  # noqa: SIM905
 
 

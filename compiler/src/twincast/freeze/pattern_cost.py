@@ -17,8 +17,8 @@ from .pattern_tree import Assertion, Character, Choice, Node, Repeat, can_be_emp
 # A repeat with so few turns, or so few routes in all, is cheap even when it is ambiguous.
 _FEW_TURNS = 3
 _FEW_ROUTES = 10_000
-# Past this many states, an inner count is taken as open-ended, which errs towards refusing.
-_MAX_STATES = 200
+# Past this many nodes, an inner count is taken as open-ended, which errs towards refusing.
+_MAX_NODES = 300
 # Sets are compared on samples: Latin-1, a spread of the rest, and what the pattern itself names.
 _SAMPLES = frozenset(
     [*range(0x100), *range(0x100, 0x3400, 47), *range(0x3400, 0x20000, 509), 0x2028, 0x3000]
@@ -33,7 +33,8 @@ def exponential_repeat(tree: Node, pattern: str, flags: str) -> Repeat | None:
         if repeat.least > _FEW_TURNS and can_be_empty(repeat.body):
             return repeat
         automaton = _Automaton()
-        automaton.loop(automaton.add(repeat.body))
+        body = automaton.add(repeat.body)
+        automaton.connect(body, body)
         if automaton.is_ambiguous(_alphabet(pattern), flags):
             return repeat
     return None
@@ -64,10 +65,12 @@ class _Automaton:
     """One state for each character of a pattern, and the number of routes between each two."""
 
     def __init__(self) -> None:
+        self.nodes = 0
         self.sources: list[str] = []
         self.edges: list[Counter[int]] = []
 
     def add(self, node: Node) -> _Fragment:
+        self.nodes += 1
         if isinstance(node, Assertion):
             return _Fragment()
         if isinstance(node, Repeat):
@@ -86,10 +89,6 @@ class _Automaton:
                 whole.empty + part.empty, whole.first + part.first, whole.last + part.last
             )
         return whole
-
-    def loop(self, body: _Fragment) -> _Fragment:
-        self._connect(body, body)
-        return _Fragment(1, body.first, body.last)
 
     def is_ambiguous(self, alphabet: str, flags: str) -> bool:
         """Walk two routes over the same text, and see whether they can part and meet again."""
@@ -112,13 +111,13 @@ class _Automaton:
         return False
 
     def _add_repeat(self, repeat: Repeat) -> _Fragment:
+        if repeat.most > max(1, _MAX_NODES - self.nodes):
+            body = self.add(repeat.body)
+            self.connect(body, body)
+            return _Fragment(body.empty if repeat.least else 1, body.first, body.last)
         # Built from the end, as x{1,3} is x(x(x)?)?.
-        is_counted = repeat.most <= _MAX_STATES - len(self.sources)
-        turns = int(repeat.most) if is_counted else min(repeat.least, 1)
-        if repeat.most == 1:
-            is_counted, turns = True, 1
-        rest = _Fragment() if is_counted else self.loop(self.add(repeat.body))
-        for turn in reversed(range(turns)):
+        rest = _Fragment()
+        for turn in reversed(range(int(repeat.most))):
             body = self.add(repeat.body)
             if turn < repeat.least:
                 rest = self._join(body, rest)
@@ -129,14 +128,14 @@ class _Automaton:
         return rest
 
     def _join(self, before: _Fragment, after: _Fragment) -> _Fragment:
-        self._connect(before, after)
+        self.connect(before, after)
         return _Fragment(
             before.empty * after.empty,
             before.first + _times(after.first, before.empty),
             after.last + _times(before.last, after.empty),
         )
 
-    def _connect(self, before: _Fragment, after: _Fragment) -> None:
+    def connect(self, before: _Fragment, after: _Fragment) -> None:
         for state, count in before.last.items():
             self.edges[state] += _times(after.first, count)
 
