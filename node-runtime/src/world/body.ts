@@ -20,7 +20,7 @@ export async function readBody(
 }
 
 export function mediaType(contentType: string): string {
-  return contentType.replace(/^[ \t]+|[ \t]*(?:;.*)?$/gs, "").toLowerCase();
+  return contentType.replace(/[; \t].*/s, "").toLowerCase();
 }
 
 export function charset(contentType: string): string {

@@ -187,7 +187,9 @@ async function converse(
       // A request has no socket to abort while its name is being looked up.
       signal.addEventListener("abort", reject, { once: true });
       request.on("response", resolve).on("error", reject).on("close", reject);
-      request.end(message.body ?? undefined);
+      // Given the body, `end` would re-encode a content-disposition header.
+      if (message.body !== null) request.write(message.body);
+      request.end();
     });
     const received = firstValues(response.rawHeaders);
     const body = await readBody(response, received.get("content-encoding") ?? "", limit);

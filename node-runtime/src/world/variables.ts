@@ -14,7 +14,7 @@ const UNSENDABLE = /[^ -~\u0080-\ud7ff\ue000-\ufffc\ufffe-\u{10ffff}]/u;
 
 /** A client that does not expand its configuration passes `${NAME}` itself: that is unset. */
 export function readVariable(source: Environment, name: string): string | null {
-  const value = (own(source, name) ?? "").replace(/^[ \t\r\n]+|[ \t\r\n]+$/g, "");
+  const value = (own(source, name) ?? "").replace(/^[ \t\r\n]+|(?<![ \t\r\n])[ \t\r\n]+$/g, "");
   return value === "" || value === `\${${name}}` ? null : value;
 }
 

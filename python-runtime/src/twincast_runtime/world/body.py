@@ -25,7 +25,7 @@ async def read_body(chunks: AsyncIterator[bytes], content_encoding: str, limit: 
 
 
 def media_type(content_type: str) -> str:
-    return content_type.partition(";")[0].strip(" \t").lower()
+    return re.split(r"[; \t]", content_type)[0].lower()
 
 
 def charset(content_type: str) -> str:

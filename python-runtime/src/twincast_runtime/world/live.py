@@ -7,7 +7,6 @@ import hashlib
 import math
 import time
 from collections.abc import Mapping
-from typing import cast
 
 from ..providers.registry import decode_reply
 from .body import charset, decode, media_type
@@ -126,9 +125,10 @@ class LiveWorld:
         # Decoding comes first: a stream may split a secret, and opaque blocks must stay whole.
         decoded = decode_reply(effect.model["provider"], media_type(content_type), text)
         if "fault" in decoded:
-            failed = cast(Fault, decoded)
-            detail = {key: self._secrets.scrub_json(item) for key, item in failed["detail"].items()}
-            return {"fault": failed["fault"], "detail": detail}
+            detail = {
+                key: self._secrets.scrub_json(item) for key, item in decoded["detail"].items()
+            }
+            return {"fault": decoded["fault"], "detail": detail}
         decoded["text"] = scrub(decoded["text"])
         for call in decoded["calls"]:
             call["id"] = scrub(call["id"])

@@ -1,0 +1,88 @@
+/** Answers one `[operation, ...arguments]` a line with the Node engine. `driver.py` is its twin. */
+
+import { createInterface } from "node:readline";
+import { UsageError } from "../../node-runtime/src/errors.ts";
+import * as address from "../../node-runtime/src/world/address.ts";
+import * as body from "../../node-runtime/src/world/body.ts";
+import * as clock from "../../node-runtime/src/world/clock.ts";
+import { Connections } from "../../node-runtime/src/world/connections.ts";
+import { Failure } from "../../node-runtime/src/world/failure.ts";
+import { LiveWorld } from "../../node-runtime/src/world/live.ts";
+import { Secrets } from "../../node-runtime/src/world/secrets.ts";
+import * as url from "../../node-runtime/src/world/url.ts";
+import * as variables from "../../node-runtime/src/world/variables.ts";
+
+function resolver(names) {
+  return async (name) => names[name] ?? [];
+}
+
+function show(parsed) {
+  return parsed && `${parsed.origin.scheme}://${url.hostHeader(parsed.origin)}${parsed.target}`;
+}
+
+function route(environ, text, reach = "guarded") {
+  const delivery = { source: "get_order", reach };
+  return new Connections(environ).routes.route(url.parseUrl(text).origin, delivery);
+}
+
+function describeRoute(environ, text) {
+  const { origin, proxy } = route(environ, text);
+  return {
+    to: show({ origin, target: "" }),
+    proxy: proxy && show({ origin: proxy.origin, target: "" }),
+    authorization: proxy?.authorization ?? null,
+  };
+}
+
+function permit(text, options) {
+  const { origin, proxy, rule } = route(options.environ ?? {}, text, options.reach);
+  if (proxy === null)
+    return address.permittedAddresses(origin, rule, resolver(options.names ?? {}));
+  address.checkHost(origin, rule);
+  return "proxied";
+}
+
+async function perform(run) {
+  const connections = new Connections(run.environ, run.names ? resolver(run.names) : undefined);
+  const cancel = new AbortController();
+  if (run.cancel_after === 0) cancel.abort();
+  else if (run.cancel_after) setTimeout(() => cancel.abort(), run.cancel_after * 1000);
+  const secrets = new Secrets(run.secrets);
+  const world = new LiveWorld(connections, run.values, secrets, "run-1", run.limit, cancel.signal);
+  const replies = [];
+  for (const wave of run.waves) {
+    replies.push(...(await Promise.all(wave.map((effect) => world.perform(effect)))));
+  }
+  if (run.close) await connections.close();
+  return replies;
+}
+
+const OPERATIONS = {
+  url: (text) => show(url.parseUrl(text)),
+  follow: (base, location) => show(url.follow(url.parseUrl(base), location)),
+  route: describeRoute,
+  permit,
+  variables: variables.resolveVariables,
+  fill: variables.fill,
+  scrub: (secrets, value) => new Secrets(secrets).scrubJson(value),
+  decode: (digits, kind) => body.decode(Buffer.from(digits, "hex"), body.charset(kind)),
+  now: (environ) => new Connections(environ).now(),
+  wait: (headers, now) => clock.requestedWait(new Map(Object.entries(headers)), now),
+  perform,
+  // Whatever would keep the process alive, but for its own standard streams.
+  busy: () => process.getActiveResourcesInfo().filter((kind) => /TCP|Timeout/.test(kind)),
+};
+
+async function answer(operation, ...parameters) {
+  try {
+    return await OPERATIONS[operation](...parameters);
+  } catch (error) {
+    if (error instanceof Failure) return { fault: error.fault.fault };
+    if (error instanceof UsageError) return { usage: error.message };
+    throw error;
+  }
+}
+
+for await (const line of createInterface({ input: process.stdin })) {
+  console.log(JSON.stringify(await answer(...JSON.parse(line))));
+}

@@ -1,0 +1,99 @@
+"""Answers one `[operation, *arguments]` a line with the Python engine. `driver.mjs` is its twin."""
+
+import asyncio
+import json
+import sys
+
+from twincast_runtime.errors import UsageError
+from twincast_runtime.world import address, body, clock, url, variables
+from twincast_runtime.world.connections import Connections
+from twincast_runtime.world.effects import ClockEffect, Deadline, HttpEffect, ModelEffect
+from twincast_runtime.world.failure import Failure
+from twincast_runtime.world.live import LiveWorld
+from twincast_runtime.world.secrets import Secrets
+
+EFFECTS = {"clock": ClockEffect, "model": ModelEffect, "http": HttpEffect}
+
+
+def resolver(names):
+    async def resolve(name):
+        return names.get(name, [])
+
+    return resolve
+
+
+def show(parsed):
+    return parsed and f"{parsed.origin.scheme}://{url.host_header(parsed.origin)}{parsed.target}"
+
+
+def route(environ, text, reach="guarded"):
+    delivery = {"source": "get_order", "reach": reach}
+    return Connections(environ).routes.route(url.parse_url(text).origin, delivery)
+
+
+def describe_route(environ, text):
+    origin, proxy, _ = route(environ, text)
+    return {
+        "to": show(url.Url(origin, "")),
+        "proxy": proxy and show(url.Url(proxy.origin, "")),
+        "authorization": proxy and proxy.authorization,
+    }
+
+
+async def permit(text, options):
+    origin, proxy, rule = route(options.get("environ", {}), text, options.get("reach", "guarded"))
+    if proxy is None:
+        return await address.permitted_addresses(origin, rule, resolver(options.get("names", {})))
+    address.check_host(origin, rule)
+    return "proxied"
+
+
+def build_effect(fields):
+    deadline = fields["deadline"] and Deadline(**fields["deadline"])
+    return EFFECTS[fields["kind"]](**{**fields, "deadline": deadline})
+
+
+async def perform(run):
+    names = run["names"]
+    connections = Connections(run["environ"], None if names is None else resolver(names))
+    cancel = asyncio.Event()
+    if run["cancel_after"] == 0:
+        cancel.set()
+    elif run["cancel_after"]:
+        asyncio.get_running_loop().call_later(run["cancel_after"], cancel.set)
+    secrets = Secrets(run["secrets"])
+    world = LiveWorld(connections, run["values"], secrets, "run-1", run["limit"], cancel)
+    replies = []
+    for wave in run["waves"]:
+        replies += await asyncio.gather(*(world.perform(build_effect(each)) for each in wave))
+    await connections.close()
+    return replies
+
+
+OPERATIONS = {
+    "url": lambda text: show(url.parse_url(text)),
+    "follow": lambda base, location: show(url.follow(url.parse_url(base), location)),
+    "route": describe_route,
+    "permit": permit,
+    "variables": variables.resolve_variables,
+    "fill": variables.fill,
+    "scrub": lambda secrets, value: Secrets(secrets).scrub_json(value),
+    "decode": lambda digits, kind: body.decode(bytes.fromhex(digits), body.charset(kind)),
+    "now": lambda environ: Connections(environ).now(),
+    "wait": clock.requested_wait,
+    "perform": perform,
+}
+
+
+def answer(operation, *arguments):
+    try:
+        result = OPERATIONS[operation](*arguments)
+        return asyncio.run(result) if asyncio.iscoroutine(result) else result
+    except Failure as failure:
+        return {"fault": failure.fault["fault"]}
+    except UsageError as error:
+        return {"usage": str(error)}
+
+
+for line in sys.stdin:
+    print(json.dumps(answer(*json.loads(line))), flush=True)

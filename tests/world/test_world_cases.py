@@ -1,0 +1,53 @@
+"""The World's pure rules, on both engines. Nothing here opens a connection."""
+
+import base64
+import json
+import random
+from pathlib import Path
+from urllib.parse import quote, quote_plus
+
+import pytest
+
+FIXTURES = Path(__file__).parents[2] / "shared-fixtures" / "world"
+CASES = [
+    pytest.param(case, id=f"{path.stem}: {case['name']}")
+    for path in sorted(FIXTURES.glob("*.json"))
+    for case in json.loads(path.read_text(encoding="utf-8"))["cases"]
+]
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_both_engines_give_the_shared_answer(case, python_world, node_world):
+    assert python_world(case["op"], *case["input"]) == case["expect"]
+    assert node_world(case["op"], *case["input"]) == case["expect"]
+
+
+def test_no_standard_encoder_hides_a_secret(python_world, node_world):
+    chance = random.Random(1)
+    for length in [*range(8, 120), 5000]:
+        secret = "".join(chance.choices('abcXYZ025%\\/+=&?" \t~é비😀', k=length - 1)) + "z"
+        spellings = [secret, quote(secret), quote(secret, safe=""), quote_plus(secret)]
+        spellings += [json.dumps(secret, ensure_ascii=only)[1:-1] for only in (True, False)]
+        texts = [f"<{spelling}>" for spelling in spellings]
+        for encode in (base64.b64encode, base64.urlsafe_b64encode):
+            texts += [encode(b"u" * shift + secret.encode() + b"!").decode() for shift in range(3)]
+        scrubbed = python_world("scrub", [secret], texts)
+        assert node_world("scrub", [secret], texts) == scrubbed
+        assert scrubbed[: len(spellings)] == ["<[secret]>"] * len(spellings)
+        assert all("[secret]" in text and len(text) <= 16 for text in scrubbed)
+
+
+def test_every_hangul_syllable_decodes(python_world, node_world):
+    syllables = "".join(map(chr, range(0xAC00, 0xD7A4)))
+    question = ("decode", syllables.encode("cp949").hex(), "text/plain; charset=EUC-KR")
+    assert python_world(*question) == node_world(*question) == syllables
+
+
+@pytest.mark.parametrize(("content", "cause"), [(None, "cannot be read"), ("x", "no certificate")])
+def test_a_bad_ca_file_is_named_before_any_run(content, cause, tmp_path, python_world, node_world):
+    path = tmp_path / "ca.pem"
+    if content is not None:
+        path.write_text(content)
+    question = ("now", {"SSL_CERT_FILE": str(path)})
+    assert python_world(*question) == node_world(*question)
+    assert cause in python_world(*question)["usage"]
