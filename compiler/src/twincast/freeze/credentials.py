@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 
 from ..source.document import KeyPath
-from ..source.nodes import Node
 from ..source.shape_faults import spell
 from .context import Context
 
@@ -57,16 +56,3 @@ def hide_credentials(text: str) -> str:
 def report_credential(context: Context, at: KeyPath) -> None:
     cause = f"{spell(at)} holds a literal credential, which every package would carry."
     context.report(at, "literal-credential", cause, CREDENTIAL_FIX)
-
-
-def refuse_credential_shapes(context: Context, node: Node, at: KeyPath = ()) -> None:
-    """Looks at every text in the file, so that no section can forget to."""
-    if isinstance(node.value, str):
-        if find_credential(node.value) is not None:
-            report_credential(context, at)
-    elif isinstance(node.value, dict):
-        for key, member in node.value.items():
-            refuse_credential_shapes(context, member, (*at, key))
-    elif isinstance(node.value, list):
-        for index, item in enumerate(node.value):
-            refuse_credential_shapes(context, item, (*at, index))

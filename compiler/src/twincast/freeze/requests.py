@@ -10,7 +10,7 @@ from twincast_runtime.spec import Template
 from ..source.section import Headers, Query
 from ..source.shape_faults import spell
 from .context import Context
-from .templates import Place, constant, freeze_field
+from .templates import Place, check_name_is_fixed, constant, freeze_field
 
 RETRY_WAITS = (0.5, 1)
 JSON_CONTENT_TYPE = constant("application/json")
@@ -26,6 +26,7 @@ def freeze_query(context: Context, query: Query, place: Place) -> list[tuple[str
     pairs = []
     for name, value in query.items():
         member = place.member(name)
+        check_name_is_fixed(context, member)
         if isinstance(value, str):
             pairs.append((name, freeze_field(context, value, member)))
             continue
@@ -56,4 +57,6 @@ def _header_problem(name: str, value: str, earlier: dict[str, Template]) -> tupl
         return "is already set, in another letter case.", "Remove one of the two."
     if _CONTROL_CHARACTER.search(value):
         return "holds a line break or a control character.", "Write it on one line."
+    if "\u00a0" in value or "\u3000" in value:
+        return "holds a no-break or full-width space.", "Use a plain space."
     return None

@@ -131,12 +131,24 @@ def freeze_json(context: Context, value: Any, place: Place) -> Template:
     if isinstance(value, dict) and "each" in value and closest("value", value):
         return _freeze_each(context, value, place)
     if isinstance(value, dict):
-        return object_of(
-            {key: freeze_json(context, value[key], place.member(key)) for key in value}
-        )
+        return object_of(freeze_members(context, value, place))
     if place.credential and value is not None and not isinstance(value, bool):
         report_credential(context, place.at)
     return constant(value)
+
+
+def freeze_members(context: Context, value: dict[str, Any], place: Place) -> dict[str, Template]:
+    members = {}
+    for key, member in value.items():
+        check_name_is_fixed(context, place.member(key))
+        members[key] = freeze_json(context, member, place.member(key))
+    return members
+
+
+def check_name_is_fixed(context: Context, member: Place) -> None:
+    if "{{" in str(member.at[-1]) or "${" in str(member.at[-1]):
+        cause = f"{spell(member.at)} has a placeholder in its key, where none is filled in."
+        context.report(member.at, "template-syntax", cause, "Write a fixed key.")
 
 
 def freeze_field(context: Context, source: str, place: Place) -> Template:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from dataclasses import replace
 from typing import Any
 
@@ -10,10 +11,10 @@ from twincast_runtime.version import VERSION
 
 from ..diagnostics import Diagnostic, WorkflowError, in_file_order
 from ..source.document import Document
-from ..source.shape_faults import unknown_key
+from ..source.shape_faults import spell, unknown_key
 from ..source.workflow import WorkflowFile
 from .context import Context
-from .credentials import hide_credentials, refuse_credential_shapes
+from .credentials import find_credential, hide_credentials, report_credential
 from .criteria import Judged
 from .frozen_text import freeze_schema, freeze_text
 from .judge import freeze_judge
@@ -67,7 +68,18 @@ def _check_top_level(context: Context) -> None:
         if key not in known:
             context.report(*unknown_key((key,), known))
     context.section("twincast")
-    refuse_credential_shapes(context, context.document.root)
+    _check_every_text(context)
+
+
+def _check_every_text(context: Context) -> None:
+    """Looks at the whole file, so that no section can forget to."""
+    for at, text in context.document.root.texts():
+        if find_credential(text) is not None:
+            report_credential(context, at)
+        if not unicodedata.is_normalized("NFC", text):
+            cause = f"{spell(at)} has decomposed letters, which do not equal the usual ones."
+            fix = "Type the text again, or save the file in Unicode form NFC."
+            context.report(at, "decomposed-text", cause, fix, "warning")
 
 
 def _freeze_workflow(context: Context, name: str) -> Workflow | None:

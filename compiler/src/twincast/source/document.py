@@ -6,16 +6,17 @@ import functools
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from pydantic import TypeAdapter, ValidationError
 
 from ..diagnostics import Diagnostic, Severity, WorkflowError
 from .files import read_text
-from .nodes import Node, parse_nodes
+from .nodes import KeyPath, Node, parse_nodes
 from .shape_faults import ShapeError, explain
 
-KeyPath: TypeAlias = tuple[str | int, ...]
+__all__ = ["Document", "KeyPath", "read_document"]
+
 Shape = TypeVar("Shape")
 
 

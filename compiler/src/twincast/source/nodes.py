@@ -8,9 +8,9 @@ from __future__ import annotations
 import math
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeAlias
 
 from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError
@@ -18,6 +18,8 @@ from ruamel.yaml.reader import ReaderError
 
 from ..diagnostics import Diagnostic, WorkflowError
 from .files import MAX_BYTES
+
+KeyPath: TypeAlias = tuple[str | int, ...]
 
 MAX_DEPTH = 64
 
@@ -29,6 +31,7 @@ _WORDS = {
 _INTEGER = re.compile(r"-?(0|[1-9][0-9]{0,999})")
 _FRACTION = re.compile(r"-?((0|[1-9][0-9]*)(\.[0-9]+)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _ACCIDENTAL_ESCAPES = {"\a": "a", "\b": "b", "\v": "v", "\f": "f", "\x1b": "e", "\0": "0"}
+_ODD_SPACE = re.compile(r"^ *([\w-]+:|-)?[\u00a0\u3000]", re.MULTILINE)
 _TEXT_TAGS = ("!", "tag:yaml.org,2002:str")
 _SINGLE_QUOTES = "Put the text in single quotes, where a backslash is only a backslash: '\\bword'."
 
@@ -48,8 +51,24 @@ class Node:
     height: int = 0
 
     def child(self, step: str | int) -> Node | None:
-        children = dict(enumerate(self.value)) if isinstance(self.value, list) else self.value
-        return children.get(step) if isinstance(children, dict) else None
+        found: Node | None = None
+        if isinstance(self.value, dict):
+            found = self.value.get(step)
+        elif isinstance(self.value, list) and isinstance(step, int) and step < len(self.value):
+            found = self.value[step]
+        return found
+
+    def texts(self, at: KeyPath = ()) -> Iterator[tuple[KeyPath, str]]:
+        """Every text value from here down, with its key path."""
+        if isinstance(self.value, str):
+            yield at, self.value
+        for step, child in self._children():
+            yield from child.texts((*at, step))
+
+    def _children(self) -> Iterable[tuple[str | int, Node]]:
+        if isinstance(self.value, list):
+            return enumerate(self.value)
+        return self.value.items() if isinstance(self.value, dict) else ()
 
     def to_json(self) -> Any:
         if isinstance(self.value, dict):
@@ -66,7 +85,15 @@ def parse_nodes(text: str, file: str) -> tuple[Node, list[Diagnostic]]:
         with warnings.catch_warnings(action="ignore"):
             return composer.document(), composer.faults
     except MarkedYAMLError as error:
-        raise WorkflowError([*composer.faults, _syntax_fault(error, text, file)]) from None
+        fault = _syntax_fault(error, text, file)
+        earlier = [each for each in composer.faults if each.line != fault.line]
+        raise WorkflowError([*earlier, fault]) from None
+    except (AssertionError, OverflowError, ValueError):
+        # How ruamel.yaml fails on a %YAML version or a \U escape that does not exist.
+        cause = "The file names a YAML version or a Unicode character that does not exist."
+        fix = "Remove the %YAML line, or put text that holds a backslash in single quotes."
+        fault = Diagnostic("yaml-syntax", file, composer.line, 1, cause, fix)
+        raise WorkflowError([fault]) from None
     except ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
         column = error.position - text.rfind("\n", 0, error.position)
@@ -78,7 +105,8 @@ def parse_nodes(text: str, file: str) -> tuple[Node, list[Diagnostic]]:
 def _syntax_fault(error: MarkedYAMLError, text: str, file: str) -> Diagnostic:
     """Never quotes the line, which may hold a credential."""
     mark = error.problem_mark or error.context_mark
-    line = text.split("\n")[mark.line]
+    lines = text.split("\n")
+    line = lines[min(mark.line, len(lines) - 1)]
     code, cause = "yaml-syntax", f"This is not valid YAML: {error.problem}."
     if "escape" in str(error.problem) or "hexdecimal" in str(error.problem):
         code, fix = "yaml-escape", _SINGLE_QUOTES
@@ -87,8 +115,11 @@ def _syntax_fault(error: MarkedYAMLError, text: str, file: str) -> Diagnostic:
         fix = 'Put the whole value in quotes, as in "{{ id }}/x" or "${NAME}".'
     elif "\t" in line:
         fix = "Use spaces in place of tabs."
-    elif "\u00a0" in line or "\u3000" in line:
-        fix = "The line holds a no-break or full-width space. Use plain spaces."
+    elif line.startswith("```"):
+        fix = "Remove the Markdown fence (```) above and below the YAML."
+    elif odd_space := _ODD_SPACE.search(text):
+        number = text.count("\n", 0, odd_space.end()) + 1
+        fix = f"Line {number} has a no-break or full-width space. Use a plain space."
     else:
         fix = "Check the indentation, and put text that holds `: ` or starts with a sign in quotes."
     return Diagnostic(code, file, mark.line + 1, mark.column + 1, cause, fix)
@@ -110,6 +141,7 @@ class _Composer:
     stream: Iterator[Any]
     faults: list[Diagnostic] = field(default_factory=list)
     anchors: dict[str, Node] = field(default_factory=dict)
+    line: int = 1
 
     def document(self) -> Node:
         roots = [
@@ -128,6 +160,7 @@ class _Composer:
 
     def _node(self, event: Any, depth: int) -> Node:
         node = Node(None, event.start_mark.line + 1, event.start_mark.column + 1)
+        self.line = node.line
         self._check_limits(node, depth)
         if isinstance(event, events.AliasEvent):
             return self._alias(event.anchor, node)

@@ -12,9 +12,7 @@ from pydantic import BaseModel
 from pydantic_core import ErrorDetails
 
 from ..diagnostics import closest, suggest
-from .nodes import Node
-
-_Path = tuple[str | int, ...]
+from .nodes import KeyPath, Node
 
 _EXPECTED = {
     "string_type": ("text", "Write text here."),
@@ -28,7 +26,7 @@ _EXPECTED = {
 
 
 class Fault(NamedTuple):
-    at: _Path
+    at: KeyPath
     code: str
     cause: str
     fix: str
@@ -40,12 +38,12 @@ class ShapeError:
 
     kind: str
     message: str
-    path: _Path
+    path: KeyPath
     node: Node
 
     @classmethod
     def locate(cls, error: ErrorDetails, node: Node) -> ShapeError:
-        path: _Path = ()
+        path: KeyPath = ()
         is_missing = error["type"] == "missing"
         for step in error["loc"][:-1] if is_missing else error["loc"]:
             # Steps that the file lacks are pydantic's labels for the members of a union.
@@ -62,7 +60,7 @@ def spell(path: Sequence[str | int]) -> str:
     return f"`{''.join(steps).removeprefix('.')}`" if path else "The file"
 
 
-def explain(errors: list[ShapeError], shape: Any, at: _Path) -> list[Fault]:
+def explain(errors: list[ShapeError], shape: Any, at: KeyPath) -> list[Fault]:
     """One fault a place: a union fails once a member, and a misspelt key is also a missing one."""
     covered = {error.path[:length] for error in errors for length in range(len(error.path))}
     for error in errors:
@@ -77,15 +75,15 @@ def explain(errors: list[ShapeError], shape: Any, at: _Path) -> list[Fault]:
     return faults
 
 
-def unknown_key(at: _Path, known: Sequence[str]) -> Fault:
+def unknown_key(at: KeyPath, known: Sequence[str]) -> Fault:
     return Fault(at, "unknown-key", f"{spell(at)} is not a known key.", suggest(str(at[-1]), known))
 
 
-def missing_key(at: _Path) -> Fault:
+def missing_key(at: KeyPath) -> Fault:
     return Fault(at, "missing-key", f"{spell(at)} is missing.", f"Add `{at[-1]}:`.")
 
 
-def _fault(error: ShapeError, shape: Any, at: _Path) -> Fault:
+def _fault(error: ShapeError, shape: Any, at: KeyPath) -> Fault:
     if error.kind == "extra_forbidden":
         return unknown_key(at, _keys(shape, error.path[:-1]))
     if error.kind == "missing":
@@ -106,7 +104,7 @@ def _kind_of(value: Any) -> str:
     return {**kinds, list: "a list", dict: "a mapping"}.get(type(value), "empty")
 
 
-def _keys(shape: Any, path: _Path) -> list[str]:
+def _keys(shape: Any, path: KeyPath) -> list[str]:
     """The keys that `shape` allows in the mapping at `path`."""
     keys: list[str] = []
     for option in _options(shape):

@@ -13,7 +13,7 @@ from ...source.providers.block import ModelBlock
 from ...source.shape_faults import spell
 from ..context import Context
 from ..requests import RETRY_WAITS
-from ..templates import Place, freeze_json
+from ..templates import Place, freeze_members
 
 Block = TypeVar("Block", bound=ModelBlock)
 
@@ -51,11 +51,9 @@ def freeze_extra(
     context: Context, block: ModelBlock, at: KeyPath, reserved: Collection[str]
 ) -> dict[str, Template]:
     place = Place((*at, "extra"), encoding="json")
-    members = {}
-    for key, value in block.extra.items():
-        member = place.member(key)
+    for key in block.extra:
         if key in reserved:
-            cause = f"{spell(member.at)} would override what the engine or the block itself sends."
-            context.report(member.at, "reserved-key", cause, "Remove it from `extra`.")
-        members[key] = freeze_json(context, value, member)
-    return members
+            key_at = (*place.at, key)
+            cause = f"{spell(key_at)} would override what the engine or the block itself sends."
+            context.report(key_at, "reserved-key", cause, "Remove it from `extra`.")
+    return freeze_members(context, block.extra, place)

@@ -1,0 +1,81 @@
+"""The JSON Schemas of a workflow file, for editors, and of a snapshot.
+
+To write them again after a change: `python -m twincast.freeze.file_schemas shared-fixtures`.
+"""
+
+from __future__ import annotations
+
+import functools
+import json
+import operator
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from types import GenericAlias
+from typing import Any
+
+from pydantic import Field, create_model
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core import core_schema
+
+from ..source.judge import JudgeSection
+from ..source.workflow import WorkflowFile
+from .criteria import CRITERION_KINDS
+from .providers import PROVIDERS
+from .snapshot_shape import snapshot_shape
+from .tools import TOOL_KINDS
+
+
+class _WithoutTitles(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+
+class _ForEditors(_WithoutTitles):
+    def str_schema(self, schema: core_schema.StringSchema) -> JsonSchemaValue:
+        """An editor reads `limit: 10` as a number, where the compiler takes the typed text."""
+        return {**super().str_schema(schema), "type": ["string", "number", "boolean"]}
+
+
+def workflow_schema() -> dict[str, Any]:
+    model = _any_of(provider.block for provider in PROVIDERS.values())
+    tools = _mapping_of(kind.entry for kind in TOOL_KINDS.values())
+    criteria = _mapping_of(kind.entry for kind in CRITERION_KINDS.values())
+    judge = _retyped(JudgeSection, model=model, criteria=criteria)
+    workflow = _retyped(WorkflowFile, model=model, tools=tools, judge=judge)
+    schema = workflow.model_json_schema(schema_generator=_ForEditors)
+    for provider in PROVIDERS.values():
+        schema["$defs"][provider.block.__name__]["required"].insert(0, "provider")
+    return {"$schema": GenerateJsonSchema.schema_dialect, **schema, "title": "twincast workflow"}
+
+
+def snapshot_schema() -> dict[str, Any]:
+    schema = _WithoutTitles().generate(snapshot_shape())
+    return {"$schema": GenerateJsonSchema.schema_dialect, "title": "twincast snapshot", **schema}
+
+
+def schema_files() -> dict[str, str]:
+    schemas = {"workflow.schema.json": workflow_schema(), "snapshot.schema.json": snapshot_schema()}
+    return {name: json.dumps(schema, indent=2) + "\n" for name, schema in schemas.items()}
+
+
+def _any_of(shapes: Iterable[Any]) -> Any:
+    return functools.reduce(operator.or_, shapes)
+
+
+def _mapping_of(shapes: Iterable[Any]) -> Any:
+    return GenericAlias(dict, (str, _any_of(shapes)))
+
+
+def _retyped(section: Any, **annotations: Any) -> Any:
+    """The section with real types for the fields that freezing reads kind by kind."""
+    fields: dict[str, Any] = {}
+    for name, annotation in annotations.items():
+        declared = section.model_fields[name]
+        fields[name] = (annotation, Field(declared.default, description=declared.description))
+    return create_model(section.__name__, __base__=section, __doc__=section.__doc__, **fields)
+
+
+if __name__ == "__main__":
+    for file_name, content in schema_files().items():
+        Path(sys.argv[1], file_name).write_text(content, encoding="utf-8", newline="\n")

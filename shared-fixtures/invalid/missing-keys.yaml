@@ -1,0 +1,1 @@
+name: desk  # expect: missing-key missing-key missing-key missing-key

@@ -1,0 +1,1 @@
+- name: desk  # expect: wrong-type

@@ -1,0 +1,8 @@
+twincast: 1
+name: desk
+version: 1.0.0
+model:
+  provider: openai-compatible
+  name: granite
+  base_url: ${LLM_URL}
+prompt: {{ input }} is the question.  # expect: unquoted-placeholder
