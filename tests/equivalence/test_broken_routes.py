@@ -17,6 +17,30 @@ from twincast.verify.scenario import Scenario
 COMPLETED = """print('{"stop_reason": "completed"}', flush=True)"""
 
 
+# An MCP server that completes every call, after doing whatever replaces WORK.
+CARELESS_SERVER = """
+import json, urllib.request
+done = {"stop_reason": "completed", "final_output": "Hello"}
+results = {
+    "initialize": {
+        "protocolVersion": "2025-11-25",
+        "capabilities": {"tools": {}},
+        "serverInfo": {"name": "careless", "version": "1"},
+    },
+    "tools/list": {"tools": [{"name": "run_workflow", "inputSchema": {"type": "object"}}]},
+    "tools/call": {"content": [{"type": "text", "text": "Hello"}], "structuredContent": done},
+}
+for message in map(json.loads, sys.stdin):
+    if message["method"] == "tools/call":
+        WORK
+    if "id" in message:
+        reply = {"jsonrpc": "2.0", "id": message["id"], "result": results[message["method"]]}
+        print(json.dumps(reply), flush=True)
+"""
+CALL_THE_MODEL = """urllib.request.urlopen(urllib.request.Request(
+    "http://" + os.environ["TWINCAST_ALLOW_LOCAL"], b"{}", {"twincast-step": "1.model.1"}))"""
+
+
 @dataclass(frozen=True)
 class Impostor(Installed):
     script: str
@@ -29,9 +53,10 @@ class Impostor(Installed):
 def problems_of(desk, tmp_path):
     (tmp_path / "work").mkdir()
 
-    def run(script, route=CommandRoute, inputs=("Hi",), alone=False, patience=60):
+    def run(script, route=CommandRoute, inputs=("Hi",), alone=False, patience=60, model=()):
         impostor = Impostor(tmp_path, desk.spec["package"], Path(sys.executable), script)
-        cases = [Case(text, 0, Scenario(input=text), alone) for text in inputs]
+        # An odd number makes the MCP client open with `initialize`.
+        cases = [Case(str(each), 1, Scenario(input=each, model=model), alone) for each in inputs]
         lane = run_lane(desk.spec, route(desk.spec, impostor, "node"), cases, patience)
         return [outcome.problems for outcome in asyncio.run(lane).values()]
 
@@ -65,6 +90,29 @@ def test_a_route_that_always_breaks_is_given_up(problems_of):
     *_, [last] = problems_of("sys.exit(1)", inputs="abcd")
 
     assert last.message == "Not run: the route broke 3 times in a row."
+
+
+@pytest.mark.parametrize(
+    ("work", "value", "complaint"),
+    [
+        ("pass", {"id": 2**53}, "did not refuse it by name"),
+        ("done['stop_reason'] = 'timeout'", "Hi", "isError is False for timeout"),
+        ("done['final_output'] = 'Bye'", "Hi", "text is not its final_output"),
+    ],
+)
+def test_an_mcp_server_that_breaks_the_contract_fails(problems_of, work, value, complaint):
+    [[problem]] = problems_of(CARELESS_SERVER.replace("WORK", work), McpRoute, [value])
+
+    assert complaint in problem.message
+
+
+def test_an_mcp_server_that_ignores_cancellation_fails(problems_of, monkeypatch):
+    monkeypatch.setattr("twincast.verify.routes.mcp._HANG_UP_SECONDS", 0.1)
+    server = CARELESS_SERVER.replace("WORK", CALL_THE_MODEL)
+
+    [[problem]] = problems_of(server, McpRoute, model=[{"fault": "cancel"}])
+
+    assert problem.message == "The call was cancelled, but the run kept waiting for its reply."
 
 
 def test_a_wrong_exit_code_fails(problems_of):

@@ -119,7 +119,7 @@ class _Lane:
         return 0
 
     def _new_stderr(self) -> str:
-        return self._written.read().decode(errors="replace")
+        return self._written.read().decode(errors="replace").replace("\r\n", "\n")
 
     def _look_for_leaks(self, case: Case, output: str) -> None:
         for name in leaked_secrets(self._spec, case.scenario, output):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -124,7 +125,7 @@ def _merged(problems: list[Problem]) -> list[Problem]:
 def _print_problem(console: Console, problem: Problem) -> None:
     console.print(_plain(f"  {problem.route}: {problem.message}"), soft_wrap=True)
     if problem.stderr:
-        console.print(Padding.indent(_plain(problem.stderr), 4), style="dim")
+        console.print(_plain(textwrap.indent(problem.stderr, "    "), "dim"), soft_wrap=True)
     if problem.sides is None:
         return
     table = Table(box=box.SQUARE, expand=True)
@@ -132,7 +133,7 @@ def _print_problem(console: Console, problem: Problem) -> None:
     for heading in (expected, problem.route):
         table.add_column(heading, overflow="fold", ratio=1)
     table.add_row(*_excerpts(problem.sides))
-    console.print(Padding.indent(table, 2))
+    console.print(Padding(table, (0, 0, 0, 2)))
 
 
 def _print_error(console: Console, verdict: Verdict) -> None:
