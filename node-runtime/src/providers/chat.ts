@@ -100,10 +100,11 @@ class Assembly {
   /** A new id opens a call. Any other fragment continues its index, else the last call. */
   #continuedCall(fragment: Json): ToolCall | null {
     const index = countAt(fragment, "index");
+    const givenId = textAt(fragment, "id");
     let call = index === null ? undefined : this.#callsByIndex.get(index);
-    if (!call && !textAt(fragment, "function", "name")) call = this.#calls.at(-1);
-    if (!call || !["", call.id].includes(textAt(fragment, "id"))) return null;
-    return call;
+    const repeatsId = index === null && givenId !== "";
+    if (!call && (repeatsId || !textAt(fragment, "function", "name"))) call = this.#calls.at(-1);
+    return call && ["", call.id].includes(givenId) ? call : null;
   }
 
   #openCall(fragment: Json): ToolCall {

@@ -105,12 +105,16 @@ class _Assembly:
     def _continued_call(self, fragment: Json) -> ToolCall | None:
         """A new id opens a call. Any other fragment continues its index, else the last call."""
         index = count_at(fragment, "index")
+        given_id = text_at(fragment, "id")
         call = None if index is None else self._calls_by_index.get(index)
-        if call is None and self._calls and not text_at(fragment, "function", "name"):
+        repeats_id = index is None and given_id != ""
+        if (
+            call is None
+            and self._calls
+            and (repeats_id or not text_at(fragment, "function", "name"))
+        ):
             call = self._calls[-1]
-        if call is None or text_at(fragment, "id") not in ("", call["id"]):
-            return None
-        return call
+        return call if call and given_id in ("", call["id"]) else None
 
     def _open_call(self, fragment: Json) -> ToolCall:
         call: ToolCall = {"id": text_at(fragment, "id"), "name": "", "arguments": ""}

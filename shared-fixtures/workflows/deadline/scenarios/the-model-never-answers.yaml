@@ -1,0 +1,4 @@
+input: Hello.
+model:
+  - fault: stall
+expect: {stop_reason: timeout, error: deadline}

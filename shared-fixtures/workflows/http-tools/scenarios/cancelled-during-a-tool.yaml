@@ -1,0 +1,6 @@
+input: Search.
+model:
+  - call: {search: {}}
+tools:
+  search: {fault: cancel}
+expect: {stop_reason: cancelled}

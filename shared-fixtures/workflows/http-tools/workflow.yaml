@@ -1,0 +1,77 @@
+twincast: 1
+name: http-tools
+version: 1.0.0
+description: How arguments become requests, and replies become results.
+model:
+  provider: openai-compatible
+  name: scripted
+  base_url: ${LLM_URL}
+  api_key: ${LLM_KEY}
+  temperature: 0
+env:
+  REGION: {default: eu west}
+  TRACE: {optional: true}
+prompt: Use the tools.
+tools:
+  get_order:
+    description: Look up one order.
+    args:
+      id: string
+    http:
+      method: GET
+      url: ${SHOP_URL}/orders/{{ id }}
+      query:
+        region: ${REGION}
+        trace: ${TRACE}
+      headers:
+        Authorization: Bearer ${SHOP_TOKEN}
+        X-Api-Version: 2022-11-28
+    select:
+      status: "{{ status }}"
+      owner: "{{ customer.이름 }}"
+      odd: '{{ $["odd key"] }}'
+      skus: "{{ items[*].sku }}"
+      lines: {each: items, value: "{{ index }}: {{ item.sku }}"}
+  search:
+    description: Search the catalogue.
+    args:
+      a: {type: boolean, optional: true}
+      b: {type: number, optional: true}
+      c: {type: string, optional: true}
+      d: {type: string, optional: true}
+      tags: {type: array, items: {type: string}, optional: true}
+    http:
+      method: GET
+      url: ${SHOP_URL}/search
+  add_note:
+    description: Add a note to an account.
+    input_schema:
+      type: object
+      properties:
+        text: {type: string}
+        "10": {type: integer}
+        "2": {}
+        tenant: {type: string}
+        author: {type: string}
+      required: [text]
+    http:
+      method: POST
+      url: ${SHOP_URL}/notes
+      headers:
+        X-Author: "{{ author }}"
+      body:
+        tenant: acme
+        text: "{{ text }}"
+        account: '{{ $["10"] }}'
+        extra: '{{ $["2"] }}'
+        region: ${REGION}
+        trace: ${TRACE}
+        by: "{{ run.caller }}"
+  ping:
+    description: Is the shop up?
+    http: {method: GET, url: "https://shop.example.com/ping"}
+  hand_over:
+    description: Pass the customer to a person.
+    ends_run: true
+    http: {method: POST, url: "${SHOP_URL}/hand-over"}
+limits: {iterations: 4, tool_calls: 5}

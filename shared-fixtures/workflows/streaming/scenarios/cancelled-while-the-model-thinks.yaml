@@ -1,0 +1,4 @@
+input: Hello.
+model:
+  - fault: cancel
+expect: {stop_reason: cancelled}
