@@ -67,7 +67,8 @@ class _Handler(BaseHTTPRequestHandler):
     def _reply(self, received: object, value: object) -> None:
         request = Request(self.command, self.path, self.headers["Authorization"], received)
         self.server.requests.append(request)
-        body = json.dumps(value).encode()
+        # Canonical, so that a floor that passes the text on sends what an engine would.
+        body = json.dumps(value, separators=(",", ":"), sort_keys=True).encode()
         self.send_response(200)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(body)))
