@@ -105,3 +105,15 @@ def test_a_file_that_cannot_be_read_is_refused_by_name(read, case):
     with pytest.raises(WorkflowError) as raised:
         read(content)
     assert [fault.code for fault in raised.value.diagnostics] == [code]
+
+
+@pytest.mark.parametrize(
+    ("content", "fix"),
+    [
+        ("```yaml\nfree: 1\n```\n", "Markdown fence"),
+        ("free:\u00a01\ntexts: []\n", "Line 1 has a no-break"),
+    ],
+)
+def test_what_pasting_brings_along_is_named(read, content, fix):
+    with pytest.raises(WorkflowError, match=fix):
+        read(content)

@@ -312,3 +312,15 @@ def test_another_validator_agrees_with_the_committed_schemas():
         validator = jsonschema.Draft202012Validator(json.loads(schema_files()[name]))
         validator.validate(document)
         assert not validator.is_valid({**document, "limits": {"iterations": "many"}})
+
+
+@pytest.mark.parametrize(
+    ("sections", "code"),
+    [
+        ({"prompt": "cafe\u0301"}, "decomposed-text"),
+        ({"tools": {"call": {"http": {"url": "${A}"}, "select": "status"}}}, "constant-select"),
+        ({"judge": {"model": MODEL, "criteria": {"any": {"matches": "a"}}}}, "unused-model"),
+    ],
+)
+def test_what_builds_but_looks_like_a_slip_is_a_warning(freeze, sections, code):
+    assert [warning.code for warning in freeze(**sections).warnings] == [code]

@@ -19,7 +19,9 @@ tools:
         c: "{{ id | jsn }}"  # expect: template-syntax
         d: "{{ id"  # expect: template-syntax
         e: "{{ run.user }}"  # expect: unknown-path
+        "{{ id }}": f  # expect: template-syntax
       headers:
+        X-Pasted: "a\u00a0b"  # expect: invalid-header
         Accept: text/plain
         accept: text/html  # expect: invalid-header
         Host: example.com  # expect: invalid-header

@@ -69,9 +69,6 @@ def _contract(
         if use.process_only and section.scope == "caller":
             cause = f"{name} has `scope: caller`, and a caller may not choose {use.process_only}."
             context.report(use.at, "caller-scope", cause, "Use a variable of the process here.")
-        if use.base_url and section.optional and section.default is None:
-            cause = f"{name} begins a URL, which cannot do without it."
-            context.report((*at, "optional"), "optional-in-path", cause, "Remove `optional`.")
     return contract
 
 

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from typing import Annotated, Any
 
-from pydantic import Field, NonNegativeInt
+from pydantic import Field
 
-from .section import JsonSchema, Section
+from .section import Count, JsonSchema, Section
 
 
 class JudgeSection(Section):
     """What an answer must meet before it is accepted."""
 
     threshold: Annotated[float, Field(ge=0, le=1)] = 0.7
-    retries: NonNegativeInt = 2
+    retries: Count = 2
     """How often a rejected answer goes back to the model."""
     model: Any = None
     """The model that scores rubrics. The default is the main model."""

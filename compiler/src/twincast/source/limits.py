@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from pydantic import NonNegativeInt, PositiveInt
-
-from .section import Seconds, Section
+from .section import Count, PositiveCount, Seconds, Section
 
 
 class LimitsSection(Section):
     """What one run may spend."""
 
-    iterations: PositiveInt = 8
+    iterations: PositiveCount = 8
     """Calls of the main model."""
-    tool_calls: NonNegativeInt = 32
+    tool_calls: Count = 32
     seconds: Seconds = 300

@@ -6,6 +6,8 @@ from typing import Annotated, Any, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+Count: TypeAlias = Annotated[int, Field(ge=0, le=1_000_000_000)]
+PositiveCount: TypeAlias = Annotated[int, Field(ge=1, le=1_000_000_000)]
 Seconds: TypeAlias = Annotated[float, Field(gt=0, le=86_400 * 7)]
 JsonSchema: TypeAlias = dict[str, Any]
 Headers: TypeAlias = dict[str, str]

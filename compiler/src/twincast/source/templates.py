@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import re
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
+
+from twincast_runtime.values import json
 
 from ..diagnostics import suggest
 
@@ -88,7 +89,7 @@ def parse_path(text: str) -> Placeholder:
         if step["index"]:
             steps.append(int(step["index"]))
         else:
-            steps.append(json.loads(step["quoted"]) if step["quoted"] else step["name"])
+            steps.append(str(json.parse(step["quoted"])) if step["quoted"] else step["name"])
         position = step.end()
     return Placeholder(tuple(steps), rooted)
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Annotated, Any
 
-from pydantic import Field, NonNegativeFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat
 
-from ..section import Headers, Query, Section
+from ..section import Headers, PositiveCount, Query, Section
 
 
 class ModelBlock(Section):
@@ -15,7 +15,7 @@ class ModelBlock(Section):
     api_key: str | None = None
     """A ${VAR}, never the key itself."""
     temperature: NonNegativeFloat | None = None
-    max_tokens: PositiveInt | None = None
+    max_tokens: PositiveCount | None = None
     stream: bool = False
     headers: Headers = Field(default={})
     query: Query = Field(default={})
