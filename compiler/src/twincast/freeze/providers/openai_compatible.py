@@ -75,7 +75,10 @@ def _body(
         return object_of(members)
     for setting in _TOOL_SETTINGS:
         members.pop(setting, None)
-    json_schema = {"name": constant(purpose.reply_name), "schema": verbatim(purpose.reply_schema)}
+    json_schema: dict[str, Template] = {
+        "name": constant(purpose.reply_name),
+        "schema": verbatim(purpose.reply_schema),
+    }
     members["response_format"] = object_of(
         {"type": constant("json_schema"), "json_schema": object_of(json_schema)}
     )
