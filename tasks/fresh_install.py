@@ -16,7 +16,7 @@ HIDDEN = ("PYTHONPATH", "UV_PYTHON", "VIRTUAL_ENV")
 def main() -> None:
     with tempfile.TemporaryDirectory(prefix="twincast-install-") as name:
         work = Path(name)
-        _run("hatch", "build", work / "dist", cwd=ROOT)
+        _run("hatch", "--data-dir", work / "hatch", "build", work / "dist", cwd=ROOT)
         (wheel,) = (work / "dist").glob("*.whl")
         (sdist,) = (work / "dist").glob("*.tar.gz")
         _run("twine", "check", "--strict", wheel, sdist, cwd=work)
@@ -34,7 +34,7 @@ def _install_and_use(source: str, folder: Path) -> bytes:
     folder.mkdir()
     programs = folder / "venv" / ("Scripts" if os.name == "nt" else "bin")
     _run(sys.executable, "-m", "venv", "venv", cwd=folder)
-    _run(programs / "python", "-m", "pip", "install", "--quiet", source, cwd=folder)
+    _run(programs / "python", "-m", "pip", "install", "--quiet", "--no-compile", source, cwd=folder)
     _run(programs / "twincast", "init", "starter", cwd=folder)
     _run(programs / "twincast", "build", "starter", cwd=folder, path=str(programs))  # No Node.
     _run(programs / "twincast", "verify", "starter", cwd=folder)
