@@ -82,8 +82,8 @@ def test_what_a_user_can_correct_is_named_without_a_traceback(twincast, tmp_path
 
 
 def test_starting_loads_neither_the_compiler_nor_an_engine(twincast):
-    done = twincast("--version", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    done = twincast("--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert done.stdout.startswith("twincast ")
+    assert "verify" in done.stdout
     assert "typer" in loaded
-    assert not loaded & {"pydantic", "jinja2", "httpx", "mcp", "asyncio"}
+    assert not loaded & {"pydantic", "jinja2", "httpx", "mcp", "twincast_runtime"}
