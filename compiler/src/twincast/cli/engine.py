@@ -15,10 +15,9 @@ def run_in_engine(
     import asyncio
 
     from twincast_runtime.pipeline import Pipeline
-    from twincast_runtime.snapshot import Snapshot
-
     from twincast_runtime.serve.arguments import Invocation
     from twincast_runtime.serve.command import execute
+    from twincast_runtime.snapshot import Snapshot
 
     frozen = load(workflow)
     pipeline = Pipeline[object, object](Snapshot(frozen.spec, frozen.digest))

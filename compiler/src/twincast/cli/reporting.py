@@ -56,7 +56,6 @@ def reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
 def _report(error: Exception, as_json: bool) -> bool:
     """False when the error is a fault of twincast, whose traceback must stay."""
     from twincast.diagnostics import WorkflowError
-
     from twincast.emit.errors import EmitError
     from twincast_runtime.errors import UsageError
 
