@@ -132,8 +132,9 @@ def test_the_faults_of_all_files_are_reported_in_one_pass(desk, tmp_path):
     assert "b.YML" in second
 
 
-def test_a_file_saved_on_windows_reads_the_same(desk, shipped, tmp_path):
+def test_a_file_saved_on_windows_with_other_letter_case_reads_the_same(desk, shipped, tmp_path):
     text = (desk.folder / "scenarios" / "shipped.yaml").read_text(encoding="utf-8")
+    text = text.replace("completed", "Completed")
     (tmp_path / "shipped.yaml").write_text(text, encoding="utf-8-sig", newline="\r\n")
 
     assert load_scenarios(desk.spec, tmp_path) == {"shipped": shipped}

@@ -32,10 +32,15 @@ def _one_line(text: str) -> str:
     return text
 
 
+def _lower_case(value: object) -> object:
+    return value.lower() if isinstance(value, str) else value
+
+
 def _named(value: object) -> object:
     return {"name": value} if isinstance(value, str) else value
 
 
+_ANY_CASE = BeforeValidator(_lower_case)
 _HeaderText: TypeAlias = Annotated[str, AfterValidator(_one_line)]
 _Call: TypeAlias = dict[str, Any]
 _Calls: TypeAlias = Annotated[
@@ -65,7 +70,7 @@ class Reply(_Closed):
     json_body: Any = Field(default=None, alias="json")
     text: str | None = None
     events: _Events | None = None
-    fault: Literal["reset", "stall", "truncate", "cancel"] | None = None
+    fault: Annotated[Literal["reset", "stall", "truncate", "cancel"], _ANY_CASE] | None = None
     delay: float = Field(default=0, ge=0, le=3600)
     before: list[Self] = []
 
@@ -175,7 +180,7 @@ class ToolReply(Reply, Script):
 
 class ExpectedTool(_Closed):
     name: str
-    status: ToolStatus | None = None
+    status: Annotated[ToolStatus, _ANY_CASE] | None = None
 
 
 class ExpectedRequest(_Closed):
@@ -191,7 +196,7 @@ class ExpectedRequest(_Closed):
 
 
 class Expectation(_Closed):
-    stop_reason: StopReason | None = None
+    stop_reason: Annotated[StopReason, _ANY_CASE] | None = None
     error: str | None = None
     tools_used: list[Annotated[ExpectedTool, BeforeValidator(_named)]] | None = None
     criteria: dict[str, bool] = {}
