@@ -69,7 +69,10 @@ def find_program(name: str, *packages: str) -> Path:
     on_path = shutil.which(name)
     if on_path:
         return Path(on_path)
-    return install_program(name, *packages)
+    try:
+        return install_program(name, *packages)
+    except SetupError as error:
+        raise SetupError(f"{error}\nOr install {name} yourself, and put it on PATH.") from None
 
 
 def install_program(name: str, *packages: str) -> Path:
