@@ -6,6 +6,7 @@ It runs in threads of its own, so synchronous and asynchronous callers can both 
 from __future__ import annotations
 
 import itertools
+import re
 import select
 import socket
 import socketserver
@@ -28,8 +29,9 @@ from .variables import supplied_values
 
 _POLL_SECONDS = 0.01
 
-# Sizes that share no factor with anything, so that cuts land inside characters and line ends.
-_CHUNK_SIZES = (1, 2, 7, 13, 61, 3, 251)
+# Uneven sizes, so that cuts land inside field names and line ends.
+_CHUNK_SIZES = (1, 2, 13, 61, 7, 509)
+_LEAD_BYTE = re.compile(rb"[\xc2-\xf4]")
 
 
 class Stage:
@@ -175,10 +177,9 @@ class _Connection(BaseHTTPRequestHandler):
         if not chunked:
             self.wfile.write(body)
             return
-        for chunk in _chunks(body):
-            self.wfile.write(b"%x\r\n%b\r\n" % (len(chunk), chunk))
-        if not truncate:
-            self.wfile.write(b"0\r\n\r\n")
+        # One write is enough: HTTP clients hand over each chunk by itself, however it arrived.
+        chunks = [*_chunks(body)] if truncate else [*_chunks(body), b""]
+        self.wfile.write(b"".join(b"%x\r\n%b\r\n" % (len(chunk), chunk) for chunk in chunks))
 
 
 def _chunks(body: bytes) -> Iterator[bytes]:
@@ -188,5 +189,8 @@ def _chunks(body: bytes) -> Iterator[bytes]:
     start = 0
     while start < len(body):
         end = start + next(sizes) * scale
+        # Chance alone would rarely cut a character in two.
+        if scale == 1 and (lead := _LEAD_BYTE.search(body, start, end)):
+            end = lead.end()
         yield body[start:end]
         start = end

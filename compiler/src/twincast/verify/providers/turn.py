@@ -37,6 +37,6 @@ class WireFormat(Protocol):
 
 
 def fragments(text: str) -> list[str]:
-    """Cuts text into deltas of a few characters; longer ones where there would be very many."""
-    size = max(3, len(text) // 40)
+    """Cuts text into a few deltas, with no regard for words or JSON tokens."""
+    size = max(3, len(text) // 4)
     return [text[start : start + size] for start in range(0, len(text), size)]
