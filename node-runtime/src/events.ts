@@ -17,6 +17,10 @@ export type Stage =
 
 export type StageEvent = { type: "stage"; workflow: string; stage: Stage };
 
+export type NodeEvent = { type: "node"; workflow: string; node: string };
+
+export type RouteEvent = { type: "route"; workflow: string; node: string; port: string };
+
 export type ToolCallEvent = { type: "tool_call"; name: string; args: Json };
 
 export type ToolResultEvent = { type: "tool_result"; name: string; status: ToolStatus };
@@ -32,5 +36,6 @@ export type VerdictEvent = {
 /** The output, once nothing can reject it any more. */
 export type TextEvent = { type: "text"; text: string };
 
-export type Event = StageEvent | ToolCallEvent | ToolResultEvent | VerdictEvent | TextEvent;
+export type Event =
+  StageEvent | NodeEvent | RouteEvent | ToolCallEvent | ToolResultEvent | VerdictEvent | TextEvent;
 export type Listener = (event: Event) => unknown;

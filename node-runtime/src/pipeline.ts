@@ -6,7 +6,7 @@ import type { Listener } from "./events.ts";
 import { refuseInput, runToResult } from "./harness/start.ts";
 import type { Result } from "./result.ts";
 import type { Snapshot } from "./snapshot.ts";
-import type { Spec } from "./spec.ts";
+import type { Spec } from "./spec/index.ts";
 import { adopt, type Json, JsonError } from "./values/json.ts";
 import { wellFormed } from "./values/text.ts";
 import { Connections } from "./world/connections.ts";

@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { UsageError } from "./errors.ts";
-import type { Spec } from "./spec.ts";
+import type { Spec } from "./spec/index.ts";
 import { parse } from "./values/json.ts";
 import { VERSION } from "./version.ts";
 

@@ -1,6 +1,6 @@
 /** The Node half of `engines.py`, which bundles this file and defines REQUEST ahead of it. */
 
-import type { PathTemplate } from "../../node-runtime/src/spec.ts";
+import type { PathTemplate } from "../../node-runtime/src/spec/index.ts";
 import type { Json, JsonObject } from "../../node-runtime/src/values/json.ts";
 import * as values from "../../node-runtime/src/values/json.ts";
 import * as regex from "../../node-runtime/src/values/regex.ts";

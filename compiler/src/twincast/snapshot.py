@@ -10,14 +10,14 @@ from typing import Any, cast
 from twincast_runtime.spec import Spec
 from twincast_runtime.values.json import Json, digest
 
-from .diagnostics import Diagnostic, WorkflowError
+from .diagnostics import Diagnostic
 from .freeze.saved import read_saved_spec
+from .freeze.spec import freeze_spec
 from .freeze.templates import ordered_json
-from .freeze.workflow import freeze_spec
 from .source.document import read_document
+from .source.files import find_workflow_file
 
-_WORKFLOW_NAMES = ("workflow.yaml", "workflow.yml")
-_LINE_A_MEMBER = ("variables", "tools", "agent", "wording")
+_LINE_A_MEMBER = ("variables", "tools", "agent", "workflows", "wording", "corpora")
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Frozen:
 
 def load_snapshot(path: str | Path) -> Frozen:
     """Takes a workflow file, its folder or a `spec.json`. Raises WorkflowError."""
-    file = _find_file(Path(path))
+    file = find_workflow_file(Path(path))
     warnings: list[Diagnostic] = []
     if file.suffix.lower() == ".json":
         spec = read_saved_spec(file)
@@ -43,19 +43,6 @@ def load_snapshot(path: str | Path) -> Frozen:
     # Read back from the text, so that a run from source sees just what a package sees.
     spec = json.loads(text)
     return Frozen(spec, digest(cast(Json, spec)), text, file.parent, warnings)
-
-
-def _find_file(path: Path) -> Path:
-    if not path.is_dir():
-        return path
-    found = [path / name for name in _WORKFLOW_NAMES if (path / name).exists()]
-    if len(found) == 1:
-        return found[0]
-    if found:
-        cause, fix = "The folder has both workflow.yaml and workflow.yml.", "Name the one you mean."
-    else:
-        cause, fix = "The folder has no workflow.yaml.", "Name the file, or run `twincast init`."
-    raise WorkflowError([Diagnostic("no-workflow", str(path), 1, 1, cause, fix)])
 
 
 def _spec_text(spec: Spec) -> str:

@@ -1,7 +1,7 @@
 /** The decide stage: accepts an answer, sends it back with the reasons, or gives up. */
 
 import { fromUser } from "../providers/messages.ts";
-import type { Judge } from "../spec.ts";
+import type { Judge } from "../spec/index.ts";
 import { render } from "../values/template.ts";
 import type { Dialogue } from "./dialogue.ts";
 import { type Answer, type Ending, Stop } from "./endings.ts";

@@ -1,7 +1,7 @@
 /** What an agent has said and heard so far, and how often its answer was sent back. */
 
 import { fromUser, type Message } from "../providers/messages.ts";
-import type { Agent } from "../spec.ts";
+import type { Agent } from "../spec/index.ts";
 
 export class Dialogue {
   readonly agent: Agent;

@@ -2,7 +2,7 @@
 
 import type { Listener, Stage } from "../events.ts";
 import type { Snapshot } from "../snapshot.ts";
-import type { Tool, Workflow } from "../spec.ts";
+import type { Tool, Workflow } from "../spec/index.ts";
 import type { Json, JsonObject } from "../values/json.ts";
 import type { Deadline, World } from "../world/effects.ts";
 import { type Failure, Stop } from "./endings.ts";
@@ -15,35 +15,49 @@ export type Run = { snapshot: Snapshot; world: World; wording: Wording; facts: J
 /** A tool call that succeeded. */
 export type Evidence = { tool: string; value: Json };
 
+/** Where a tool is called. `emit` takes the events from inside the call. */
+export type Site = { frame: Frame; tool: string; step: string; emit: Listener };
+
+/** `site` is the call that started a sub-workflow. */
 export class Frame {
   readonly run: Run;
   readonly workflow: Workflow;
   readonly emit: Listener;
   readonly wording: Wording;
-  readonly depth = 0;
-  readonly path = "";
+  readonly lineage: Frame[];
+  readonly depth: number;
+  readonly path: string;
   readonly deadline: Deadline | null;
   readonly tools: Map<string, Tool>;
   iterations = 0;
   readonly ledger = new Ledger();
   readonly evidence: Evidence[] = [];
+  readonly #prefix: string;
   #sequence = 0;
   readonly #ordinals = new Map<string, number>();
 
-  constructor(run: Run, workflow: Workflow, emit: Listener) {
+  constructor(run: Run, workflow: Workflow, emit: Listener, site?: Site) {
     this.run = run;
     this.workflow = workflow;
     this.emit = emit;
     this.wording = run.wording;
-    this.deadline = this.#ownDeadline();
+    this.lineage = site ? [this, ...site.frame.lineage] : [this];
+    this.depth = this.lineage.length - 1;
+    this.path = site ? site.frame.qualified(site.tool) : "";
+    this.deadline = this.#deadline(site ? site.frame.deadline : null);
     this.tools = new Map(workflow.tools.map((tool) => [tool.name, tool]));
+    this.#prefix = site ? `${site.step}/` : "";
   }
 
   /** Call it before any concurrent work starts, so that timing cannot choose a position. */
   nextStep(source: string): string {
     this.#sequence += 1;
     this.#ordinals.set(source, (this.#ordinals.get(source) ?? 0) + 1);
-    return `${this.#sequence}.${source}.${this.#ordinals.get(source)}`;
+    return `${this.#prefix}${this.#sequence}.${source}.${this.#ordinals.get(source)}`;
+  }
+
+  qualified(name: string): string {
+    return this.path ? `${this.path}/${name}` : name;
   }
 
   enter(stage: Stage): void {
@@ -54,9 +68,10 @@ export class Frame {
     return new Stop(reason, code, this.wording.say(`stop.${code}`, facts), this.depth);
   }
 
-  #ownDeadline(): Deadline | null {
+  #deadline(inherited: Deadline | null): Deadline | null {
     const seconds = this.workflow.limits.seconds;
-    if (seconds === null) return null;
-    return { at: this.run.world.elapsed() + seconds, seconds, depth: this.depth };
+    if (seconds === null) return inherited;
+    const own = { at: this.run.world.elapsed() + seconds, seconds, depth: this.depth };
+    return inherited && inherited.at <= own.at ? inherited : own;
   }
 }

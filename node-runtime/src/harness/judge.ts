@@ -1,9 +1,9 @@
 /** Scores an answer against the criteria. */
 
-import { textAt, valueAt } from "../providers/fields.ts";
+import { listAt, textAt, valueAt } from "../providers/fields.ts";
 import { fromUser } from "../providers/messages.ts";
 import type { CriterionScore } from "../result.ts";
-import type { Check, Criterion, Grader, Judge, SchemaCriterion } from "../spec.ts";
+import type { Check, Criterion, Grader, Judge, SchemaCriterion } from "../spec/index.ts";
 import type { Json } from "../values/json.ts";
 import { search } from "../values/regex.ts";
 import { schemaErrors } from "../values/schema.ts";
@@ -68,7 +68,22 @@ function holds(frame: Frame, check: Check, answer: Json): boolean {
       return fits(check, answer);
     case "used_tool":
       return frame.evidence.some((evidence) => evidence.tool === check.tool);
+    case "cites":
+      return cites(frame, check.tools, asText(answer));
   }
+}
+
+/** A source counts when the answer has it whole, or has its file name. */
+function cites(frame: Frame, tools: string[], answer: string): boolean {
+  const hits = frame.evidence.flatMap(({ tool, value }) =>
+    tools.includes(tool) ? listAt(value) : [],
+  );
+  const sources = hits.map((hit) => textAt(hit, "source"));
+  const fileNames = sources.map((source) => source.slice(source.lastIndexOf("/") + 1));
+  return (
+    sources.some((source) => source && answer.includes(source)) ||
+    fileNames.some((name) => name.includes(".") && answer.includes(name))
+  );
 }
 
 function fits(check: SchemaCriterion, answer: Json): boolean {
@@ -120,7 +135,7 @@ function mean(judge: Judge, scores: Scores): number {
 
 function record(frame: Frame, judge: Judge, scores: Scores, attempt: number): CriterionScore[] {
   const applied = scored(judge, scores).map(([criterion, score]) => ({
-    name: criterion.name,
+    name: frame.qualified(criterion.name),
     attempt,
     score,
     passed: score >= judge.threshold,

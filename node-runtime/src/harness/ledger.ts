@@ -5,8 +5,19 @@ import type { CriterionScore, ToolUse } from "../result.ts";
 export class Ledger {
   readonly toolsUsed: ToolUse[] = [];
   readonly criteriaApplied: CriterionScore[] = [];
+  iterations = 0;
   modelCalls = 0;
   inputTokens = 0;
   outputTokens = 0;
   toolCalls = 0;
+
+  absorb(other: Ledger): void {
+    for (const use of other.toolsUsed) this.toolsUsed.push(use);
+    for (const score of other.criteriaApplied) this.criteriaApplied.push(score);
+    this.iterations += other.iterations;
+    this.modelCalls += other.modelCalls;
+    this.inputTokens += other.inputTokens;
+    this.outputTokens += other.outputTokens;
+    this.toolCalls += other.toolCalls;
+  }
 }

@@ -1,6 +1,7 @@
 /** The order of the stages. */
 
-import type { Agent } from "../spec.ts";
+import { runGraph } from "../graph/interpreter.ts";
+import type { Agent } from "../spec/index.ts";
 import type { Json } from "../values/json.ts";
 import { act } from "./act.ts";
 import { decide } from "./decide.ts";
@@ -15,7 +16,8 @@ import { openDialogue } from "./prompt.ts";
 export async function runWorkflow(frame: Frame, value: Json): Promise<Ending> {
   const accepted = acceptInput(frame, value);
   if (accepted instanceof Stop) return accepted;
-  return runAgent(frame, frame.workflow.agent, accepted.value);
+  if (frame.workflow.graph) return runGraph(frame, frame.workflow.graph, accepted.value);
+  return runAgent(frame, frame.workflow.agent as Agent, accepted.value);
 }
 
 async function runAgent(frame: Frame, agent: Agent, value: Json): Promise<Ending> {

@@ -2,7 +2,7 @@
 
 import type { AssistantMessage, Message } from "../providers/messages.ts";
 import { encodeDialogue } from "../providers/registry.ts";
-import type { Model } from "../spec.ts";
+import type { Model } from "../spec/index.ts";
 import { trim } from "../values/text.ts";
 import {
   type Fault,
@@ -30,6 +30,7 @@ export async function callModel(
 ): Promise<AssistantMessage | Stop> {
   frame.enter("model");
   frame.iterations += 1;
+  frame.ledger.iterations += 1;
   const agent = dialogue.agent;
   const model = dialogue.repairs ? agent.repair.model : agent.model;
   const reply = await askModel(frame, "model", model, dialogue.system, dialogue.messages, tools);

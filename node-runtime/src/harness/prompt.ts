@@ -1,6 +1,6 @@
 /** The prompt stage. */
 
-import type { Agent } from "../spec.ts";
+import type { Agent } from "../spec/index.ts";
 import { type Json, JsonError } from "../values/json.ts";
 import { asText, render } from "../values/template.ts";
 import { Dialogue } from "./dialogue.ts";

@@ -1,6 +1,6 @@
 /** Builds a request from its frozen template and the values of the run. */
 
-import type { RequestTemplate } from "../spec.ts";
+import type { RequestTemplate } from "../spec/index.ts";
 import { JsonError } from "../values/json.ts";
 import type { Scope } from "../values/template.ts";
 import { headerWire, jsonWire, pairsWire, urlWire } from "../values/wire.ts";

@@ -27,7 +27,9 @@ export async function runToResult(
 
 /** The result for an input so broken that no run begins. */
 export function refuseInput(snapshot: Snapshot, code: string): Result<Json> {
-  const stop = new Stop("invalid_input", code, new Wording(snapshot.spec).say(`stop.${code}`), 0);
+  const bytes = snapshot.spec.bounds.input_bytes;
+  const message = new Wording(snapshot.spec).say(`stop.${code}`, { bytes });
+  const stop = new Stop("invalid_input", code, message, 0);
   return writeResult(stop, new Ledger(), snapshot.digest, digest([]));
 }
 

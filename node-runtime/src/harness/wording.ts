@@ -1,6 +1,6 @@
 /** Fills in the sentences that the snapshot holds. */
 
-import type { Bounds, Spec, TextTemplate } from "../spec.ts";
+import type { Bounds, Spec, TextTemplate } from "../spec/index.ts";
 import type { JsonObject } from "../values/json.ts";
 import type { SchemaError } from "../values/schema.ts";
 import { render } from "../values/template.ts";

@@ -1,6 +1,6 @@
 /** The providers by name. Each puts a dialogue in its own format and reads a reply back. */
 
-import type { Model } from "../spec.ts";
+import type { Model } from "../spec/index.ts";
 import { type Json, JsonError, type JsonObject, parse } from "../values/json.ts";
 import { type Fault, fault, type ModelReply } from "../world/effects.ts";
 import * as chat from "./chat.ts";

@@ -5,7 +5,7 @@
  */
 
 import { UsageError } from "../errors.ts";
-import type { Spec } from "../spec.ts";
+import type { Spec } from "../spec/index.ts";
 import { columns } from "./layout.ts";
 
 /** `value` names the option's value in the help, and is empty for a switch. */

@@ -1,6 +1,6 @@
 /** Who is asking. The command and the stdio server have one caller: whoever started them. */
 
-import type { Spec } from "../spec.ts";
+import type { Spec } from "../spec/index.ts";
 
 /** `env` holds the values of the `scope: caller` variables. */
 export interface Caller {

@@ -5,7 +5,7 @@
  */
 
 import type { Pipeline } from "../pipeline.ts";
-import type { Model, Spec, VariableContract } from "../spec.ts";
+import type { Criterion, Model, Spec, VariableContract, Workflow } from "../spec/index.ts";
 import { canonical } from "../values/json.ts";
 import { VERSION } from "../version.ts";
 import { columns } from "./layout.ts";
@@ -17,9 +17,7 @@ export function inspect(pipeline: Pipeline, asJson: boolean): string {
 
 function contractOf(pipeline: Pipeline) {
   const spec = pipeline.spec;
-  const judge = spec.agent.judge;
-  const models = [modelOf(spec, "main", spec.agent.model)];
-  if (judge?.grader) models.push(modelOf(spec, "judge", judge.grader.model));
+  const workflows = workflowsIn(spec, spec, "");
   return {
     name: spec.name,
     version: spec.version,
@@ -29,22 +27,48 @@ function contractOf(pipeline: Pipeline) {
     input_schema: spec.input_schema,
     output_schema: spec.output_schema,
     limits: { ...spec.limits },
-    models,
+    models: workflows.flatMap((pair) => modelsOf(spec, ...pair)),
     variables: spec.variables.map((variable) => ({ ...variable })),
-    tools: spec.tools.map((tool) => ({
-      name: tool.name,
-      description: tool.description,
-      input_schema: tool.input_schema,
-      call_kind: tool.call_kind,
-      read_only: tool.read_only,
-    })),
-    criteria: (judge?.criteria ?? []).map((criterion) => ({
-      name: criterion.name,
-      kind: criterion.kind,
-      required: criterion.required,
-      weight: criterion.weight,
-    })),
+    tools: workflows.flatMap(([prefix, workflow]) =>
+      workflow.tools.map((tool) => ({
+        name: prefix + tool.name,
+        description: tool.description,
+        input_schema: tool.input_schema,
+        call_kind: tool.call_kind,
+        read_only: tool.read_only,
+      })),
+    ),
+    criteria: workflows.flatMap(([prefix, workflow]) =>
+      criteriaOf(workflow).map((criterion) => ({
+        name: prefix + criterion.name,
+        kind: criterion.kind,
+        required: criterion.required,
+        weight: criterion.weight,
+      })),
+    ),
   };
+}
+
+/** A workflow and those below it, each with what a result puts before its names. */
+function workflowsIn(spec: Spec, workflow: Workflow, prefix: string): [string, Workflow][] {
+  const below = workflow.tools.flatMap((tool) => {
+    if (tool.call_kind !== "workflow") return [];
+    const callee = spec.workflows[tool.call_spec.workflow] as Workflow;
+    return workflowsIn(spec, callee, `${prefix}${tool.name}/`);
+  });
+  return [[prefix, workflow], ...below];
+}
+
+function criteriaOf(workflow: Workflow): Criterion[] {
+  return workflow.agent?.judge?.criteria ?? [];
+}
+
+function modelsOf(spec: Spec, prefix: string, workflow: Workflow) {
+  const agent = workflow.agent;
+  if (agent === null) return [];
+  const models = [modelOf(spec, `${prefix}main`, agent.model)];
+  if (agent.judge?.grader) models.push(modelOf(spec, `${prefix}judge`, agent.judge.grader.model));
+  return models;
 }
 
 function modelOf(spec: Spec, role: string, model: Model) {

@@ -1,7 +1,7 @@
 /** The tool `run_workflow` as `tools/list` shows it. */
 
 import type { Tool } from "@modelcontextprotocol/server";
-import type { Spec } from "../spec.ts";
+import type { Spec } from "../spec/index.ts";
 import type { Json } from "../values/json.ts";
 
 export const TOOL_NAME = "run_workflow";

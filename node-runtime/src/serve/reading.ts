@@ -3,7 +3,7 @@
 import { createReadStream } from "node:fs";
 import { addAbortSignal } from "node:stream";
 import { UsageError } from "../errors.ts";
-import type { Spec } from "../spec.ts";
+import type { Spec } from "../spec/index.ts";
 import { causeOf } from "./console.ts";
 
 export const STDIN = "-";

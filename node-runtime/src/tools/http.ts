@@ -2,7 +2,7 @@
 
 import type { Frame } from "../harness/frame.ts";
 import { buildRequest } from "../harness/request.ts";
-import type { HttpCall } from "../spec.ts";
+import type { HttpCall } from "../spec/index.ts";
 import { type Json, JsonError, parse } from "../values/json.ts";
 import { evaluate, type Scope } from "../values/template.ts";
 import { type Fault, fault, type HttpEffect, type HttpReply } from "../world/effects.ts";

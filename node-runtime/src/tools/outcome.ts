@@ -2,6 +2,7 @@
 
 import { halt, type Stop } from "../harness/endings.ts";
 import type { Frame } from "../harness/frame.ts";
+import type { Ledger } from "../harness/ledger.ts";
 import type { ToolStatus } from "../result.ts";
 import type { Json } from "../values/json.ts";
 import type { Fault } from "../world/effects.ts";
@@ -9,12 +10,23 @@ import type { Fault } from "../world/effects.ts";
 const STATUSES: Record<string, ToolStatus> = {
   path_value: "invalid",
   header_value: "invalid",
+  big_integer: "invalid",
   address_refused: "blocked",
   address_local: "blocked",
 };
 
-/** `message` says why the status is not `ok`. With `stop`, the workflow cannot go on. */
-export type Outcome = { status: ToolStatus; value: Json; message?: string; stop?: Stop | null };
+/**
+ * `message` says why the status is not `ok`. With `stop`, the workflow cannot go on.
+ *
+ * `ledger` is that of a sub-workflow.
+ */
+export type Outcome = {
+  status: ToolStatus;
+  value: Json;
+  message?: string;
+  stop?: Stop | null;
+  ledger?: Ledger;
+};
 
 export function failure(frame: Frame, cause: Fault): Outcome {
   const message = frame.wording.say("tool.failed", { cause: frame.wording.fault(cause) });

@@ -1,6 +1,6 @@
 /** Evaluates the templates that the compiler parsed. What is substituted is never scanned again. */
 
-import type { EachTemplate, PathTemplate, Template, TextTemplate } from "../spec.ts";
+import type { EachTemplate, PathTemplate, Template, TextTemplate } from "../spec/index.ts";
 import {
   canonical,
   fromEntries,

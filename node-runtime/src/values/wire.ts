@@ -1,6 +1,6 @@
 /** Encodes templates as the text of a request, leaving only the variables open. */
 
-import type { Template, TextTemplate } from "../spec.ts";
+import type { Template, TextTemplate } from "../spec/index.ts";
 import type { Fields, Wire } from "../world/effects.ts";
 import { canonical } from "./json.ts";
 import { asText, evaluate, itemScopes, type Scope } from "./template.ts";

@@ -9,7 +9,7 @@
  * uses of one source. Steps inside a tool call follow that call's step after a `/`.
  */
 
-import type { Delivery, Model, Variable } from "../spec.ts";
+import type { Delivery, McpCall, Model, Variable } from "../spec/index.ts";
 import type { Json, JsonObject } from "../values/json.ts";
 
 /** Fields joined by `separator`. One that holds an unset optional variable is left out. */
@@ -45,6 +45,11 @@ export type ModelReply = {
   opaque?: Json;
 };
 
+export type McpRequest = { tool: string; arguments: Json };
+
+/** `text` joins the result's text blocks, and `structured` is its structured content or null. */
+export type McpReply = { text: string; structured: Json; is_error: boolean };
+
 /** `now` is UTC to the second, as `2026-01-31T09:00:00Z`. */
 export type ClockReply = { now: string };
 
@@ -64,8 +69,15 @@ export type HttpEffect = Positioned & {
   writes: boolean;
 };
 
-export type Effect = ClockEffect | ModelEffect | HttpEffect;
-export type Reply = ClockReply | ModelReply | HttpReply | Fault;
+export type McpEffect = Positioned & {
+  kind: "mcp";
+  request: McpRequest;
+  call: McpCall;
+  writes: boolean;
+};
+
+export type Effect = ClockEffect | ModelEffect | HttpEffect | McpEffect;
+export type Reply = ClockReply | ModelReply | HttpReply | McpReply | Fault;
 
 export interface World {
   /** Never rejects. Any effect may end in the faults `deadline` and `cancelled`. */

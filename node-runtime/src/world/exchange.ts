@@ -1,7 +1,7 @@
 /** Getting an answer to one request: redirects, the time allowed for an attempt, and retries. */
 
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Delivery } from "../spec.ts";
+import type { Delivery } from "../spec/index.ts";
 import { requestedWait } from "./clock.ts";
 import type { Connections } from "./connections.ts";
 import { fault, type Reply } from "./effects.ts";

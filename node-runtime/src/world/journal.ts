@@ -93,5 +93,5 @@ function comparePositions(leftStep: string, rightStep: string): number {
 }
 
 function writes(effect: Effect): boolean {
-  return effect.kind === "http" && effect.writes;
+  return "writes" in effect && effect.writes;
 }

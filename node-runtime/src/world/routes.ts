@@ -1,7 +1,7 @@
 /** Where a request goes: the operator's reroutes, proxies and opened loopback ports. */
 
 import { UsageError } from "../errors.ts";
-import type { Delivery } from "../spec.ts";
+import type { Delivery } from "../spec/index.ts";
 import { contains, parseAddress, parseNetwork, type Rule, zone } from "./address.ts";
 import { type Origin, parseAuthority, parseBase } from "./url.ts";
 import { type Environment, readVariable } from "./variables.ts";

@@ -1,7 +1,7 @@
 /** The values of `${NAME}`: finding them before a run, and filling them into a request. */
 
 import { UsageError } from "../errors.ts";
-import type { Variable, VariableContract } from "../spec.ts";
+import type { Variable, VariableContract } from "../spec/index.ts";
 import { canonical } from "../values/json.ts";
 import { percentEncode } from "../values/text.ts";
 import type { Fields, Wire } from "./effects.ts";

@@ -28,6 +28,19 @@ class StageEvent(TypedDict):
     stage: Stage
 
 
+class NodeEvent(TypedDict):
+    type: Literal["node"]
+    workflow: str
+    node: str
+
+
+class RouteEvent(TypedDict):
+    type: Literal["route"]
+    workflow: str
+    node: str
+    port: str
+
+
 class ToolCallEvent(TypedDict):
     type: Literal["tool_call"]
     name: str
@@ -55,5 +68,7 @@ class TextEvent(TypedDict):
     text: str
 
 
-Event: TypeAlias = StageEvent | ToolCallEvent | ToolResultEvent | VerdictEvent | TextEvent
+Event: TypeAlias = (
+    StageEvent | NodeEvent | RouteEvent | ToolCallEvent | ToolResultEvent | VerdictEvent | TextEvent
+)
 Listener: TypeAlias = Callable[[Event], object]

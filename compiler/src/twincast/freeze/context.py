@@ -11,8 +11,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
+from twincast_runtime.spec import Corpus, Workflow
+
 from ..diagnostics import Diagnostic, Severity, WorkflowError, closest
 from ..source.document import Document, KeyPath
+from ..source.env import VariableSection
 from ..source.files import read_text
 from ..source.shape_faults import missing_key, spell, unknown_key
 from ..source.workflow import WorkflowFile
@@ -31,12 +34,40 @@ class VariableUse:
     process_only: str | None = None
 
 
+@dataclass(frozen=True)
+class Included:
+    """A frozen sub-workflow. `height` counts the levels of sub-workflows below it."""
+
+    key: str
+    description: str
+    height: int
+    reads_clock: bool
+    variable_uses: list[VariableUse]
+    variables: dict[str, VariableSection]
+
+
+@dataclass
+class Shared:
+    """What the files of one snapshot gather together."""
+
+    workflows: dict[str, Workflow] = field(default_factory=dict)
+    corpora: dict[str, Corpus] = field(default_factory=dict)
+    included: dict[Path, Included | None] = field(default_factory=dict)
+
+
 @dataclass
 class Context:
+    """`callers` are the files above a sub-workflow, and `inherited_variables` come from below."""
+
     document: Document
     diagnostics: list[Diagnostic] = field(default_factory=list)
     variable_uses: list[VariableUse] = field(default_factory=list)
     reads_clock: bool = False
+    shared: Shared = field(default_factory=Shared)
+    name: str = ""
+    callers: list[Path] = field(default_factory=list)
+    height: int = 0
+    inherited_variables: list[tuple[KeyPath, str, VariableSection]] = field(default_factory=list)
 
     @property
     def failed(self) -> bool:
@@ -49,6 +80,10 @@ class Context:
 
     def use_variable(self, use: VariableUse) -> None:
         self.variable_uses.append(use)
+
+    def source(self, name: str) -> str:
+        """What `TWINCAST_REROUTE` calls a model or a tool of this workflow."""
+        return f"{self.name}/{name}" if self.callers else name
 
     def has(self, at: KeyPath) -> bool:
         node = self.document.node(at)
@@ -72,10 +107,17 @@ class Context:
             return self.read(shape, (key,))
         if not declared.is_required():
             return declared.get_default()
+        self.require(key)
+        return None
+
+    def require(self, key: str) -> bool:
+        """Reports a missing top-level key, unless a misspelling of it is reported already."""
+        if self.has((key,)):
+            return True
         known = WorkflowFile.model_fields
         if key not in (closest(typed, known) for typed in self.keys(()) if typed != key):
             self.report(*missing_key((key,)))
-        return None
+        return False
 
     def kind_of(self, at: KeyPath, kinds: Iterable[str]) -> str | None:
         """Which one of the keys `kinds` the entry at `at` has."""

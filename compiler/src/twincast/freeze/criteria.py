@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, cast
 
 from twincast_runtime.spec import Criterion
 
-from ..diagnostics import Severity
+from ..diagnostics import Severity, suggest
 from ..source import judge as source
 from ..source.document import KeyPath
 from .context import Context
@@ -91,6 +91,18 @@ def _used_tool(
     return {"reason": reason, "tool": entry.used_tool}
 
 
+def _cites(
+    context: Context, entry: source.CitesEntry, at: KeyPath, judged: Judged
+) -> dict[str, Any]:
+    retrievers = [tool.name for tool in judged.toolbox.tools.values() if tool.call_kind == "rag"]
+    tools = [name for name in retrievers if entry.cites in (True, name)]
+    if not tools and not judged.toolbox.faulty:
+        fix = suggest(str(entry.cites), retrievers, otherwise="Declare a tool with `rag`.")
+        context.report(at, "unknown-tool", "`cites` names no `rag` tool.", fix)
+    reason = f"Search with {' or '.join(tools)}, and name the source of a passage that it returned."
+    return {"reason": reason, "tools": tools}
+
+
 def _rubric(context: Context, entry: source.RubricEntry, at: KeyPath, _: Judged) -> dict[str, Any]:
     rubric = freeze_text(context, entry.rubric, at).strip()
     return {"reason": f"The answer falls short of this: {rubric}", "rubric": rubric}
@@ -102,5 +114,6 @@ CRITERION_KINDS: dict[str, CriterionKind] = {
     "not_matches": CriterionKind(source.NotMatchesEntry, _not_matches),
     "schema": CriterionKind(source.SchemaEntry, _schema),
     "used_tool": CriterionKind(source.UsedToolEntry, _used_tool),
+    "cites": CriterionKind(source.CitesEntry, _cites),
     "rubric": CriterionKind(source.RubricEntry, _rubric),
 }

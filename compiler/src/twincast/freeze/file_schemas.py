@@ -18,9 +18,11 @@ from pydantic import Field, create_model
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
+from ..source.graph import GraphSection
 from ..source.judge import JudgeSection
 from ..source.workflow import WorkflowFile
 from .criteria import CRITERION_KINDS
+from .graph.nodes import NODE_KINDS
 from .providers import PROVIDERS
 from .snapshot_shape import snapshot_shape
 from .tools import TOOL_KINDS
@@ -42,8 +44,10 @@ def workflow_schema() -> dict[str, Any]:
     tools = _mapping_of(kind.entry for kind in TOOL_KINDS.values())
     criteria = _mapping_of(kind.entry for kind in CRITERION_KINDS.values())
     judge = _retyped(JudgeSection, model=model, criteria=criteria)
-    workflow = _retyped(WorkflowFile, model=model, tools=tools, judge=judge)
+    graph = _retyped(GraphSection, nodes=_mapping_of(kind.entry for kind in NODE_KINDS.values()))
+    workflow = _retyped(WorkflowFile, model=model, tools=tools, judge=judge, graph=graph)
     schema = workflow.model_json_schema(schema_generator=_ForEditors)
+    schema["oneOf"] = [{"required": ["model", "prompt"]}, {"required": ["graph"]}]
     for provider in PROVIDERS.values():
         schema["$defs"][provider.block.__name__]["required"].insert(0, "provider")
     return {"$schema": GenerateJsonSchema.schema_dialect, **schema, "title": "twincast workflow"}

@@ -8,6 +8,7 @@ from typing import Any, cast
 from packaging.version import InvalidVersion, Version
 from pydantic_core import SchemaValidator, ValidationError, from_json
 
+from twincast_runtime.snapshot import FORMAT
 from twincast_runtime.spec import Spec
 from twincast_runtime.version import VERSION
 
@@ -16,7 +17,6 @@ from ..source.files import read_text
 from ..source.shape_faults import spell
 from .package import package_faults
 from .snapshot_shape import snapshot_shape
-from .workflow import FORMAT
 
 _MAX_BYTES = 256 * 1024 * 1024
 _REBUILD = "Build the snapshot again from its workflow file; it is not meant to be edited."

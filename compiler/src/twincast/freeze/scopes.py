@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 from ..diagnostics import suggest
 from ..source.templates import Placeholder, Step, TemplateError
@@ -24,7 +25,12 @@ class Scope:
     roots: Mapping[str, Any] = field(default_factory=dict)
 
     def adding(self, **roots: Any) -> Scope:
-        return Scope({**self.roots, **roots})
+        return Scope(ChainMap(roots, cast("dict[str, Any]", self.roots)))
+
+    def for_items(self, steps: Sequence[Step]) -> Scope:
+        listed = self.schema_at(steps)
+        item = listed.get("items", {}) if isinstance(listed, dict) else {}
+        return self.adding(item=item, index={"type": "integer"})
 
     def resolve(self, placeholder: Placeholder) -> list[Step]:
         """The steps from a root. Raises TemplateError for a path that can never have a value."""

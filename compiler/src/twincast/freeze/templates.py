@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -103,12 +104,14 @@ def sentence(wording: str) -> TextTemplate:
 
 
 def paths_in(frozen: Any) -> Iterator[list[Step]]:
-    """The steps of every path in a template, or in any structure of templates."""
+    """The steps of every path in a template or a condition, or in any structure of them."""
     if isinstance(frozen, list | tuple):
         for item in frozen:
             yield from paths_in(item)
     elif isinstance(frozen, dict) and frozen.get("kind") == "path":
         yield frozen["steps"]
+    elif isinstance(frozen, dict) and frozen.get("kind") == "test":
+        yield frozen["at"]["steps"]
     elif isinstance(frozen, dict) and frozen.get("kind") != "value":
         yield from paths_in(list(frozen.values()))
 
@@ -203,23 +206,24 @@ def freeze_path(context: Context, placeholder: Placeholder, place: Place) -> Pat
     return {"kind": "path", "steps": steps, "filters": list(placeholder.filters)}
 
 
+def freeze_bare_path(context: Context, source: Any, place: Place) -> PathTemplate:
+    """For a key that takes nothing but a path, so that braces are optional."""
+    parts: Sequence[Part] = []
+    if isinstance(source, str):
+        with contextlib.suppress(TemplateError):
+            parts = parse_template(source) if "{{" in source else [parse_path(source)]
+    if len(parts) == 1 and isinstance(parts[0], Placeholder):
+        return freeze_path(context, parts[0], place)
+    fix = f"Write a path, such as `{place.at[-1]}: order.items`."
+    context.report(place.at, "template-syntax", f"`{place.at[-1]}` is not a path.", fix)
+    return path("")
+
+
 def _freeze_each(context: Context, each: dict[str, Any], place: Place) -> Template:
     if unknown := [key for key in each if key not in _EACH_KEYS]:
         context.report(*unknown_key((*place.at, unknown[0]), _EACH_KEYS))
         return constant(None)
-    source, over_place = str(each["each"]), place.member("each")
-    try:
-        parts = parse_template(source) if "{{" in source else [parse_path(source)]
-    except TemplateError:
-        parts = []
-    if isinstance(each["each"], str) and len(parts) == 1 and isinstance(parts[0], Placeholder):
-        over = freeze_path(context, parts[0], over_place)
-    else:
-        fix = "Write the path of a list, such as `each: order.items`."
-        context.report(over_place.at, "template-syntax", "`each` is not a path.", fix)
-        over = path("")
-    listed = place.scope.schema_at(over["steps"])
-    item = listed.get("items", {}) if isinstance(listed, dict) else {}
-    scope = place.scope.adding(item=item, index={"type": "integer"})
+    over = freeze_bare_path(context, each["each"], place.member("each"))
+    scope = place.scope.for_items(over["steps"])
     value = freeze_json(context, each["value"], replace(place.member("value"), scope=scope))
     return {"kind": "each", "over": over, "value": value}

@@ -12,31 +12,45 @@ from .addresses import normal_host, refuse_local_host
 from .context import Context, VariableUse
 from .frozen_text import freeze_text
 
+_AGREED = ("default", "optional", "scope")
+
 
 def freeze_variables(context: Context) -> list[VariableContract]:
     """Runs last, when every use is known."""
     uses: dict[str, list[VariableUse]] = {}
     for use in context.variable_uses:
         uses.setdefault(use.name, []).append(use)
-    # A section that failed has recorded no uses, so its variables would look unused.
-    if not context.failed:
-        _warn_of_unused(context, list(uses))
-    declared = _read_env(context)
+    declared = declared_variables(context)
     return [
         _contract(context, name, declared.get(name) or VariableSection(), uses[name])
         for name in sorted(uses)
     ]
 
 
-def _read_env(context: Context) -> dict[str, VariableSection | None]:
+def declared_variables(context: Context) -> dict[str, VariableSection]:
+    """The `env` of a file and of its sub-workflows, which all share one environment."""
+    # A section that failed has recorded no uses, so its variables would look unused.
+    if not context.failed:
+        _warn_of_unused(context, list(dict.fromkeys(use.name for use in context.variable_uses)))
+    declared = _read_env(context)
+    for at, name, inherited in context.inherited_variables:
+        own = declared.setdefault(name, inherited)
+        if differences := [key for key in _AGREED if getattr(own, key) != getattr(inherited, key)]:
+            cause = f"This sub-workflow declares {name} with another `{differences[0]}`."
+            fix = "Declare it alike in both places, or rename one of the two."
+            context.report(at, "conflicting-variable", cause, fix)
+        elif inherited.secret:
+            declared[name] = own.model_copy(update={"secret": True})
+    return declared
+
+
+def _read_env(context: Context) -> dict[str, VariableSection]:
     names = context.keys(("env",))
     if not names:
         context.section("env")
-    return {
-        name: context.read(VariableSection, ("env", name))
-        for name in names
-        if context.has(("env", name))
-    }
+    described = [name for name in names if context.has(("env", name))]
+    sections = {name: context.read(VariableSection, ("env", name)) for name in described}
+    return {name: section for name, section in sections.items() if section}
 
 
 def _warn_of_unused(context: Context, used: list[str]) -> None:

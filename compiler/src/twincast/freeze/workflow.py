@@ -1,74 +1,73 @@
-"""Freezes a whole workflow file. A new section is a module beside this one and a line here."""
+"""Freezes one workflow file. A new section is a module beside this one and a line here."""
 
 from __future__ import annotations
 
 import unicodedata
-from dataclasses import replace
 from typing import Any
 
-from twincast_runtime.spec import Spec, Workflow
-from twincast_runtime.version import VERSION
+from twincast_runtime.spec import Agent, Workflow
 
-from ..diagnostics import Diagnostic, WorkflowError, in_file_order
-from ..source.document import Document
 from ..source.shape_faults import spell, unknown_key
 from ..source.workflow import WorkflowFile
 from .context import Context
-from .credentials import find_credential, hide_credentials, report_credential
+from .credentials import find_credential, report_credential
 from .criteria import Judged
 from .frozen_text import freeze_schema, freeze_text
+from .graph import default_output_schema, freeze_graph
 from .judge import freeze_judge
-from .limits import BOUNDS, freeze_limits
+from .limits import freeze_limits
 from .output import freeze_repair, value_kind, with_output_instruction
-from .package import freeze_package
 from .prompt import freeze_prompt
-from .providers import read_model
+from .providers import ModelSource, read_model
 from .providers.provider import Purpose
-from .templates import sentence
-from .tools import freeze_tools
-from .variables import freeze_variables
-from .wording import WORDING
+from .tools import Toolbox, freeze_tools
 
-FORMAT = 1
+_AGENT_KEYS = ("model", "prompt", "judge")
 
 
-def freeze_spec(document: Document) -> tuple[Spec, list[Diagnostic]]:
-    """The snapshot and any warnings. Raises WorkflowError with every fault in the file."""
-    context = Context(document, list(document.faults))
-    _check_top_level(context)
-    name, version = context.section("name"), context.section("version")
+def freeze_workflow(context: Context) -> tuple[Workflow | None, str]:
+    """The workflow, or None after a fault that leaves too little of it, and its description."""
+    if not _check_top_level(context):
+        return None, ""
+    context.name = context.section("name") or ""
     description = freeze_text(context, context.section("description") or "", ("description",))
-    package = freeze_package(context, name, version)
-    workflow = _freeze_workflow(context, name)
-    variables = freeze_variables(context)
-
-    diagnostics = in_file_order(map(_without_credentials, context.diagnostics))
-    if workflow is None or context.failed:
-        raise WorkflowError(diagnostics)
-    spec: Spec = {
-        "format": FORMAT,
-        "engine": {"minimum": VERSION},
-        "version": version,
-        "description": description,
-        "package": package,
-        "variables": variables,
-        **workflow,
-        "reads_clock": context.reads_clock,
-        "bounds": BOUNDS,
-        "wording": {key: sentence(wording) for key, wording in WORDING.items()},
+    is_graph = context.has(("graph",))
+    input_schema = _schema_section(context, "input_schema")
+    output_schema = _schema_section(context, "output_schema")
+    toolbox = freeze_tools(context)
+    model = agent = graph = None
+    if is_graph:
+        _refuse_agent_keys(context)
+        graph = freeze_graph(context, toolbox, input_schema)
+        if not context.has(("output_schema",)):
+            output_schema = default_output_schema(context)
+    else:
+        model = read_model(context, ("model",)) if context.require("model") else None
+        agent = _freeze_agent(context, model, toolbox, input_schema, output_schema)
+    workflow: Workflow = {
+        "name": context.name,
+        "input_schema": input_schema,
+        "input_kind": value_kind(input_schema),
+        "output_schema": output_schema,
+        "output_kind": value_kind(output_schema),
+        "tools": toolbox.declared_for(model.provider if model else None),
+        "limits": freeze_limits(context, is_graph),
+        "agent": agent,
+        "graph": graph,
     }
-    return spec, diagnostics
+    return (workflow if agent or graph else None), description
 
 
-def _check_top_level(context: Context) -> None:
+def _check_top_level(context: Context) -> bool:
     if context.read(dict[str, Any], ()) is None:
-        raise WorkflowError(context.diagnostics)
+        return False
     known = list(WorkflowFile.model_fields)
     for key in context.keys(()):
         if key not in known:
             context.report(*unknown_key((key,), known))
     context.section("twincast")
     _check_every_text(context)
+    return True
 
 
 def _check_every_text(context: Context) -> None:
@@ -82,38 +81,29 @@ def _check_every_text(context: Context) -> None:
             context.report(at, "decomposed-text", cause, fix, "warning")
 
 
-def _freeze_workflow(context: Context, name: str) -> Workflow | None:
-    input_schema = _schema_section(context, "input_schema")
-    output_schema = _schema_section(context, "output_schema")
-    model = None if context.section("model") is None else read_model(context, ("model",))
-    prompt = freeze_prompt(context, input_schema)
-    toolbox = freeze_tools(context)
-    judge = freeze_judge(context, model, Judged(toolbox, value_kind(output_schema)))
-    limits = freeze_limits(context)
+def _freeze_agent(
+    context: Context, model: ModelSource | None, toolbox: Toolbox, inputs: Any, outputs: Any
+) -> Agent | None:
+    context.require("prompt")
+    prompt = freeze_prompt(context, inputs)
+    judge = freeze_judge(context, model, Judged(toolbox, value_kind(outputs)))
     if model is None:
         return None
     return {
-        "name": name,
-        "input_schema": input_schema,
-        "input_kind": value_kind(input_schema),
-        "output_schema": output_schema,
-        "output_kind": value_kind(output_schema),
-        "tools": toolbox.declared_for(model.provider),
-        "limits": limits,
-        "agent": {
-            "model": model.freeze(context, Purpose("model")),
-            "prompt": with_output_instruction(prompt, output_schema),
-            "repair": freeze_repair(context, model, output_schema),
-            "judge": judge,
-        },
+        "model": model.freeze(context, Purpose("model")),
+        "prompt": with_output_instruction(prompt, outputs),
+        "repair": freeze_repair(context, model, outputs),
+        "judge": judge,
     }
+
+
+def _refuse_agent_keys(context: Context) -> None:
+    for key in _AGENT_KEYS:
+        if context.has((key,)):
+            cause = f"A workflow with `graph` has no model of its own, and so no `{key}`."
+            fix = "Move it into a sub-workflow, and call that from a node."
+            context.report((key,), "conflicting-keys", cause, fix)
 
 
 def _schema_section(context: Context, key: str) -> Any:
     return freeze_schema(context, context.section(key) or {}, (key,))
-
-
-def _without_credentials(diagnostic: Diagnostic) -> Diagnostic:
-    """Some messages quote a name or a pattern, and a key may have been pasted in its place."""
-    cause, fix = hide_credentials(diagnostic.cause), hide_credentials(diagnostic.fix)
-    return replace(diagnostic, cause=cause, fix=fix)

@@ -8,6 +8,21 @@ from ..diagnostics import Diagnostic, WorkflowError
 
 MAX_BYTES = 2 * 1024 * 1024
 
+_WORKFLOW_NAMES = ("workflow.yaml", "workflow.yml")
+
+
+def find_workflow_file(path: Path) -> Path:
+    if not path.is_dir():
+        return path
+    found = [path / name for name in _WORKFLOW_NAMES if (path / name).exists()]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        cause, fix = "The folder has both workflow.yaml and workflow.yml.", "Name the one you mean."
+    else:
+        cause, fix = "The folder has no workflow.yaml.", "Name the file, or run `twincast init`."
+    raise WorkflowError([Diagnostic("no-workflow", str(path), 1, 1, cause, fix)])
+
 
 def read_text(path: Path, max_bytes: int = MAX_BYTES) -> str:
     """The text without a byte order mark and with LF line ends, so no editor changes a digest."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -51,6 +51,12 @@ class UsedToolEntry(CriterionEntry):
     """The run must have used a tool."""
 
     used_tool: str
+
+
+class CitesEntry(CriterionEntry):
+    """The answer must name a source that this `rag` tool retrieved, or with `true`, any did."""
+
+    cites: Literal[True] | str
 
 
 class RubricEntry(CriterionEntry):

@@ -15,9 +15,9 @@ Filter: TypeAlias = Literal["json", "parse"]
 
 _FILTERS: dict[str, Filter] = {"json": "json", "parse": "parse"}
 # Anything beyond ASCII is part of a name, so that no Unicode table decides what parses.
-_NAME = r"[A-Za-z0-9_\-\u00a1-\u2fff\u3001-\U0010ffff]+"
+NAME = r"[A-Za-z0-9_\-\u00a1-\u2fff\u3001-\U0010ffff]+"
 _QUOTED = r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"'
-_STEP = re.compile(rf"\.(?P<name>{_NAME})|\[(?:(?P<index>[0-9]{{1,9}})|(?P<quoted>{_QUOTED})|\*)\]")
+_STEP = re.compile(rf"\.(?P<name>{NAME})|\[(?:(?P<index>[0-9]{{1,9}})|(?P<quoted>{_QUOTED})|\*)\]")
 _PLACEHOLDER = re.compile(
     rf'\{{\{{(?P<path>(?:{_QUOTED}|[^"|{{}}])*)(?P<filters>\|[^{{}}]*)?\}}\}}'
 )

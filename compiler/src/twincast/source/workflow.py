@@ -26,12 +26,13 @@ class WorkflowFile(Section):
     """A semantic version, such as 1.2.0 or 1.2.0-rc.1."""
     description: str = ""
     package: PackageSection = PackageSection()
-    model: Any
+    model: Any = None
     env: dict[str, VariableSection | None] = Field(default={})
     input_schema: JsonSchema = Field(default={"type": "string"})
     output_schema: JsonSchema = Field(default={"type": "string"})
-    prompt: str | PromptFile
+    prompt: str | PromptFile | None = None
     """The system prompt. It may use {{ input.x }}, {{ run.caller }} and {{ run.now }}."""
     tools: dict[str, Any] = Field(default={})
     judge: Any = None
+    graph: Any = None
     limits: LimitsSection = LimitsSection()

@@ -6,8 +6,10 @@ Every call is admitted or refused, and given its position, before the first one 
 from __future__ import annotations
 
 import asyncio
-from typing import NamedTuple
+from itertools import repeat
+from typing import NamedTuple, TypeAlias
 
+from ..events import Event, Listener
 from ..result import ToolUse
 from ..spec import Tool
 from ..tools.outcome import Outcome
@@ -15,7 +17,7 @@ from ..tools.registry import call_tool
 from ..values.json import Json
 from ..values.schema import schema_errors
 from .endings import Stop
-from .frame import Evidence, Frame
+from .frame import Evidence, Frame, Site
 from .policy import spend_tool_calls
 
 
@@ -35,24 +37,35 @@ class _Admitted(NamedTuple):
     step: str
 
 
+_Entry: TypeAlias = _Admitted | Refusal
+
+
 async def run_batch(frame: Frame, calls: list[Call | Refusal]) -> list[Outcome] | Stop:
     """Neighbouring read-only calls run together. Any other call runs alone."""
-    entries = [call if isinstance(call, Refusal) else _admit(frame, call) for call in calls]
-    if stop := spend_tool_calls(frame, sum(isinstance(entry, _Admitted) for entry in entries)):
-        return stop
+    entries = _admit_all(frame, calls)
+    if isinstance(entries, Stop):
+        return entries
     outcomes: list[Outcome] = []
     for group in _groups(entries):
-        finished = await asyncio.gather(*(_perform(frame, entry) for entry in group))
-        for entry, outcome in zip(group, finished, strict=True):
-            _record(frame, entry, outcome)
-        stops = [outcome.stop for outcome in finished if outcome.stop]
-        if stops:
-            return stops[0]
-        outcomes.extend(finished)
+        finished = await _run_group(frame, group)
+        if isinstance(finished, Stop):
+            return finished
+        outcomes += finished
     return outcomes
 
 
-def _admit(frame: Frame, call: Call) -> _Admitted | Refusal:
+async def run_together(frame: Frame, calls: list[Call | Refusal]) -> list[Outcome] | Stop:
+    entries = _admit_all(frame, calls)
+    return entries if isinstance(entries, Stop) else await _run_group(frame, entries)
+
+
+def _admit_all(frame: Frame, calls: list[Call | Refusal]) -> list[_Entry] | Stop:
+    entries = [call if isinstance(call, Refusal) else _admit(frame, call) for call in calls]
+    count = sum(isinstance(entry, _Admitted) for entry in entries)
+    return spend_tool_calls(frame, count) or entries
+
+
+def _admit(frame: Frame, call: Call) -> _Entry:
     name = call.tool["name"]
     errors = schema_errors(call.tool["input_schema"], call.arguments)
     if errors:
@@ -62,8 +75,8 @@ def _admit(frame: Frame, call: Call) -> _Admitted | Refusal:
     return _Admitted(call.tool, call.arguments, frame.next_step(f"tool.{name}"))
 
 
-def _groups(entries: list[_Admitted | Refusal]) -> list[list[_Admitted | Refusal]]:
-    groups: list[list[_Admitted | Refusal]] = []
+def _groups(entries: list[_Entry]) -> list[list[_Entry]]:
+    groups: list[list[_Entry]] = []
     after_reader = False
     for entry in entries:
         reader = isinstance(entry, Refusal) or entry.tool["read_only"]
@@ -75,16 +88,39 @@ def _groups(entries: list[_Admitted | Refusal]) -> list[list[_Admitted | Refusal
     return groups
 
 
-async def _perform(frame: Frame, entry: _Admitted | Refusal) -> Outcome:
+async def _run_group(frame: Frame, group: list[_Entry]) -> list[Outcome] | Stop:
+    for entry in group:
+        if isinstance(entry, _Admitted):
+            name = frame.qualified(entry.tool["name"])
+            frame.emit({"type": "tool_call", "name": name, "args": entry.arguments})
+    # The first call's events pass at once. The others' wait their turn, so the order is fixed.
+    held: list[list[Event]] = [[] for _ in group]
+    listeners: list[Listener] = [frame.emit, *(events.append for events in held[1:])]
+    outcomes = await asyncio.gather(*map(_perform, repeat(frame), group, listeners))
+    for entry, outcome, events in zip(group, outcomes, held, strict=True):
+        for event in events:
+            frame.emit(event)
+        _record(frame, entry, outcome)
+    stops = [outcome.stop for outcome in outcomes if outcome.stop]
+    if stops:
+        return min(stops, key=lambda stop: stop.depth)
+    # Sub-workflows that ran side by side may have overspent between them.
+    return spend_tool_calls(frame, 0) or outcomes
+
+
+async def _perform(frame: Frame, entry: _Entry, emit: Listener) -> Outcome:
     if isinstance(entry, Refusal):
         return entry.outcome
-    frame.emit({"type": "tool_call", "name": entry.tool["name"], "args": entry.arguments})
-    return await call_tool(frame, entry.step, entry.tool, entry.arguments)
+    site = Site(frame, entry.tool["name"], entry.step, emit)
+    return await call_tool(site, entry.tool, entry.arguments)
 
 
-def _record(frame: Frame, entry: _Admitted | Refusal, outcome: Outcome) -> None:
-    name = entry.name if isinstance(entry, Refusal) else entry.tool["name"]
+def _record(frame: Frame, entry: _Entry, outcome: Outcome) -> None:
+    tool = entry.name if isinstance(entry, Refusal) else entry.tool["name"]
+    name = frame.qualified(tool)
     frame.ledger.tools_used.append(ToolUse(name=name, status=outcome.status))
+    if outcome.ledger:
+        frame.ledger.absorb(outcome.ledger)
     frame.emit({"type": "tool_result", "name": name, "status": outcome.status})
     if outcome.status == "ok":
-        frame.evidence.append(Evidence(name, outcome.value))
+        frame.evidence.append(Evidence(tool, outcome.value))

@@ -31,19 +31,34 @@ class Evidence(NamedTuple):
     value: Json
 
 
+class Site(NamedTuple):
+    """Where a tool is called. `emit` takes the events from inside the call."""
+
+    frame: Frame
+    tool: str
+    step: str
+    emit: Listener
+
+
 class Frame:
-    def __init__(self, run: Run, workflow: Workflow, emit: Listener) -> None:
+    """`site` is the call that started a sub-workflow."""
+
+    def __init__(
+        self, run: Run, workflow: Workflow, emit: Listener, site: Site | None = None
+    ) -> None:
         self.run = run
         self.workflow = workflow
         self.emit = emit
         self.wording = run.wording
-        self.depth = 0
-        self.path = ""
-        self.deadline = self._own_deadline()
+        self.lineage: list[Frame] = [self, *site.frame.lineage] if site else [self]
+        self.depth = len(self.lineage) - 1
+        self.path: str = site.frame.qualified(site.tool) if site else ""
+        self.deadline: Deadline | None = self._deadline(site.frame.deadline if site else None)
         self.tools = {tool["name"]: tool for tool in workflow["tools"]}
         self.iterations = 0
         self.ledger = Ledger()
         self.evidence: list[Evidence] = []
+        self._prefix = f"{site.step}/" if site else ""
         self._sequence = 0
         self._ordinals: dict[str, int] = {}
 
@@ -51,7 +66,10 @@ class Frame:
         """Call it before any concurrent work starts, so that timing cannot choose a position."""
         self._sequence += 1
         self._ordinals[source] = self._ordinals.get(source, 0) + 1
-        return f"{self._sequence}.{source}.{self._ordinals[source]}"
+        return f"{self._prefix}{self._sequence}.{source}.{self._ordinals[source]}"
+
+    def qualified(self, name: str) -> str:
+        return f"{self.path}/{name}" if self.path else name
 
     def enter(self, stage: Stage) -> None:
         self.emit({"type": "stage", "workflow": self.path, "stage": stage})
@@ -59,8 +77,9 @@ class Frame:
     def stop(self, reason: StopReason, code: str, **facts: Json) -> Stop:
         return Stop(reason, code, self.wording.say(f"stop.{code}", **facts), self.depth)
 
-    def _own_deadline(self) -> Deadline | None:
+    def _deadline(self, inherited: Deadline | None) -> Deadline | None:
         seconds = self.workflow["limits"]["seconds"]
         if seconds is None:
-            return None
-        return Deadline(self.run.world.elapsed() + seconds, seconds, self.depth)
+            return inherited
+        own = Deadline(self.run.world.elapsed() + seconds, seconds, self.depth)
+        return inherited if inherited and inherited.at <= own.at else own

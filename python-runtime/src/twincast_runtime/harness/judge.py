@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple, cast
 
-from ..providers.fields import text_at, value_at
+from ..providers.fields import list_at, text_at, value_at
 from ..providers.messages import from_user
 from ..result import CriterionScore
 from ..spec import Check, Criterion, Grader, Judge, SchemaCriterion
@@ -69,6 +69,18 @@ def _holds(frame: Frame, check: Check, answer: Json) -> bool:
             return _fits(check, answer)
         case "used_tool":
             return any(evidence.tool == check["tool"] for evidence in frame.evidence)
+        case "cites":
+            return _cites(frame, check["tools"], as_text(answer))
+
+
+def _cites(frame: Frame, tools: list[str], answer: str) -> bool:
+    """A source counts when the answer has it whole, or has its file name."""
+    hits = [hit for tool, value in frame.evidence if tool in tools for hit in list_at(value)]
+    sources = [text_at(hit, "source") for hit in hits]
+    file_names = [source.rpartition("/")[2] for source in sources]
+    return any(source and source in answer for source in sources) or any(
+        "." in name and name in answer for name in file_names
+    )
 
 
 def _fits(check: SchemaCriterion, answer: Json) -> bool:
@@ -116,7 +128,10 @@ def _record(
 ) -> list[CriterionScore]:
     applied = [
         CriterionScore(
-            name=criterion["name"], attempt=attempt, score=score, passed=score >= judge["threshold"]
+            name=frame.qualified(criterion["name"]),
+            attempt=attempt,
+            score=score,
+            passed=score >= judge["threshold"],
         )
         for criterion, score in _scored(judge, scores)
     ]

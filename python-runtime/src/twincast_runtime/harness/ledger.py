@@ -9,7 +9,17 @@ class Ledger:
     def __init__(self) -> None:
         self.tools_used: list[ToolUse] = []
         self.criteria_applied: list[CriterionScore] = []
+        self.iterations = 0
         self.model_calls = 0
         self.input_tokens = 0
         self.output_tokens = 0
         self.tool_calls = 0
+
+    def absorb(self, other: Ledger) -> None:
+        self.tools_used += other.tools_used
+        self.criteria_applied += other.criteria_applied
+        self.iterations += other.iterations
+        self.model_calls += other.model_calls
+        self.input_tokens += other.input_tokens
+        self.output_tokens += other.output_tokens
+        self.tool_calls += other.tool_calls

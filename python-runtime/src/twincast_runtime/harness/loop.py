@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from typing import cast
+
+from ..graph.interpreter import run_graph
 from ..spec import Agent
 from ..values.json import Json
 from .act import act
@@ -19,7 +22,9 @@ async def run_workflow(frame: Frame, value: Json) -> Ending:
     accepted = accept_input(frame, value)
     if isinstance(accepted, Stop):
         return accepted
-    return await _run_agent(frame, frame.workflow["agent"], accepted.value)
+    if graph := frame.workflow["graph"]:
+        return await run_graph(frame, graph, accepted.value)
+    return await _run_agent(frame, cast("Agent", frame.workflow["agent"]), accepted.value)
 
 
 async def _run_agent(frame: Frame, agent: Agent, value: Json) -> Ending:

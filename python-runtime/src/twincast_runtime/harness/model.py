@@ -24,6 +24,7 @@ _FAILURES: dict[str, tuple[StopReason, str]] = {
 async def call_model(frame: Frame, dialogue: Dialogue, tools: list[str]) -> AssistantMessage | Stop:
     frame.enter("model")
     frame.iterations += 1
+    frame.ledger.iterations += 1
     agent = dialogue.agent
     model = agent["repair"]["model"] if dialogue.repairs else agent["model"]
     reply = await ask_model(frame, "model", model, dialogue.system, dialogue.messages, tools)

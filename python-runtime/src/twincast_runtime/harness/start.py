@@ -28,7 +28,8 @@ async def run_to_result(snapshot: Snapshot, journal: Journal, emit: Listener) ->
 
 def refuse_input(snapshot: Snapshot, code: str) -> Result[Any]:
     """The result for an input so broken that no run begins."""
-    stop = Stop("invalid_input", code, Wording(snapshot.spec).say(f"stop.{code}"), 0)
+    limit = snapshot.spec["bounds"]["input_bytes"]
+    stop = Stop("invalid_input", code, Wording(snapshot.spec).say(f"stop.{code}", bytes=limit), 0)
     return write_result(stop, Ledger(), snapshot.digest, digest([]))
 
 

@@ -5,10 +5,11 @@ It reads no variable, so its output is the same on every machine.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 from ..pipeline import Pipeline
-from ..spec import Model, Spec, VariableContract
+from ..spec import Criterion, Model, Spec, VariableContract, Workflow
 from ..values.json import canonical
 from ..version import VERSION
 from .layout import columns
@@ -21,10 +22,7 @@ def inspect(pipeline: Pipeline[Any, Any], as_json: bool) -> str:
 
 def _contract_of(pipeline: Pipeline[Any, Any]) -> dict[str, Any]:
     spec = pipeline.spec
-    judge = spec["agent"]["judge"]
-    models = [_model_of(spec, "main", spec["agent"]["model"])]
-    if judge is not None and judge["grader"] is not None:
-        models.append(_model_of(spec, "judge", judge["grader"]["model"]))
+    workflows = list(_workflows_in(spec, spec, ""))
     return {
         "name": spec["name"],
         "version": spec["version"],
@@ -34,28 +32,54 @@ def _contract_of(pipeline: Pipeline[Any, Any]) -> dict[str, Any]:
         "input_schema": spec["input_schema"],
         "output_schema": spec["output_schema"],
         "limits": spec["limits"],
-        "models": models,
+        "models": [model for pair in workflows for model in _models_of(spec, *pair)],
         "variables": spec["variables"],
         "tools": [
             {
-                "name": tool["name"],
+                "name": prefix + tool["name"],
                 "description": tool["description"],
                 "input_schema": tool["input_schema"],
                 "call_kind": tool["call_kind"],
                 "read_only": tool["read_only"],
             }
-            for tool in spec["tools"]
+            for prefix, workflow in workflows
+            for tool in workflow["tools"]
         ],
         "criteria": [
             {
-                "name": criterion["name"],
+                "name": prefix + criterion["name"],
                 "kind": criterion["kind"],
                 "required": criterion["required"],
                 "weight": criterion["weight"],
             }
-            for criterion in (judge["criteria"] if judge else [])
+            for prefix, workflow in workflows
+            for criterion in _criteria_of(workflow)
         ],
     }
+
+
+def _workflows_in(spec: Spec, workflow: Workflow, prefix: str) -> Iterator[tuple[str, Workflow]]:
+    """A workflow and those below it, each with what a result puts before its names."""
+    yield prefix, workflow
+    for tool in workflow["tools"]:
+        if tool["call_kind"] == "workflow":
+            callee = spec["workflows"][tool["call_spec"]["workflow"]]
+            yield from _workflows_in(spec, callee, f"{prefix}{tool['name']}/")
+
+
+def _criteria_of(workflow: Workflow) -> list[Criterion]:
+    judge = workflow["agent"]["judge"] if workflow["agent"] else None
+    return judge["criteria"] if judge else []
+
+
+def _models_of(spec: Spec, prefix: str, workflow: Workflow) -> list[dict[str, Any]]:
+    agent = workflow["agent"]
+    if agent is None:
+        return []
+    models = [_model_of(spec, f"{prefix}main", agent["model"])]
+    if agent["judge"] and agent["judge"]["grader"]:
+        models.append(_model_of(spec, f"{prefix}judge", agent["judge"]["grader"]["model"]))
+    return models
 
 
 def _model_of(spec: Spec, role: str, model: Model) -> dict[str, Any]:

@@ -23,12 +23,12 @@ def list_tool(spec: Spec) -> dict[str, Any]:
         "name": TOOL_NAME,
         "title": spec["name"],
         "description": spec["description"] or spec["name"],
-        "inputSchema": _arguments_schema(spec["input_schema"]),
+        "inputSchema": nest_under_input(spec["input_schema"], {"session": {"type": "string"}}),
         "annotations": {"readOnlyHint": all(tool["read_only"] for tool in spec["tools"])},
     }
 
 
-def _arguments_schema(input_schema: Json) -> dict[str, Json]:
+def nest_under_input(input_schema: Json, others: dict[str, Json]) -> dict[str, Json]:
     """Definitions move to the root, the only place where many hosts look for them."""
     nested = _nest(input_schema, "schema")
     if not isinstance(nested, dict):
@@ -38,7 +38,7 @@ def _arguments_schema(input_schema: Json) -> dict[str, Json]:
     definitions = nested.pop("$defs", None)
     schema: dict[str, Json] = {
         "type": "object",
-        "properties": {"input": nested, "session": {"type": "string"}},
+        "properties": {"input": nested, **others},
         "required": ["input"],
         "additionalProperties": False,
     }

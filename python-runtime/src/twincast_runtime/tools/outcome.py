@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..harness.endings import Stop, halt
 from ..harness.frame import Frame
+from ..harness.ledger import Ledger
 from ..result import ToolStatus
 from ..values.json import Json
 from ..world.effects import Fault
@@ -13,18 +14,23 @@ from ..world.effects import Fault
 _STATUSES: dict[str, ToolStatus] = {
     "path_value": "invalid",
     "header_value": "invalid",
+    "big_integer": "invalid",
     "address_refused": "blocked",
     "address_local": "blocked",
 }
 
 
 class Outcome(NamedTuple):
-    """`message` says why the status is not `ok`. With `stop`, the workflow cannot go on."""
+    """`message` says why the status is not `ok`. With `stop`, the workflow cannot go on.
+
+    `ledger` is that of a sub-workflow.
+    """
 
     status: ToolStatus
     value: Json = None
     message: str = ""
     stop: Stop | None = None
+    ledger: Ledger | None = None
 
 
 def failure(frame: Frame, cause: Fault) -> Outcome:

@@ -2,15 +2,25 @@
 
 from __future__ import annotations
 
-from ..harness.frame import Frame
+from ..harness.frame import Site
 from ..spec import Tool
 from ..values.json import Json
 from .http import call_http
+from .mcp import call_mcp
 from .outcome import Outcome
+from .rag import call_rag
+from .workflow import call_workflow
 
 
-async def call_tool(frame: Frame, step: str, tool: Tool, arguments: Json) -> Outcome:
+async def call_tool(site: Site, tool: Tool, arguments: Json) -> Outcome:
+    frame, step, writes = site.frame, site.step, not tool["read_only"]
     scope = {"$": arguments, "run": frame.run.facts}
     match tool["call_kind"]:
         case "http":
-            return await call_http(frame, step, tool["call_spec"], scope, not tool["read_only"])
+            return await call_http(frame, step, tool["call_spec"], scope, writes)
+        case "rag":
+            return await call_rag(frame, step, tool["call_spec"], scope)
+        case "mcp":
+            return await call_mcp(frame, step, tool["call_spec"], arguments, writes)
+        case "workflow":
+            return await call_workflow(site, tool["call_spec"], arguments)

@@ -12,7 +12,7 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple, NotRequired, Protocol, TypeAlias, TypedDict, final
 
-from ..spec import Delivery, Model, Variable
+from ..spec import Delivery, McpCall, Model, Variable
 from ..values.json import Json
 
 
@@ -75,6 +75,20 @@ class ModelReply(TypedDict):
     opaque: NotRequired[Json]
 
 
+class McpRequest(TypedDict):
+    tool: str
+    arguments: Json
+
+
+@final
+class McpReply(TypedDict):
+    """`text` joins the result's text blocks, and `structured` is its structured content or None."""
+
+    text: str
+    structured: Json
+    is_error: bool
+
+
 @final
 class ClockReply(TypedDict):
     """`now` is UTC to the second, as `2026-01-31T09:00:00Z`."""
@@ -114,8 +128,17 @@ class HttpEffect(NamedTuple):
     kind: Literal["http"] = "http"
 
 
-Effect: TypeAlias = ClockEffect | ModelEffect | HttpEffect
-Reply: TypeAlias = ClockReply | ModelReply | HttpReply | Fault
+class McpEffect(NamedTuple):
+    step: str
+    deadline: Deadline | None
+    request: McpRequest
+    call: McpCall
+    writes: bool
+    kind: Literal["mcp"] = "mcp"
+
+
+Effect: TypeAlias = ClockEffect | ModelEffect | HttpEffect | McpEffect
+Reply: TypeAlias = ClockReply | ModelReply | HttpReply | McpReply | Fault
 
 
 class World(Protocol):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal, Protocol, TypeAlias, TypedDict
 
 from ..values.json import Json, digest
-from .effects import Effect, Reply, World, fault
+from .effects import Effect, HttpEffect, McpEffect, Reply, World, fault
 
 FORMAT = 1
 
@@ -108,4 +108,4 @@ def position(step: str) -> list[int]:
 
 
 def _writes(effect: Effect) -> bool:
-    return effect.kind == "http" and effect.writes
+    return isinstance(effect, HttpEffect | McpEffect) and effect.writes

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from twincast_runtime.spec import Model
@@ -29,6 +29,7 @@ class ModelSource:
     at: KeyPath
 
     def freeze(self, context: Context, purpose: Purpose) -> Model:
+        purpose = replace(purpose, source=context.source(purpose.source))
         return self.provider.freeze(context, self.block, self.at, purpose)
 
 

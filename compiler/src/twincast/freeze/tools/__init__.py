@@ -13,14 +13,19 @@ from ...source.document import KeyPath
 from ..context import Context
 from ..providers.provider import Provider
 from ..templates import ordered_json
-from . import http
+from . import http, mcp, openapi, rag, workflow
 from .kind import FrozenTool, ToolKind
 
 # By the key that marks an entry as being of the kind.
 TOOL_KINDS: dict[str, ToolKind[Any]] = {
     "http": http.KIND,
+    "rag": rag.KIND,
+    "mcp": mcp.KIND,
+    "openapi": openapi.KIND,
+    "workflow": workflow.KIND,
 }
 
+_EXPANDING_KINDS = ("mcp", "openapi")
 _TOOL_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,63}")
 
 
@@ -30,17 +35,20 @@ class Toolbox:
 
     tools: dict[str, FrozenTool] = field(default_factory=dict)
     faulty: list[str] = field(default_factory=list)
+    incomplete: bool = False
 
     def check_reference(self, context: Context, name: str, at: KeyPath) -> None:
-        if name not in self.tools and name not in self.faulty:
+        # An entry that failed may have stood for several tools, whose names are not known.
+        if name not in self.tools and name not in self.faulty and not self.incomplete:
             fix = suggest(name, self.tools, otherwise="Declare it under `tools`.")
             context.report(at, "unknown-tool", f"There is no tool `{name}`.", fix)
 
-    def declared_for(self, provider: Provider[Any]) -> list[Tool]:
+    def declared_for(self, provider: Provider[Any] | None) -> list[Tool]:
         declared = []
         for tool in self.tools.values():
-            declaration = provider.declare(tool.name, tool.description, tool.input_schema)
-            declared.append(cast(Tool, {**vars(tool), "declaration": ordered_json(declaration)}))
+            shown = provider and provider.declare(tool.name, tool.description, tool.input_schema)
+            declaration = ordered_json(shown) if shown else ""
+            declared.append(cast(Tool, {**vars(tool), "declaration": declaration}))
         return declared
 
 
@@ -50,10 +58,11 @@ def freeze_tools(context: Context) -> Toolbox:
         at = ("tools", name)
         key = context.kind_of(at, TOOL_KINDS)
         entry = context.read(TOOL_KINDS[key].entry, at) if key else None
-        if key is None or entry is None:
+        tools = TOOL_KINDS[key].freeze(context, entry, name, at) if key and entry else []
+        if not tools:
             toolbox.faulty.append(name)
-            continue
-        for tool in TOOL_KINDS[key].freeze(context, entry, name, at):
+            toolbox.incomplete |= key in _EXPANDING_KINDS
+        for tool in tools:
             _check_name(context, tool.name, toolbox, at)
             toolbox.tools[tool.name] = tool
     return toolbox

@@ -29,7 +29,7 @@ def _freeze(context: Context, entry: HttpToolEntry, name: str, at: KeyPath) -> l
     call: HttpCall = {
         "request": freeze_request(context, entry.http, arguments, (*at, "http")),
         "delivery": {
-            "source": name,
+            "source": context.source(name),
             "timeout": entry.http.timeout,
             "retry_waits": list(RETRY_WAITS) if read_only else [],
             "reach": "guarded",

@@ -1,33 +1,10 @@
-"""Every fixed sentence that an engine shows to a model or puts in a result.
-
-The engines hold none of their own, so the two cannot word a failure differently.
-"""
+"""What the stages say, to a model and in a result."""
 
 _FAULTS = {
     # Building a request
     "path_value": 'A value in the URL\'s path may not be empty, "." or "..".',
     "header_value": "The value for the header {{ name }} holds a line break or control character.",
     "not_json": "A value that had to be JSON is not.",
-    "variable_unset": "The request needs an optional variable that is not set.",
-    "address_invalid": "The service's address is not an http(s) URL. Check the variables in it.",
-    # Sending it
-    "address_refused": "The service's address is one that tools may not reach.",
-    "address_local": (
-        "The service's address is on this machine, which tools may not reach. "
-        "The operator can allow it with TWINCAST_ALLOW_LOCAL=host:port."
-    ),
-    "unreachable": "Could not connect to the service. Check its address and that it is running.",
-    "certificate": (
-        "The service's TLS certificate was not accepted. For a private CA, set SSL_CERT_FILE."
-    ),
-    "proxy_refused": "The proxy answered HTTP {{ status }}. Check HTTPS_PROXY and NO_PROXY.",
-    "connection_lost": "The connection broke before the reply was complete.",
-    "timeout": "The service did not answer within {{ seconds }} seconds.",
-    "redirect": "The service redirected to an address that may not be followed.",
-    "too_large": "The reply is larger than {{ bytes }} bytes.",
-    "undecodable": "The reply is not in the encoding that it declares.",
-    "internal": "The request failed inside the engine. This is a bug in twincast.",
-    "status": "The service answered with HTTP {{ status }}: {{ body }}",
     # Reading a model's reply
     "malformed_reply": "The reply is not in the provider's format. Check provider and base_url.",
     "provider_error": "The provider reported an error: {{ message }}",
@@ -52,6 +29,13 @@ _STOPS = {
     "criteria_unmet": "The answer still fails these criteria: {{ names }}.",
     "judge_reply": "The judge's reply is not the JSON object of scores that was asked for.",
     "model_failed": "The call to the model failed. {{ cause }}",
+    "node_failed": "The node {{ node }} failed. {{ cause }}",
+    "node_not_json": "In the node {{ node }}, a value that had to be JSON is not.",
+    "not_a_list": "The node {{ node }} has `each` over a value that is not a list.",
+    "each_items": "The node {{ node }} has more than {{ limit }} items.",
+    "repeats": "The node {{ node }} did not meet `until` within repeat.max ({{ limit }}).",
+    "no_output": "The graph's output has no value: what it refers to was skipped or is absent.",
+    "output_not_json": "In the graph's output, a value that had to be JSON is not.",
     "judge_failed": "The call to the judge failed. {{ cause }}",
 }
 
@@ -60,6 +44,7 @@ _TO_THE_MODEL = {
     "tool.arguments_not_json": "The tool was not run: its arguments are not valid JSON.",
     "tool.arguments_invalid": "The tool was not run: its arguments are invalid.\n{{ errors }}",
     "tool.failed": "The tool failed. {{ cause }}",
+    "tool.workflow_stopped": "The workflow stopped with {{ reason }}. {{ cause }}",
     "tool.cut": "{{ text }}\n[Cut here. The whole text has {{ length }} characters.]",
     "output.not_json": "- The answer is not valid JSON.",
     "judge.reason": "- {{ name }}: {{ reason }}",

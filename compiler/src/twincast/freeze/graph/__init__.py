@@ -1,0 +1,65 @@
+"""The `graph` section: nodes in execution order, each with the edges that lead to it."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from twincast_runtime.spec import Graph, Node
+
+from ...source.graph import GraphSection
+from ...source.templates import NAME
+from ..context import Context
+from ..scopes import RUN_SCHEMA, Scope
+from ..templates import Place, freeze_json
+from ..tools import Toolbox
+from .edges import check_edges
+from .nodes import NODES, Surroundings, freeze_node
+from .order import in_execution_order
+
+MAX_NODES = 1000
+
+_RESERVED = ("input", "run", "item", "index", "last")
+
+
+def freeze_graph(context: Context, toolbox: Toolbox, input_schema: Any) -> Graph | None:
+    section = context.read(GraphSection, ("graph",))
+    names = context.keys(NODES)
+    if len(names) > MAX_NODES:
+        cause = f"The graph has {len(names)} nodes, and the limit is {MAX_NODES}."
+        context.report(NODES, "too-many-nodes", cause, "Move a part into a sub-workflow.")
+        return None
+    for name in names:
+        _check_name(context, name)
+    known: dict[str, Any] = {name: {} for name in names if name not in _RESERVED}
+    scope = Scope({**known, "input": input_schema, "run": RUN_SCHEMA})
+    surroundings = Surroundings(toolbox, scope, known.keys())
+    nodes: dict[str, Node] = {}
+    for name in known:
+        if node := freeze_node(context, name, surroundings):
+            nodes[name] = node
+    check_edges(context, nodes)
+    ordered = in_execution_order(context, nodes)
+    if section is None:
+        return None
+    output = freeze_json(context, section.output, Place(("graph", "output"), scope))
+    return {"nodes": ordered, "output": output}
+
+
+def default_output_schema(context: Context) -> Any:
+    """A graph whose `output` is written as a mapping or a list does not give text."""
+    node = context.document.node(("graph", "output"))
+    output = node.value if node else None
+    if isinstance(output, dict):
+        return {"type": "array" if output.keys() == {"each", "value"} else "object"}
+    return {"type": "array" if isinstance(output, list) else "string"}
+
+
+def _check_name(context: Context, name: str) -> None:
+    if name in _RESERVED:
+        cause = f"`{name}` is one of the reserved names: {', '.join(_RESERVED)}."
+        context.report((*NODES, name), "invalid-name", cause, "Rename the node.")
+    elif name.startswith("_") or not re.fullmatch(NAME, name):
+        cause = f"No path can name a node `{name}`."
+        fix = "Use letters, digits, `-` and `_`, and do not start with `_`."
+        context.report((*NODES, name), "invalid-name", cause, fix)

@@ -1,0 +1,185 @@
+"""One node of a graph. A new kind is a function here and a line in `NODE_KINDS`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, cast
+
+from twincast_runtime.spec import Edge, Node, Template
+
+from ...diagnostics import suggest
+from ...source import graph as source
+from ...source.document import KeyPath
+from ...source.templates import NAME
+from ..conditions import ALWAYS, freeze_condition
+from ..context import Context
+from ..scopes import Scope, properties_of
+from ..templates import Place, freeze_bare_path, freeze_json, paths_in
+from ..tools import Toolbox
+
+NODES = ("graph", "nodes")
+OTHERWISE = "otherwise"
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    toolbox: Toolbox
+    scope: Scope
+    names: Collection[str]
+
+    def has_node(self, context: Context, name: str, at: KeyPath) -> bool:
+        if name not in self.names:
+            context.report(
+                at, "unknown-node", f"There is no node `{name}`.", suggest(name, self.names)
+            )
+        return name in self.names
+
+
+class NodeKind(NamedTuple):
+    """`freeze` returns the node's `kind` and the members that the kind adds."""
+
+    entry: type[source.NodeEntry]
+    freeze: Callable[[Context, Any, Place, Surroundings], dict[str, Any]]
+
+
+def freeze_node(context: Context, name: str, surroundings: Surroundings) -> Node | None:
+    at = (*NODES, name)
+    key = context.kind_of(at, NODE_KINDS)
+    entry = context.read(NODE_KINDS[key].entry, at) if key else None
+    if key is None or entry is None:
+        return None
+    members = NODE_KINDS[key].freeze(context, entry, Place(at, surroundings.scope), surroundings)
+    edges = _declared_edges(context, entry, (*at, "after"), surroundings)
+    sources = {edge["source"] for edge in edges}
+    for root in dict.fromkeys(str(steps[0]) for steps in paths_in(list(members.values()))):
+        if root in surroundings.names and root not in sources:
+            edges.append({"source": root, "port": None})
+    return cast(Node, {"name": name, **members, "edges": edges})
+
+
+def _declared_edges(
+    context: Context, entry: source.NodeEntry, at: KeyPath, surroundings: Surroundings
+) -> list[Edge]:
+    edges: list[Edge] = []
+    for target in [entry.after] if isinstance(entry.after, str) else entry.after:
+        name, _, port = target.partition(".")
+        if surroundings.has_node(context, name, at):
+            edges.append({"source": name, "port": port or None})
+    return edges
+
+
+def _tool(
+    context: Context, entry: source.ToolNodeEntry, place: Place, surroundings: Surroundings
+) -> dict[str, Any]:
+    surroundings.toolbox.check_reference(context, entry.tool, (*place.at, "tool"))
+    members, scope = _repetition(context, entry, place)
+    place = replace(place, scope=scope)
+    tool = surroundings.toolbox.tools.get(entry.tool)
+    arguments = _arguments(context, entry, place.member("with"), tool.input_schema if tool else {})
+    # `on_error: null` is a value to go on with, so the key decides and not its value.
+    recovers = "on_error" in context.keys(place.at)
+    on_error = freeze_json(context, entry.on_error, place.member("on_error")) if recovers else None
+    return {**members, "tool": entry.tool, "arguments": arguments, "on_error": on_error}
+
+
+def _repetition(
+    context: Context, entry: source.ToolNodeEntry, place: Place
+) -> tuple[dict[str, Any], Scope]:
+    if entry.each is not None and entry.repeat is not None:
+        cause = "A node has either `each` or `repeat`."
+        fix = "Move the inner one into a sub-workflow."
+        context.report((*place.at, "repeat"), "conflicting-keys", cause, fix)
+    if entry.each is not None:
+        over = freeze_bare_path(context, entry.each, place.member("each"))
+        members = {"kind": "each", "over": over, "concurrency": entry.concurrency}
+        return members, place.scope.for_items(over["steps"])
+    if "concurrency" in entry.model_fields_set:
+        cause = "Without `each`, there is nothing to run side by side."
+        context.report((*place.at, "concurrency"), "conflicting-keys", cause, "Remove it.")
+    if entry.repeat is None:
+        return {"kind": "tool"}, place.scope
+    scope = place.scope.adding(last={}, index={"type": "integer"})
+    until = freeze_condition(
+        context, entry.repeat.until, Place((*place.at, "repeat", "until"), scope)
+    )
+    return {"kind": "repeat", "until": until, "max": entry.repeat.max}, scope
+
+
+def _arguments(
+    context: Context, entry: source.ToolNodeEntry, place: Place, schema: Any
+) -> Template:
+    if isinstance(entry.arguments, str):
+        whole = freeze_json(context, entry.arguments, place)
+        if whole["kind"] != "path":
+            fix = 'Name each argument, as in `with: {id: "{{ input.id }}"}`.'
+            context.report(place.at, "invalid-value", "A tool's arguments are an object.", fix)
+        return whole
+    properties = properties_of(schema)
+    closed = schema.get("additionalProperties") is False and "patternProperties" not in schema
+    given = dict(entry.arguments)
+    for name, value in given.items():
+        declared = properties.get(name)
+        node = context.document.node((*place.at, name))
+        if declared is None and closed:
+            cause = f"The tool {entry.tool} has no argument `{name}`."
+            context.report((*place.at, name), "unknown-argument", cause, suggest(name, properties))
+        elif node and isinstance(value, int | float) and _is_text(declared):
+            given[name] = node.typed
+    for name in schema.get("required", []):
+        if name not in given:
+            cause = f"The tool {entry.tool} needs the argument `{name}`."
+            context.report(place.at, "missing-argument", cause, "Add it under `with`.")
+    return freeze_json(context, given, place)
+
+
+def _is_text(schema: Any) -> bool:
+    return isinstance(schema, dict) and schema.get("type") == "string"
+
+
+def _route(
+    context: Context, entry: source.RouteNodeEntry, place: Place, _: Surroundings
+) -> dict[str, Any]:
+    ports = []
+    for name, condition in entry.route.items():
+        port = place.member("route").member(name)
+        if name == OTHERWISE:
+            cause = f"Every route has the port `{OTHERWISE}`, taken when no condition holds."
+            context.report(port.at, "invalid-name", cause, "Remove it, or rename it.")
+        elif not re.fullmatch(NAME, name):
+            fix = "Use letters, digits, `-` and `_`."
+            context.report(port.at, "invalid-name", f"`after` cannot name a port `{name}`.", fix)
+        else:
+            ports.append((name, freeze_condition(context, condition, port)))
+    return {"kind": "route", "ports": [*ports, (OTHERWISE, ALWAYS)]}
+
+
+def _value(
+    context: Context, entry: source.ValueNodeEntry, place: Place, _: Surroundings
+) -> dict[str, Any]:
+    if entry.each is None:
+        value = freeze_json(context, entry.value, place.member("value"))
+    else:
+        value = freeze_json(context, {"each": entry.each, "value": entry.value}, place)
+    return {"kind": "value", "value": value}
+
+
+def _first(
+    context: Context, entry: source.FirstNodeEntry, place: Place, surroundings: Surroundings
+) -> dict[str, Any]:
+    choices = [
+        name
+        for index, name in enumerate(entry.first)
+        if surroundings.has_node(context, name, (*place.at, "first", index))
+    ]
+    return {"kind": "first", "choices": choices}
+
+
+# By the key that marks an entry as being of the kind.
+NODE_KINDS: dict[str, NodeKind] = {
+    "tool": NodeKind(source.ToolNodeEntry, _tool),
+    "route": NodeKind(source.RouteNodeEntry, _route),
+    "value": NodeKind(source.ValueNodeEntry, _value),
+    "first": NodeKind(source.FirstNodeEntry, _first),
+}

@@ -1,0 +1,92 @@
+"""A tool that is another workflow. Each file is frozen once, however often it is used."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from twincast_runtime.serve.mcp_listing import nest_under_input
+from twincast_runtime.values.json import digest
+
+from ...diagnostics import WorkflowError
+from ...source.document import KeyPath, read_document
+from ...source.files import find_workflow_file
+from ...source.tools.workflow import WorkflowToolEntry
+from ..context import Context, Included
+from ..frozen_text import freeze_text
+from ..variables import declared_variables
+from .kind import FrozenTool, ToolKind
+
+MAX_DEPTH = 8
+
+
+def _freeze(context: Context, entry: WorkflowToolEntry, name: str, at: KeyPath) -> list[FrozenTool]:
+    included = _include(context, entry.workflow, (*at, "workflow"))
+    if included is None:
+        return []
+    workflow = context.shared.workflows[included.key]
+    context.height = max(context.height, included.height + 1)
+    context.reads_clock |= included.reads_clock
+    context.variable_uses += [replace(use, at=at) for use in included.variable_uses]
+    context.inherited_variables += [(at, *pair) for pair in included.variables.items()]
+    description = included.description
+    if entry.description is not None:
+        description = freeze_text(context, entry.description, (*at, "description"))
+    only_reads = all(tool["read_only"] for tool in workflow["tools"])
+    read_only = only_reads if entry.read_only is None else entry.read_only
+    arguments: Any = nest_under_input(workflow["input_schema"], {})
+    call = {"workflow": included.key}
+    return [FrozenTool(name, description, arguments, read_only, entry.ends_run, "workflow", call)]
+
+
+def _include(context: Context, relative: str, at: KeyPath) -> Included | None:
+    try:
+        file = find_workflow_file(Path(os.path.normpath(context.resolve(relative))))
+    except WorkflowError as error:
+        context.diagnostics += error.diagnostics
+        return None
+    if not file.is_file():
+        fix = f"Check that {file} exists. Paths are relative to the workflow file."
+        context.report(at, "unreadable-file", "There is no such workflow file.", fix)
+        return None
+    chain = [*context.callers, context.document.path]
+    if any(file.samefile(caller) for caller in chain):
+        cause = f"A workflow uses itself: {' → '.join(map(str, [*chain, file]))}."
+        context.report(at, "workflow-cycle", cause, "Remove one of these uses.")
+        return None
+    frozen = context.shared.included
+    if file not in frozen and len(chain) <= MAX_DEPTH:
+        frozen[file] = _freeze_file(context, file, chain)
+    included = frozen.get(file)
+    if len(chain) + (included.height if included else 0) > MAX_DEPTH:
+        cause = f"Sub-workflows nest more than {MAX_DEPTH} deep: {' → '.join(map(str, chain))} → …"
+        context.report(at, "too-deep", cause, "Move the innermost one's tools into its caller.")
+        return None
+    return included
+
+
+def _freeze_file(caller: Context, file: Path, chain: list[Path]) -> Included | None:
+    # A workflow has tools, and this tool is a workflow.
+    from ..workflow import freeze_workflow
+
+    try:
+        document = read_document(file)
+    except WorkflowError as error:
+        caller.diagnostics += error.diagnostics
+        return None
+    context = Context(document, list(document.faults), shared=caller.shared, callers=chain)
+    workflow, description = freeze_workflow(context)
+    variables = declared_variables(context)
+    caller.diagnostics += context.diagnostics
+    if workflow is None or context.failed:
+        return None
+    key = f"{workflow['name']}-{digest(workflow).removeprefix('sha256:')[:12]}"
+    context.shared.workflows[key] = workflow
+    # One use of each kind is enough, and keeps a deep diamond of workflows from multiplying them.
+    uses = list(dict.fromkeys(replace(use, at=()) for use in context.variable_uses))
+    return Included(key, description, context.height, context.reads_clock, uses, variables)
+
+
+KIND = ToolKind(WorkflowToolEntry, _freeze)

@@ -1,0 +1,10 @@
+"""Every fixed sentence that an engine shows to a model or puts in a result.
+
+The engines hold none of their own, so the two cannot word a failure differently.
+"""
+
+from . import harness, mcp, network, rag
+
+_FAULTS = network.FAULTS | mcp.FAULTS | rag.FAULTS
+
+WORDING = harness.WORDING | {f"fault.{code}": text for code, text in _FAULTS.items()}

@@ -1,0 +1,41 @@
+/** Graphs. */
+
+import type { Condition, PathTemplate, Template } from "./templates.ts";
+
+/** Taken when the node `source` ran, and left by `port` if that is given. */
+export type Edge = { source: string; port: string | null };
+
+/**
+ * A node runs when all of its incoming `edges` are taken.
+ *
+ * The scope of its templates has `input`, `run` and the value of each node that ran.
+ */
+export type NodeContract = { name: string; edges: Edge[] };
+
+/** `on_error` stands in for the result of a call that fails. */
+export type CallingNode = NodeContract & {
+  tool: string;
+  arguments: Template;
+  on_error: Template | null;
+};
+
+export type ToolNode = CallingNode & { kind: "tool" };
+
+/** The scope also has `item` and `index`. */
+export type EachNode = CallingNode & { kind: "each"; over: PathTemplate; concurrency: number };
+
+/** The scope also has `index`, and `last` once there is a result. */
+export type RepeatNode = CallingNode & { kind: "repeat"; until: Condition; max: number };
+
+/** Leaves by the first port whose condition holds. Its value is that port's name. */
+export type RouteNode = NodeContract & { kind: "route"; ports: [string, Condition][] };
+
+export type ValueNode = NodeContract & { kind: "value"; value: Template };
+
+/** Has the value of the first of `choices` that ran, and is skipped when none did. */
+export type FirstNode = NodeContract & { kind: "first"; choices: string[] };
+
+export type Node = ToolNode | EachNode | RepeatNode | RouteNode | ValueNode | FirstNode;
+
+/** `nodes` are in execution order. */
+export type Graph = { nodes: Node[]; output: Template };

@@ -1,0 +1,16 @@
+/**
+ * The shape of a snapshot (`spec.json`): all that the compiler tells an engine.
+ *
+ * Only types belong here. Every key is always present, so an engine never supplies a default.
+ * Wherever order matters it is held by a list, because JavaScript reorders an object's keys.
+ */
+
+export type * from "./graph.ts";
+export type * from "./judge.ts";
+export type * from "./mcp.ts";
+export type * from "./rag.ts";
+export type * from "./requests.ts";
+export type * from "./snapshot.ts";
+export type * from "./templates.ts";
+export type * from "./tools.ts";
+export type * from "./workflow.ts";

@@ -1,0 +1,42 @@
+/** Criteria and the judge. */
+
+import type { Json } from "../values/json.ts";
+import type { Model } from "./requests.ts";
+import type { TextTemplate } from "./templates.ts";
+
+/** `reason` tells the model what a failing answer lacks. */
+export type CriterionContract = { name: string; weight: number; required: boolean; reason: string };
+
+export type PatternCriterion = CriterionContract & {
+  kind: "matches" | "not_matches";
+  pattern: string;
+  flags: string;
+};
+
+/** A text answer is parsed as JSON first, unless `parse` is false. */
+export type SchemaCriterion = CriterionContract & { kind: "schema"; schema: Json; parse: boolean };
+
+export type UsedToolCriterion = CriterionContract & { kind: "used_tool"; tool: string };
+
+/** The answer must name the source of a hit that one of `tools` returned in this run. */
+export type CitesCriterion = CriterionContract & { kind: "cites"; tools: string[] };
+
+export type RubricCriterion = CriterionContract & { kind: "rubric"; rubric: string };
+
+export type Check = PatternCriterion | SchemaCriterion | UsedToolCriterion | CitesCriterion;
+export type Criterion = Check | RubricCriterion;
+
+/**
+ * The one call that scores all rubrics. A reply that misses `reply_schema` passes nothing.
+ *
+ * The scope of `question` has `input` and `answer` as text, and `evidence`: the run's tool
+ * results as a list of `{tool, result}`.
+ */
+export type Grader = { model: Model; system: string; question: TextTemplate; reply_schema: Json };
+
+export type Judge = {
+  threshold: number;
+  retries: number;
+  criteria: Criterion[];
+  grader: Grader | null;
+};

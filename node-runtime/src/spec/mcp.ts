@@ -1,0 +1,34 @@
+/** Calls to MCP servers. */
+
+import type { Json } from "../values/json.ts";
+import type { Delivery, RequestTemplate } from "./requests.ts";
+import type { TextTemplate } from "./templates.ts";
+
+/**
+ * A process that speaks over stdio. It gets `env` and the few variables that any process needs.
+ *
+ * The templates of a server hold no path, so the World fills them in by itself.
+ */
+export type ChildServer = {
+  transport: "stdio";
+  command: TextTemplate[];
+  env: [string, TextTemplate][];
+};
+
+/** A Streamable HTTP endpoint. `request` gives its URL, query and headers. */
+export type RemoteServer = { transport: "http"; request: RequestTemplate };
+
+/**
+ * `tool` is the server's own name for it, and `era` the protocol that the lock found.
+ *
+ * `listed_schema` is the input schema just as the server listed it. `TWINCAST_REROUTE` knows the
+ * server as `delivery.source`, and this one tool as `source`.
+ */
+export type McpCall = {
+  server: ChildServer | RemoteServer;
+  era: "legacy" | "modern";
+  tool: string;
+  listed_schema: Json;
+  source: string;
+  delivery: Delivery;
+};

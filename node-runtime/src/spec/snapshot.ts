@@ -1,0 +1,60 @@
+/** The top level of a snapshot. */
+
+import type { Corpus } from "./rag.ts";
+import type { TextTemplate } from "./templates.ts";
+import type { Workflow } from "./workflow.ts";
+
+/** `base_url` marks a variable that begins a URL, and so must be an http(s) address. */
+export type VariableContract = {
+  name: string;
+  description: string;
+  secret: boolean;
+  required: boolean;
+  default: string | null;
+  scope: "process" | "caller";
+  base_url: boolean;
+};
+
+export type Package = {
+  pypi: string;
+  npm: string;
+  module: string;
+  command: string;
+  license: string | null;
+  authors: string[];
+  url: string | null;
+  engine: "bundled" | "dependency";
+};
+
+/** Every engine from `minimum` on runs the snapshot. */
+export type EngineRange = { minimum: string };
+
+export type Bounds = {
+  input_bytes: number;
+  response_bytes: number;
+  shown_result_characters: number;
+  shown_error_characters: number;
+  shown_schema_errors: number;
+  each_items: number;
+};
+
+/**
+ * `reads_clock` is true when some template mentions `run.now`.
+ *
+ * `wording` holds every sentence that an engine shows to a model or puts in a result. `workflows`
+ * holds the sub-workflows of every depth, each once. `corpora` comes last in the file, so that an
+ * engine can start without reading it.
+ */
+export type Spec = Workflow & {
+  format: number;
+  engine: EngineRange;
+  version: string;
+  description: string;
+  package: Package;
+  variables: VariableContract[];
+  reads_clock: boolean;
+  bounds: Bounds;
+  workflows: Record<string, Workflow>;
+  wording: Record<string, TextTemplate>;
+  corpora: Record<string, Corpus>;
+};

@@ -1,0 +1,54 @@
+/** Templates and conditions. A template is evaluated against a scope, and may turn out absent. */
+
+import type { Json } from "../values/json.ts";
+
+export type ValueTemplate = { kind: "value"; value: Json };
+
+/** The first step names a member of the scope. A `null` step is `[*]`. */
+export type PathTemplate = {
+  kind: "path";
+  steps: (string | number | null)[];
+  filters: ("json" | "parse")[];
+};
+
+/**
+ * A `${NAME}`, which only the live World fills in. It appears in requests alone.
+ *
+ * `base` is an http(s) address that loses its trailing slashes; `json` escapes for the inside of
+ * a JSON string.
+ */
+export type Variable = {
+  kind: "variable";
+  name: string;
+  encoding: "none" | "base" | "percent" | "json";
+};
+
+/** Always a string. An absent path adds nothing. */
+export type TextTemplate = { kind: "text"; parts: (string | PathTemplate | Variable)[] };
+
+/** Members are in canonical key order. An absent one is left out. */
+export type ObjectTemplate = { kind: "object"; members: [string, Template][] };
+
+export type ArrayTemplate = { kind: "array"; items: Template[] };
+
+/** Evaluates `value` for each element of a list, with `item` and `index` added to the scope. */
+export type EachTemplate = { kind: "each"; over: PathTemplate; value: Template };
+
+/** JSON text that goes into a body as it is, so that a schema keeps its author's order. */
+export type VerbatimTemplate = { kind: "verbatim"; json: ValueTemplate | PathTemplate };
+
+export type Template =
+  | ValueTemplate
+  | PathTemplate
+  | TextTemplate
+  | ObjectTemplate
+  | ArrayTemplate
+  | EachTemplate
+  | VerbatimTemplate;
+
+/** True when the path has a value that matches the schema. */
+export type Test = { kind: "test"; at: PathTemplate; schema: Json };
+
+export type Combination = { kind: "all" | "any" | "none"; parts: Condition[] };
+
+export type Condition = Test | Combination;

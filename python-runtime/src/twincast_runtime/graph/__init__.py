@@ -1,0 +1,1 @@
+"""The interpreter for workflows that are graphs."""

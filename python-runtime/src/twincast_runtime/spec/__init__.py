@@ -1,0 +1,17 @@
+"""The shape of a snapshot (`spec.json`): all that the compiler tells an engine.
+
+Only types belong here. Every key is always present, so an engine never supplies a default.
+Wherever order matters it is held by a list, because JavaScript reorders an object's keys.
+"""
+
+# ruff: noqa: F403
+
+from .graph import *
+from .judge import *
+from .mcp import *
+from .rag import *
+from .requests import *
+from .snapshot import *
+from .templates import *
+from .tools import *
+from .workflow import *

@@ -1,0 +1,68 @@
+"""The top level of a snapshot."""
+
+from __future__ import annotations
+
+from typing import Literal, TypedDict
+
+from .rag import Corpus
+from .templates import TextTemplate
+from .workflow import Workflow
+
+
+class VariableContract(TypedDict):
+    """`base_url` marks a variable that begins a URL, and so must be an http(s) address."""
+
+    name: str
+    description: str
+    secret: bool
+    required: bool
+    default: str | None
+    scope: Literal["process", "caller"]
+    base_url: bool
+
+
+class Package(TypedDict):
+    pypi: str
+    npm: str
+    module: str
+    command: str
+    license: str | None
+    authors: list[str]
+    url: str | None
+    engine: Literal["bundled", "dependency"]
+
+
+class EngineRange(TypedDict):
+    """Every engine from `minimum` on runs the snapshot."""
+
+    minimum: str
+
+
+class Bounds(TypedDict):
+    input_bytes: int
+    response_bytes: int
+    shown_result_characters: int
+    shown_error_characters: int
+    shown_schema_errors: int
+    each_items: int
+
+
+class Spec(Workflow):
+    """`reads_clock` is true when some template mentions `run.now`.
+
+    `wording` holds every sentence that an engine shows to a model or puts in a result. `workflows`
+    holds the sub-workflows of every depth, each once. `corpora` comes last in the file, so that an
+    engine can start without reading it.
+    """
+
+    format: int
+    engine: EngineRange
+    version: str
+    description: str
+    package: Package
+    variables: list[VariableContract]
+    reads_clock: bool
+    bounds: Bounds
+    workflows: dict[str, Workflow]
+    wording: dict[str, TextTemplate]
+    corpora: dict[str, Corpus]

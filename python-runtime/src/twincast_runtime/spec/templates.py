@@ -1,0 +1,93 @@
+"""Templates and conditions. A template is evaluated against a scope, and may turn out absent."""
+
+from __future__ import annotations
+
+from typing import Literal, TypeAlias, TypedDict
+
+from ..values.json import Json
+
+
+class ValueTemplate(TypedDict):
+    kind: Literal["value"]
+    value: Json
+
+
+class PathTemplate(TypedDict):
+    """The first step names a member of the scope. A `None` step is `[*]`."""
+
+    kind: Literal["path"]
+    steps: list[str | int | None]
+    filters: list[Literal["json", "parse"]]
+
+
+class Variable(TypedDict):
+    """A `${NAME}`, which only the live World fills in. It appears in requests alone.
+
+    `base` is an http(s) address that loses its trailing slashes; `json` escapes for the inside of
+    a JSON string.
+    """
+
+    kind: Literal["variable"]
+    name: str
+    encoding: Literal["none", "base", "percent", "json"]
+
+
+class TextTemplate(TypedDict):
+    """Always a string. An absent path adds nothing."""
+
+    kind: Literal["text"]
+    parts: list[str | PathTemplate | Variable]
+
+
+class ObjectTemplate(TypedDict):
+    """Members are in canonical key order. An absent one is left out."""
+
+    kind: Literal["object"]
+    members: list[tuple[str, Template]]
+
+
+class ArrayTemplate(TypedDict):
+    kind: Literal["array"]
+    items: list[Template]
+
+
+class EachTemplate(TypedDict):
+    """Evaluates `value` for each element of a list, with `item` and `index` added to the scope."""
+
+    kind: Literal["each"]
+    over: PathTemplate
+    value: Template
+
+
+class VerbatimTemplate(TypedDict):
+    """JSON text that goes into a body as it is, so that a schema keeps its author's order."""
+
+    kind: Literal["verbatim"]
+    json: ValueTemplate | PathTemplate
+
+
+Template: TypeAlias = (
+    ValueTemplate
+    | PathTemplate
+    | TextTemplate
+    | ObjectTemplate
+    | ArrayTemplate
+    | EachTemplate
+    | VerbatimTemplate
+)
+
+
+class Test(TypedDict):
+    """True when the path has a value that matches the schema."""
+
+    kind: Literal["test"]
+    at: PathTemplate
+    schema: Json
+
+
+class Combination(TypedDict):
+    kind: Literal["all", "any", "none"]
+    parts: list[Condition]
+
+
+Condition: TypeAlias = Test | Combination

@@ -1,0 +1,24 @@
+"""The `workflow` kind of tool: another workflow, with its own tools, context and judge."""
+
+from __future__ import annotations
+
+from ..harness.endings import Answer
+from ..harness.frame import Frame, Site
+from ..providers.fields import value_at
+from ..spec import WorkflowCall
+from ..values.json import Json
+from .outcome import Outcome
+
+
+async def call_workflow(site: Site, call: WorkflowCall, arguments: Json) -> Outcome:
+    # The loop calls tools, and this tool calls the loop.
+    from ..harness.loop import run_workflow
+
+    run = site.frame.run
+    child = Frame(run, run.snapshot.spec["workflows"][call["workflow"]], site.emit, site)
+    ending = await run_workflow(child, value_at(arguments, "input"))
+    if isinstance(ending, Answer):
+        return Outcome("ok", ending.value, ledger=child.ledger)
+    message = run.wording.say("tool.workflow_stopped", reason=ending.reason, cause=ending.message)
+    stop = ending if ending.depth < child.depth else None
+    return Outcome("error", None, message, stop, child.ledger)
