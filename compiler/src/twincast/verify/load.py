@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from twincast_runtime.errors import UsageError
-from twincast_runtime.spec import Criterion, Spec, Workflow
+from twincast_runtime.spec import Criterion, Spec, Tool, Workflow
 
 from ..diagnostics import Diagnostic, WorkflowError, suggest
 from ..source.document import Document, read_document
-from .scenario import JudgeReply, ModelReply, Scenario, Script
-from .steps import KeyPath, endpoints_at, parse_step, sub_workflow
+from .scenario import JudgeReply, ModelReply, Scenario, Script, ToolReply
+from .steps import KeyPath, endpoints_at, parse_step, tool_named, workflow_at
 
 _SUFFIXES = (".yaml", ".yml", ".json")
 
@@ -80,7 +80,7 @@ def _typed(document: Document, path: KeyPath) -> str | None:
 
 def _mistakes(spec: Spec, scenario: Scenario) -> Iterator[_Mistake]:
     yield from _variable_mistakes(spec, scenario)
-    yield from _script_mistakes(spec, scenario, ())
+    yield from _script_mistakes(spec, spec, scenario, ())
     yield from _expectation_mistakes(spec, scenario)
 
 
@@ -94,24 +94,42 @@ def _variable_mistakes(spec: Spec, scenario: Scenario) -> Iterator[_Mistake]:
             yield _Mistake(("env", name), "unset-variable", cause, "Give it a value.")
 
 
-def _script_mistakes(workflow: Workflow, script: Script, at: KeyPath) -> Iterator[_Mistake]:
+def _script_mistakes(
+    spec: Spec, workflow: Workflow, script: Script, at: KeyPath
+) -> Iterator[_Mistake]:
+    if workflow["agent"] is None and (script.model or script.judge):
+        key = "model" if script.model else "judge"
+        cause = f"{workflow['name']} is a graph, so it has no {key}."
+        fix = "Put a sub-workflow's replies under `tools`, by the name of its tool."
+        yield _Mistake((*at, key), "not-an-agent", cause, fix)
+        return
+
     rubrics = [each["name"] for each in _criteria(workflow) if each["kind"] == "rubric"]
     for index, reply in enumerate(script.judge):
         yield from _score_mistakes(rubrics, reply, (*at, "judge", index))
 
-    tools = {tool["name"]: tool for tool in workflow["tools"]}
+    names = [tool["name"] for tool in workflow["tools"]]
     for name in script.tools:
-        if name not in tools:
-            yield _unknown((*at, "tools", name), "tool", name, tools)
+        if name not in names:
+            yield _unknown((*at, "tools", name), "tool", name, names)
     for path, entry in script.tool_entries():
-        tool = tools.get(str(path[1]))
-        callee = None if tool is None else sub_workflow(tool)
-        if callee is not None:
-            yield from _script_mistakes(callee, entry, (*at, *path))
-        elif tool is not None and entry.is_script():
-            cause = f"{path[1]} is not a workflow, so it has no model, judge or tools."
-            fix = "Give its response with `json`, `text`, `status` or `fault`."
-            yield _Mistake((*at, *path), "not-a-workflow", cause, fix)
+        if tool := tool_named(workflow, str(path[1])):
+            yield from _entry_mistakes(spec, tool, entry, (*at, *path))
+
+
+def _entry_mistakes(spec: Spec, tool: Tool, entry: ToolReply, at: KeyPath) -> Iterator[_Mistake]:
+    name = tool["name"]
+    if tool["call_kind"] == "workflow":
+        if entry.model_fields_set - Script.model_fields.keys():
+            cause = f"{name} is a workflow, which runs for real and has no response of its own."
+            fix = "Give its replies with `model`, `judge` and `tools`."
+            yield _Mistake(at, "not-a-service", cause, fix)
+        callee = spec["workflows"][tool["call_spec"]["workflow"]]
+        yield from _script_mistakes(spec, callee, entry, at)
+    elif entry.is_script():
+        cause = f"{name} is not a workflow, so it has no model, judge or tools."
+        fix = "Give its response with `json`, `text`, `status` or `fault`."
+        yield _Mistake(at, "not-a-workflow", cause, fix)
 
 
 def _score_mistakes(rubrics: list[str], reply: JudgeReply, at: KeyPath) -> Iterator[_Mistake]:
@@ -125,15 +143,15 @@ def _score_mistakes(rubrics: list[str], reply: JudgeReply, at: KeyPath) -> Itera
 
 def _expectation_mistakes(spec: Spec, scenario: Scenario) -> Iterator[_Mistake]:
     expect = scenario.expect
-    workflows = list(_workflows(spec, ""))
-
-    criteria = [prefix + each["name"] for prefix, inner in workflows for each in _criteria(inner)]
     for name in expect.criteria:
+        prefix, workflow = _owner(spec, name)
+        criteria = [prefix + each["name"] for each in _criteria(workflow)]
         if name not in criteria:
             yield _unknown(("expect", "criteria", name), "criterion", name, criteria)
 
-    tools = [prefix + tool["name"] for prefix, inner in workflows for tool in inner["tools"]]
     for index, tool in enumerate(expect.tools_used or []):
+        prefix, workflow = _owner(spec, tool.name)
+        tools = [prefix + each["name"] for each in workflow["tools"]]
         if tool.name not in tools and tool.status != "invalid" and not _calls(scenario, tool.name):
             yield _unknown(("expect", "tools_used", index), "tool", tool.name, tools)
 
@@ -152,16 +170,16 @@ def _calls(scenario: Scenario, name: str) -> bool:
     return name in called or name.rpartition("/")[2] in called
 
 
-def _workflows(workflow: Workflow, prefix: str) -> Iterator[tuple[str, Workflow]]:
-    """A workflow and those inside it, each with what a result puts before its names."""
-    yield prefix, workflow
-    for tool in workflow["tools"]:
-        if callee := sub_workflow(tool):
-            yield from _workflows(callee, f"{prefix}{tool['name']}/")
+def _owner(spec: Spec, name: str) -> tuple[str, Workflow]:
+    """The deepest workflow that a name such as `check/get_order` leads to, and its prefix."""
+    tools = name.split("/")[:-1]
+    while (workflow := workflow_at(spec, tools)) is None:
+        tools.pop()
+    return "".join(f"{tool}/" for tool in tools), workflow
 
 
 def _criteria(workflow: Workflow) -> Sequence[Criterion]:
-    judge = workflow["agent"]["judge"]
+    judge = workflow["agent"]["judge"] if workflow["agent"] else None
     return judge["criteria"] if judge else []
 
 

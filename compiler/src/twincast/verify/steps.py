@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TypeAlias, cast
+from typing import NamedTuple, TypeAlias
 
-from twincast_runtime.spec import HttpCall, Model, Tool, Workflow
+from twincast_runtime.spec import HttpCall, Model, Spec, Tool, Workflow
 
 from .scenario import Reply, Script
 
@@ -56,31 +56,45 @@ def find_reply(script: Script, positions: Sequence[Position]) -> tuple[KeyPath, 
     return (*path, *inner_path), reply
 
 
-def endpoints_at(workflow: Workflow, positions: Sequence[Position]) -> list[Endpoint]:
+def endpoints_at(spec: Spec, positions: Sequence[Position]) -> list[Endpoint]:
     """The frozen requests that a step may be."""
-    position, *inner = positions
-    if position.section != "tools":
-        return list(_models(workflow, position.section))
-    for tool in workflow["tools"]:
-        if tool["name"] != position.tool:
-            continue
-        callee = sub_workflow(tool)
-        if callee is None:
-            return [tool["call_spec"]]
-        return endpoints_at(callee, inner) if inner else []
-    return []
+    *outer, last = positions
+    workflow = workflow_at(spec, [position.tool for position in outer])
+    if workflow is None:
+        return []
+    if last.section != "tools":
+        return list(_models(workflow, last.section))
+    tool = tool_named(workflow, last.tool)
+    return [] if tool is None else _requests(tool)
 
 
-def all_endpoints(workflow: Workflow) -> Iterator[Endpoint]:
-    yield from _models(workflow, "model")
-    yield from _models(workflow, "judge")
-    for tool in workflow["tools"]:
-        callee = sub_workflow(tool)
-        yield from [tool["call_spec"]] if callee is None else all_endpoints(callee)
+def all_endpoints(spec: Spec) -> Iterator[Endpoint]:
+    for workflow in (spec, *spec["workflows"].values()):
+        yield from _models(workflow, "model")
+        yield from _models(workflow, "judge")
+        for tool in workflow["tools"]:
+            yield from _requests(tool)
 
 
-def sub_workflow(tool: Tool) -> Workflow | None:
-    return cast("Workflow | None", tool["call_spec"].get("workflow"))
+def workflow_at(spec: Spec, tools: Sequence[str]) -> Workflow | None:
+    """The workflow that is reached by calling each of `tools` inside the one before it."""
+    workflow: Workflow = spec
+    for name in tools:
+        tool = tool_named(workflow, name)
+        if tool is None or tool["call_kind"] != "workflow":
+            return None
+        workflow = spec["workflows"][tool["call_spec"]["workflow"]]
+    return workflow
+
+
+def tool_named(workflow: Workflow, name: str) -> Tool | None:
+    return next((tool for tool in workflow["tools"] if tool["name"] == name), None)
+
+
+def tool_names(path: KeyPath) -> list[str]:
+    """The tools that a scenario's key path leads through, from the outermost in."""
+    keys = [key for key in path if isinstance(key, str)]
+    return keys[1::2]
 
 
 def show_path(path: KeyPath) -> str:
@@ -89,8 +103,14 @@ def show_path(path: KeyPath) -> str:
     return text.removeprefix(".")
 
 
+def _requests(tool: Tool) -> list[Endpoint]:
+    return [tool["call_spec"]] if tool["call_kind"] == "http" else []
+
+
 def _models(workflow: Workflow, section: str) -> list[Model]:
     agent = workflow["agent"]
+    if agent is None:
+        return []
     if section == "model":
         return [agent["model"], agent["repair"]["model"]]
     grader = agent["judge"]["grader"] if agent["judge"] else None

@@ -12,7 +12,7 @@ from twincast_runtime.spec import Model, Spec
 from .providers import WIRE_FORMATS
 from .responses import Response, model_response, raw_response
 from .scenario import ModelReply, Reply, Scenario
-from .steps import KeyPath, endpoints_at, find_reply, parse_step, show_path
+from .steps import KeyPath, endpoints_at, find_reply, parse_step, show_path, tool_names, workflow_at
 from .variables import effective_values
 
 STEP_HEADER = "twincast-step"
@@ -80,6 +80,8 @@ class Take:
     def unused_replies(self) -> list[str]:
         unused = []
         for path, reply in self._scenario.replies():
+            if self._is_empty_script(path):
+                continue
             attempts = self._attempts.get(path, 0)
             if attempts == 0:
                 unused.append(f"The run never asked for {show_path(path)}.")
@@ -89,6 +91,11 @@ class Take:
                     f"written for {show_path(path)}."
                 )
         return unused
+
+    def _is_empty_script(self, path: KeyPath) -> bool:
+        """`{}` holds the place of a sub-workflow's call that sends nothing."""
+        keys = [key for key in path if isinstance(key, str)]
+        return len(keys) % 2 == 0 and workflow_at(self._spec, tool_names(path)) is not None
 
     def _choose(self, step: str, attempt: int) -> Reply:
         path, reply = find_reply(self._scenario, parse_step(step))
