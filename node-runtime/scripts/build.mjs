@@ -8,45 +8,28 @@
 import { execFile } from "node:child_process";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, posix, relative, sep } from "node:path";
+import { dirname, join, posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { build, transform } from "esbuild";
+import { bundleEngine, packagePath } from "./bundle.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
-const ENTRIES = { index: "src/index.ts", command: "src/serve/command.ts" };
-const TARGET = "node20.19";
 const COPIED_PACKAGE = /^\/\/#region .*(node_modules\/(?:@[^/]+\/)?[^/]+)/gm;
-
-// Bundled CommonJS code requires Node's own modules, and an ES module has no `require`.
-const DEFINE_REQUIRE =
-  'import { createRequire as __createRequire } from "node:module";\n' +
-  "const require = __createRequire(import.meta.url);\n";
 
 function readText(...parts) {
   return fs.readFileSync(join(...parts), "utf8").replaceAll("\r\n", "\n");
 }
 
-function packagePath(path) {
-  return relative(root, path).replaceAll(sep, "/");
-}
-
-/** The folders of the installed packages that have code in an output file. */
-function bundledPackages(output) {
-  return Object.keys(output.inputs).flatMap(
-    (input) => input.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? [],
-  );
-}
-
 /**
- * The MCP SDK has copies of other packages inside it, marked by comments and without their
- * licences. Those packages are development dependencies here for their licence files alone.
+ * The folders of the packages that have code in a source file. The MCP SDKs have copies of other
+ * packages inside them, marked by comments and without their licences. Those packages are
+ * development dependencies here for their licence files alone.
  */
-function copiedPackages(output) {
-  return Object.entries(output.inputs)
-    .filter(([input, { bytesInOutput }]) => input.includes("node_modules/") && bytesInOutput > 0)
-    .flatMap(([input]) => [...readText(root, input).matchAll(COPIED_PACKAGE)])
-    .map((match) => match[1]);
+function packagesIn(source) {
+  const folder = source.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/);
+  if (folder === null) return [];
+  const copies = [...readText(root, source).matchAll(COPIED_PACKAGE)];
+  return [folder[0], ...copies.map((match) => match[1])];
 }
 
 function licenceNotice(folder) {
@@ -58,41 +41,13 @@ function licenceNotice(folder) {
   return `${name} ${version}\n\n${texts.join("\n\n")}\n`;
 }
 
-/** The engine's own code stays readable; only chunks with third-party code are minified. */
 async function bundleCode() {
-  const { outputFiles, metafile } = await build({
-    absWorkingDir: root,
-    entryPoints: ENTRIES,
-    outdir: "dist",
-    chunkNames: "chunks/[name]-[hash]",
-    bundle: true,
-    splitting: true,
-    platform: "node",
-    format: "esm",
-    target: TARGET,
-    legalComments: "none",
-    metafile: true,
-    write: false,
-  });
-  const files = {};
-  const packages = new Set();
-  for (const file of outputFiles) {
-    const path = packagePath(file.path);
-    const output = metafile.outputs[path];
-    const bundled = [...bundledPackages(output), ...copiedPackages(output)];
-    for (const folder of bundled) packages.add(folder);
-    let code = file.text;
-    if (bundled.length > 0) {
-      ({ code } = await transform(code, { minify: true, format: "esm", target: TARGET }));
-    }
-    files[path] = code.includes("Dynamic require of") ? DEFINE_REQUIRE + code : code;
-  }
-  const notices = [...packages].sort().map(licenceNotice);
-  files["dist/THIRD-PARTY-LICENSES.txt"] = notices.join(`\n${"-".repeat(80)}\n\n`);
-  return files;
+  const { files, sources } = await bundleEngine(root);
+  const notices = [...new Set(sources.flatMap(packagesIn))].sort().map(licenceNotice);
+  return { ...files, "dist/THIRD-PARTY-LICENSES.txt": notices.join(`\n${"-".repeat(80)}\n\n`) };
 }
 
-/** Only the declarations that an entry point reaches are kept. Checking is `tsc`'s own task. */
+/** Only the declarations that the API reaches are kept. Checking is `tsc`'s own task. */
 async function declareTypes() {
   const folder = fs.mkdtempSync(join(tmpdir(), "twincast-types-"));
   try {
@@ -104,7 +59,7 @@ async function declareTypes() {
       { cwd: root },
     );
     const files = {};
-    const modules = new Set(Object.values(ENTRIES).map((entry) => entry.slice(4, -3)));
+    const modules = new Set(["index"]);
     for (const module of modules) {
       const text = readText(folder, `${module}.d.ts`);
       files[`dist/types/${module}.d.ts`] = text.replace(/"(\.[^"]+)\.ts"/g, (_, imported) => {
@@ -138,7 +93,7 @@ function replaceFile(path, text) {
 function removeStaleFiles(current) {
   for (const name of fs.readdirSync(join(root, "dist"), { recursive: true })) {
     const path = join(root, "dist", name);
-    if (/\.(js|ts)$/.test(name) && !(packagePath(path) in current)) {
+    if (/\.(c?js|ts)$/.test(name) && !(packagePath(root, path) in current)) {
       fs.rmSync(path, { force: true });
     }
   }

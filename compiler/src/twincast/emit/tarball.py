@@ -12,7 +12,7 @@ from twincast.snapshot import Frozen
 from twincast_runtime.spec import Spec
 from twincast_runtime.version import VERSION
 
-MODULES = ("command.js", "index.d.ts", "index.js")
+MODULES = ("command.cjs", "index.d.ts", "index.js")
 
 
 def workflow_tarball(frozen: Frozen) -> tuple[str, bytes]:
@@ -54,7 +54,7 @@ def _manifest(spec: Spec, engine: Mapping[str, object]) -> dict[str, object]:
             ".": {"types": "./index.d.ts", "default": "./index.js"},
             "./package.json": "./package.json",
         },
-        "bin": {package["command"]: "command.js"},
+        "bin": {package["command"]: "command.cjs"},
         "files": [*MODULES, "spec.json"],
         "engines": engine["engines"],
         "dependencies": {engines.NAME: VERSION},
@@ -66,4 +66,4 @@ def _manifest(spec: Spec, engine: Mapping[str, object]) -> dict[str, object]:
 def _pack(name: str, version: str, files: Mapping[str, str]) -> tuple[str, bytes]:
     stem = name.removeprefix("@").replace("/", "-")  # As `npm pack` names it.
     members = {f"package/{path}": text.encode() for path, text in sorted(files.items())}
-    return f"{stem}-{version}.tgz", write_tar_gz(members, executable={"package/command.js"})
+    return f"{stem}-{version}.tgz", write_tar_gz(members, executable={"package/command.cjs"})
