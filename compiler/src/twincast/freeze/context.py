@@ -11,12 +11,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from twincast_runtime.spec import Corpus, Workflow
+from twincast_runtime.spec import Corpus, Delivery, Workflow
+from twincast_runtime.spec.mcp import ChildServer, RemoteServer
 
 from ..diagnostics import Diagnostic, Severity, WorkflowError, closest
 from ..source.document import Document, KeyPath
 from ..source.env import VariableSection
 from ..source.files import read_text
+from ..source.lock import Lock
 from ..source.shape_faults import missing_key, spell, unknown_key
 from ..source.workflow import WorkflowFile
 
@@ -46,13 +48,31 @@ class Included:
     variables: dict[str, VariableSection]
 
 
+@dataclass(frozen=True)
+class ServerToAsk:
+    """An `mcp` entry, as `twincast lock` needs it. Without `tools`, all of them are wanted."""
+
+    document: Document
+    name: str
+    entry_digest: str
+    tools: list[str] | None
+    server: ChildServer | RemoteServer
+    delivery: Delivery
+    variables: set[str]
+
+
 @dataclass
 class Shared:
-    """What the files of one snapshot gather together."""
+    """What the files of one snapshot gather together.
+
+    Given a list as `servers_to_ask`, `mcp` entries add themselves to it and freeze no tool.
+    """
 
     workflows: dict[str, Workflow] = field(default_factory=dict)
     corpora: dict[str, Corpus] = field(default_factory=dict)
     included: dict[Path, Included | None] = field(default_factory=dict)
+    locks: dict[Path, Lock] = field(default_factory=dict)
+    servers_to_ask: list[ServerToAsk] | None = None
 
 
 @dataclass
