@@ -16,6 +16,7 @@ nox.options.reuse_venv = "yes"
 nox.options.sessions = ["lint", "types", "tests"]
 
 NODE_RUNTIME = Path("node-runtime")
+PARALLEL = ["--numprocesses=2", "--dist=loadfile"]
 
 
 @nox.session
@@ -44,7 +45,7 @@ def types(session: nox.Session) -> None:
 def tests(session: nox.Session) -> None:
     """Run pytest and the Node tests. With arguments after `--`, pytest alone."""
     use_twincast(session, "test")
-    session.run("pytest", *(session.posargs or ["--numprocesses=2", "--dist=loadfile"]))
+    session.run("pytest", *(session.posargs or PARALLEL))
     if not session.posargs:
         npm(session, "test")
 
@@ -52,18 +53,19 @@ def tests(session: nox.Session) -> None:
 @nox.session
 def demo(session: nox.Session) -> None:
     """Build the example, install both packages and show that they agree. Needs no key."""
-    use_twincast(session)
+    use_twincast(session, "examples")
     session.run("twincast", "verify", "examples/support-desk")
 
 
 @nox.session
 def suites(session: nox.Session) -> None:
-    """Run the official JSON Schema suite on both engines: `-- FOLDER`."""
+    """Run the official JSON Schema suite and OpenAPI examples: `-- FOLDER`."""
     if len(session.posargs) != 1:
         session.error("Name the folder that holds json-schema/: ./noxw -s suites -- FOLDER")
     folder = Path(session.invoked_from, session.posargs[0])
     use_twincast(session, "test")
     session.run("python", "tests/suites/json_schema.py", folder / "json-schema")
+    session.run("python", "tests/suites/openapi.py", folder / "openapi")
 
 
 @nox.session
@@ -79,6 +81,13 @@ def bench(session: nox.Session) -> None:
     """Measure speed, memory and size."""
     use_twincast(session, "test")
     session.run("python", "tests/benchmarks/run.py", *session.posargs)
+
+
+@nox.session
+def services(session: nox.Session) -> None:
+    """Test against real MCP servers, OpenSearch, an OAuth issuer and MCP's conformance suite."""
+    use_twincast(session, "test", "services")
+    session.run("pytest", *(session.posargs or ["tests/services", *PARALLEL]))
 
 
 @nox.session

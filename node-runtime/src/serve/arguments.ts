@@ -48,12 +48,25 @@ const COMMANDS: Command[] = [
     help: 'Run each {"input": ...} line, and print a result a line.',
     options: [{ name: "--jobs", value: "N", help: "How many lines run at once. Default: 1." }],
   },
-  { name: "mcp", operand: "", help: "Serve the MCP tool run_workflow over stdio.", options: [] },
+  {
+    name: "mcp",
+    operand: "",
+    help: "Serve the MCP tool run_workflow, by default over stdio.",
+    options: [
+      { name: "--http", value: "HOST:PORT", help: "Serve Streamable HTTP at /mcp instead." },
+    ],
+  },
   {
     name: "inspect",
     operand: "",
     help: "Show the variables, tools, criteria and digest.",
     options: [{ name: "--json", value: "", help: "Print them as JSON." }],
+  },
+  {
+    name: "doctor",
+    operand: "",
+    help: "Check the variables, the endpoints and the MCP servers' schemas.",
+    options: [{ name: "--json", value: "", help: "Print the findings as JSON." }],
   },
 ];
 

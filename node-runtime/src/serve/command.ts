@@ -51,7 +51,16 @@ async function dispatch(
       const { batch } = await import("./batch.ts");
       return batch(pipeline, invocation, stop);
     }
+    case "doctor": {
+      const { doctor } = await import("./doctor.ts");
+      return doctor(pipeline, invocation, stop);
+    }
     case "mcp": {
+      const address = invocation.options.get("--http");
+      if (address !== undefined) {
+        const { serveHttp } = await import("./mcp-http.ts");
+        return serveHttp(pipeline, address, stop);
+      }
       const { serveStdio } = await import("./mcp-stdio.ts");
       return serveStdio(pipeline, stop);
     }

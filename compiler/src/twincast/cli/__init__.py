@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from twincast.cli import build, check, init, inspect, run, verify
+from twincast.cli import build, check, init, inspect, lock, run, verify
 from twincast.cli.reporting import reporting_errors
 
 app = typer.Typer(
@@ -20,7 +20,15 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-for command in (init.init, check.check, inspect.inspect, run.run, build.build, verify.verify):
+for command in (
+    init.init,
+    check.check,
+    lock.lock,
+    inspect.inspect,
+    run.run,
+    build.build,
+    verify.verify,
+):
     app.command()(reporting_errors(command))
 
 

@@ -56,12 +56,23 @@ COMMANDS = [
         'Run each {"input": ...} line, and print a result a line.',
         [Option("--jobs", "N", "How many lines run at once. Default: 1.")],
     ),
-    Command("mcp", "", "Serve the MCP tool run_workflow over stdio.", []),
+    Command(
+        "mcp",
+        "",
+        "Serve the MCP tool run_workflow, by default over stdio.",
+        [Option("--http", "HOST:PORT", "Serve Streamable HTTP at /mcp instead.")],
+    ),
     Command(
         "inspect",
         "",
         "Show the variables, tools, criteria and digest.",
         [Option("--json", "", "Print them as JSON.")],
+    ),
+    Command(
+        "doctor",
+        "",
+        "Check the variables, the endpoints and the MCP servers' schemas.",
+        [Option("--json", "", "Print the findings as JSON.")],
     ),
 ]
 

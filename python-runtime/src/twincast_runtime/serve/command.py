@@ -52,6 +52,14 @@ async def _dispatch(
             from .batch import batch
 
             return await batch(pipeline, invocation, stop)
+        case "doctor":
+            from .doctor import doctor
+
+            return await doctor(pipeline, invocation, stop)
+        case "mcp" if "--http" in invocation.options:
+            from .mcp_http import serve_http
+
+            return await serve_http(pipeline, invocation.options["--http"], stop)
         case "mcp":
             from .mcp_stdio import serve_stdio
 

@@ -1,0 +1,2 @@
+def lock() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+import asyncio
+
+
+async def doctor(pipeline: object, invocation: object, stop: asyncio.Event) -> int:
+    raise NotImplementedError
