@@ -2,11 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeAlias
 
 from pydantic import Field, NonNegativeFloat
 
 from ..section import Headers, PositiveCount, Query, Section
+
+_Rate: TypeAlias = Annotated[float, Field(ge=0, le=1_000_000_000)]
+
+
+class Price(Section):
+    """What a million tokens cost, in the currency of `limits.cost`."""
+
+    input: _Rate
+    """Cached tokens count at this rate too."""
+    output: _Rate
 
 
 class ModelBlock(Section):
@@ -21,3 +31,4 @@ class ModelBlock(Section):
     query: Query = Field(default={})
     extra: dict[str, Any] = Field(default={})
     """Further members of the request's body."""
+    price: Price | None = None
