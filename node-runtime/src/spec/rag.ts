@@ -1,6 +1,55 @@
 /** Retrieval. */
 
-/** The index of an embedded `rag` tool. */
-export type Corpus = { passages: string[] };
+import type { HttpCall } from "./tools.ts";
 
-export type RagCall = { top_k: number };
+/**
+ * All that a tokenizer knows of Unicode. A range is its first and last code point.
+ *
+ * Runs of `normalized` are brought to NFKC, and each of `capitals` becomes the letter at its
+ * place in `small`. Then a run of `letters` is a token, and so is each pair in a run of `paired`.
+ */
+export type Alphabet = {
+  normalized: [number, number][];
+  capitals: string;
+  small: string;
+  letters: [number, number][];
+  paired: [number, number][];
+};
+
+/** A token with at least `stem` code points before `suffix` gets `replacement` for it. */
+export type Ending = { suffix: string; replacement: string; stem: number };
+
+/**
+ * The index of an embedded `rag` tool. A passage is its source and its text.
+ *
+ * A term is a token after the first of `endings` that fits. Its postings are integers between
+ * spaces, in twos: a passage's distance from the last one (or from 0), and the term's weight in
+ * it. A score is a sum of weights, divided by `scale`.
+ */
+export type Corpus = {
+  alphabet: Alphabet;
+  endings: Ending[];
+  scale: number;
+  passages: [string, string][];
+  postings: Record<string, string>;
+};
+
+/** `corpus` is a key of the snapshot's `corpora`. */
+export type IndexSearch = { kind: "index"; corpus: string; top_k: number };
+
+/** An `HttpCall` that a search makes. */
+export type ServiceCall = HttpCall;
+
+/**
+ * `search` is performed at the tool's own step, and its value is the hits.
+ *
+ * Before it, `embed` is performed at `<step>/1.embed.1`. Its value joins the scope as `vector`.
+ */
+export type ServiceSearch = {
+  kind: "service";
+  embed: ServiceCall | null;
+  search: ServiceCall;
+  top_k: number;
+};
+
+export type RagCall = IndexSearch | ServiceSearch;

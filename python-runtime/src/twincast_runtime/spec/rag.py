@@ -2,14 +2,75 @@
 
 from __future__ import annotations
 
-from typing import TypedDict
+from typing import Literal, TypeAlias, TypedDict
+
+from .requests import Delivery, RequestTemplate
+from .templates import Template
+
+
+class Alphabet(TypedDict):
+    """All that a tokenizer knows of Unicode. A range is its first and last code point.
+
+    Runs of `normalized` are brought to NFKC, and each of `capitals` becomes the letter at its
+    place in `small`. Then a run of `letters` is a token, and so is each pair in a run of `paired`.
+    """
+
+    normalized: list[tuple[int, int]]
+    capitals: str
+    small: str
+    letters: list[tuple[int, int]]
+    paired: list[tuple[int, int]]
+
+
+class Ending(TypedDict):
+    """A token with at least `stem` code points before `suffix` gets `replacement` for it."""
+
+    suffix: str
+    replacement: str
+    stem: int
 
 
 class Corpus(TypedDict):
-    """The index of an embedded `rag` tool."""
+    """The index of an embedded `rag` tool. A passage is its source and its text.
 
-    passages: list[str]
+    A term is a token after the first of `endings` that fits. Its postings are integers between
+    spaces, in twos: a passage's distance from the last one (or from 0), and the term's weight in
+    it. A score is a sum of weights, divided by `scale`.
+    """
+
+    alphabet: Alphabet
+    endings: list[Ending]
+    scale: int
+    passages: list[tuple[str, str]]
+    postings: dict[str, str]
 
 
-class RagCall(TypedDict):
+class IndexSearch(TypedDict):
+    """`corpus` is a key of the snapshot's `corpora`."""
+
+    kind: Literal["index"]
+    corpus: str
     top_k: int
+
+
+class ServiceCall(TypedDict):
+    """An `HttpCall` that a search makes."""
+
+    request: RequestTemplate
+    delivery: Delivery
+    select: Template | None
+
+
+class ServiceSearch(TypedDict):
+    """`search` is performed at the tool's own step, and its value is the hits.
+
+    Before it, `embed` is performed at `<step>/1.embed.1`. Its value joins the scope as `vector`.
+    """
+
+    kind: Literal["service"]
+    embed: ServiceCall | None
+    search: ServiceCall
+    top_k: int
+
+
+RagCall: TypeAlias = IndexSearch | ServiceSearch
