@@ -26,6 +26,9 @@ export type Package = {
   engine: "bundled" | "dependency";
 };
 
+/** What provides the commands of MCP children: `NAME==VERSION` and `NAME@VERSION`. */
+export type ServerPackages = { pypi: string[]; npm: string[] };
+
 /** Every engine from `minimum` on runs the snapshot. */
 export type EngineRange = { minimum: string };
 
@@ -51,6 +54,7 @@ export type Spec = Workflow & {
   version: string;
   description: string;
   package: Package;
+  server_packages: ServerPackages;
   variables: VariableContract[];
   reads_clock: boolean;
   bounds: Bounds;

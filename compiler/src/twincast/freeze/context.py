@@ -6,6 +6,7 @@ frozen after an error is ever used.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -72,6 +73,7 @@ class Shared:
     corpora: dict[str, Corpus] = field(default_factory=dict)
     included: dict[Path, Included | None] = field(default_factory=dict)
     locks: dict[Path, Lock] = field(default_factory=dict)
+    server_packages: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     servers_to_ask: list[ServerToAsk] | None = None
 
 

@@ -32,6 +32,13 @@ class Package(TypedDict):
     engine: Literal["bundled", "dependency"]
 
 
+class ServerPackages(TypedDict):
+    """What provides the commands of MCP children: `NAME==VERSION` and `NAME@VERSION`."""
+
+    pypi: list[str]
+    npm: list[str]
+
+
 class EngineRange(TypedDict):
     """Every engine from `minimum` on runs the snapshot."""
 
@@ -60,6 +67,7 @@ class Spec(Workflow):
     version: str
     description: str
     package: Package
+    server_packages: ServerPackages
     variables: list[VariableContract]
     reads_clock: bool
     bounds: Bounds
