@@ -1,6 +1,6 @@
 /** Builds a request from its frozen template and the values of the run. */
 
-import type { RequestTemplate } from "../spec/index.ts";
+import type { FormTemplate, RequestTemplate, Template } from "../spec/index.ts";
 import { JsonError } from "../values/json.ts";
 import type { Scope } from "../values/template.ts";
 import { headerWire, jsonWire, pairsWire, urlWire } from "../values/wire.ts";
@@ -21,13 +21,18 @@ function encodeRequest(template: RequestTemplate, scope: Scope): Request | Fault
   const url = urlWire(template.url, scope);
   const query = pairsWire(template.query, scope);
   const values = template.headers.map(([name, value]) => [name, headerWire(value, scope)] as const);
-  const body = template.body === null ? null : jsonWire(template.body, scope);
+  const body = bodyWire(template.body, scope);
   if (url === null) return fault("path_value");
   const headers = values.filter((header): header is [string, Wire] => header[1] !== null);
   for (const [name, wire] of headers) {
     if (hasControlCharacter(wire)) return fault("header_value", { name });
   }
   return { method: template.method, url, query, headers, body };
+}
+
+function bodyWire(body: Template | FormTemplate | null, scope: Scope): Wire | null {
+  if (body === null) return null;
+  return body.kind === "form" ? pairsWire(body.fields, scope) : jsonWire(body, scope);
 }
 
 function hasControlCharacter(wire: Wire): boolean {

@@ -15,7 +15,7 @@ interface Provider {
 
 type Name = Model["provider"];
 
-const PROVIDERS: Record<Name, Provider> = { "openai-compatible": chat };
+const PROVIDERS = { "openai-compatible": chat as Provider } as Record<Name, Provider>;
 
 export function encodeDialogue(provider: Name, system: string, messages: Message[]): JsonObject {
   return PROVIDERS[provider].encode(system, messages);

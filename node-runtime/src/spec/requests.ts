@@ -2,9 +2,13 @@
 
 import type { Template, TextTemplate } from "./templates.ts";
 
+/** A body in the form of a query. */
+export type FormTemplate = { kind: "form"; fields: [string, Template][] };
+
 /**
  * `url` has no query, and its literal parts are already percent-encoded.
  *
+ * A `url` that starts with a path is that value alone, query and all.
  * Header names are in lower case, and `content-type` is among them when there is a body.
  */
 export type RequestTemplate = {
@@ -12,21 +16,33 @@ export type RequestTemplate = {
   url: TextTemplate;
   query: [string, Template][];
   headers: [string, Template][];
-  body: Template | null;
+  body: Template | FormTemplate | null;
 };
+
+/** The templates of an `Auth` hold no path, so the World fills them in by itself. */
+export type BasicAuth = { kind: "basic"; user: TextTemplate; password: TextTemplate };
+
+/** `request`, sent as `client`, asks for a bearer token. */
+export type OAuth2 = { kind: "oauth2"; client: BasicAuth; request: RequestTemplate };
+
+export type Auth = BasicAuth | OAuth2;
+export type Reach = "operator" | "guarded" | "public";
 
 /**
  * How the World sends a request.
  *
  * `source` is the name that `TWINCAST_REROUTE` knows it by. `timeout` is the seconds allowed for
  * one attempt, and `retry_waits` holds the seconds before each further attempt. `reach` is
- * `operator` (anywhere) or `guarded` (the address rule applies).
+ * `operator` (anywhere), `guarded` (the address rule applies) or `public` (the run chooses the
+ * origin, among `hosts` if there are any).
  */
 export type Delivery = {
   source: string;
   timeout: number;
   retry_waits: number[];
-  reach: "operator" | "guarded";
+  reach: Reach;
+  hosts: string[];
+  auth: Auth | null;
 };
 
 /**
@@ -36,7 +52,7 @@ export type Delivery = {
  * there are none; and `system`, for providers that keep it apart from the messages.
  */
 export type Model = {
-  provider: "openai-compatible";
+  provider: "openai-compatible" | "openai" | "anthropic";
   name: string;
   request: RequestTemplate;
   delivery: Delivery;

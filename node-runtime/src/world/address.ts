@@ -1,6 +1,7 @@
 /** The address rule: which hosts a tool may reach. Nothing here touches the network. */
 
 import { isIPv4 } from "node:net";
+import type { Reach } from "../spec/index.ts";
 import { Failure } from "./failure.ts";
 import type { Origin } from "./url.ts";
 
@@ -13,7 +14,7 @@ export type Zone = "open" | "loopback" | "forbidden";
 export type Network = { address: bigint; prefix: number };
 
 /** `local` holds the hosts and ports that the operator has opened on loopback. */
-export type Rule = { reach: "operator" | "guarded"; local: [string, number][] };
+export type Rule = { reach: Reach; local: [string, number][] };
 
 const IPV4 = 0xffffn << 32n;
 

@@ -29,6 +29,7 @@ export class LiveWorld implements World {
   readonly #runId: string;
   readonly #responseBytes: number;
   readonly #cancel: AbortSignal | undefined;
+  readonly caller: string | null;
   readonly #started = process.uptime();
 
   constructor(
@@ -38,6 +39,7 @@ export class LiveWorld implements World {
     runId: string,
     responseBytes: number,
     cancel: AbortSignal | undefined,
+    caller: string | null = null,
   ) {
     this.#connections = connections;
     this.#values = values;
@@ -45,6 +47,7 @@ export class LiveWorld implements World {
     this.#runId = runId;
     this.#responseBytes = responseBytes;
     this.#cancel = cancel;
+    this.caller = caller;
     // Each effect in flight listens, and Node warns of a leak from the eleventh on.
     if (cancel !== undefined) setMaxListeners(0, cancel);
   }

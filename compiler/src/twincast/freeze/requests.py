@@ -1,11 +1,12 @@
-"""The query and headers of a request, for tools and models alike."""
+"""The query, headers and delivery of a request, for tools and models alike."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
-from twincast_runtime.spec import Template
+from twincast_runtime.spec import Auth, Delivery, Reach, Template
 
 from ..source.section import Headers, Query
 from ..source.shape_faults import spell
@@ -14,10 +15,31 @@ from .templates import Place, check_name_is_fixed, constant, freeze_field
 
 RETRY_WAITS = (0.5, 1)
 JSON_CONTENT_TYPE = constant("application/json")
+FORM_CONTENT_TYPE = constant("application/x-www-form-urlencoded")
 
 _HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
 _ENGINE_HEADERS = ("host", "content-length", "transfer-encoding", "connection", "twincast-step")
+
+
+def delivery(
+    source: str,
+    timeout: float,
+    *,
+    retried: bool,
+    reach: Reach = "operator",
+    hosts: Sequence[str] = (),
+    auth: Auth | None = None,
+) -> Delivery:
+    """`source` comes from `Context.source`. Only what may be sent twice is `retried`."""
+    return {
+        "source": source,
+        "timeout": timeout,
+        "retry_waits": list(RETRY_WAITS) if retried else [],
+        "reach": reach,
+        "hosts": list(hosts),
+        "auth": auth,
+    }
 
 
 def freeze_query(context: Context, query: Query, place: Place) -> list[tuple[str, Template]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ..spec import RequestTemplate
+from ..spec import FormTemplate, RequestTemplate, Template
 from ..values.json import JsonError
 from ..values.template import Scope
 from ..values.wire import header_wire, json_wire, pairs_wire, url_wire
@@ -24,7 +24,7 @@ def _encode_request(template: RequestTemplate, scope: Scope) -> Request | Fault:
     url = url_wire(template["url"], scope)
     query = pairs_wire(template["query"], scope)
     values = [(name, header_wire(value, scope)) for name, value in template["headers"]]
-    body = None if template["body"] is None else json_wire(template["body"], scope)
+    body = _body_wire(template["body"], scope)
     if url is None:
         return fault("path_value")
     headers = [(name, wire) for name, wire in values if wire is not None]
@@ -33,6 +33,12 @@ def _encode_request(template: RequestTemplate, scope: Scope) -> Request | Fault:
             return fault("header_value", name=name)
     method = template["method"]
     return {"method": method, "url": url, "query": query, "headers": headers, "body": body}
+
+
+def _body_wire(body: Template | FormTemplate | None, scope: Scope) -> Wire | None:
+    if body is None:
+        return None
+    return pairs_wire(body["fields"], scope) if body["kind"] == "form" else json_wire(body, scope)
 
 
 def _has_control_character(wire: Wire) -> bool:

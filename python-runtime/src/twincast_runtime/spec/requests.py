@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
-from typing import Literal, TypedDict
+from typing import Literal, TypeAlias, TypedDict
 
 from .templates import Template, TextTemplate
+
+
+class FormTemplate(TypedDict):
+    """A body in the form of a query."""
+
+    kind: Literal["form"]
+    fields: list[tuple[str, Template]]
 
 
 class RequestTemplate(TypedDict):
     """`url` has no query, and its literal parts are already percent-encoded.
 
+    A `url` that starts with a path is that value alone, query and all.
     Header names are in lower case, and `content-type` is among them when there is a body.
     """
 
@@ -17,7 +25,27 @@ class RequestTemplate(TypedDict):
     url: TextTemplate
     query: list[tuple[str, Template]]
     headers: list[tuple[str, Template]]
-    body: Template | None
+    body: Template | FormTemplate | None
+
+
+class BasicAuth(TypedDict):
+    """The templates of an `Auth` hold no path, so the World fills them in by itself."""
+
+    kind: Literal["basic"]
+    user: TextTemplate
+    password: TextTemplate
+
+
+class OAuth2(TypedDict):
+    """`request`, sent as `client`, asks for a bearer token."""
+
+    kind: Literal["oauth2"]
+    client: BasicAuth
+    request: RequestTemplate
+
+
+Auth: TypeAlias = BasicAuth | OAuth2
+Reach: TypeAlias = Literal["operator", "guarded", "public"]
 
 
 class Delivery(TypedDict):
@@ -25,13 +53,16 @@ class Delivery(TypedDict):
 
     `source` is the name that `TWINCAST_REROUTE` knows it by. `timeout` is the seconds allowed for
     one attempt, and `retry_waits` holds the seconds before each further attempt. `reach` is
-    `operator` (anywhere) or `guarded` (the address rule applies).
+    `operator` (anywhere), `guarded` (the address rule applies) or `public` (the run chooses the
+    origin, among `hosts` if there are any).
     """
 
     source: str
     timeout: float
     retry_waits: list[float]
-    reach: Literal["operator", "guarded"]
+    reach: Reach
+    hosts: list[str]
+    auth: Auth | None
 
 
 class Model(TypedDict):
@@ -41,7 +72,7 @@ class Model(TypedDict):
     there are none; and `system`, for providers that keep it apart from the messages.
     """
 
-    provider: Literal["openai-compatible"]
+    provider: Literal["openai-compatible", "openai", "anthropic"]
     name: str
     request: RequestTemplate
     delivery: Delivery

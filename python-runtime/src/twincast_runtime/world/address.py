@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from ipaddress import ip_address
 from typing import Literal, NamedTuple, TypeAlias
 
+from ..spec import Reach
 from .failure import Failure
 from .url import Origin
 
@@ -25,7 +26,7 @@ class Network(NamedTuple):
 class Rule(NamedTuple):
     """`local` holds the hosts and ports that the operator has opened on loopback."""
 
-    reach: Literal["operator", "guarded"]
+    reach: Reach
     local: list[tuple[str, int]]
 
 

@@ -37,6 +37,7 @@ class LiveWorld:
         run_id: str,
         response_bytes: int,
         cancel: asyncio.Event | None,
+        caller: str | None = None,
     ) -> None:
         self._connections = connections
         self._values = values
@@ -44,6 +45,7 @@ class LiveWorld:
         self._run_id = run_id
         self._response_bytes = response_bytes
         self._cancel = cancel
+        self._caller = caller
         self._started = time.monotonic()
 
     async def perform(self, effect: Effect) -> Reply:

@@ -12,7 +12,7 @@ from ...source.document import KeyPath
 from ...source.providers.block import ModelBlock
 from ...source.shape_faults import spell
 from ..context import Context
-from ..requests import RETRY_WAITS
+from ..requests import delivery
 from ..templates import Place, freeze_members
 
 Block = TypeVar("Block", bound=ModelBlock)
@@ -39,12 +39,7 @@ class Provider(Generic[Block]):
 
 
 def model_delivery(purpose: Purpose) -> Delivery:
-    return {
-        "source": purpose.source,
-        "timeout": _TIMEOUT_SECONDS,
-        "retry_waits": list(RETRY_WAITS),
-        "reach": "operator",
-    }
+    return delivery(purpose.source, _TIMEOUT_SECONDS, retried=True)
 
 
 def freeze_extra(

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
-from twincast_runtime.spec import HttpCall, RequestTemplate, Template
+from twincast_runtime.spec import FormTemplate, HttpCall, RequestTemplate, Template
 
 from ...source.document import KeyPath
 from ...source.tools.http import HttpRequest, HttpToolEntry
+from ..auth import freeze_auth
 from ..context import Context
 from ..frozen_text import freeze_text
-from ..requests import JSON_CONTENT_TYPE, RETRY_WAITS, freeze_headers, freeze_query
+from ..requests import FORM_CONTENT_TYPE, JSON_CONTENT_TYPE, delivery, freeze_headers, freeze_query
 from ..scopes import RUN_SCHEMA, Scope, properties_of
 from ..templates import Place, freeze_json, object_of, path, paths_in
 from ..urls import freeze_url
@@ -26,14 +27,12 @@ def _freeze(context: Context, entry: HttpToolEntry, name: str, at: KeyPath) -> l
     read_only = (
         entry.http.method in _READING_METHODS if entry.read_only is None else entry.read_only
     )
+    auth = freeze_auth(context, entry.http.auth, (*at, "http", "auth"), entry.http.headers)
     call: HttpCall = {
         "request": freeze_request(context, entry.http, arguments, (*at, "http")),
-        "delivery": {
-            "source": context.source(name),
-            "timeout": entry.http.timeout,
-            "retry_waits": list(RETRY_WAITS) if read_only else [],
-            "reach": "guarded",
-        },
+        "delivery": delivery(
+            context.source(name), entry.http.timeout, retried=read_only, reach="guarded", auth=auth
+        ),
         "select": freeze_select(context, entry.select, (*at, "select")),
     }
     description = freeze_text(context, entry.description, (*at, "description"))
@@ -58,7 +57,7 @@ def freeze_request(
     url, query = freeze_url(context, http.url, Place((*at, "url"), scope))
     query += freeze_query(context, http.query or {}, Place((*at, "query"), scope))
     headers = freeze_headers(context, http.headers, Place((*at, "headers"), scope))
-    body = _freeze_body(context, http, Place((*at, "body"), scope, "json"))
+    body = _freeze_body(context, http, Place(at, scope, "json"))
 
     if http.query is None and body is None:
         unplaced = _unplaced(arguments, [url, query, list(headers.values())])
@@ -68,7 +67,9 @@ def freeze_request(
         elif unplaced:
             body = object_of({name: path("$", name) for name in unplaced})
     if body is not None:
-        headers.setdefault("content-type", JSON_CONTENT_TYPE)
+        headers.setdefault(
+            "content-type", FORM_CONTENT_TYPE if body["kind"] == "form" else JSON_CONTENT_TYPE
+        )
     return {
         "method": http.method,
         "url": url,
@@ -78,13 +79,21 @@ def freeze_request(
     }
 
 
-def _freeze_body(context: Context, http: HttpRequest, place: Place) -> Template | None:
-    if http.body is None:
+def _freeze_body(
+    context: Context, http: HttpRequest, place: Place
+) -> Template | FormTemplate | None:
+    if http.body is None and http.form is None:
         return None
+    place = place.member("body" if http.form is None else "form")
     if http.method in _READING_METHODS:
         cause = f"A {http.method} request has no body."
         context.report(place.at, "conflicting-keys", cause, "Set `method: POST`, or use `query`.")
-    return freeze_json(context, http.body, place)
+    if http.form is None:
+        return freeze_json(context, http.body, place)
+    if http.body is not None:
+        cause = "A request has one body, and this has both `body` and `form`."
+        context.report(place.at, "conflicting-keys", cause, "Remove one of the two.")
+    return {"kind": "form", "fields": freeze_query(context, http.form, place)}
 
 
 def _unplaced(arguments: Any, templates: Any) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
+from ..auth import AuthSection
 from ..section import Headers, Query, Seconds, Section
 from .entry import DeclaredToolEntry
 
@@ -15,7 +16,7 @@ def _upper_case(method: Any) -> Any:
 
 
 class HttpRequest(Section):
-    """Without `query` and `body`, unused arguments go to the one that suits the method."""
+    """Without `query`, `body` or `form`, unused arguments go where it suits the method."""
 
     method: Annotated[
         Literal["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"], BeforeValidator(_upper_case)
@@ -25,6 +26,9 @@ class HttpRequest(Section):
     headers: Headers = Field(default={})
     body: Any = None
     """Sent as JSON."""
+    form: Query | None = None
+    """Sent as an HTML form is."""
+    auth: AuthSection | None = None
     timeout: Seconds = 30
     """Seconds for one attempt."""
 
