@@ -1,4 +1,4 @@
-"""`twincast.lock`: what the MCP servers of a folder's workflows listed when they were last asked."""
+"""`twincast.lock`: what the MCP servers of a folder's workflows listed when last asked."""
 
 from __future__ import annotations
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
-from twincast_runtime.spec import Delivery
 from twincast_runtime.spec.mcp import McpCall
 from twincast_runtime.values.json import digest
 
@@ -13,8 +13,9 @@ from ...source.document import KeyPath
 from ...source.lock import LOCK_NAME, LockedServer, LockedTool, lock_path, read_lock
 from ...source.shape_faults import spell
 from ...source.tools.mcp import McpSection, McpToolEntry
+from ..auth import freeze_auth
 from ..context import Context, ServerToAsk
-from ..requests import RETRY_WAITS
+from ..requests import delivery
 from ..schemas import lower_schema
 from .kind import FrozenTool, ToolKind
 from .mcp_server import freeze_server
@@ -28,13 +29,16 @@ def _freeze(context: Context, entry: McpToolEntry, name: str, at: KeyPath) -> li
     section, at = entry.mcp, (*at, "mcp")
     earlier_uses = len(context.variable_uses)
     server = freeze_server(context, section, at)
+    auth = freeze_auth(context, section.auth, (*at, "auth"), section.headers or ())
     if server is None:
         return []
-    delivery = _delivery(context, name, section, read_only=False)
+    deliver = partial(delivery, context.source(name), section.timeout, auth=auth)
     if context.shared.servers_to_ask is not None:
         variables = {use.name for use in context.variable_uses[earlier_uses:]}
         asked = (context.document, name, _entry_digest(section), section.tools)
-        context.shared.servers_to_ask.append(ServerToAsk(*asked, server, delivery, variables))
+        context.shared.servers_to_ask.append(
+            ServerToAsk(*asked, server, deliver(retried=False), variables)
+        )
         return []
     locked = _locked_server(context, name, section, at)
     if locked is None:
@@ -51,7 +55,7 @@ def _freeze(context: Context, entry: McpToolEntry, name: str, at: KeyPath) -> li
             "tool": listed_name,
             "listed_schema": listed.input_schema,
             "source": context.source(tool_name),
-            "delivery": _delivery(context, name, section, read_only),
+            "delivery": deliver(retried=read_only),
         }
         schema = _lower_arguments(context, listed_name, listed, at)
         frozen.append(
@@ -60,15 +64,6 @@ def _freeze(context: Context, entry: McpToolEntry, name: str, at: KeyPath) -> li
             )
         )
     return frozen
-
-
-def _delivery(context: Context, name: str, section: McpSection, read_only: bool) -> Delivery:
-    return {
-        "source": context.source(name),
-        "timeout": section.timeout,
-        "retry_waits": list(RETRY_WAITS) if read_only else [],
-        "reach": "operator",
-    }
 
 
 def _entry_digest(section: McpSection) -> str:
