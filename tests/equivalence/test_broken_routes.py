@@ -55,8 +55,10 @@ def problems_of(desk, tmp_path):
 
     def run(script, route=CommandRoute, inputs=("Hi",), alone=False, patience=60, model=()):
         impostor = Impostor(tmp_path, desk.spec["package"], Path(sys.executable), script)
-        # An odd number makes the MCP client open with `initialize`.
-        cases = [Case(str(each), 1, Scenario(input=each, model=model), alone) for each in inputs]
+        cases = [
+            Case(str(each), number, Scenario(input=each, model=model), alone, legacy=True)
+            for number, each in enumerate(inputs)
+        ]
         lane = run_lane(desk.spec, route(desk.spec, impostor, "node"), cases, patience)
         return [outcome.problems for outcome in asyncio.run(lane).values()]
 

@@ -25,6 +25,16 @@ def verify(
             help="A scenario file or a folder of them. Default: scenarios/ beside the workflow.",
         ),
     ] = None,
+    jitter: Annotated[
+        int,
+        typer.Option(
+            metavar="MS",
+            min=0,
+            max=60_000,
+            help="Delay each reply to a package at random, by up to this many milliseconds.",
+        ),
+    ] = 0,
+    seed: Annotated[int, typer.Option(metavar="N", help="The seed of all that is random.")] = 0,
     as_json: AsJson = False,
 ) -> None:
     """Build both packages, install them into empty environments and compare their runs."""
@@ -34,6 +44,7 @@ def verify(
 
     from twincast.emit.build import build
     from twincast.verify.install import InstallError, install
+    from twincast.verify.lane import Jitter
     from twincast.verify.load import load_scenarios
     from twincast.verify.report import print_report, report_json
     from twincast.verify.runner import verify_installed
@@ -56,7 +67,8 @@ def verify(
                 print(f"error: {error}", file=sys.stderr)
             raise typer.Exit(_CHECK_FAILED) from None
         status.update("Running the scenarios")
-        verdicts = verify_installed(frozen, installed, loaded)
+        delays = Jitter(jitter / 1000, seed) if jitter else None
+        verdicts = verify_installed(frozen, installed, loaded, jitter=delays)
 
     if as_json:
         print_json(report_json(frozen, verdicts))

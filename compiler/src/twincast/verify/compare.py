@@ -24,6 +24,8 @@ def first_difference(
         return _result_difference(reasons[0], reasons[1], other.route)
     if difference := _request_difference(reference, other):
         return difference
+    if difference := _approval_difference(reference, other):
+        return difference
     expected: Any = reference.result
     if big_integers_as_text:
         expected = stringify_big_integers(expected)
@@ -71,6 +73,16 @@ def _show_request(request: Received | None) -> str:
         return "(no request)"
     headers = [f"{name}: {value}" for name, value in request.declared.items()]
     return "\n".join([f"{request.method} {request.target}", *headers, "", show_body(request.body)])
+
+
+def _approval_difference(reference: Outcome, other: Outcome) -> Problem | None:
+    expected, actual = ([each.call for each in run.approvals] for run in (reference, other))
+    # MCP asks in a sentence, so there only the number of questions can be compared.
+    same = len(expected) == len(actual) if None in actual else equal([*expected], [*actual])
+    if same:
+        return None
+    sides = Sides(show_json(expected), show_json(actual))
+    return Problem("result", other.route, "Other approvals were asked for.", sides=sides)
 
 
 def _result_difference(

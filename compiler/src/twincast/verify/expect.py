@@ -28,6 +28,8 @@ def unmet_expectations(
         return
     for claim in _result_claims(expect, outcome.result, values):
         yield from _check(claim, outcome.route)
+    if expect.approvals is not None:
+        yield from _check(_Claim("approvals", expect.approvals, _asked(outcome)), outcome.route)
     for step, expected in expect.requests.items():
         attempts = outcome.requests.get(step, [])
         if not attempts and expected.attempts != 0:
@@ -40,6 +42,13 @@ def unmet_expectations(
         if attempts:
             for message, body in _unmet_phrases(expected, attempts[-1], values):
                 yield Problem("expectation", outcome.route, message, step, body)
+
+
+def _asked(outcome: Outcome) -> list[Any]:
+    """The calls that a person was asked about, and the one that is still waiting for somebody."""
+    calls = [approval.call for approval in outcome.approvals]
+    pending = (outcome.result or {}).get("pending")
+    return [*calls, {pending["tool"]: pending["args"]}] if pending else calls
 
 
 def _check(claim: _Claim, route: str, step: str | None = None) -> Iterator[Problem]:

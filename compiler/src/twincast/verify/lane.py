@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import asyncio
+import random
 import tempfile
-from collections import deque
 from collections.abc import Hashable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import BinaryIO, NamedTuple, TextIO
 
 from twincast_runtime.errors import UsageError
 from twincast_runtime.spec import Spec
 
+from .agenda import Agenda
 from .outcome import Outcome, Problem
 from .routes.route import Ask, Case, Route, RouteError
 from .scenario import Scenario
@@ -28,14 +30,24 @@ _LONGEST_UNLIMITED_RUN = 300
 _SETTLE_SECONDS = 0.05
 
 
+class Jitter(NamedTuple):
+    """Each reply is late by up to `seconds`. The seed, route, scenario and step say by how much."""
+
+    seconds: float
+    seed: int
+
+    def lag(self, route: str, case: str, step: str) -> float:
+        return random.Random(f"{self.seed} {route} {case} {step}").uniform(0, self.seconds)
+
+
 async def run_lane(
-    spec: Spec, route: Route, cases: Sequence[Case], patience: float
+    spec: Spec, route: Route, cases: Sequence[Case], patience: float, jitter: Jitter | None = None
 ) -> dict[str, Outcome]:
     """The outcome of each case, by name. `patience` is the seconds after which a run is hung."""
     with tempfile.TemporaryDirectory(prefix="twincast-lane-") as folder, Stage(spec) as stage:
         log = Path(folder, "stderr")
         with log.open("a", encoding="utf-8") as stderr, log.open("rb") as written:
-            return await _Lane(spec, route, stage, patience, stderr, written).run(cases)
+            return await _Lane(spec, route, stage, patience, jitter, stderr, written).run(cases)
 
 
 class _Lane:
@@ -45,6 +57,7 @@ class _Lane:
         route: Route,
         stage: Stage,
         patience: float,
+        jitter: Jitter | None,
         stderr: TextIO,
         written: BinaryIO,
     ) -> None:
@@ -52,43 +65,45 @@ class _Lane:
         self._route = route
         self._stage = stage
         self._patience = patience
+        self._jitter = jitter
         self._stderr = stderr
         self._written = written
         self._outcomes: dict[str, Outcome] = {}
         self._breakdowns = 0
 
     async def run(self, cases: Sequence[Case]) -> dict[str, Outcome]:
-        groups: dict[Hashable, deque[Case]] = {}
-        for case in cases:
-            self._outcomes[case.name] = Outcome(self._route.name)
-            variables = frozenset(self._stage.variables(case.scenario).items())
-            groups.setdefault((variables, self._route.sharing(case)), deque()).append(case)
-
-        for waiting in groups.values():
-            while waiting and self._breakdowns < _BREAKDOWNS_ALLOWED:
-                await self._use_one_process(waiting)
-            for case in waiting:
+        self._outcomes = {case.name: Outcome(self._route.name) for case in cases}
+        agenda = Agenda(cases, self._process_for)
+        while case := agenda.next_anywhere():
+            if self._breakdowns < _BREAKDOWNS_ALLOWED:
+                await self._use_one_process(case, agenda)
+            else:
                 self._fail(case, f"Not run: the route broke {_BREAKDOWNS_ALLOWED} times in a row.")
         return self._outcomes
 
-    async def _use_one_process(self, waiting: deque[Case]) -> None:
-        """Takes cases off `waiting` until none is left or the process breaks."""
-        case = waiting.popleft()
-        variables = self._stage.variables(case.scenario)
+    def _variables(self, case: Case) -> dict[str, str]:
+        return self._stage.variables(case.scenario, scripted=case.scripted)
+
+    def _process_for(self, case: Case) -> Hashable:
+        return frozenset(self._variables(case).items()), self._route.sharing(case)
+
+    async def _use_one_process(self, case: Case, agenda: Agenda) -> None:
+        """Runs `case`, then others until none can share the process or it breaks."""
         now = asyncio.get_running_loop().time
         try:
             async with (
                 asyncio.timeout(self._patience) as watchdog,
-                self._route.start(case, variables, self._stderr) as ask,
+                self._route.start(case, self._variables(case), self._stderr) as ask,
             ):
                 while True:
                     watchdog.reschedule(now() + self._patience + self._waits(case.scenario))
                     await self._play(case, ask)
-                    if not waiting:
+                    following = agenda.next_here()
+                    if following is None:
                         break
                     self._look_for_leaks(case, self._new_stderr())
                     self._breakdowns = 0
-                    case = waiting.popleft()
+                    case = following
         except Exception as error:
             self._breakdowns += 1
             self._fail(case, _describe(error))
@@ -98,24 +113,28 @@ class _Lane:
 
     async def _play(self, case: Case, ask: Ask) -> None:
         outcome = self._outcomes[case.name]
-        loop = asyncio.get_running_loop()
         cancel = asyncio.Event()
-        with self._stage.play(case.scenario, lambda: loop.call_soon_threadsafe(cancel.set)) as take:
+        on_cancel = partial(asyncio.get_running_loop().call_soon_threadsafe, cancel.set)
+        lag = partial(self._jitter.lag, self._route.name, case.name) if self._jitter else None
+        with self._stage.play(case.scenario, on_cancel, responder=case.responder, lag=lag) as take:
             outcome.requests = take.requests
             outcome.result, output = await ask(case, take, cancel)
             if outcome.interrupted:
                 await asyncio.sleep(_SETTLE_SECONDS)
         self._look_for_leaks(case, output)
+        # Each paused run is saved under a name of its own.
+        if outcome.result and isinstance(pending := outcome.result.get("pending"), dict):
+            pending.pop("journal", None)
+        outcome.approvals = take.approvals
+        outcome.events = take.events
+        outcome.improvised = take.improvised
         outcome.missing_replies = take.missing_replies()
         outcome.unused_replies = take.unused_replies()
 
     def _waits(self, scenario: Scenario) -> float:
-        """The seconds that the scenario itself may keep a healthy run waiting."""
-        replies = [each for _, reply in scenario.replies() for each in (*reply.before, reply)]
-        for reply in replies:
-            asks_to_wait = "retry-after" in map(str.lower, reply.headers)
-            if reply.delay or reply.fault == "stall" or asks_to_wait:
-                return self._spec["limits"]["seconds"] or _LONGEST_UNLIMITED_RUN
+        """The seconds that the replies themselves may keep a healthy run waiting."""
+        if self._jitter or scenario.may_wait():
+            return self._spec["limits"]["seconds"] or _LONGEST_UNLIMITED_RUN
         return 0
 
     def _new_stderr(self) -> str:

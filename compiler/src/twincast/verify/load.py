@@ -11,8 +11,9 @@ from twincast_runtime.spec import Criterion, Spec, Tool, Workflow
 
 from ..diagnostics import Diagnostic, WorkflowError, suggest
 from ..source.document import Document, read_document
-from .scenario import JudgeReply, ModelReply, Scenario, Script, ToolReply
-from .steps import KeyPath, endpoints_at, parse_step, tool_named, workflow_at
+from .endpoints import endpoint_at, tool_endpoint
+from .scenario import MODEL_ROLES, JudgeReply, ModelReply, Scenario, Script, ToolReply
+from .steps import KeyPath, parse_step, tool_named, workflow_at
 
 _SUFFIXES = (".yaml", ".yml", ".json")
 
@@ -62,15 +63,21 @@ def _files(place: Path) -> dict[str, Path]:
     return files
 
 
-def _as_typed(spec: Spec, document: Document, scenario: Scenario) -> Scenario:
+def _as_typed(spec: Spec, document: Document, scenario: Scenario, at: KeyPath = ()) -> Scenario:
     """Only the snapshot knows that an input or output is text, and so that `1.10` is not 1.1."""
     expect = scenario.expect
-    if spec["output_kind"] == "text" and (text := _typed(document, ("expect", "final_output"))):
+    if spec["output_kind"] == "text" and (
+        text := _typed(document, (*at, "expect", "final_output"))
+    ):
         expect = expect.model_copy(update={"final_output": text})
     takes_text = spec["input_kind"] == "text" and expect.stop_reason != "invalid_input"
-    if takes_text and (text := _typed(document, ("input",))):
+    if takes_text and (text := _typed(document, (*at, "input"))):
         scenario = scenario.model_copy(update={"input": text})
-    return scenario.model_copy(update={"expect": expect})
+    earlier = [
+        _as_typed(spec, document, turn, ("earlier", index))
+        for index, turn in enumerate(scenario.earlier)
+    ]
+    return scenario.model_copy(update={"expect": expect, "earlier": earlier})
 
 
 def _typed(document: Document, path: KeyPath) -> str | None:
@@ -82,6 +89,9 @@ def _mistakes(spec: Spec, scenario: Scenario) -> Iterator[_Mistake]:
     yield from _variable_mistakes(spec, scenario)
     yield from _script_mistakes(spec, spec, scenario, ())
     yield from _expectation_mistakes(spec, scenario)
+    for index, turn in enumerate(scenario.earlier):
+        for mistake in _mistakes(spec, turn):
+            yield mistake._replace(path=("earlier", index, *mistake.path))
 
 
 def _variable_mistakes(spec: Spec, scenario: Scenario) -> Iterator[_Mistake]:
@@ -97,8 +107,7 @@ def _variable_mistakes(spec: Spec, scenario: Scenario) -> Iterator[_Mistake]:
 def _script_mistakes(
     spec: Spec, workflow: Workflow, script: Script, at: KeyPath
 ) -> Iterator[_Mistake]:
-    if workflow["agent"] is None and (script.model or script.judge):
-        key = "model" if script.model else "judge"
+    if workflow["agent"] is None and (key := next(filter(script.said, MODEL_ROLES), None)):
         cause = f"{workflow['name']} is a graph, so it has no {key}."
         fix = "Put a sub-workflow's replies under `tools`, by the name of its tool."
         yield _Mistake((*at, key), "not-an-agent", cause, fix)
@@ -130,6 +139,16 @@ def _entry_mistakes(spec: Spec, tool: Tool, entry: ToolReply, at: KeyPath) -> It
         cause = f"{name} is not a workflow, so it has no model, judge or tools."
         fix = "Give its response with `json`, `text`, `status` or `fault`."
         yield _Mistake(at, "not-a-workflow", cause, fix)
+    elif tool_endpoint(tool) is None:
+        cause = f"{name} searches the package's own index, so it sends no request."
+        yield _Mistake(at, "not-a-service", cause, "Remove its reply.")
+    elif tool["call_kind"] != "mcp" and any(
+        each.error is not None for each in (entry, *entry.before)
+    ):
+        cause = f"{name} is not an MCP tool, and only those answer with `error`."
+        yield _Mistake(at, "not-an-mcp-tool", cause, "Give it a `status` of 400 or more.")
+    elif entry.embed is not None and tool_endpoint(tool, "embed") is None:
+        yield _Mistake((*at, "embed"), "no-embedder", f"{name} has no embedder.", "Remove `embed`.")
 
 
 def _score_mistakes(rubrics: list[str], reply: JudgeReply, at: KeyPath) -> Iterator[_Mistake]:
@@ -156,8 +175,7 @@ def _expectation_mistakes(spec: Spec, scenario: Scenario) -> Iterator[_Mistake]:
             yield _unknown(("expect", "tools_used", index), "tool", tool.name, tools)
 
     for step in expect.requests:
-        positions = parse_step(step)
-        if not positions or not endpoints_at(spec, positions):
+        if endpoint_at(spec, parse_step(step)) is None:
             cause = f"This workflow cannot have the step {step}."
             fix = "Write it like 1.model.1, 2.tool.NAME.1 or 4.judge.1."
             yield _Mistake(("expect", "requests", step), "unknown-step", cause, fix)

@@ -5,7 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from .take import Received
+from twincast_runtime.events import Event
+
+from .scenario import Reply
+from .take import Approval, Received
 
 # Where these runs get to depends on the clock, so only their stop reason is compared.
 _INTERRUPTED = ("timeout", "cancelled")
@@ -34,11 +37,17 @@ class Problem:
 
 @dataclass
 class Outcome:
-    """`result` is None where the route broke, or where its surface gives none."""
+    """`result` is None where the route broke, or where its surface gives none.
+
+    Only the run from source has `events`, and `improvised` if a responder gave the replies.
+    """
 
     route: str
     result: dict[str, Any] | None = None
     requests: dict[str, list[Received]] = field(default_factory=dict)
+    approvals: list[Approval] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+    improvised: dict[str, Reply] = field(default_factory=dict)
     missing_replies: dict[str, str] = field(default_factory=dict)
     unused_replies: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
@@ -54,7 +63,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Verdict:
-    """`reference` is the run from source."""
+    """`reference` is the run from source, of the last turn if there are several."""
 
     name: str
     reference: Outcome

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from .providers.turn import Call, Event, Turn, WireFormat
-from .scenario import JudgeReply, ModelReply, Reply
+from .scenario import JudgeReply, ModelReply, Reply, ToolReply
 from .variables import fill
 
 _RETRIED_STATUSES = {408, 429, *range(500, 600)}
@@ -41,6 +41,21 @@ def model_response(
     if wire.wants_stream(_members(request)):
         return _respond(reply, values, "text/event-stream", _event_stream(wire.streamed(turn)))
     return _respond(reply, values, "application/json", _json(wire.whole(turn)))
+
+
+def mcp_response(reply: Reply, values: Mapping[str, str], request: bytes) -> Response:
+    """Answers a `tools/call`. A status or an event stream is the server's, and not the tool's."""
+    if reply.status != 200 or reply.events is not None:
+        return raw_response(reply, values)
+    error = reply.error if isinstance(reply, ToolReply) else None
+    result: dict[str, Any] = {"resultType": "complete", "isError": error is not None}
+    text = fill(reply.text if error is None else error, values)
+    if reply.has("json_body"):
+        result["structuredContent"] = fill(reply.json_body, values)
+        text = _json(result["structuredContent"])
+    result["content"] = [] if text is None else [{"type": "text", "text": text}]
+    message = {"jsonrpc": "2.0", "id": _members(request).get("id"), "result": result}
+    return _respond(reply, values, "application/json", _json(message))
 
 
 def _turn(reply: ModelReply, values: Mapping[str, str], ordinal: int) -> Turn:

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
+from itertools import groupby
+from typing import TypeAlias
 
 from twincast_runtime.spec import Spec
 
 from ..snapshot import Frozen
+from .cases import alternate_eras, cases_of, single_out
 from .compare import first_difference
 from .expect import unmet_expectations
 from .install import ENGINES, Installed
-from .lane import run_lane
+from .lane import Jitter, run_lane
 from .outcome import Outcome, Problem, Verdict
-from .routes.command import CommandRoute, run_can_take
+from .routes.command import CommandRoute
 from .routes.mcp import McpRoute
 from .routes.route import Case, Route
 from .routes.source import SourceRoute
@@ -23,57 +26,64 @@ from .variables import effective_values
 
 PATIENCE_SECONDS = 60
 
+_Lane: TypeAlias = tuple[Route, Mapping[str, Outcome]]
+
 
 def verify_installed(
     frozen: Frozen,
     installed: Installed,
     scenarios: Mapping[str, Scenario],
     *,
+    scripted: Container[str] = (),
+    jitter: Jitter | None = None,
     patience: float = PATIENCE_SECONDS,
 ) -> list[Verdict]:
-    """One verdict a scenario, in their order."""
-    return asyncio.run(_verify(frozen, installed, scenarios, patience))
+    """One verdict a scenario, in their order.
 
-
-def run_from_source(frozen: Frozen, scenarios: Mapping[str, Scenario]) -> list[Verdict]:
-    """Holds the snapshot alone against the scenarios. It says nothing about the packages."""
-    cases = _cases(scenarios)
-    references = asyncio.run(run_lane(frozen.spec, SourceRoute(frozen), cases, PATIENCE_SECONDS))
-    return [_verdict(frozen.spec, case, references[case.name], []) for case in cases]
-
-
-async def _verify(
-    frozen: Frozen, installed: Installed, scenarios: Mapping[str, Scenario], patience: float
-) -> list[Verdict]:
+    The scenarios named in `scripted` reach no real MCP server, whatever they leave out. `jitter`
+    delays the replies to the packages, which must still equal the undisturbed run from source.
+    """
     spec = frozen.spec
-    cases = _cases(scenarios)
-    references = await run_lane(spec, SourceRoute(frozen), cases, patience)
-
-    cases = list(_single_out(spec, cases, references))
+    cases = cases_of(spec, scenarios, scripted)
+    references = asyncio.run(run_lane(spec, SourceRoute(frozen), cases, patience))
+    cases = alternate_eras(single_out(spec, cases, references))
     routes: list[Route] = [CommandRoute(spec, installed, engine) for engine in ENGINES]
     routes += [McpRoute(spec, installed, engine) for engine in ENGINES]
-    lanes = await asyncio.gather(*(run_lane(spec, route, cases, patience) for route in routes))
 
+    async def run_packages() -> list[_Lane]:
+        lanes = (run_lane(spec, route, cases, patience, jitter) for route in routes)
+        return list(zip(routes, await asyncio.gather(*lanes), strict=True))
+
+    return _verdicts(spec, cases, references, asyncio.run(run_packages()))
+
+
+def run_from_source(
+    frozen: Frozen, scenarios: Mapping[str, Scenario], *, scripted: Container[str] = ()
+) -> list[Verdict]:
+    """Holds the snapshot alone against the scenarios. It says nothing about the packages."""
+    cases = cases_of(frozen.spec, scenarios, scripted)
+    references = asyncio.run(run_lane(frozen.spec, SourceRoute(frozen), cases, PATIENCE_SECONDS))
+    return _verdicts(frozen.spec, cases, references, [])
+
+
+def _verdicts(
+    spec: Spec, cases: list[Case], references: Mapping[str, Outcome], lanes: list[_Lane]
+) -> list[Verdict]:
     verdicts = []
-    for case in cases:
-        others = [(route, lane[case.name]) for route, lane in zip(routes, lanes, strict=True)]
-        verdicts.append(_verdict(spec, case, references[case.name], others))
+    for _, turns in groupby(cases, key=lambda case: case.number):
+        *earlier, last = (
+            _verdict(
+                spec, turn, references[turn.name], [(by, lane[turn.name]) for by, lane in lanes]
+            )
+            for turn in turns
+        )
+        problems = [
+            replace(problem, message=f"Earlier turn {number}: {problem.message}")
+            for number, verdict in enumerate(earlier, start=1)
+            for problem in verdict.problems
+        ]
+        verdicts.append(replace(last, problems=problems + last.problems))
     return verdicts
-
-
-def _cases(scenarios: Mapping[str, Scenario]) -> list[Case]:
-    return [Case(name, number, scenarios[name]) for number, name in enumerate(scenarios)]
-
-
-def _single_out(spec: Spec, cases: list[Case], references: Mapping[str, Outcome]) -> Iterator[Case]:
-    """Only `run` has an exit code for each stop reason, and can be cancelled without harm."""
-    seen = set()
-    for case in cases:
-        stop_reason = references[case.name].stop_reason
-        is_first = stop_reason not in seen and run_can_take(spec, case.scenario)
-        if is_first:
-            seen.add(stop_reason)
-        yield replace(case, alone=is_first or stop_reason == "cancelled")
 
 
 def _verdict(

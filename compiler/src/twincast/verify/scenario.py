@@ -21,6 +21,14 @@ from pydantic import (
 
 from twincast_runtime.result import StopReason, ToolStatus
 
+MODEL_ROLES = ("model", "judge", "summary", "rewrite", "title")
+"""What a model is called for. Each is a key of a script, and the middle of a step."""
+
+DEFAULT_NOW = "2026-01-01T00:00:00Z"
+
+# What an earlier turn takes from its scenario, unless it says otherwise.
+_INHERITED = ("env", "caller", "now", "session")
+
 
 def _shape(value: object) -> str:
     return "<list>" if isinstance(value, list) else "<one>"
@@ -40,6 +48,14 @@ def _named(value: object) -> object:
     return {"name": value} if isinstance(value, str) else value
 
 
+def embedding(value: object) -> object:
+    """A bare vector stands for an embedder's whole reply."""
+    if not isinstance(value, list):
+        return value
+    item = {"object": "embedding", "index": 0, "embedding": value}
+    return {"json": {"object": "list", "data": [item]}}
+
+
 _ANY_CASE = BeforeValidator(_lower_case)
 _HeaderText: TypeAlias = Annotated[str, AfterValidator(_one_line)]
 _Call: TypeAlias = dict[str, Any]
@@ -51,6 +67,9 @@ _Texts: TypeAlias = Annotated[
 ]
 _Events: TypeAlias = Annotated[
     Annotated[str, Tag("<one>")] | Annotated[list[Any], Tag("<list>")], Discriminator(_shape)
+]
+_Answers: TypeAlias = Annotated[
+    Annotated[bool, Tag("<one>")] | Annotated[list[bool], Tag("<list>")], Discriminator(_shape)
 ]
 
 
@@ -142,6 +161,9 @@ class Script(_Closed):
 
     model: list[ModelReply] = []
     judge: list[JudgeReply] = []
+    summary: list[ModelReply] = []
+    rewrite: list[ModelReply] = []
+    title: list[ModelReply] = []
     tools: dict[
         str,
         Annotated[
@@ -150,14 +172,19 @@ class Script(_Closed):
         ],
     ] = {}
 
+    def said(self, role: str) -> list[ModelReply]:
+        replies: list[ModelReply] = getattr(self, role)
+        return replies
+
     def replies(self) -> Iterator[tuple[tuple[str | int, ...], Reply]]:
         """Every reply to a request, at any depth, with its key path in the scenario."""
-        for index, answer in enumerate(self.model):
-            yield ("model", index), answer
-        for index, verdict in enumerate(self.judge):
-            yield ("judge", index), verdict
+        for role in MODEL_ROLES:
+            for index, answer in enumerate(self.said(role)):
+                yield (role, index), answer
         for path, entry in self.tool_entries():
-            if not entry.is_script():
+            if entry.embed is not None:
+                yield (*path, "embed"), entry.embed
+            if not entry.is_script() and entry.model_fields_set != {"embed"}:
                 yield path, entry
             for inner, reply in entry.replies():
                 yield (*path, *inner), reply
@@ -172,10 +199,19 @@ class Script(_Closed):
 
 
 class ToolReply(Reply, Script):
-    """A service's response, or the script of a tool that is a workflow."""
+    """A service's response, or the script of a tool that is a workflow.
+
+    `error` is an MCP tool's failure. `embed` answers the embedder that a search asks first.
+    """
+
+    error: str | None = None
+    embed: Annotated[Reply, BeforeValidator(embedding)] | None = None
 
     def is_script(self) -> bool:
-        return bool(self.model or self.judge or self.tools)
+        return bool(self.tools) or any(map(self.said, MODEL_ROLES))
+
+    def bodies(self) -> list[str]:
+        return [*super().bodies(), *([] if self.error is None else ["error"])]
 
 
 class ExpectedTool(_Closed):
@@ -201,14 +237,44 @@ class Expectation(_Closed):
     tools_used: list[Annotated[ExpectedTool, BeforeValidator(_named)]] | None = None
     criteria: dict[str, bool] = {}
     final_output: Any = None
+    approvals: list[_Call] | None = None
     requests: dict[str, ExpectedRequest] = {}
 
 
 class Scenario(Script):
-    """A null in `env` leaves that variable unset."""
+    """A null in `env` leaves that variable unset. Without `approve`, nobody can be asked."""
 
     input: Any
     env: dict[str, str | None] = {}
     caller: str | None = None
-    now: str = Field(default="2026-01-01T00:00:00Z", pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")
+    now: str = Field(default=DEFAULT_NOW, pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")
+    approve: _Answers | None = None
+    session: str | None = Field(default=None, min_length=1)
+    earlier: list[Scenario] = []
     expect: Expectation = Expectation()
+
+    def turns(self) -> list[Scenario]:
+        """The runs to make, in order. The last is the scenario's own."""
+        if not self.earlier:
+            return [self]
+        session = self.session if self.has("session") else "session"
+        last = self.model_copy(update={"earlier": [], "session": session})
+        turns = []
+        for turn in self.earlier:
+            inherited = {key: getattr(last, key) for key in _INHERITED if not turn.has(key)}
+            turns.append(turn.model_copy(update=inherited))
+        return [*turns, last]
+
+    def may_wait(self) -> bool:
+        """Whether a reply can keep a healthy run waiting."""
+        return any(
+            each.delay or each.fault == "stall" or "retry-after" in map(str.lower, each.headers)
+            for _, reply in self.replies()
+            for each in (*reply.before, reply)
+        )
+
+    @model_validator(mode="after")
+    def _has_one_past(self) -> Self:
+        if any(turn.earlier for turn in self.earlier):
+            raise ValueError("`earlier` does not nest, so list the earlier turns in order")
+        return self

@@ -12,19 +12,21 @@ import socket
 import socketserver
 import struct
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 from twincast_runtime.spec import Spec
 
+from .endpoints import all_sources
+from .real_servers import real_calls, users_settings
 from .responses import Response, raw_response
-from .scenario import Scenario
-from .steps import all_endpoints
-from .take import NO_REPLY, Take
+from .scenario import DEFAULT_NOW, Scenario
+from .take import NO_REPLY, STEP_HEADER, Responder, Take
 from .variables import supplied_values
 
 _POLL_SECONDS = 0.01
@@ -34,11 +36,19 @@ _CHUNK_SIZES = (1, 2, 13, 61, 7, 509)
 _LEAD_BYTE = re.compile(rb"[\xc2-\xf4]")
 
 
+Lag: TypeAlias = Callable[[str], float]
+"""The seconds by which the reply to a step is late."""
+
+
 class Stage:
     """Use it in a `with` block, and play one scenario at a time."""
 
     def __init__(self, spec: Spec) -> None:
         self._spec = spec
+        self._sources = all_sources(spec)
+        self._state = tempfile.TemporaryDirectory(
+            prefix="twincast-state-", ignore_cleanup_errors=True
+        )
         self._server = _Server(("127.0.0.1", 0), _Connection)
         self.address = f"127.0.0.1:{self._server.server_address[1]}"
 
@@ -50,24 +60,40 @@ class Stage:
     def __exit__(self, *_: object) -> None:
         self._server.shutdown()
         self._server.server_close()
+        self._state.cleanup()
 
-    def variables(self, scenario: Scenario) -> dict[str, str]:
-        """All that a run needs in its environment. Every request then comes here."""
-        sources = {endpoint["delivery"]["source"] for endpoint in all_endpoints(self._spec)}
+    def variables(self, scenario: Scenario, *, scripted: bool = False) -> dict[str, str]:
+        """All that a run needs in its environment.
+
+        Every request then comes here, but for the MCP tools that the scenario leaves to their
+        servers. With `scripted` it leaves none.
+        """
+        real = [] if scripted else real_calls(self._spec, scenario)
+        sources = self._sources.difference(*(all_sources(call) for call in real))
         reroutes = [f"{source}=http://{self.address}" for source in sorted(sources)]
+        # A time that nothing reads would only cost the scenario a process of its own.
+        reads_clock = self._spec["reads_clock"] or scenario.may_wait()
         return {
+            **(users_settings() if real else {}),
             **supplied_values(self._spec, scenario),
             "TWINCAST_ALLOW_LOCAL": self.address,
-            "TWINCAST_NOW": scenario.now,
+            "TWINCAST_NOW": scenario.now if reads_clock else DEFAULT_NOW,
             "TWINCAST_REROUTE": ",".join(reroutes),
+            "TWINCAST_STATE_DIR": self._state.name,
         }
 
     @contextmanager
     def play(
-        self, scenario: Scenario, on_cancel: Callable[[], object] | None = None
+        self,
+        scenario: Scenario,
+        on_cancel: Callable[[], object] | None = None,
+        *,
+        responder: Responder | None = None,
+        lag: Lag | None = None,
     ) -> Iterator[Take]:
         """`on_cancel` is called, in a server thread, when a `fault: cancel` is reached."""
-        take = self._server.take = Take(self._spec, scenario, on_cancel)
+        self._server.lag = lag or (lambda step: 0)
+        take = self._server.take = Take(self._spec, scenario, on_cancel, responder)
         try:
             yield take
         finally:
@@ -79,6 +105,7 @@ class _Server(socketserver.ThreadingTCPServer):
     daemon_threads = True
     request_queue_size = 256
     take: Take | None = None
+    lag: Lag
 
 
 class _Connection(BaseHTTPRequestHandler):
@@ -104,7 +131,8 @@ class _Connection(BaseHTTPRequestHandler):
         target = self.requestline.split()[1]
         reply, response = take.answer(self.command, target, self._read_headers(), body)
 
-        if reply.delay and not self._hold(take, reply.delay):
+        delay = reply.delay + self.server.lag(self.headers.get(STEP_HEADER, ""))
+        if delay and not self._hold(take, delay):
             return
         if reply.fault == "reset":
             self._reset()

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
-from twincast_runtime.spec import HttpCall, Model, Spec, Tool, Workflow
+from twincast_runtime.spec import Spec, Tool, Workflow
 
-from .scenario import Reply, Script
+from .scenario import MODEL_ROLES, Reply, Script, ToolReply
 
 KeyPath: TypeAlias = tuple[str | int, ...]
-Endpoint: TypeAlias = Model | HttpCall
 
-_POSITION = re.compile(r"([0-9]+)\.(?:(model|judge)|tool\.(.+))\.([1-9][0-9]*)")
+_ROLES = "|".join((*MODEL_ROLES, "embed"))
+_POSITION = re.compile(rf"([0-9]+)\.(?:({_ROLES})|tool\.(.+))\.([1-9][0-9]*)")
 
 
 class Position(NamedTuple):
@@ -41,8 +41,10 @@ def find_reply(script: Script, positions: Sequence[Position]) -> tuple[KeyPath, 
     """Where the scenario keeps the reply for a step, and the reply if it is there."""
     position, *inner = positions
     index = position.ordinal - 1
+    if position.section == "embed":
+        return ("embed",), script.embed if isinstance(script, ToolReply) else None
     if position.section != "tools":
-        replies = script.model if position.section == "model" else script.judge
+        replies = script.said(position.section)
         return (position.section, index), replies[index] if index < len(replies) else None
 
     path: KeyPath = ("tools", position.tool)
@@ -54,26 +56,6 @@ def find_reply(script: Script, positions: Sequence[Position]) -> tuple[KeyPath, 
         return path, entry
     inner_path, reply = find_reply(entry, inner)
     return (*path, *inner_path), reply
-
-
-def endpoints_at(spec: Spec, positions: Sequence[Position]) -> list[Endpoint]:
-    """The frozen requests that a step may be."""
-    *outer, last = positions
-    workflow = workflow_at(spec, [position.tool for position in outer])
-    if workflow is None:
-        return []
-    if last.section != "tools":
-        return list(_models(workflow, last.section))
-    tool = tool_named(workflow, last.tool)
-    return [] if tool is None else _requests(tool)
-
-
-def all_endpoints(spec: Spec) -> Iterator[Endpoint]:
-    for workflow in (spec, *spec["workflows"].values()):
-        yield from _models(workflow, "model")
-        yield from _models(workflow, "judge")
-        for tool in workflow["tools"]:
-            yield from _requests(tool)
 
 
 def workflow_at(spec: Spec, tools: Sequence[str]) -> Workflow | None:
@@ -91,6 +73,12 @@ def tool_named(workflow: Workflow, name: str) -> Tool | None:
     return next((tool for tool in workflow["tools"] if tool["name"] == name), None)
 
 
+def tool_at(spec: Spec, positions: Sequence[Position]) -> Tool | None:
+    """The tool that a step calls, if it calls one."""
+    workflow = workflow_at(spec, [position.tool for position in positions[:-1]])
+    return tool_named(workflow, positions[-1].tool) if workflow and positions else None
+
+
 def tool_names(path: KeyPath) -> list[str]:
     """The tools that a scenario's key path leads through, from the outermost in."""
     keys = [key for key in path if isinstance(key, str)]
@@ -101,17 +89,3 @@ def show_path(path: KeyPath) -> str:
     """A reply's place for a reader, who counts from 1: `tools.get_order, reply 2`."""
     text = "".join(f", reply {key + 1}" if isinstance(key, int) else f".{key}" for key in path)
     return text.removeprefix(".")
-
-
-def _requests(tool: Tool) -> list[Endpoint]:
-    return [tool["call_spec"]] if tool["call_kind"] == "http" else []
-
-
-def _models(workflow: Workflow, section: str) -> list[Model]:
-    agent = workflow["agent"]
-    if agent is None:
-        return []
-    if section == "model":
-        return [agent["model"], agent["repair"]["model"]]
-    grader = agent["judge"]["grader"] if agent["judge"] else None
-    return [grader["model"]] if grader else []

@@ -8,17 +8,19 @@ import signal
 import subprocess
 import sys
 from asyncio.subprocess import Process
-from collections.abc import AsyncIterator, Hashable, Mapping
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Callable, Hashable, Mapping
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from functools import partial
-from typing import TextIO
+from typing import TextIO, TypeAlias
 
 from twincast_runtime.spec import Spec
 
 from ..install import Engine, Installed
 from ..scenario import Scenario
 from ..take import Take
-from .route import Answer, Ask, Case, RouteError
+from .route import MOST_APPROVALS, Answer, Ask, Case, RouteError
+
+_Launch: TypeAlias = Callable[[list[str]], AbstractAsyncContextManager[Process]]
 
 _EXIT_CODES = {"completed": 0, "approval_required": 3}
 _LONGEST_LINE = 2**30
@@ -52,17 +54,27 @@ class CommandRoute:
         self._engine = engine
 
     def sharing(self, case: Case) -> Hashable:
-        return case.number if case.alone else None
+        return case.name if case.alone else None
 
     @asynccontextmanager
     async def start(
         self, case: Case, variables: Mapping[str, str], stderr: TextIO
     ) -> AsyncIterator[Ask]:
-        caller = case.scenario.caller
-        run = ["run", "-", "--json", *([] if caller is None else [f"--caller={caller}"])]
+        launch = partial(self._launch, variables, stderr)
+        if case.alone:
+            yield partial(_resuming, launch, partial(self._ask_run, launch))
+            return
+        async with launch(["batch", "-"]) as process:
+            yield partial(_resuming, launch, partial(_ask_batch, process))
+            await _finish_batch(process)
+
+    @asynccontextmanager
+    async def _launch(
+        self, variables: Mapping[str, str], stderr: TextIO, arguments: list[str]
+    ) -> AsyncIterator[Process]:
         process = await asyncio.create_subprocess_exec(
             *self._installed.command(self._engine),
-            *(run if case.alone else ["batch", "-"]),
+            *arguments,
             cwd=self._installed.workdir,
             env=self._installed.environment(variables),
             stdin=subprocess.PIPE,
@@ -72,47 +84,69 @@ class CommandRoute:
             creationflags=_CREATION_FLAGS,
         )
         try:
-            yield partial(self._ask_run if case.alone else self._ask_batch, process)
-            if not case.alone:
-                await _finish_batch(process)
+            yield process
         finally:
             with suppress(ProcessLookupError):
                 process.kill()
             await process.communicate()
 
-    async def _ask_batch(
-        self, process: Process, case: Case, take: Take, cancel: asyncio.Event
-    ) -> Answer:
-        assert process.stdin and process.stdout
-        line = {"input": case.scenario.input}
-        if case.scenario.caller is not None:
-            line["caller"] = case.scenario.caller
-        process.stdin.write(json.dumps(line).encode() + b"\n")
-        printed = await process.stdout.readline()
-        if not printed:
-            raise RouteError(f"`batch` exited with {await process.wait()} and gave no result.")
-        return _read_result(printed)
-
     async def _ask_run(
-        self, process: Process, case: Case, take: Take, cancel: asyncio.Event
+        self, launch: _Launch, case: Case, take: Take, cancel: asyncio.Event
     ) -> Answer:
         value = case.scenario.input
         text = value if self._spec["input_kind"] == "text" else json.dumps(value)
+        options = [f"--{name}={given}" for name, given in _identity(case).items()]
+        return await _to_the_end(launch, ["run", "-", "--json", *options], text, cancel)
+
+
+def _identity(case: Case) -> dict[str, str]:
+    given = {"caller": case.scenario.caller, "session": case.session}
+    return {name: value for name, value in given.items() if value is not None}
+
+
+async def _resuming(
+    launch: _Launch, ask: Ask, case: Case, take: Take, cancel: asyncio.Event
+) -> Answer:
+    """A command with no terminal has nobody to ask, so each approval is a pause and a `resume`."""
+    result, output = await ask(case, take, cancel)
+    while case.scenario.approve is not None and result and (pending := result.get("pending")):
+        if len(take.approvals) == MOST_APPROVALS:
+            raise RouteError(f"The run still pauses after {MOST_APPROVALS} approvals.")
+        decision = "--approve" if take.approve(pending) else "--deny"
+        resume = ["resume", pending["journal"], decision, "--json"]
+        result, printed = await _to_the_end(launch, resume, "", cancel)
+        output += printed
+    return Answer(result, output)
+
+
+async def _ask_batch(process: Process, case: Case, take: Take, cancel: asyncio.Event) -> Answer:
+    assert process.stdin and process.stdout
+    line = {"input": case.scenario.input, **_identity(case)}
+    process.stdin.write(json.dumps(line).encode() + b"\n")
+    printed = await process.stdout.readline()
+    if not printed:
+        raise RouteError(f"`batch` exited with {await process.wait()} and gave no result.")
+    return _read_result(printed)
+
+
+async def _to_the_end(
+    launch: _Launch, arguments: list[str], stdin: str, cancel: asyncio.Event
+) -> Answer:
+    async with launch(arguments) as process:
         interrupter = asyncio.create_task(_interrupt(process, cancel))
         try:
-            printed, _ = await process.communicate(text.encode())
+            printed, _ = await process.communicate(stdin.encode())
         finally:
             interrupter.cancel()
-        if not printed:
-            raise RouteError(f"`run` exited with {process.returncode} and gave no result.")
-        answer = _read_result(printed)
-        stop_reason = str((answer.result or {}).get("stop_reason"))
-        expected = _EXIT_CODES.get(stop_reason, 1)
-        if process.returncode != expected:
-            raise RouteError(
-                f"`run` exited with {process.returncode}, but {stop_reason} means {expected}."
-            )
-        return answer
+    exited = f"`{arguments[0]}` exited with {process.returncode}"
+    if not printed:
+        raise RouteError(f"{exited} and gave no result.")
+    answer = _read_result(printed)
+    stop_reason = str((answer.result or {}).get("stop_reason"))
+    expected = _EXIT_CODES.get(stop_reason, 1)
+    if process.returncode != expected:
+        raise RouteError(f"{exited}, but {stop_reason} means {expected}.")
+    return answer
 
 
 async def _interrupt(process: Process, cancel: asyncio.Event) -> None:

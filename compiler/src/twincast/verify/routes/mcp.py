@@ -10,16 +10,15 @@ from typing import Any, TextIO
 
 from mcp import Client, StdioServerParameters
 from mcp.client.stdio import DEFAULT_INHERITED_ENV_VARS, stdio_client
-from mcp_types import CallToolResult, TextContent
+from mcp_types import CallToolResult, ElicitRequestParams, ElicitResult, TextContent
 
 from twincast_runtime.spec import Spec
 
 from ..install import Engine, Installed
 from ..take import Take
-from .route import Answer, Ask, Case, RouteError
+from .route import MOST_APPROVALS, Answer, Ask, Case, RouteError
 
-# Cases take turns: the stateless protocol, then the one that opens with `initialize`.
-_ERAS = ("2026-07-28", "legacy")
+_MODERN = "2026-07-28"
 
 _LARGEST_SAFE_INTEGER = 2**53 - 1
 _HANG_UP_SECONDS = 10
@@ -34,9 +33,10 @@ class McpRoute:
         self._spec = spec
         self._installed = installed
         self._engine = engine
+        self._take: Take | None = None
 
     def sharing(self, case: Case) -> Hashable:
-        return _era(case), case.scenario.caller
+        return case.legacy, case.scenario.caller, case.scenario.approve is None
 
     @asynccontextmanager
     async def start(
@@ -51,14 +51,27 @@ class McpRoute:
         server = StdioServerParameters(
             command=program, args=[*arguments, "mcp"], env=environment, cwd=self._installed.workdir
         )
-        async with Client(stdio_client(server, errlog=stderr), mode=_era(case)) as client:
+        async with Client(
+            stdio_client(server, errlog=stderr),
+            mode="legacy" if case.legacy else _MODERN,
+            elicitation_callback=None if case.scenario.approve is None else self._elicited,
+            input_required_max_rounds=MOST_APPROVALS,
+        ) as client:
             offered = [tool.name for tool in (await client.list_tools()).tools]
             if offered != ["run_workflow"]:
                 raise RouteError(f"The server offers {offered}, and not just run_workflow.")
             yield partial(self._ask, client)
 
+    async def _elicited(self, context: object, params: ElicitRequestParams) -> ElicitResult:
+        if self._take and self._take.approve(None):
+            return ElicitResult(action="accept", content={})
+        return ElicitResult(action="decline")
+
     async def _ask(self, client: Client, case: Case, take: Take, cancel: asyncio.Event) -> Answer:
-        call = asyncio.create_task(client.call_tool("run_workflow", {"input": case.scenario.input}))
+        self._take = take
+        session = {} if case.session is None else {"session": case.session}
+        arguments = {"input": case.scenario.input, **session}
+        call = asyncio.create_task(client.call_tool("run_workflow", arguments))
         cancelled = asyncio.create_task(cancel.wait())
         try:
             await asyncio.wait([call, cancelled], return_when=asyncio.FIRST_COMPLETED)
@@ -83,10 +96,6 @@ class McpRoute:
         if completed and self._spec["output_kind"] == "text" and text != result.get("final_output"):
             raise RouteError(f"The call's text is not its final_output, but: {text}")
         return Answer(result, reply.model_dump_json())
-
-
-def _era(case: Case) -> str:
-    return _ERAS[case.number % len(_ERAS)]
 
 
 def _is_beyond_mcp(value: Any) -> bool:

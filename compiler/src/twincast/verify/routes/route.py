@@ -9,17 +9,33 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol, TextIO, TypeAlias
 
 from ..scenario import Scenario
-from ..take import Take
+from ..take import Responder, Take
+
+# A package that asks more often in one run is going round in circles.
+MOST_APPROVALS = 100
 
 
 @dataclass(frozen=True)
 class Case:
-    """`alone` asks for the command's `run`, in a process of its own, where `batch` would do."""
+    """One turn of a scenario. `number` is the scenario's, and its turns are listed in order.
+
+    `alone` asks for the command's `run`, in a process of its own, where `batch` would do. `legacy`
+    asks for the MCP that opens with `initialize`. `scripted` leaves no tool to a real server.
+    """
 
     name: str
     number: int
     scenario: Scenario
     alone: bool = False
+    legacy: bool = False
+    scripted: bool = False
+    responder: Responder | None = None
+
+    @property
+    def session(self) -> str | None:
+        """Scenarios share a state folder, and must not share a conversation."""
+        name = self.scenario.session
+        return None if name is None else f"{name}-{self.number}"
 
 
 class Answer(NamedTuple):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import json
-import tempfile
 from collections.abc import AsyncIterator, Hashable, Mapping
 from contextlib import asynccontextmanager
 from typing import Any, TextIO
@@ -40,17 +39,22 @@ class SourceRoute:
 
         async def ask(case: Case, take: Take, cancel: asyncio.Event) -> Answer:
             scenario = case.scenario
+            options: dict[str, Any] = {} if scenario.approve is None else {"approve": take.approve}
             result = await pipeline.arun(
-                scenario.input, caller=scenario.caller, env=of_caller, cancel=cancel
+                scenario.input,
+                session=case.session,
+                caller=scenario.caller,
+                env=of_caller,
+                on_event=take.events.append,
+                cancel=cancel,
+                **options,
             )
             text = canonical(result)
             return Answer(json.loads(text), text)
 
-        with tempfile.TemporaryDirectory(prefix="twincast-state-") as state:
-            snapshot = Snapshot(self._frozen.spec, self._frozen.digest)
-            environ["TWINCAST_STATE_DIR"] = state
-            pipeline: Pipeline[Any, Any] = Pipeline(snapshot, environ=environ)
-            try:
-                yield ask
-            finally:
-                await pipeline.aclose()
+        snapshot = Snapshot(self._frozen.spec, self._frozen.digest)
+        pipeline: Pipeline[Any, Any] = Pipeline(snapshot, environ=environ)
+        try:
+            yield ask
+        finally:
+            await pipeline.aclose()

@@ -1,0 +1,93 @@
+"""What a snapshot can send requests to: which of them a step reaches, and the names of all."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, NamedTuple
+
+from twincast_runtime.spec import Agent, RequestTemplate, Spec, Tool
+
+from .steps import Position, tool_at, workflow_at
+
+# These hold the author's data, whose keys may look like the snapshot's own.
+_DATA = ("corpora", "input_schema", "listed_schema", "output_schema", "schema", "wording")
+
+
+class Endpoint(NamedTuple):
+    """`headers` names those that the snapshot declares. Only a model has a `provider`."""
+
+    kind: Literal["model", "service", "embed", "mcp"]
+    headers: frozenset[str]
+    provider: str | None = None
+    tool: Tool | None = None
+
+
+def endpoint_at(spec: Spec, positions: Sequence[Position]) -> Endpoint | None:
+    """None for a step at which this workflow sends nothing."""
+    if not positions:
+        return None
+    *outer, last = positions
+    if any(position.section != "tools" for position in outer):
+        return None
+    if last.section in ("tools", "embed"):
+        tool = tool_at(spec, outer if last.section == "embed" else positions)
+        return None if tool is None else tool_endpoint(tool, last.section)
+    workflow = workflow_at(spec, [position.tool for position in outer])
+    agent = workflow["agent"] if workflow else None
+    return None if agent is None else _model_endpoint(agent, last.section)
+
+
+def tool_endpoint(tool: Tool, section: str = "tools") -> Endpoint | None:
+    """Where a tool's call goes or, with the section `embed`, the request that comes before it."""
+    if tool["call_kind"] == "rag" and tool["call_spec"]["kind"] == "service":
+        search = tool["call_spec"]
+        if section != "embed":
+            return Endpoint("service", _declared(search["search"]["request"]), tool=tool)
+        embed = search["embed"]
+        return None if embed is None else Endpoint("embed", _declared(embed["request"]), tool=tool)
+    if section == "embed":
+        return None
+    if tool["call_kind"] == "http":
+        return Endpoint("service", _declared(tool["call_spec"]["request"]), tool=tool)
+    return Endpoint("mcp", frozenset(), tool=tool) if tool["call_kind"] == "mcp" else None
+
+
+def all_sources(part: object) -> set[str]:
+    """The names that `TWINCAST_REROUTE` knows in a part of a snapshot.
+
+    They are found by shape, so that a new kind of request cannot be forgotten and reach its host.
+    """
+    senders = [each for each in objects_in(part) if isinstance(each.get("delivery"), dict)]
+    named = (each for sender in senders for each in (sender, sender["delivery"]))
+    return {each["source"] for each in named if isinstance(each.get("source"), str)}
+
+
+def objects_in(part: object) -> Iterator[dict[str, Any]]:
+    if isinstance(part, list | tuple):
+        for item in part:
+            yield from objects_in(item)
+    elif isinstance(part, dict):
+        yield part
+        for key, member in part.items():
+            # The keys of `workflows` are names, and may be any of those words.
+            if key == "workflows" and isinstance(member, dict):
+                yield from objects_in(list(member.values()))
+            elif key not in _DATA:
+                yield from objects_in(member)
+
+
+def _model_endpoint(agent: Agent, role: str) -> Endpoint | None:
+    models = [agent["model"], agent["repair"]["model"]]
+    if role == "judge":
+        grader = agent["judge"]["grader"] if agent["judge"] else None
+        if grader is None:
+            return None
+        models = [grader["model"]]
+    headers = _declared(*(model["request"] for model in models))
+    return Endpoint("model", headers, provider=models[0]["provider"])
+
+
+def _declared(*requests: RequestTemplate) -> frozenset[str]:
+    # `auth` declares the one header that no template holds.
+    names = (name for request in requests for name, _ in request["headers"])
+    return frozenset(("authorization", *names))

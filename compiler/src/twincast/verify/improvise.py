@@ -1,0 +1,68 @@
+"""Writes scenarios by running them: a responder decides each reply, and the replies are kept."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from ..snapshot import Frozen
+from .lane import run_lane
+from .outcome import Outcome
+from .routes.route import Case
+from .routes.source import SourceRoute
+from .runner import PATIENCE_SECONDS
+from .scenario import Reply, Scenario
+from .steps import parse_step
+from .take import Responder
+
+
+class Opening(NamedTuple):
+    """`scenario` has no replies yet. If it has `approve`, the responder answers approvals too."""
+
+    scenario: Scenario
+    responder: Responder
+
+
+class Improvised(NamedTuple):
+    """`scenario` plays the run again. `outcome` has its result, requests and events."""
+
+    scenario: Scenario
+    outcome: Outcome
+
+
+def improvise(frozen: Frozen, openings: Mapping[str, Opening]) -> dict[str, Improvised]:
+    """Runs each opening from source, one turn each. No run reaches a real MCP server."""
+    cases = [
+        Case(name, number, opening.scenario, scripted=True, responder=opening.responder)
+        for number, (name, opening) in enumerate(openings.items())
+    ]
+    outcomes = asyncio.run(run_lane(frozen.spec, SourceRoute(frozen), cases, PATIENCE_SECONDS))
+    return {
+        name: Improvised(_written(openings[name].scenario, outcome), outcome)
+        for name, outcome in outcomes.items()
+    }
+
+
+def _written(opening: Scenario, outcome: Outcome) -> Scenario:
+    keys = opening.model_dump(by_alias=True, exclude_unset=True)
+    for step in sorted(outcome.improvised, key=parse_step):
+        _place(keys, step, outcome.improvised[step])
+    if opening.approve is not None:
+        keys["approve"] = [approval.granted for approval in outcome.approvals]
+    return Scenario.model_validate(keys)
+
+
+def _place(script: dict[str, Any], step: str, reply: Reply) -> None:
+    for position in parse_step(step):
+        if position.section == "embed":
+            script = script.setdefault("embed", {})
+            continue
+        holder = script.setdefault("tools", {}) if position.tool else script
+        entries = holder.setdefault(position.tool or position.section, [])
+        entries += [{} for _ in range(position.ordinal - len(entries))]
+        script = entries[position.ordinal - 1]
+    script |= reply.model_dump(by_alias=True, exclude_unset=True)
+    # Beside `embed`, a reply that says nothing would read as no reply at all.
+    if script.keys() == {"embed"}:
+        script["status"] = reply.status
