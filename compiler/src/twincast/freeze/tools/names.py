@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import re
+from collections.abc import Collection
 
 _LONGEST = 64
 _DIGEST_LENGTH = 8
@@ -23,3 +24,12 @@ def portable_name(name: str) -> str:
         return portable
     digest = hashlib.sha256(name.encode(errors="surrogatepass")).hexdigest()[:_DIGEST_LENGTH]
     return f"{portable[: _LONGEST - _DIGEST_LENGTH - 1] or 'tool'}_{digest}"
+
+
+def distinct_name(name: str, taken: Collection[str]) -> str:
+    """`name`, with a number after it if it is taken."""
+    candidate, number = name, 1
+    while candidate in taken:
+        number += 1
+        candidate = f"{name}_{number}"
+    return candidate

@@ -1,0 +1,108 @@
+"""The operations that a document lists, and what it says of each apart from its arguments."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from dataclasses import dataclass
+
+from ....diagnostics import WorkflowError
+from ...credentials import hide_credentials
+from ..names import portable_name
+from .elements import Element, RefusalError, invalid
+
+_METHODS = ("get", "head", "post", "put", "patch", "delete", "options", "trace")
+_VERSION = re.compile(r"3\.[01](\.\d+.*)?")
+_JSON_TYPE = re.compile(r"application/([\w.-]+\+)?json *(;[ -~]*)?", re.IGNORECASE | re.ASCII)
+
+
+@dataclass(frozen=True)
+class Operation:
+    """`path_item` holds what the operations of one path share."""
+
+    method: str
+    path: str
+    element: Element
+    path_item: Element
+    root: Element
+
+    @property
+    def route(self) -> str:
+        return f"{self.method} {self.path}"
+
+    @property
+    def label(self) -> str:
+        """What `operations` and diagnostics call it."""
+        return self.element["operationId"].text.strip() or self.route
+
+    def tool_name(self, prefix: str = "") -> str:
+        if self.label != self.route:
+            return portable_name(prefix + self.label)
+        return portable_name(f"{prefix}{self.method.lower()} {self.path}")
+
+    def is_named(self, name: str) -> bool:
+        method, _, path = name.partition(" ")
+        is_route = (method.upper(), path.strip()) == (self.method, self.path)
+        return is_route or name in (self.label, self.tool_name())
+
+    def description(self) -> str:
+        for holder in (self.element, self.path_item):
+            texts = dict.fromkeys(holder[key].text.strip() for key in ("summary", "description"))
+            if any(texts):
+                return hide_credentials("\n\n".join(filter(None, texts)))
+        return self.route
+
+    def server(self) -> Element:
+        lists = [holder["servers"] for holder in (self.element, self.path_item, self.root)]
+        return next((servers[0] for servers in lists if servers.items()), self.root["servers"])
+
+    def security_schemes(self) -> list[str]:
+        """The schemes of which one is needed. An empty requirement allows a call with none."""
+        security = self.element["security"] or self.root["security"]
+        choices = [" and ".join(requirement.members()) for requirement in security.items()]
+        return choices if all(choices) else []
+
+    def preferred_reply_type(self) -> str | None:
+        """JSON, where a successful reply comes in several types."""
+        # No call depends on how replies are described, so a fault there refuses nothing.
+        with contextlib.suppress(RefusalError, WorkflowError):
+            for status, response in self.element["responses"].members().items():
+                content = response.resolved()["content"]
+                if status.startswith("2") and len(content.members()) > 1:
+                    return json_type_in(content)
+        return None
+
+
+def json_type_in(content: Element) -> str | None:
+    offered = [name for name in content.members() if _JSON_TYPE.fullmatch(name)]
+    return "application/json" if "application/json" in offered else next(iter(offered), None)
+
+
+def list_operations(root: Element) -> list[Operation]:
+    _check_version(root)
+    operations = []
+    for path, written in root["paths"].members().items():
+        if path.startswith("x-"):
+            continue
+        path_item = written.resolved()
+        for key, element in path_item.members().items():
+            if key.lower() in _METHODS:
+                operations.append(Operation(key.upper(), path, element, path_item, root))
+    if not operations:
+        fix = "Name a document that has some. Webhooks and callbacks are not tools."
+        raise invalid(root["paths"], "The document has no operation under `paths`.", fix)
+    return operations
+
+
+def _check_version(root: Element) -> None:
+    version = root["openapi"]
+    fix = "Convert the document to OpenAPI 3.0 or 3.1."
+    if root["swagger"]:
+        cause = "This is a Swagger 2.0 document."
+        raise RefusalError(root["swagger"], "openapi-version", cause, fix)
+    if not version:
+        cause = "This is not an OpenAPI document: it has no `openapi` key."
+        raise invalid(root, cause, "Name the API's description, in YAML or JSON.")
+    if not _VERSION.fullmatch(version.text):
+        cause = f"OpenAPI {version.text} is not supported."
+        raise RefusalError(version, "openapi-version", cause, fix)
