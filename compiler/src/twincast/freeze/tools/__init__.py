@@ -63,18 +63,19 @@ def freeze_tools(context: Context) -> Toolbox:
             toolbox.faulty.append(name)
             toolbox.incomplete |= key in _EXPANDING_KINDS
         for tool in tools:
-            _check_name(context, tool.name, toolbox, at)
+            rename = "Give the entry a `prefix`." if key in _EXPANDING_KINDS else "Rename the tool."
+            _check_name(context, tool.name, toolbox, at, rename)
             toolbox.tools[tool.name] = tool
     return toolbox
 
 
-def _check_name(context: Context, name: str, toolbox: Toolbox, at: KeyPath) -> None:
+def _check_name(context: Context, name: str, toolbox: Toolbox, at: KeyPath, rename: str) -> None:
     if not _TOOL_NAME.fullmatch(name):
         cause = f"Providers do not accept `{name}` as a tool's name."
         fix = "Use up to 64 ASCII letters, digits, `_` and `-`, starting with a letter."
         context.report(at, "invalid-name", cause, fix)
     elif name in ("model", "judge"):
         cause = f"`{name}` already names a model's address in TWINCAST_REROUTE."
-        context.report(at, "invalid-name", cause, "Rename the tool.")
+        context.report(at, "invalid-name", cause, rename)
     elif name in toolbox.tools:
-        context.report(at, "duplicate-tool", f"Two tools are named `{name}`.", "Rename one.")
+        context.report(at, "duplicate-tool", f"Two tools are named `{name}`.", rename)

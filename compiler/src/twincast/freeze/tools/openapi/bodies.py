@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
-from twincast_runtime.spec import Template
+from twincast_runtime.spec import FormTemplate, Template
 
 from ...templates import object_of
 from .arguments import Arguments, Input, Pairs
@@ -15,27 +13,21 @@ from .schemas import plain_properties, types_of
 _FORM_TYPE = "application/x-www-form-urlencoded"
 
 
-@dataclass(frozen=True)
-class Body:
-    media_type: str | None = None
-    json: Template | None = None
-    form: Pairs | None = None
-
-
-def freeze_body(operation: Operation, arguments: Arguments) -> Body:
+def freeze_body(operation: Operation, arguments: Arguments) -> tuple[str, Template | FormTemplate] | None:
+    """The media type and the body."""
     body = operation.element["requestBody"].resolved()
     offered = body["content"].members()
     if not offered:
-        return Body()
+        return None
     if operation.method in ("GET", "HEAD"):
         raise unsupported(body, f"A {operation.method} request cannot have a body.")
     if media_type := json_type_in(body["content"]):
-        return Body(media_type, json=_freeze_json(body, offered[media_type], arguments))
+        return media_type, _freeze_json(body, offered[media_type], arguments)
     for name, media in offered.items():
         if name.partition(";")[0].strip().lower() == _FORM_TYPE:
-            return Body(_FORM_TYPE, form=_freeze_form(media, arguments))
+            return _FORM_TYPE, {"kind": "form", "fields": _freeze_form(media, arguments)}
     if "*/*" in offered:
-        return Body("application/json", json=_freeze_json(body, offered["*/*"], arguments))
+        return "application/json", _freeze_json(body, offered["*/*"], arguments)
     cause = f"The body is {' or '.join(offered)}, and only JSON or a URL-encoded form can be sent."
     raise unsupported(body["content"], cause)
 

@@ -70,6 +70,10 @@ class Element:
     def is_list(self) -> bool:
         return isinstance(self._content, list)
 
+    @property
+    def is_reference(self) -> bool:
+        return self.is_mapping and "$ref" in self._content
+
     def flag(self, default: bool = False) -> bool:
         if self and self.text.lower() not in ("true", "false"):
             raise invalid(self, f"`{self.at[-1]}` must be true or false.")
@@ -93,7 +97,7 @@ class Element:
     def resolved(self) -> Element:
         """The end of the chain of references that starts here."""
         chain = [self]
-        while chain[-1]["$ref"]:
+        while chain[-1].is_reference:
             target = chain[-1].target()
             if target in chain:
                 raise invalid(self["$ref"], "This `$ref` leads back to itself.")

@@ -56,11 +56,11 @@ class Operation:
         lists = [holder["servers"] for holder in (self.element, self.path_item, self.root)]
         return next((servers[0] for servers in lists if servers.items()), self.root["servers"])
 
-    def security_schemes(self) -> list[str]:
-        """The schemes of which one is needed. An empty requirement allows a call with none."""
+    def needs_credential(self) -> bool:
+        """An empty requirement allows a call with none."""
         security = self.element["security"] or self.root["security"]
-        choices = [" and ".join(requirement.members()) for requirement in security.items()]
-        return choices if all(choices) else []
+        choices = [requirement.members() for requirement in security.items()]
+        return bool(choices) and all(choices)
 
     def preferred_reply_type(self) -> str | None:
         """JSON, where a successful reply comes in several types."""

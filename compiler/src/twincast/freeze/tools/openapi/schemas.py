@@ -30,7 +30,7 @@ def facets(schema: Element, through: Collection[str] = ("allOf",)) -> list[Eleme
         facet = pending.pop()
         if facet not in found:
             found[facet] = None
-            inner = [facet.target()] if facet["$ref"] else []
+            inner = [facet.target()] if facet.is_reference else []
             inner += [branch for keyword in through for branch in facet[keyword].items()]
             pending += reversed(inner)
     return list(found)
@@ -54,6 +54,8 @@ def plain_properties(schema: Element) -> dict[str, tuple[Element, bool]] | None:
     properties: dict[str, Element] = {}
     required: set[str] = set()
     for facet in facets(schema):
+        if not facet.is_mapping:
+            return None
         is_open = facet["additionalProperties"].value not in (None, False)
         own = facet["properties"].members()
         if is_open or (facet.members().keys() & _CHECKED) - _PLAIN or own.keys() & properties:
