@@ -137,7 +137,9 @@ def _freeze_operation(
     source, timeout = context.source(name), entry.openapi.timeout
     call: HttpCall = {
         "request": request,
-        "delivery": delivery(source, timeout, retried=read_only, reach="guarded", auth=service.auth),
+        "delivery": delivery(
+            source, timeout, retried=read_only, reach="guarded", auth=service.auth
+        ),
         "select": None,
     }
     schema = arguments.input_schema(operation.element)

@@ -89,7 +89,9 @@ class Arguments:
             properties[key] = self.copier.copy(schema, ("properties", name, "properties", key))
         required = [key for key, (_, is_required) in members.items() if is_required]
         self._declare(name, given, closed_object(properties, required))
-        return [(f"{given.name}[{key}]" if nested else key, path("$", name, key)) for key in members]
+        return [
+            (f"{given.name}[{key}]" if nested else key, path("$", name, key)) for key in members
+        ]
 
     def _free_name(self, given: Input) -> str:
         name = "_".join(filter(None, _PUNCTUATION.split(given.name))) or given.location

@@ -13,7 +13,9 @@ from .schemas import plain_properties, types_of
 _FORM_TYPE = "application/x-www-form-urlencoded"
 
 
-def freeze_body(operation: Operation, arguments: Arguments) -> tuple[str, Template | FormTemplate] | None:
+def freeze_body(
+    operation: Operation, arguments: Arguments
+) -> tuple[str, Template | FormTemplate] | None:
     """The media type and the body."""
     body = operation.element["requestBody"].resolved()
     offered = body["content"].members()

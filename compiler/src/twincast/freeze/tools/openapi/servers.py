@@ -33,7 +33,7 @@ def freeze_server(context: Context, server: Element) -> TextTemplate:
         cause = "The document's server is not a whole, plain http(s) address."
         raise RefusalError(server["url"], "no-base-url", cause, _FIX)
     if codes or _LOCAL_NAME.fullmatch(_host_of(url)):
-        cause = "The document's server is a local or private address, which belongs to a deployment."
+        cause = "The document's server is local or private, so it belongs to a deployment."
         raise RefusalError(server["url"], "literal-address", cause, _FIX)
     return url
 

@@ -1,0 +1,67 @@
+openapi: 3.1.0
+info: {title: What cannot be frozen, version: 1.0.0}
+paths:
+  /ping:
+    get: {operationId: ping}
+    options: {}  # expect: unsupported-operation
+  /twice:
+    get: {operationId: get twice}
+    put: {operationId: get.twice}  # expect: duplicate-tool
+  /a/../b: {get: {}}  # expect: invalid-openapi
+  /undeclared/{id}: {get: {}}  # expect: invalid-openapi
+  /lists/{ids}:
+    get:
+      parameters:
+        - {name: ids, in: path, schema: {type: array}}  # expect: unsupported-operation
+  /parameters:
+    get:
+      parameters:
+        - {name: session, in: cookie}  # expect: unsupported-operation
+    put:
+      parameters:
+        - {name: ids, in: query, explode: false, schema: {type: array}}  # expect: unsupported-operation
+    post:
+      parameters:
+        - {name: filter, in: query, schema: {type: object}}  # expect: unsupported-operation
+    patch:
+      parameters:
+        - {name: X-Api-Key, in: header, required: true}  # expect: unsupported-operation
+    delete:
+      parameters:
+        - {name: pet, in: body}  # expect: invalid-openapi
+    head:
+      parameters: {name: id}  # expect: invalid-openapi
+  /bodies:
+    get:
+      requestBody: {content: {application/json: {}}}  # expect: unsupported-operation
+    put:
+      operationId: upload
+      requestBody:
+        content: {multipart/form-data: {}}  # expect: unsupported-operation
+    post:
+      requestBody:
+        content:
+          application/x-www-form-urlencoded: {}  # expect: unsupported-operation
+    patch:
+      requestBody:
+        content:
+          application/json:
+            schema: {properties: {pet: {$ref: '#/components/schemas/Pet'}}}
+  /references:
+    put:
+      requestBody: {$ref: 'https://example.com/a.yaml#/Body'}  # expect: unsupported-operation
+    post:
+      requestBody: {$ref: 'absent.yaml#/Body'}  # expect: invalid-openapi
+    patch:
+      requestBody:
+        $ref: #/components/requestBodies/Unquoted  # expect: invalid-openapi
+    delete:
+      requestBody: {$ref: '#/components/requestBodies/Loop'}  # expect: invalid-openapi
+components:
+  requestBodies:
+    Loop: {$ref: '#/components/requestBodies/Loop'}
+  schemas:
+    Pet:
+      properties:
+        age:
+          type: int  # expect: invalid-schema
