@@ -226,3 +226,15 @@ def test_a_secured_operation_with_no_credential_is_warned_of(freeze):
     assert [each.code for each in freeze(document).warnings] == ["missing-credential"]
     assert freeze(document, query={"api_key": "${KEY}"}).warnings == []
     assert freeze({**document, **getting(security=[])}).warnings == []
+
+
+def test_an_operation_is_frozen_as_the_http_tool_that_one_would_write(freeze, tmp_path):
+    shared = {"auth": {"basic": {"user": "desk", "password": "${PASSWORD}"}}, "timeout": 5}
+    parameter = {"name": "id", "in": "path", "schema": TEXT}
+    document = getting("/a/{id}", operationId="find", summary="Find.", parameters=[parameter])
+    derived = freeze(document, **shared)
+    workflow = json.loads((tmp_path / "workflow.yaml").read_text())
+    http = {"url": "${API}/a/{{ id }}", **shared}
+    workflow["tools"] = {"find": {"description": "Find.", "args": {"id": "string"}, "http": http}}
+    (tmp_path / "workflow.yaml").write_text(json.dumps(workflow))
+    assert derived.spec == load_snapshot(tmp_path).spec

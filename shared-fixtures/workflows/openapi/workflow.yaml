@@ -20,5 +20,3 @@ tools:
       file: billing.yaml
       operations: [getStatus]
       prefix: public_
-      auth:
-        basic: {user: desk, password: "${STATUS_PASSWORD}"}

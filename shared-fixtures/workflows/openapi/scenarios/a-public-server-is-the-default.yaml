@@ -1,5 +1,4 @@
 input: Is billing up?
-env: {STATUS_PASSWORD: open-sesame}
 model:
   - call: {public_getStatus: {}}
   - say: It is.
@@ -10,4 +9,4 @@ expect:
   requests:
     2.tool.public_getStatus.1:
       target: /v2/status
-      headers: {Accept: application/json, Authorization: Basic ZGVzazpvcGVuLXNlc2FtZQ==, X-Tenant: null}
+      headers: {Accept: application/json, X-Tenant: null}
