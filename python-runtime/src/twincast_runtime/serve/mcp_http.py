@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 import os
 from typing import Any
 
@@ -39,6 +40,8 @@ async def serve_http(pipeline: Pipeline[Any, Any], place: str, stop: asyncio.Eve
             "Set TWINCAST_TOKEN to a long random secret, or listen on 127.0.0.1."
         )
 
+    # The SDK warns of each client that has gone, which is nothing for an operator to act on.
+    logging.getLogger("mcp").setLevel(logging.ERROR)
     body_bytes = text_limit(pipeline.spec)
     sessions = StreamableHTTPSessionManager(
         build_server(pipeline, process_caller(pipeline.spec)),

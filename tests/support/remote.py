@@ -1,0 +1,161 @@
+"""Servers that speak MCP over HTTP, the installed relay, and scenarios played through them.
+
+Any server can be held to a shared workflow's recorded results. Give `check_scenarios` a function
+that starts it with a run's variables, and yields its `Endpoint`:
+
+    check_scenarios(WORKFLOWS / "judge", serving_package(packages, "node"), over_http)
+"""
+
+import asyncio
+import atexit
+import functools
+import re
+import shutil
+import subprocess
+import tempfile
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import httpx2
+from mcp import Client, StdioServerParameters
+from mcp.client.stdio import stdio_client
+from mcp.client.streamable_http import streamable_http_client
+
+from support.golden import read_golden
+from twincast.emit.tarball import engine_tarball
+from twincast.snapshot import load_snapshot
+from twincast.verify.lane import run_lane
+from twincast.verify.load import load_scenarios
+from twincast.verify.routes.mcp import McpRoute, _is_beyond_mcp
+from twincast.verify.routes.route import Case
+from twincast_runtime.values.json import stringify_big_integers
+
+ERAS = ("2026-07-28", "legacy")
+TOKEN = "token-for-the-tests"
+PATIENCE = 90
+
+
+class Endpoint(NamedTuple):
+    url: str
+    token: str | None = None
+
+
+def announced_url(process):
+    """The URL from the first line that `mcp --http` writes on standard error."""
+    line = process.stderr.readline().decode()
+    found = re.fullmatch(r"Serving \S+ at (http://\S+/mcp) .+\n", line)
+    assert found, line + process.stderr.read().decode()
+    return found[1]
+
+
+def serving_package(packages, engine, token=TOKEN):
+    @contextmanager
+    def serve(variables=None, caller=None):
+        settings = {"TWINCAST_TOKEN": token or "", "TWINCAST_CALLER": caller or ""}
+        with subprocess.Popen(
+            [*packages.installed.command(engine), "mcp", "--http", "127.0.0.1:0"],
+            env=packages.installed.environment({**(variables or {}), **settings}),
+            cwd=packages.installed.workdir,
+            stderr=subprocess.PIPE,
+        ) as process:
+            try:
+                yield Endpoint(announced_url(process), token)
+                process.terminate()
+                assert process.communicate(timeout=PATIENCE)[1] == b""
+            finally:
+                process.kill()
+
+    return serve
+
+
+@functools.cache
+def installed_engine():
+    """The npm prefix in which the engine's own tarball is installed, and nothing else."""
+    prefix = Path(tempfile.mkdtemp(prefix="twincast-relay-"))
+    atexit.register(shutil.rmtree, prefix, ignore_errors=True)
+    name, content = engine_tarball()
+    (prefix / name).write_bytes(content)
+    options = ["--offline", "--no-audit", "--no-fund", "--prefix", prefix]
+    install = [shutil.which("npm"), "install", *options, prefix / name]
+    subprocess.run(install, check=True, capture_output=True)
+    return prefix
+
+
+def engine_command():
+    return shutil.which("twincast-runtime", path=installed_engine() / "node_modules" / ".bin")
+
+
+@asynccontextmanager
+async def over_http(endpoint, era, **options):
+    headers = {"authorization": f"Bearer {endpoint.token}"} if endpoint.token else {}
+    async with httpx2.AsyncClient(headers=headers, timeout=PATIENCE, trust_env=False) as http:
+        transport = streamable_http_client(endpoint.url, http_client=http)
+        async with Client(transport, mode=era, **options) as client:
+            yield client
+
+
+def through_relay(endpoint, era, **options):
+    relay = StdioServerParameters(
+        command=engine_command(),
+        args=["relay", endpoint.url],
+        env={"TWINCAST_TOKEN": endpoint.token or ""},
+    )
+    return Client(stdio_client(relay), mode=era, **options)
+
+
+class RemoteRoute(McpRoute):
+    """One server for the cases that can share it. A case's number picks its client."""
+
+    def __init__(self, spec, serve, connections):
+        self.name = "remote"
+        self._spec = spec
+        self._serve = serve
+        self._ways = [(connect, era) for connect in connections for era in ERAS]
+
+    def sharing(self, case):
+        return case.scenario.caller
+
+    @asynccontextmanager
+    async def start(self, case, variables, stderr):
+        async with AsyncExitStack() as stack:
+            endpoint = stack.enter_context(self._serve(variables, case.scenario.caller))
+            clients = {}
+
+            async def ask(case, take, cancel):
+                connect, era = way = self._ways[case.number]
+                if way not in clients:
+                    clients[way] = await stack.enter_async_context(connect(endpoint, era))
+                return await self._ask(clients[way], case, take, cancel)
+
+            yield ask
+
+
+def check_scenarios(folder, serve, *connections):
+    """Plays every scenario over each connection in each era, and returns how many were played.
+
+    `serve(variables, caller)` is a context manager that yields an `Endpoint`. A connection is
+    `over_http` or `through_relay`.
+    """
+    spec = load_snapshot(folder).spec
+    recorded = read_golden(folder)["scenarios"]
+    scenarios = load_scenarios(spec, folder / "scenarios")
+    ways = [f"{connect.__name__}, {era}" for connect in connections for era in ERAS]
+    cases = [
+        (name, Case(f"{name} ({way})", number, scenario))
+        for name, scenario in scenarios.items()
+        for number, way in enumerate(ways)
+    ]
+    route = RemoteRoute(spec, serve, connections)
+    outcomes = asyncio.run(run_lane(spec, route, [case for _, case in cases], PATIENCE))
+    for name, case in cases:
+        outcome = outcomes[case.name]
+        assert not outcome.problems, (case.name, outcome.problems)
+        expected = stringify_big_integers(recorded[name])
+        # The route has checked these two kinds itself, since MCP gives them no result.
+        if expected["stop_reason"] == "cancelled" or _is_beyond_mcp(case.scenario.input):
+            assert outcome.result is None, case.name
+        else:
+            actual = {field: outcome.result.get(field) for field in expected}
+            assert actual == expected, (case.name, actual, expected)
+    return len(cases)
