@@ -1,21 +1,27 @@
 /** A snapshot that this engine is able to run. */
 
-import { readFileSync } from "node:fs";
+import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { UsageError } from "./errors.ts";
-import type { Spec } from "./spec/index.ts";
-import { parse } from "./values/json.ts";
+import type { Corpus, Spec } from "./spec/index.ts";
+import { member, parse } from "./values/json.ts";
 import { VERSION } from "./version.ts";
 
 export const FORMAT = 1;
 
 // A snapshot wraps its author's values in templates, so it nests deeper than they may.
 const MAX_DEPTH = 300;
+// The last key. No string holds a line break, so only the key itself can start a line like this.
+const CORPORA = '\n"corpora":';
+const FIRST_READ_BYTES = 64 * 1024;
 
+/** With a `path`, the corpora are not in `spec`: they stay in that file until a search. */
 export class Snapshot {
   readonly spec: Spec;
   readonly digest: string;
+  readonly #path: string | URL | null;
+  #corpora: Record<string, Corpus>;
 
-  constructor(spec: Spec, digest: string) {
+  constructor(spec: Spec, digest: string, path: string | URL | null = null) {
     if (spec.format > FORMAT || release(spec.engine.minimum) > release(VERSION)) {
       throw new UsageError(
         `This snapshot needs twincast ${spec.engine.minimum} or later, ` +
@@ -24,16 +30,47 @@ export class Snapshot {
     }
     this.spec = spec;
     this.digest = digest;
+    this.#path = path;
+    this.#corpora = spec.corpora;
   }
 
   static open(path: string | URL, digest: string): Snapshot {
     let spec: Spec;
     try {
-      spec = parse(readFileSync(path, "utf8"), MAX_DEPTH) as Spec;
+      spec = parse(readWithoutCorpora(path), MAX_DEPTH) as Spec;
     } catch {
       throw new UsageError("The package's spec.json is damaged. Install it again.");
     }
-    return new Snapshot(spec, digest);
+    return new Snapshot(spec, digest, path);
+  }
+
+  /** Null when the file is damaged, or has been replaced by one with another corpus. */
+  corpus(key: string): Corpus | null {
+    if (Object.keys(this.#corpora).length === 0 && this.#path !== null) {
+      try {
+        this.#corpora = { ...JSON.parse(readFileSync(this.#path, "utf8")).corpora };
+      } catch {
+        return null;
+      }
+    }
+    return member(this.#corpora, key) ?? null;
+  }
+}
+
+function readWithoutCorpora(path: string | URL): string {
+  const file = openSync(path, "r");
+  try {
+    let start = Buffer.alloc(0);
+    for (;;) {
+      const more = Buffer.allocUnsafe(start.length + FIRST_READ_BYTES);
+      const count = readSync(file, more);
+      if (count === 0) return start.toString();
+      start = Buffer.concat([start, more.subarray(0, count)]);
+      const end = start.indexOf(CORPORA);
+      if (end >= 0) return `${start.toString("utf8", 0, end)}${CORPORA}{}}`;
+    }
+  } finally {
+    closeSync(file);
   }
 }
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import json
 import os
 from typing import Self, cast
 
 from .errors import UsageError
-from .spec import Spec
+from .spec import Corpus, Spec
 from .values.json import JsonError, parse
 from .version import VERSION
 
@@ -14,10 +15,14 @@ FORMAT = 1
 
 # A snapshot wraps its author's values in templates, so it nests deeper than they may.
 _MAX_DEPTH = 300
+# The last key. No string holds a line break, so only the key itself can start a line like this.
+_CORPORA = '"corpora":'
 
 
 class Snapshot:
-    def __init__(self, spec: Spec, digest: str) -> None:
+    """With a `path`, the corpora are not in `spec`: they stay in that file until a search."""
+
+    def __init__(self, spec: Spec, digest: str, path: str | None = None) -> None:
         if spec["format"] > FORMAT or _release(spec["engine"]["minimum"]) > _release(VERSION):
             raise UsageError(
                 f"This snapshot needs twincast {spec['engine']['minimum']} or later, "
@@ -25,15 +30,36 @@ class Snapshot:
             )
         self.spec = spec
         self.digest = digest
+        self._path = path
+        self._corpora = spec["corpora"]
 
     @classmethod
     def open(cls, path: str | os.PathLike[str], digest: str) -> Self:
         try:
-            with open(path, encoding="utf-8") as file:
-                spec = parse(file.read(), _MAX_DEPTH)
+            spec = parse(_read_without_corpora(path), _MAX_DEPTH)
         except (OSError, UnicodeError, JsonError):
             raise UsageError("The package's spec.json is damaged. Install it again.") from None
-        return cls(cast("Spec", spec), digest)
+        return cls(cast("Spec", spec), digest, os.path.abspath(path))
+
+    def corpus(self, key: str) -> Corpus | None:
+        """None when the file is damaged, or has been replaced by one with another corpus."""
+        if not self._corpora and self._path is not None:
+            try:
+                with open(self._path, encoding="utf-8") as file:
+                    self._corpora = json.load(file)["corpora"]
+            except (OSError, ValueError, LookupError):
+                return None
+        return self._corpora.get(key)
+
+
+def _read_without_corpora(path: str | os.PathLike[str]) -> str:
+    lines: list[str] = []
+    with open(path, encoding="utf-8") as file:
+        for line in file:
+            if line.startswith(_CORPORA):
+                return "".join(lines) + _CORPORA + "{}}"
+            lines.append(line)
+    return "".join(lines)
 
 
 def _release(version: str) -> list[int]:
