@@ -15,7 +15,7 @@ from twincast.freeze.wording import WORDING
 from .suites.engines import OPERATIONS, in_node, in_python
 
 FIXTURE = json.loads((Path(__file__).parents[1] / "shared-fixtures/vectors.json").read_bytes())
-VECTORS = [vector for vector in FIXTURE["vectors"] if vector["op"] not in FIXTURE["not_in_engines"]]
+VECTORS = FIXTURE["vectors"]
 LETTERS = 'ab1 "\\/\n\x00\x7f[{é한\u2028～😀'
 
 
@@ -116,6 +116,13 @@ def test_a_deep_value_under_a_deep_recursive_schema_is_validated():
     for _ in range(30):
         schema, value = {"allOf": [schema]}, [[value]]
     assert agreed([("schema_errors", [schema, value])]) == [[["/0" * 60, "type", ""]]]
+
+
+def test_engines_tokenize_every_code_point_alike():
+    codes = [code for code in range(0x20100) if not 0xD800 <= code < 0xE000]
+    # Side by side they combine and pair, and after a letter a mark may compose with it.
+    texts = [glue.join(map(chr, codes)) for glue in ("", " e")]
+    assert all(len(tokens) > 40_000 for tokens in agreed([("tokens", [text]) for text in texts]))
 
 
 PATTERN_PIECES = r"""

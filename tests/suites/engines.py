@@ -11,11 +11,15 @@ from pathlib import Path
 
 from regress import RegressError
 
+from twincast.freeze.corpus.alphabet import alphabet
 from twincast_runtime.values import json as values
-from twincast_runtime.values import regex, text
+from twincast_runtime.values import numbers, regex, text
 from twincast_runtime.values.schema import schema_errors
 from twincast_runtime.values.template import ABSENT, evaluate
 from twincast_runtime.values.wire import url_wire
+from twincast_runtime.values.tokens import Tokenizer
+from twincast_runtime.world.body import decode
+from twincast_runtime.world.failure import Failure
 
 HERE = Path(__file__).parent
 BUNDLE = """
@@ -57,6 +61,10 @@ OPERATIONS = {
     "trim": text.trim,
     "lower": text.lower,
     "percent_encode": text.percent_encode,
+    "tokens": lambda source: Tokenizer(alphabet()).tokens(source),
+    "decode": lambda digits, label: decode(bytes.fromhex(digits), label),
+    "sum": numbers.total,
+    "sort_numbers": lambda given: numbers.ascending(given, float),
     "regex_search": regex.search,
     "regex_replace": lambda *given: regex.replace(*given, lambda matched: f"<$&{matched}>"),
     "schema_errors": lambda schema, value: [
@@ -74,8 +82,8 @@ def in_python(calls):
 
 
 def in_node(calls):
-    answers = _node(["-"], f"const REQUEST = {json.dumps(json.dumps(calls))};\n{_bundle()}")
-    return json.loads(answers)
+    given = f"const REQUEST = {json.dumps(json.dumps(calls))}, ALPHABET = {json.dumps(alphabet())};"
+    return json.loads(_node(["-"], f"{given}\n{_bundle()}"))
 
 
 def _apply(name, arguments):
@@ -85,6 +93,8 @@ def _apply(name, arguments):
         return {"error": str(error)}
     except RegressError:
         return {"error": "invalid pattern"}
+    except Failure:
+        return {"error": "undecodable"}
 
 
 @cache

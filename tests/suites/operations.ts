@@ -1,15 +1,20 @@
-/** The Node half of `engines.py`, which bundles this file and defines REQUEST ahead of it. */
+/** The Node half of `engines.py`, which bundles this file and defines two constants ahead of it. */
 
-import type { PathTemplate } from "../../node-runtime/src/spec/index.ts";
+import type { Alphabet, PathTemplate } from "../../node-runtime/src/spec/index.ts";
 import type { Json, JsonObject } from "../../node-runtime/src/values/json.ts";
 import * as values from "../../node-runtime/src/values/json.ts";
+import * as numbers from "../../node-runtime/src/values/numbers.ts";
 import * as regex from "../../node-runtime/src/values/regex.ts";
 import { schemaErrors } from "../../node-runtime/src/values/schema.ts";
 import { evaluate } from "../../node-runtime/src/values/template.ts";
 import * as text from "../../node-runtime/src/values/text.ts";
+import { Tokenizer } from "../../node-runtime/src/values/tokens.ts";
 import { urlWire } from "../../node-runtime/src/values/wire.ts";
+import { decode } from "../../node-runtime/src/world/body.ts";
+import { Failure } from "../../node-runtime/src/world/failure.ts";
 
 declare const REQUEST: string;
+declare const ALPHABET: Alphabet;
 type Call = [string, Json[]];
 
 function path(...steps: (string | number)[]): PathTemplate {
@@ -46,6 +51,10 @@ const OPERATIONS: Record<string, (...given: never[]) => unknown> = {
   trim: text.trim,
   lower: text.lower,
   percent_encode: text.percentEncode,
+  tokens: (source: string) => new Tokenizer(ALPHABET).tokens(source),
+  decode: (digits: string, label: string) => decode(Buffer.from(digits, "hex"), label),
+  sum: numbers.total,
+  sort_numbers: (given: number[]) => numbers.ascending(given, Number),
   regex_search: regex.search,
   regex_replace: (...given: [string, string, string]) =>
     regex.replace(...given, (matched) => `<$&${matched}>`),
@@ -57,12 +66,13 @@ const OPERATIONS: Record<string, (...given: never[]) => unknown> = {
   url_path_value: urlPathValue,
 };
 
-function apply(name: string, given: Json[]): Json {
+async function apply(name: string, given: Json[]): Promise<Json> {
   try {
-    return OPERATIONS[name](...(given as never[])) as Json;
+    return (await OPERATIONS[name](...(given as never[]))) as Json;
   } catch (error) {
     if (error instanceof values.JsonError) return { error: error.message };
     if (error instanceof SyntaxError) return { error: "invalid pattern" };
+    if (error instanceof Failure) return { error: "undecodable" };
     throw error;
   }
 }
@@ -74,4 +84,4 @@ const answers = (JSON.parse(REQUEST) as Call[]).map(([name, given], call) => {
     typeof item === "string" ? item : exact[call][1][index];
   return apply(name, given.map(choose));
 });
-process.stdout.write(values.canonical(answers));
+Promise.all(answers).then((all) => process.stdout.write(values.canonical(all)));

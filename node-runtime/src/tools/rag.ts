@@ -51,7 +51,9 @@ function asHits(frame: Frame, found: Json[]): Outcome {
   const hits: Json[] = [];
   for (const [index, hit] of found.entries()) {
     const number = index + 1;
-    const [text, source, score] = ["text", "source", "score"].map((name) => valueAt(hit, name));
+    const text = valueAt(hit, "text");
+    const source = valueAt(hit, "source");
+    const score = valueAt(hit, "score");
     if (typeof text !== "string") {
       return failure(frame, fault("bad_hit", { number, member: "text" }));
     }

@@ -8,7 +8,7 @@ const LONGEST_RUN = 256;
 
 export class Tokenizer {
   readonly #normalized: RegExp;
-  readonly #small: Map<string, string>;
+  readonly #small: Map<string, string | undefined>;
   readonly #runs: RegExp;
 
   constructor(alphabet: Alphabet) {
@@ -38,6 +38,8 @@ export function stem(token: string, endings: Ending[]): string {
 }
 
 function oneOf(ranges: [number, number][]): string {
-  const written = ranges.map(([first, last]) => `\\u{${first.toString(16)}}-\\u{${last.toString(16)}}`);
+  const written = ranges.map(
+    ([first, last]) => `\\u{${first.toString(16)}}-\\u{${last.toString(16)}}`,
+  );
   return `[${written.join("")}]`;
 }

@@ -2,31 +2,31 @@
 
 from __future__ import annotations
 
-import heapq
-
 from ..spec import Corpus
 from ..values.json import Json
+from ..values.numbers import ascending, total
 from ..values.tokens import Tokenizer, stem
 
 
 def search_corpus(corpus: Corpus, query: str, top_k: int) -> list[Json]:
     """The best passages. Of two that score alike, the earlier one comes first."""
-    totals = _totals(corpus, query)
-    best = heapq.nsmallest(top_k, totals, key=lambda passage: (-totals[passage], passage))
+    scored = [(passage, total(weights)) for passage, weights in _weights(corpus, query).items()]
+    in_order = ascending(scored, lambda each: each[0])
     hits: list[Json] = []
-    for passage in best:
+    for passage, score in ascending(in_order, lambda each: -each[1])[:top_k]:
         source, text = corpus["passages"][passage]
-        hits.append({"text": text, "source": source, "score": totals[passage] / corpus["scale"]})
+        hits.append({"text": text, "source": source, "score": score / corpus["scale"]})
     return hits
 
 
-def _totals(corpus: Corpus, query: str) -> dict[int, int]:
+def _weights(corpus: Corpus, query: str) -> dict[int, list[int]]:
+    """By passage, the weight of each of the query's terms that it has."""
     tokens = set(Tokenizer(corpus["alphabet"]).tokens(query))
-    totals: dict[int, int] = {}
+    weights: dict[int, list[int]] = {}
     for term in {stem(token, corpus["endings"]) for token in tokens}:
         numbers = corpus["postings"].get(term, "").split()
         passage = 0
         for at in range(0, len(numbers), 2):
             passage += int(numbers[at])
-            totals[passage] = totals.get(passage, 0) + int(numbers[at + 1])
-    return totals
+            weights.setdefault(passage, []).append(int(numbers[at + 1]))
+    return weights
