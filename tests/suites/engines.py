@@ -16,8 +16,8 @@ from twincast_runtime.values import json as values
 from twincast_runtime.values import numbers, regex, text
 from twincast_runtime.values.schema import schema_errors
 from twincast_runtime.values.template import ABSENT, evaluate
-from twincast_runtime.values.wire import url_wire
 from twincast_runtime.values.tokens import Tokenizer
+from twincast_runtime.values.wire import url_wire
 from twincast_runtime.world.body import decode
 from twincast_runtime.world.failure import Failure
 
