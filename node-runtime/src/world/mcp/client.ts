@@ -1,0 +1,127 @@
+/**
+ * The official SDK's client, on one of our channels.
+ *
+ * It shakes hands, stamps requests and checks results. Its own transports are not used: they differ
+ * between the languages in routing, limits and what they log.
+ */
+
+import {
+  type DiscoverResult,
+  type JSONRPCMessage,
+  Client as SdkClient,
+  type Tool,
+  type Transport,
+  type TransportSendOptions,
+} from "@modelcontextprotocol/client";
+import type { Json, JsonObject } from "../../values/json.ts";
+import { VERSION } from "../../version.ts";
+import { Failure } from "../failure.ts";
+import { type Channel, type Era, type Headers, MODERN, MODERN_META } from "./protocol.ts";
+import { headerValue } from "./stand-in.ts";
+
+const MOST_PAGES = 1000;
+// The caller's signal is the only time limit.
+const NEVER = 2 ** 31 - 1;
+
+export class Client {
+  readonly #channel: Channel;
+  readonly #sdk = new SdkClient({ name: "twincast", version: VERSION });
+  #tools: Tool[] = [];
+
+  constructor(channel: Channel) {
+    this.#channel = channel;
+  }
+
+  async connect(era: Era, signal: AbortSignal): Promise<void> {
+    const bridge = new Bridge(this.#channel, signal);
+    if (era === "legacy") return ownFaults(this.#sdk.connect(bridge, { signal, timeout: NEVER }));
+    const headers = { "mcp-protocol-version": MODERN, "mcp-method": "server/discover" };
+    const params = { _meta: MODERN_META };
+    const found = await this.#channel.request("server/discover", params, headers, signal);
+    const discover = found as DiscoverResult;
+    return ownFaults(this.#sdk.connect(bridge, { prior: { kind: "modern", discover } }));
+  }
+
+  async listTools(signal: AbortSignal): Promise<JsonObject[]> {
+    const tools: Tool[] = [];
+    let params = {};
+    for (let pages = 0; pages < MOST_PAGES; pages++) {
+      const page = await ownFaults(
+        this.#sdk.request({ method: "tools/list", params }, { signal, timeout: NEVER }),
+      );
+      tools.push(...page.tools);
+      if (!page.nextCursor) {
+        this.#tools = tools;
+        return tools as JsonObject[];
+      }
+      params = { cursor: page.nextCursor };
+    }
+    throw new Failure("mcp_protocol");
+  }
+
+  async callTool(name: string, values: Json, signal: AbortSignal): Promise<JsonObject> {
+    // The SDK reads headers off the input schema. Given no output schema, it validates none.
+    const { inputSchema } = this.#tools.find((tool) => tool.name === name) as Tool;
+    const options = { signal, timeout: NEVER, toolDefinition: { name, inputSchema } };
+    const params = { name, arguments: values as JsonObject };
+    return (await ownFaults(this.#sdk.callTool(params, options))) as JsonObject;
+  }
+}
+
+/** The SDK's `Transport`. Requests end with `closing`, or when the SDK cancels them. */
+class Bridge implements Transport {
+  onmessage?: (message: JSONRPCMessage) => void;
+  readonly #channel: Channel;
+  readonly #closing: AbortSignal;
+  readonly #requests = new Map<unknown, AbortController>();
+  #version: string | undefined;
+
+  constructor(channel: Channel, closing: AbortSignal) {
+    this.#channel = channel;
+    this.#closing = closing;
+    closing.addEventListener("abort", () => {
+      for (const request of this.#requests.values()) request.abort();
+    });
+  }
+
+  async start(): Promise<void> {}
+
+  async close(): Promise<void> {}
+
+  setProtocolVersion(version: string): void {
+    this.#version = version;
+  }
+
+  async send(message: JSONRPCMessage, options?: TransportSendOptions): Promise<void> {
+    if (!("method" in message)) return;
+    const { method } = message;
+    const params = JSON.parse(JSON.stringify(message.params ?? {})) as JsonObject;
+    if (method === "notifications/cancelled") return this.#requests.get(params.requestId)?.abort();
+    const headers = this.#headers(method, params, options?.headers ?? {});
+    if (!("id" in message)) return this.#channel.notify(method, params, headers, this.#closing);
+    const request = new AbortController();
+    this.#requests.set(message.id, request);
+    try {
+      const result = await this.#channel.request(method, params, headers, request.signal);
+      this.onmessage?.({ jsonrpc: "2.0", id: message.id, result });
+    } finally {
+      this.#requests.delete(message.id);
+    }
+  }
+
+  #headers(method: string, params: JsonObject, given: Headers): Headers {
+    const headers: Record<string, string> = {};
+    for (const [name, value] of Object.entries(given)) headers[name.toLowerCase()] = value;
+    if (this.#version !== undefined) headers["mcp-protocol-version"] = this.#version;
+    if (this.#version !== MODERN) return headers;
+    headers["mcp-method"] = method;
+    if (typeof params.name === "string") headers["mcp-name"] = headerValue(params.name);
+    return headers;
+  }
+}
+
+function ownFaults<T>(work: Promise<T>): Promise<T> {
+  return work.catch((error) => {
+    throw error instanceof Failure ? error : new Failure("mcp_protocol");
+  });
+}

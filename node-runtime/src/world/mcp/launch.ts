@@ -1,0 +1,74 @@
+/** What to start for a server's command, and with which variables. Nothing here starts it. */
+
+import type { ChildServer } from "../../spec/mcp.ts";
+import { headerWire } from "../../values/wire.ts";
+import { Failure } from "../failure.ts";
+import { type Environment, fill } from "../variables.ts";
+
+const INHERITED = "HOME LANG LC_ALL LOGNAME PATH SHELL TERM TMPDIR TZ USER".split(" ");
+const INHERITED_ON_WINDOWS = [
+  ...["APPDATA", "COMSPEC", "HOMEDRIVE", "HOMEPATH", "LOCALAPPDATA", "PATH", "PATHEXT"],
+  ...["PROCESSOR_ARCHITECTURE", "PROGRAMFILES", "SYSTEMDRIVE", "SYSTEMROOT", "TEMP", "TMP"],
+  ...["USERNAME", "USERPROFILE"],
+];
+const USUAL_EXTENSIONS = ".COM;.EXE;.BAT;.CMD";
+
+export type Launch = { command: string[]; env: Environment };
+
+/** A variable of the child is left out when it holds an unset optional one. */
+export function planLaunch(
+  server: ChildServer,
+  values: Environment,
+  environ: Environment,
+  windows: boolean,
+): Launch {
+  const command = server.command.map((template) => {
+    const word = fill(headerWire(template, {}) ?? [], values);
+    if (word === null) throw new Failure("variable_unset");
+    return word;
+  });
+  const inherited = windows ? INHERITED_ON_WINDOWS : INHERITED;
+  const present = inherited.filter((name) => environ[name] !== undefined);
+  const env = new Map(present.map((name) => [name, environ[name]]));
+  for (const [name, template] of server.env) {
+    const value = fill(headerWire(template, {}) ?? [], values);
+    if (value !== null) env.set(windows ? name.toUpperCase() : name, value);
+  }
+  return { command, env: Object.fromEntries(env) };
+}
+
+/** The working folder is searched only when PATH names it, on Windows too. */
+export function findProgram(
+  name: string,
+  env: Environment,
+  windows: boolean,
+  isProgram: (path: string) => boolean,
+): string | null {
+  let paths = [name];
+  if (!(windows ? /[\\/:]/ : /\//).test(name)) {
+    const separator = windows ? "\\" : "/";
+    paths = (env.PATH ?? "")
+      .split(windows ? ";" : ":")
+      .filter((folder) => folder !== "")
+      .map((folder) => (windows ? folder.replaceAll('"', "") : folder))
+      .map((folder) => (folder.endsWith(separator) ? folder : folder + separator) + name);
+  }
+  const suffixes = windows ? endings(name, env) : [""];
+  return paths.flatMap((path) => suffixes.map((ending) => path + ending)).find(isProgram) ?? null;
+}
+
+/** A batch file, such as npx on Windows, runs only through cmd.exe. Null for other programs. */
+export function batchLine(command: string[]): string | null {
+  if (!/\.(bat|cmd)$/i.test(command[0] ?? "")) return null;
+  return command.map((word) => word.split("%").map(quoted).join("^%")).join(" ");
+}
+
+/** npm puts a shell script `npx` beside `npx.cmd`, so a bare name is never the program. */
+function endings(name: string, env: Environment): string[] {
+  const known = (env.PATHEXT || USUAL_EXTENSIONS).split(";").filter((ending) => ending !== "");
+  return known.some((ending) => name.toLowerCase().endsWith(ending.toLowerCase())) ? [""] : known;
+}
+
+function quoted(text: string): string {
+  return `"${text.replace(/(\\+)(?="|$)/g, "$1$1").replaceAll('"', '""')}"`;
+}

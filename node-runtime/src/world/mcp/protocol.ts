@@ -1,0 +1,94 @@
+/** MCP's messages, whichever way they travel. */
+
+import type { McpCall } from "../../spec/index.ts";
+import {
+  canonical,
+  equal,
+  isObject,
+  type Json,
+  JsonError,
+  type JsonObject,
+  parse,
+  stringifyBigIntegers,
+} from "../../values/json.ts";
+import { VERSION } from "../../version.ts";
+import type { McpReply } from "../effects.ts";
+import { Failure } from "../failure.ts";
+import type { Secrets } from "../secrets.ts";
+
+export type Era = "legacy" | "modern";
+export type Headers = Readonly<Record<string, string>>;
+
+export const MODERN = "2026-07-28";
+export const MODERN_META: JsonObject = {
+  "io.modelcontextprotocol/protocolVersion": MODERN,
+  "io.modelcontextprotocol/clientInfo": { name: "twincast", version: VERSION },
+  "io.modelcontextprotocol/clientCapabilities": {},
+};
+
+/** A way to one server. Once it has `ended`, only a new channel can reach that server. */
+export interface Channel {
+  ended: boolean;
+
+  /** Gives the result or throws `Failure`. Aborting it tells the server to stop. */
+  request(
+    method: string,
+    params: JsonObject,
+    headers: Headers,
+    signal: AbortSignal,
+  ): Promise<JsonObject>;
+
+  notify(method: string, params: JsonObject, headers: Headers, signal: AbortSignal): Promise<void>;
+
+  close(): Promise<void>;
+}
+
+export function writeMessage(members: JsonObject): Buffer {
+  return Buffer.from(canonical({ jsonrpc: "2.0", ...members }));
+}
+
+export function readMessage(text: string): JsonObject | null {
+  try {
+    const message = parse(text);
+    return isObject(message) && message.jsonrpc === "2.0" ? message : null;
+  } catch (error) {
+    if (error instanceof JsonError) return null;
+    throw error;
+  }
+}
+
+export function resultOf({ error, result }: JsonObject): JsonObject {
+  if (isObject(error)) {
+    const detail = { number: error.code ?? null, message: error.message ?? null };
+    throw new Failure("mcp_rejected", detail);
+  }
+  if (!isObject(result)) throw new Failure("mcp_protocol");
+  if (result.resultType === "input_required") throw new Failure("mcp_input_required");
+  return result;
+}
+
+export function replyOf(result: JsonObject, secrets: Secrets): McpReply {
+  const texts = (Array.isArray(result.content) ? result.content : []).map(textOf);
+  const structured = stringifyBigIntegers(result.structuredContent ?? null);
+  return {
+    text: secrets.scrub(texts.filter((text) => text !== null).join("\n")),
+    structured: secrets.scrubJson(structured),
+    is_error: result.isError === true,
+  };
+}
+
+/** How the server's tool differs from the one that was locked. */
+export function drift(call: McpCall, tools: JsonObject[]): Failure | null {
+  const listed = tools.find((tool) => tool.name === call.tool);
+  if (listed === undefined) return new Failure("mcp_tool_missing", { tool: call.tool });
+  if (!equal(listed.inputSchema ?? null, call.listed_schema)) {
+    return new Failure("mcp_schema_changed", { tool: call.tool });
+  }
+  return null;
+}
+
+/** A file that a tool returns whole is text too. Images, sounds and links are not. */
+function textOf(block: Json): string | null {
+  const holder = isObject(block) && block.type === "resource" ? block.resource : block;
+  return isObject(holder) && typeof holder.text === "string" ? holder.text : null;
+}

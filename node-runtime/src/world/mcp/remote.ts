@@ -1,0 +1,150 @@
+/** A channel over Streamable HTTP, on the same routes and connections as every other request. */
+
+import { eventData } from "../../providers/event-stream.ts";
+import type { Delivery } from "../../spec/index.ts";
+import type { JsonObject } from "../../values/json.ts";
+import { mediaType } from "../body.ts";
+import { requestedWait } from "../clock.ts";
+import type { Connections } from "../connections.ts";
+import { fault } from "../effects.ts";
+import { deliver, type Exchange, within } from "../exchange.ts";
+import { Failure } from "../failure.ts";
+import type { Message, Response } from "../message.ts";
+import {
+  type Channel,
+  type Headers,
+  MODERN,
+  readMessage,
+  resultOf,
+  writeMessage,
+} from "./protocol.ts";
+
+const HEADERS = {
+  accept: "application/json, text/event-stream",
+  "content-type": "application/json",
+};
+const FAREWELL_SECONDS = 0.5;
+
+/** A status that another attempt may not meet. `wait` is the seconds that it asks for. */
+export class Busy extends Failure {
+  readonly wait: number | null;
+
+  constructor(response: Response, body: string) {
+    super("status", { status: response.status, body });
+    this.wait = requestedWait(response.headers, Date.now() / 1000);
+  }
+}
+
+/** `endpoint` has the URL and the declared headers. */
+export class Remote implements Channel {
+  ended = false;
+  readonly #connections: Connections;
+  readonly #endpoint: Message;
+  readonly #delivery: Delivery;
+  readonly #limit: number;
+  readonly #cancellations = new Set<Promise<void>>();
+  #lastId = 0;
+  #session: Headers | null = null;
+
+  constructor(connections: Connections, endpoint: Message, delivery: Delivery, limit: number) {
+    this.#connections = connections;
+    this.#endpoint = endpoint;
+    this.#delivery = { ...delivery, retry_waits: [] };
+    this.#limit = limit;
+  }
+
+  async request(
+    method: string,
+    params: JsonObject,
+    headers: Headers,
+    signal: AbortSignal,
+  ): Promise<JsonObject> {
+    const id = ++this.#lastId;
+    const cancel = () => this.#cancel(id, headers);
+    // In the modern era, hanging up says it all.
+    if (method !== "initialize" && headers["mcp-protocol-version"] !== MODERN) {
+      signal.addEventListener("abort", cancel);
+    }
+    const sent = this.#send("POST", headers, writeMessage({ id, method, params }), signal);
+    const response = await sent.finally(() => signal.removeEventListener("abort", cancel));
+    const session = response.headers.get("mcp-session-id");
+    if (method === "initialize" && session !== undefined) {
+      this.#session = { "mcp-session-id": session };
+    }
+    return resultOf(answer(response, id));
+  }
+
+  async notify(
+    method: string,
+    params: JsonObject,
+    headers: Headers,
+    signal: AbortSignal,
+  ): Promise<void> {
+    await this.#send("POST", headers, writeMessage({ method, params }), signal);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.#cancellations);
+    if (this.#session !== null && !this.ended) await this.#farewell("DELETE", {}, null);
+    this.ended = true;
+  }
+
+  #cancel(id: number, headers: Headers): void {
+    const body = writeMessage({ method: "notifications/cancelled", params: { requestId: id } });
+    const sent = this.#farewell("POST", headers, body);
+    this.#cancellations.add(sent);
+    sent.then(() => this.#cancellations.delete(sent));
+  }
+
+  async #farewell(method: string, headers: Headers, body: Buffer | null): Promise<void> {
+    const send = (signal: AbortSignal) => this.#send(method, headers, body, signal);
+    await within(FAREWELL_SECONDS, undefined, send).catch(() => {});
+  }
+
+  async #send(
+    method: string,
+    own: Headers,
+    body: Buffer | null,
+    signal: AbortSignal,
+  ): Promise<Response> {
+    const responses: Response[] = [];
+    const added = Object.entries({ ...HEADERS, ...this.#session, ...own });
+    const headers = new Map([...this.#endpoint.headers, ...added]);
+    const exchange: Exchange = {
+      message: { method, url: this.#endpoint.url, headers, body },
+      delivery: this.#delivery,
+      limit: this.#limit,
+      read: async (response) => {
+        responses.push(response);
+        return fault("mcp_protocol");
+      },
+      remaining: () => Number.POSITIVE_INFINITY,
+    };
+    const reply = await deliver(this.#connections, exchange, signal);
+    if (responses.length === 0 && "fault" in reply) throw new Failure(reply.fault, reply.detail);
+    return this.#accepted(responses.at(-1) as Response);
+  }
+
+  #accepted(response: Response): Response {
+    const { status } = response;
+    if (status < 400) return response;
+    // A server that has restarted should answer 404, and many answer 400.
+    if (this.#session !== null && [400, 404].includes(status)) {
+      this.ended = true;
+      if (status === 404) throw new Failure("mcp_session_lost");
+    }
+    const body = new TextDecoder().decode(response.body);
+    if ([408, 429].includes(status) || status >= 500) throw new Busy(response, body);
+    throw new Failure("status", { status, body });
+  }
+}
+
+function answer(response: Response, id: number): JsonObject {
+  const text = new TextDecoder().decode(response.body);
+  const isStream = mediaType(response.headers.get("content-type") ?? "") === "text/event-stream";
+  const messages = (isStream ? eventData(text) : [text]).map(readMessage);
+  for (const message of messages) {
+    if (message && message.method === undefined && (message.id ?? id) === id) return message;
+  }
+  throw new Failure(!isStream || messages.includes(null) ? "mcp_protocol" : "connection_lost");
+}

@@ -1,0 +1,80 @@
+/** One open server, shared by every call that may use it. */
+
+import type { McpCall } from "../../spec/index.ts";
+import type { Json, JsonObject } from "../../values/json.ts";
+import type { Client } from "./client.ts";
+import { type Channel, drift, type Era } from "./protocol.ts";
+
+// A server can be replaced behind a connection that stays open.
+const LISTING_SECONDS = 60;
+
+/** `users` counts the calls in flight. One of them giving up does not stop the opening. */
+export class Session {
+  users = 0;
+  readonly #channel: Channel;
+  readonly #closing = new AbortController();
+  readonly #opening: Promise<Client>;
+  #isOpen = false;
+  #tools: JsonObject[] = [];
+  #listedAt = 0;
+
+  constructor(channel: Channel, era: Era) {
+    this.#channel = channel;
+    this.#opening = this.#open(era, this.#closing.signal);
+    this.#opening.catch(() => {});
+  }
+
+  hasEnded(): boolean {
+    return this.#channel.ended;
+  }
+
+  isOpen(): boolean {
+    return this.#isOpen && !this.#channel.ended;
+  }
+
+  async listTools(signal: AbortSignal): Promise<JsonObject[]> {
+    const wasOpen = this.#isOpen;
+    const client = await shield(this.#opening, signal);
+    if (wasOpen) await this.#list(client, signal);
+    return this.#tools;
+  }
+
+  async call(call: McpCall, values: Json, signal: AbortSignal): Promise<JsonObject> {
+    const client = await shield(this.#opening, signal);
+    if (process.uptime() - this.#listedAt > LISTING_SECONDS || drift(call, this.#tools)) {
+      await this.#list(client, signal);
+    }
+    const failure = drift(call, this.#tools);
+    if (failure) throw failure;
+    return client.callTool(call.tool, values, signal);
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await this.#channel.close();
+  }
+
+  async #open(era: Era, signal: AbortSignal): Promise<Client> {
+    const { Client } = await import("./client.ts");
+    const client = new Client(this.#channel);
+    await client.connect(era, signal);
+    await this.#list(client, signal);
+    this.#isOpen = true;
+    return client;
+  }
+
+  async #list(client: Client, signal: AbortSignal): Promise<void> {
+    this.#tools = await client.listTools(signal);
+    this.#listedAt = process.uptime();
+  }
+}
+
+/** Node's `asyncio.shield`: the wait ends with `signal`, and the work goes on. */
+function shield<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    const abort = () => reject(signal.reason);
+    signal.addEventListener("abort", abort);
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}

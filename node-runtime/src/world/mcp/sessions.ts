@@ -1,0 +1,223 @@
+/** The MCP servers that are open: which call may use which, and when a call is tried again. */
+
+import { setTimeout as sleep } from "node:timers/promises";
+import { buildRequest } from "../../harness/request.ts";
+import type { Delivery } from "../../spec/index.ts";
+import type { ChildServer, RemoteServer } from "../../spec/mcp.ts";
+import type { JsonObject } from "../../values/json.ts";
+import type { Connections } from "../connections.ts";
+import type { McpEffect, McpReply } from "../effects.ts";
+import { TimeoutError, within } from "../exchange.ts";
+import { Failure } from "../failure.ts";
+import { compose } from "../message.ts";
+import type { Secrets } from "../secrets.ts";
+import type { Environment } from "../variables.ts";
+import { Child } from "./child.ts";
+import { planLaunch } from "./launch.ts";
+import { WINDOWS } from "./process.ts";
+import { type Channel, type Era, replyOf } from "./protocol.ts";
+import { Busy, Remote } from "./remote.ts";
+import { Session } from "./session.ts";
+import { callStandIn, findStandIn } from "./stand-in.ts";
+
+const MOST_SESSIONS = 64;
+const LISTING_BYTES = 16 * 1024 * 1024;
+const PROBE_SECONDS = 10;
+const LONGEST_WAIT = 120;
+const PASSING = ["unreachable", "connection_lost", "mcp_exited"];
+const NOT_MODERN = ["mcp_rejected", "mcp_protocol", "mcp_exited", "status", "connection_lost"];
+
+/** A server, as one run may use it. */
+type Access = {
+  server: ChildServer | RemoteServer;
+  delivery: Delivery;
+  values: Environment;
+  secrets: Secrets;
+  caller: string | null;
+  limit: number;
+};
+
+type Work<T> = (signal: AbortSignal) => Promise<T>;
+
+export class Sessions {
+  readonly #connections: Connections;
+  readonly #environ: Environment;
+  readonly #current = new Map<string, Session>();
+  readonly #unclosed = new Set<Session>();
+  readonly #closing = new Set<Promise<void>>();
+
+  constructor(connections: Connections, environ: Environment) {
+    this.#connections = connections;
+    this.#environ = environ;
+  }
+
+  async call(
+    effect: McpEffect,
+    values: Environment,
+    secrets: Secrets,
+    caller: string | null,
+    responseBytes: number,
+    outer: AbortSignal,
+  ): Promise<McpReply> {
+    const { call, request } = effect;
+    const { server, delivery, era } = call;
+    const access = { server, delivery, values, secrets, caller, limit: responseBytes };
+    const standIn = findStandIn(this.#connections, call);
+
+    const work: Work<JsonObject> = (signal) => {
+      if (standIn) return callStandIn(this.#connections, ...standIn, effect, responseBytes, signal);
+      return this.#use(access, era, signal, (open) => open.call(call, request.arguments, signal));
+    };
+
+    const waits = effect.writes ? [] : delivery.retry_waits;
+    return replyOf(await scrubbed(secrets, retry(work, delivery.timeout, waits, outer)), secrets);
+  }
+
+  /** The tools as the server lists them. With no `era`, the modern one is tried first. */
+  async listTools(
+    server: ChildServer | RemoteServer,
+    delivery: Delivery,
+    values: Environment,
+    secrets: Secrets,
+    caller: string | null,
+    era: Era | null = null,
+    outer?: AbortSignal,
+  ): Promise<[Era, JsonObject[]]> {
+    const access = { server, delivery, values, secrets, caller, limit: LISTING_BYTES };
+
+    const ask = async (tried: Era, seconds: number): Promise<[Era, JsonObject[]]> => {
+      const work: Work<JsonObject[]> = (signal) =>
+        this.#use(access, tried, signal, (open) => open.listTools(signal));
+      return [tried, await scrubbed(secrets, attempt(work, seconds, outer))];
+    };
+
+    if (era !== null) return ask(era, delivery.timeout);
+    let wasSilent: boolean;
+    try {
+      return await ask("modern", Math.min(PROBE_SECONDS, delivery.timeout));
+    } catch (error) {
+      wasSilent = isFault(error, "timeout");
+      if (!wasSilent && !isFault(error, ...NOT_MODERN)) throw error;
+    }
+    try {
+      return await ask("legacy", delivery.timeout);
+    } catch (error) {
+      // Silence may have been a slow start of a server that knows only the modern era.
+      if (!wasSilent || !isFault(error, "mcp_rejected")) throw error;
+    }
+    return ask("modern", delivery.timeout);
+  }
+
+  async close(): Promise<void> {
+    this.#current.clear();
+    for (const session of this.#unclosed) this.#close(session);
+    await Promise.all(this.#closing);
+  }
+
+  async #use<T>(
+    access: Access,
+    era: Era,
+    signal: AbortSignal,
+    work: (session: Session) => Promise<T>,
+  ): Promise<T> {
+    const [identity, connect] = await this.#wayTo(access, signal);
+    const key = `${era} ${identity}`;
+    let session = this.#current.get(key);
+    if (session === undefined || session.hasEnded()) {
+      this.#retire(key);
+      session = new Session(connect(), era);
+      this.#unclosed.add(session);
+    }
+    // The table is in order of last use.
+    this.#current.delete(key);
+    this.#current.set(key, session);
+    const [oldest = key] = this.#current.keys();
+    if (this.#current.size > MOST_SESSIONS) this.#retire(oldest);
+    session.users += 1;
+    try {
+      return await work(session);
+    } finally {
+      session.users -= 1;
+      if (this.#current.get(key) === session && !session.isOpen()) this.#current.delete(key);
+      if (this.#current.get(key) !== session && session.users === 0) this.#close(session);
+    }
+  }
+
+  /** Calls share a session exactly when the text that this gives for them is equal. */
+  async #wayTo(access: Access, signal: AbortSignal): Promise<[string, () => Channel]> {
+    signal.throwIfAborted();
+    const { server, delivery, values, secrets, caller, limit } = access;
+    if (server.transport === "stdio") {
+      const launch = planLaunch(server, values, this.#environ, WINDOWS);
+      const identity = JSON.stringify([delivery.source, launch, limit]);
+      return [identity, () => new Child(launch, secrets, limit)];
+    }
+    const request = buildRequest(server.request, {});
+    if ("fault" in request) throw new Failure(request.fault, request.detail);
+    const endpoint = compose(request, values, "", null);
+    endpoint.headers.delete("twincast-step");
+    const { url, headers } = endpoint;
+    const identity = JSON.stringify([delivery.source, url, [...headers], caller, limit]);
+    return [identity, () => new Remote(this.#connections, endpoint, delivery, limit)];
+  }
+
+  /** A session that is in use is closed by its last user. */
+  #retire(key: string): void {
+    const session = this.#current.get(key);
+    this.#current.delete(key);
+    if (session?.users === 0) this.#close(session);
+  }
+
+  #close(session: Session): void {
+    if (!this.#unclosed.delete(session)) return;
+    const closed = session.close();
+    this.#closing.add(closed);
+    closed.then(() => this.#closing.delete(closed));
+  }
+}
+
+async function retry<T>(
+  work: Work<T>,
+  seconds: number,
+  waits: number[],
+  signal: AbortSignal,
+): Promise<T> {
+  for (const usualWait of waits) {
+    try {
+      return await attempt(work, seconds, signal);
+    } catch (error) {
+      const wait = (error instanceof Busy ? error.wait : null) ?? usualWait;
+      const mayPass = error instanceof Busy || isFault(error, ...PASSING);
+      if (!mayPass || wait > LONGEST_WAIT) throw error;
+      await sleep(wait * 1000, undefined, { signal });
+    }
+  }
+  return attempt(work, seconds, signal);
+}
+
+async function attempt<T>(work: Work<T>, seconds: number, outer?: AbortSignal): Promise<T> {
+  try {
+    return await within(seconds, outer, (signal) =>
+      work(signal).catch((error) => {
+        // A server does nothing for a session that it has lost, so even a write is resent.
+        if (!isFault(error, "mcp_session_lost")) throw error;
+        return work(signal);
+      }),
+    );
+  } catch (error) {
+    throw error instanceof TimeoutError ? new Failure("timeout", { seconds }) : error;
+  }
+}
+
+function scrubbed<T>(secrets: Secrets, work: Promise<T>): Promise<T> {
+  return work.catch((error) => {
+    if (!(error instanceof Failure)) throw error;
+    const facts = Object.entries(error.fault.detail);
+    const detail = facts.map(([name, fact]) => [name, secrets.scrubJson(fact)]);
+    throw new Failure(error.fault.fault, Object.fromEntries(detail));
+  });
+}
+
+function isFault(error: unknown, ...codes: string[]): boolean {
+  return error instanceof Failure && codes.includes(error.fault.fault);
+}

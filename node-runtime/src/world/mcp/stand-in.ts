@@ -1,0 +1,55 @@
+/** A call that `TWINCAST_REROUTE` sends elsewhere: one modern request, with no listing or SDK. */
+
+import type { Delivery, McpCall } from "../../spec/index.ts";
+import type { JsonObject } from "../../values/json.ts";
+import { VERSION } from "../../version.ts";
+import type { Connections } from "../connections.ts";
+import type { McpEffect } from "../effects.ts";
+import type { Origin } from "../url.ts";
+import { MODERN, MODERN_META } from "./protocol.ts";
+import { Remote } from "./remote.ts";
+
+const NOWHERE: Origin = { scheme: "http", host: "", port: 0 };
+
+/** The tool's own name wins over its server's. */
+export function findStandIn(connections: Connections, call: McpCall): [Origin, Delivery] | null {
+  for (const source of [call.source, call.delivery.source]) {
+    const delivery = { ...call.delivery, source };
+    const { origin } = connections.routes.route(NOWHERE, delivery);
+    if (origin.host !== NOWHERE.host) return [origin, delivery];
+  }
+  return null;
+}
+
+/** The real server's headers and credentials are not sent. */
+export function callStandIn(
+  connections: Connections,
+  origin: Origin,
+  delivery: Delivery,
+  effect: McpEffect,
+  limit: number,
+  signal: AbortSignal,
+): Promise<JsonObject> {
+  const { tool } = effect.request;
+  const headers = {
+    "user-agent": `twincast/${VERSION}`,
+    "mcp-protocol-version": MODERN,
+    "mcp-method": "tools/call",
+    "mcp-name": headerValue(tool),
+    "twincast-step": effect.step,
+  };
+  const params = {
+    name: tool,
+    arguments: effect.request.arguments,
+    _meta: { ...MODERN_META, "twincast/step": effect.step },
+  };
+  const url = { origin, target: "/mcp" };
+  const endpoint = { method: "POST", url, headers: new Map(), body: null };
+  const remote = new Remote(connections, endpoint, delivery, limit);
+  return remote.request("tools/call", params, headers, signal);
+}
+
+export function headerValue(text: string): string {
+  if (/^[A-Za-z0-9_./-]+$/.test(text)) return text;
+  return `=?base64?${Buffer.from(text).toString("base64")}?=`;
+}

@@ -1,0 +1,1 @@
+"""Calling MCP servers. Only `client` imports the SDK."""

@@ -1,0 +1,162 @@
+"""A channel to a child process: one message a line on its standard input and output."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import itertools
+import sys
+from collections.abc import Callable, Mapping
+from typing import cast
+
+from ..failure import Failure
+from ..secrets import Secrets
+from .launch import Launch
+from .process import Group, start
+from .protocol import Members, read_message, result_of, write_message
+
+_GRACE_SECONDS = 0.4
+
+
+class Child(asyncio.SubprocessProtocol):
+    """The process starts with the first request."""
+
+    def __init__(self, launch: Launch, secrets: Secrets, limit: int) -> None:
+        self.ended = False
+        self._launch = launch
+        self._secrets = secrets
+        self._ids = itertools.count(1)
+        self._waiting: dict[int, asyncio.Future[Members | Failure]] = {}
+        self._output = _Lines(limit, self._receive, lambda: self._fail("too_large", bytes=limit))
+        self._errors = _Lines(limit, self._relay, lambda: None)
+        self._running: tuple[asyncio.SubprocessTransport, Group] | None = None
+        self._gone = asyncio.Event()
+
+    async def request(self, method: str, params: Members, headers: Mapping[str, str]) -> Members:
+        if self._running is None and not self.ended:
+            await start(self._launch, self)
+        if self.ended:
+            raise Failure("mcp_exited")
+        number = next(self._ids)
+        self._waiting[number] = asyncio.get_running_loop().create_future()
+        try:
+            self._write({"id": number, "method": method, "params": params})
+            response = await self._waiting[number]
+        except asyncio.CancelledError:
+            if method != "initialize":
+                await self.notify("notifications/cancelled", {"requestId": number}, headers)
+            raise
+        finally:
+            del self._waiting[number]
+        if isinstance(response, Failure):
+            raise response
+        return result_of(response)
+
+    async def notify(self, method: str, params: Members, headers: Mapping[str, str]) -> None:
+        self._write({"method": method, "params": params})
+
+    async def close(self) -> None:
+        """The child is asked by the end of its input, then told, then killed."""
+        self._fail("mcp_exited")
+        if self._running is None:
+            return
+        process, group = self._running
+        try:
+            for step in (_input_of(process).close, group.terminate, group.kill):
+                step()
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout(_GRACE_SECONDS):
+                        await self._gone.wait()
+                        break
+        finally:
+            group.kill()
+            process.close()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        process = cast("asyncio.SubprocessTransport", transport)
+        self._running = (process, Group(process.get_pid()))
+
+    def pipe_data_received(self, fd: int, data: bytes) -> None:
+        (self._output if fd == 1 else self._errors).feed(data)
+
+    def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
+        if fd != 0:
+            self.pipe_data_received(fd, b"\n")
+        if fd == 1:
+            self._fail("mcp_exited")
+
+    def process_exited(self) -> None:
+        # What the child leaves behind would hold its output open, and hide that it is gone.
+        if self._running is not None:
+            self._running[1].kill()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._gone.set()
+
+    def _write(self, members: Members) -> None:
+        if self._running is not None and not _input_of(self._running[0]).is_closing():
+            _input_of(self._running[0]).write(write_message(members) + b"\n")
+
+    def _receive(self, line: str) -> None:
+        message = read_message(line)
+        if message is None:
+            # Banners and logs are skipped, but an answer that cannot be read will not come again.
+            if line.startswith("{") and '"jsonrpc"' in line:
+                self._fail("mcp_protocol")
+            return
+        number = message.get("id")
+        if "method" not in message:
+            if type(number) is int and number in self._waiting:
+                _settle(self._waiting[number], message)
+        elif message["method"] == "ping":
+            self._write({"id": number, "result": {}})
+        elif number is not None:
+            self._write({"id": number, "error": {"code": -32601, "message": "Method not found"}})
+
+    def _relay(self, line: str) -> None:
+        with contextlib.suppress(OSError, ValueError):
+            if line and sys.stderr is not None:
+                print(self._secrets.scrub(line), file=sys.stderr, flush=True)
+
+    def _fail(self, code: str, **detail: int) -> None:
+        self.ended = True
+        for future in self._waiting.values():
+            _settle(future, Failure(code, **detail))
+
+
+class _Lines:
+    """A line that passes `limit` is dropped whole: cutting it could leave half of a secret."""
+
+    def __init__(
+        self, limit: int, on_line: Callable[[str], None], on_overflow: Callable[[], None]
+    ) -> None:
+        self._limit = limit
+        self._on_line = on_line
+        self._on_overflow = on_overflow
+        self._pieces: list[bytes] = []
+        self._size = 0
+
+    def feed(self, data: bytes) -> None:
+        *ends, rest = data.split(b"\n")
+        for end in ends:
+            self._add(end)
+            line = b"".join(self._pieces)
+            self._pieces, self._size = [], 0
+            self._on_line(line.decode("utf-8-sig", errors="replace"))
+        self._add(rest)
+
+    def _add(self, piece: bytes) -> None:
+        self._size += len(piece)
+        self._pieces.append(piece)
+        if self._size > self._limit:
+            self._pieces = []
+            self._on_overflow()
+
+
+def _input_of(process: asyncio.SubprocessTransport) -> asyncio.WriteTransport:
+    return cast("asyncio.WriteTransport", process.get_pipe_transport(0))
+
+
+def _settle(future: asyncio.Future[Members | Failure], outcome: Members | Failure) -> None:
+    if not future.done():
+        future.set_result(outcome)

@@ -1,0 +1,76 @@
+"""What to start for a server's command, and with which variables. Nothing here starts it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from ...spec.mcp import ChildServer
+from ...values.wire import header_wire
+from ..failure import Failure
+from ..variables import fill
+
+_INHERITED = ("HOME", "LANG", "LC_ALL", "LOGNAME", "PATH", "SHELL", "TERM", "TMPDIR", "TZ", "USER")
+_INHERITED_ON_WINDOWS = (
+    *("APPDATA", "COMSPEC", "HOMEDRIVE", "HOMEPATH", "LOCALAPPDATA", "PATH", "PATHEXT"),
+    *("PROCESSOR_ARCHITECTURE", "PROGRAMFILES", "SYSTEMDRIVE", "SYSTEMROOT", "TEMP", "TMP"),
+    *("USERNAME", "USERPROFILE"),
+)
+_USUAL_EXTENSIONS = ".COM;.EXE;.BAT;.CMD"
+
+
+class Launch(NamedTuple):
+    command: list[str]
+    env: dict[str, str]
+
+
+def plan_launch(
+    server: ChildServer, values: Mapping[str, str], environ: Mapping[str, str], windows: bool
+) -> Launch:
+    """A variable of the child is left out when it holds an unset optional one."""
+    command = []
+    for template in server["command"]:
+        word = fill(header_wire(template, {}) or [], values)
+        if word is None:
+            raise Failure("variable_unset")
+        command.append(word)
+    inherited = _INHERITED_ON_WINDOWS if windows else _INHERITED
+    env = {name: environ[name] for name in inherited if name in environ}
+    for name, template in server["env"]:
+        value = fill(header_wire(template, {}) or [], values)
+        if value is not None:
+            env[name.upper() if windows else name] = value
+    return Launch(command, env)
+
+
+def find_program(
+    name: str, env: Mapping[str, str], windows: bool, is_program: Callable[[str], bool]
+) -> str | None:
+    """The working folder is searched only when PATH names it, on Windows too."""
+    paths = [name]
+    if not re.search(r"[\\/:]" if windows else "/", name):
+        folders = env.get("PATH", "").split(";" if windows else ":")
+        folders = [folder.strip('"') if windows else folder for folder in folders if folder]
+        separator = "\\" if windows else "/"
+        paths = [folder.removesuffix(separator) + separator + name for folder in folders]
+    endings = _endings(name, env) if windows else [""]
+    return next(filter(is_program, (path + ending for path in paths for ending in endings)), None)
+
+
+def batch_line(command: list[str]) -> str | None:
+    """A batch file, such as npx on Windows, runs only through cmd.exe. None for other programs."""
+    if not command[0].lower().endswith((".bat", ".cmd")):
+        return None
+    return " ".join("^%".join(map(_quoted, word.split("%"))) for word in command)
+
+
+def _endings(name: str, env: Mapping[str, str]) -> list[str]:
+    """npm puts a shell script `npx` beside `npx.cmd`, so a bare name is never the program."""
+    endings = [ending for ending in (env.get("PATHEXT") or _USUAL_EXTENSIONS).split(";") if ending]
+    return [""] if any(name.lower().endswith(ending.lower()) for ending in endings) else endings
+
+
+def _quoted(text: str) -> str:
+    escaped = re.sub(r'(\\+)(?="|\Z)', r"\1\1", text).replace('"', '""')
+    return f'"{escaped}"'

@@ -1,0 +1,88 @@
+"""MCP's messages, whichever way they travel."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Literal, Protocol, TypeAlias
+
+from ...spec import McpCall
+from ...values.json import Json, JsonError, canonical, equal, parse, stringify_big_integers
+from ...version import VERSION
+from ..effects import McpReply
+from ..failure import Failure
+from ..secrets import Secrets
+
+Era: TypeAlias = Literal["legacy", "modern"]
+Members: TypeAlias = dict[str, Json]
+
+MODERN = "2026-07-28"
+MODERN_META: Members = {
+    "io.modelcontextprotocol/protocolVersion": MODERN,
+    "io.modelcontextprotocol/clientInfo": {"name": "twincast", "version": VERSION},
+    "io.modelcontextprotocol/clientCapabilities": {},
+}
+
+
+class Channel(Protocol):
+    """A way to one server. Once it has `ended`, only a new channel can reach that server."""
+
+    ended: bool
+
+    async def request(self, method: str, params: Members, headers: Mapping[str, str]) -> Members:
+        """Gives the result or raises `Failure`. Cancelling it tells the server to stop."""
+
+    async def notify(self, method: str, params: Members, headers: Mapping[str, str]) -> None: ...
+
+    async def close(self) -> None: ...
+
+
+def write_message(members: Members) -> bytes:
+    return canonical({"jsonrpc": "2.0", **members}).encode()
+
+
+def read_message(text: str) -> Members | None:
+    try:
+        message = parse(text)
+    except JsonError:
+        return None
+    return message if isinstance(message, dict) and message.get("jsonrpc") == "2.0" else None
+
+
+def result_of(response: Members) -> Members:
+    error, result = response.get("error"), response.get("result")
+    if isinstance(error, dict):
+        raise Failure("mcp_rejected", number=error.get("code"), message=error.get("message"))
+    if not isinstance(result, dict):
+        raise Failure("mcp_protocol")
+    if result.get("resultType") == "input_required":
+        raise Failure("mcp_input_required")
+    return result
+
+
+def reply_of(result: Members, secrets: Secrets) -> McpReply:
+    content = result.get("content")
+    texts = map(_text_of, content if isinstance(content, list) else [])
+    structured = stringify_big_integers(result.get("structuredContent"))
+    return {
+        "text": secrets.scrub("\n".join(text for text in texts if text is not None)),
+        "structured": secrets.scrub_json(structured),
+        "is_error": result.get("isError") is True,
+    }
+
+
+def drift(call: McpCall, tools: list[Members]) -> Failure | None:
+    """How the server's tool differs from the one that was locked."""
+    listed = next((tool for tool in tools if tool["name"] == call["tool"]), None)
+    if listed is None:
+        return Failure("mcp_tool_missing", tool=call["tool"])
+    if not equal(listed["inputSchema"], call["listed_schema"]):
+        return Failure("mcp_schema_changed", tool=call["tool"])
+    return None
+
+
+def _text_of(block: Json) -> str | None:
+    """A file that a tool returns whole is text too. Images, sounds and links are not."""
+    if isinstance(block, dict) and block.get("type") == "resource":
+        block = block.get("resource")
+    text = block.get("text") if isinstance(block, dict) else None
+    return text if isinstance(text, str) else None

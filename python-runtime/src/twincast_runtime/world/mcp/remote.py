@@ -1,0 +1,124 @@
+"""A channel over Streamable HTTP, on the same routes and connections as every other request."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import itertools
+import math
+import time
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from ...providers.event_stream import event_data
+from ...spec import Delivery
+from ..body import decode, media_type
+from ..clock import requested_wait
+from ..effects import Reply, fault
+from ..exchange import Exchange, deliver
+from ..failure import Failure
+from ..message import Message, Response
+from .protocol import MODERN, Members, read_message, result_of, write_message
+
+if TYPE_CHECKING:
+    from ..connections import Connections
+
+_HEADERS = {"accept": "application/json, text/event-stream", "content-type": "application/json"}
+_FAREWELL_SECONDS = 0.5
+
+
+class Busy(Failure):
+    """A status that another attempt may not meet. `wait` is the seconds that it asks for."""
+
+    def __init__(self, response: Response, body: str) -> None:
+        super().__init__("status", status=response.status, body=body)
+        self.wait = requested_wait(response.headers, time.time())
+
+
+class Remote:
+    """`endpoint` has the URL and the declared headers."""
+
+    def __init__(
+        self, connections: Connections, endpoint: Message, delivery: Delivery, limit: int
+    ) -> None:
+        self.ended = False
+        self._connections = connections
+        self._endpoint = endpoint
+        self._delivery: Delivery = {**delivery, "retry_waits": []}
+        self._limit = limit
+        self._ids = itertools.count(1)
+        self._session: dict[str, str] = {}
+        self._cancellations: set[asyncio.Task[None]] = set()
+
+    async def request(self, method: str, params: Members, headers: Mapping[str, str]) -> Members:
+        number = next(self._ids)
+        body = write_message({"id": number, "method": method, "params": params})
+        try:
+            response = await self._send("POST", headers, body)
+        except asyncio.CancelledError:
+            # In the modern era, hanging up says it all.
+            if method != "initialize" and headers.get("mcp-protocol-version") != MODERN:
+                self._cancel(number, headers)
+            raise
+        if method == "initialize" and "mcp-session-id" in response.headers:
+            self._session = {"mcp-session-id": response.headers["mcp-session-id"]}
+        return result_of(_answer(response, number))
+
+    async def notify(self, method: str, params: Members, headers: Mapping[str, str]) -> None:
+        await self._send("POST", headers, write_message({"method": method, "params": params}))
+
+    async def close(self) -> None:
+        await asyncio.gather(*self._cancellations)
+        if self._session and not self.ended:
+            await self._farewell("DELETE", {}, None)
+        self.ended = True
+
+    def _cancel(self, number: int, headers: Mapping[str, str]) -> None:
+        body = write_message({"method": "notifications/cancelled", "params": {"requestId": number}})
+        task = asyncio.create_task(self._farewell("POST", headers, body))
+        self._cancellations.add(task)
+        task.add_done_callback(self._cancellations.discard)
+
+    async def _farewell(self, method: str, headers: Mapping[str, str], body: bytes | None) -> None:
+        with contextlib.suppress(Failure, TimeoutError):
+            async with asyncio.timeout(_FAREWELL_SECONDS):
+                await self._send(method, headers, body)
+
+    async def _send(self, method: str, headers: Mapping[str, str], body: bytes | None) -> Response:
+        responses: list[Response] = []
+
+        def keep(response: Response) -> Reply:
+            responses.append(response)
+            return fault("mcp_protocol")
+
+        headers = {**self._endpoint.headers, **_HEADERS, **self._session, **headers}
+        message = Message(method, self._endpoint.url, headers, body)
+        exchange = Exchange(message, self._delivery, self._limit, keep, lambda: math.inf)
+        reply = await deliver(self._connections, exchange)
+        if not responses and "fault" in reply:
+            raise Failure(reply["fault"], **reply["detail"])
+        return self._accepted(responses[-1])
+
+    def _accepted(self, response: Response) -> Response:
+        status = response.status
+        if status < 400:
+            return response
+        # A server that has restarted should answer 404, and many answer 400.
+        if self._session and status in (400, 404):
+            self.ended = True
+            if status == 404:
+                raise Failure("mcp_session_lost")
+        body = decode(response.body, "utf-8")
+        if status in (408, 429) or status >= 500:
+            raise Busy(response, body)
+        raise Failure("status", status=status, body=body)
+
+
+def _answer(response: Response, number: int) -> Members:
+    text = decode(response.body, "utf-8")
+    is_stream = media_type(response.headers.get("content-type", "")) == "text/event-stream"
+    messages = [read_message(data) for data in (event_data(text) if is_stream else [text])]
+    for message in messages:
+        if message is not None and "method" not in message and message.get("id") in (number, None):
+            return message
+    raise Failure("mcp_protocol" if not is_stream or None in messages else "connection_lost")

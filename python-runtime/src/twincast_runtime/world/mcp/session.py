@@ -1,0 +1,70 @@
+"""One open server, shared by every call that may use it."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from typing import TYPE_CHECKING
+
+from ...spec import McpCall
+from ...values.json import Json
+from .protocol import Channel, Era, Members, drift
+
+if TYPE_CHECKING:
+    from .client import Client
+
+# A server can be replaced behind a connection that stays open.
+_LISTING_SECONDS = 60
+
+
+class Session:
+    """`users` counts the calls in flight. One of them giving up does not stop the opening."""
+
+    def __init__(self, channel: Channel, era: Era) -> None:
+        self.users = 0
+        self._channel = channel
+        self._is_open = False
+        self._tools: list[Members] = []
+        self._listed_at = 0.0
+        self._opening = asyncio.create_task(self._open(era))
+
+    def has_ended(self) -> bool:
+        return self._channel.ended
+
+    def is_open(self) -> bool:
+        return self._is_open and not self._channel.ended
+
+    async def list_tools(self) -> list[Members]:
+        was_open = self._is_open
+        client = await asyncio.shield(self._opening)
+        if was_open:
+            await self._list(client)
+        return self._tools
+
+    async def call(self, call: McpCall, arguments: Json) -> Members:
+        client = await asyncio.shield(self._opening)
+        if time.monotonic() - self._listed_at > _LISTING_SECONDS or drift(call, self._tools):
+            await self._list(client)
+        if failure := drift(call, self._tools):
+            raise failure
+        return await client.call_tool(call["tool"], arguments)
+
+    async def close(self) -> None:
+        self._opening.cancel()
+        try:
+            await asyncio.gather(self._opening, return_exceptions=True)
+        finally:
+            await self._channel.close()
+
+    async def _open(self, era: Era) -> Client:
+        from .client import Client
+
+        client = Client(self._channel)
+        await client.connect(era)
+        await self._list(client)
+        self._is_open = True
+        return client
+
+    async def _list(self, client: Client) -> None:
+        self._tools = await client.list_tools()
+        self._listed_at = time.monotonic()

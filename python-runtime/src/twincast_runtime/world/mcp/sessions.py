@@ -1,0 +1,200 @@
+"""The MCP servers that are open: which call may use which, and when a call is tried again."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from ...harness.request import build_request
+from ...spec import Delivery
+from ...spec.mcp import ChildServer, RemoteServer
+from ..effects import McpEffect, McpReply
+from ..failure import Failure
+from ..message import compose
+from ..secrets import Secrets
+from .child import Child
+from .launch import plan_launch
+from .process import WINDOWS
+from .protocol import Channel, Era, Members, reply_of
+from .remote import Busy, Remote
+from .session import Session
+from .stand_in import call_stand_in, find_stand_in
+
+if TYPE_CHECKING:
+    from ..connections import Connections
+
+T = TypeVar("T")
+
+_MOST_SESSIONS = 64
+_LISTING_BYTES = 16 * 1024 * 1024
+_PROBE_SECONDS = 10
+_LONGEST_WAIT = 120
+_PASSING = ("unreachable", "connection_lost", "mcp_exited")
+_NOT_MODERN = ("mcp_rejected", "mcp_protocol", "mcp_exited", "status", "connection_lost")
+
+
+class _Access(NamedTuple):
+    """A server, as one run may use it."""
+
+    server: ChildServer | RemoteServer
+    delivery: Delivery
+    values: Mapping[str, str]
+    secrets: Secrets
+    caller: str | None
+    limit: int
+
+
+class Sessions:
+    def __init__(self, connections: Connections, environ: Mapping[str, str]) -> None:
+        self._connections = connections
+        self._environ = environ
+        self._current: dict[str, Session] = {}
+        self._unclosed: set[Session] = set()
+        self._closing: set[asyncio.Task[None]] = set()
+
+    async def call(
+        self,
+        effect: McpEffect,
+        values: Mapping[str, str],
+        secrets: Secrets,
+        caller: str | None,
+        response_bytes: int,
+    ) -> McpReply:
+        call, arguments = effect.call, effect.request["arguments"]
+        access = _Access(call["server"], call["delivery"], values, secrets, caller, response_bytes)
+        stand_in = find_stand_in(self._connections, call)
+
+        async def attempt() -> Members:
+            if stand_in is not None:
+                return await call_stand_in(self._connections, *stand_in, effect, response_bytes)
+            return await self._use(access, call["era"], lambda open: open.call(call, arguments))
+
+        waits = [] if effect.writes else call["delivery"]["retry_waits"]
+        with _scrubbed(secrets):
+            return reply_of(await _retry(attempt, call["delivery"]["timeout"], waits), secrets)
+
+    async def list_tools(
+        self,
+        server: ChildServer | RemoteServer,
+        delivery: Delivery,
+        values: Mapping[str, str],
+        secrets: Secrets,
+        caller: str | None,
+        era: Era | None = None,
+    ) -> tuple[Era, list[Members]]:
+        """The tools as the server lists them. With no `era`, the modern one is tried first."""
+        access = _Access(server, delivery, values, secrets, caller, _LISTING_BYTES)
+
+        async def ask(era: Era, seconds: float) -> tuple[Era, list[Members]]:
+            return era, await _attempt(lambda: self._use(access, era, Session.list_tools), seconds)
+
+        with _scrubbed(secrets):
+            if era is not None:
+                return await ask(era, delivery["timeout"])
+            try:
+                return await ask("modern", min(_PROBE_SECONDS, delivery["timeout"]))
+            except Failure as failure:
+                was_silent = failure.fault["fault"] == "timeout"
+                if not was_silent and failure.fault["fault"] not in _NOT_MODERN:
+                    raise
+            try:
+                return await ask("legacy", delivery["timeout"])
+            except Failure as failure:
+                # Silence may have been a slow start of a server that knows only the modern era.
+                if not was_silent or failure.fault["fault"] != "mcp_rejected":
+                    raise
+            return await ask("modern", delivery["timeout"])
+
+    async def close(self) -> None:
+        self._current.clear()
+        for session in list(self._unclosed):
+            self._close(session)
+        await asyncio.gather(*self._closing, return_exceptions=True)
+
+    async def _use(self, access: _Access, era: Era, work: Callable[[Session], Awaitable[T]]) -> T:
+        identity, connect = await self._way_to(access)
+        key = f"{era} {identity}"
+        session = self._current.get(key)
+        if session is None or session.has_ended():
+            self._retire(key)
+            session = Session(connect(), era)
+            self._unclosed.add(session)
+        # The table is in order of last use.
+        self._current.pop(key, None)
+        self._current[key] = session
+        if len(self._current) > _MOST_SESSIONS:
+            self._retire(next(iter(self._current)))
+        session.users += 1
+        try:
+            return await work(session)
+        finally:
+            session.users -= 1
+            if self._current.get(key) is session and not session.is_open():
+                del self._current[key]
+            if self._current.get(key) is not session and session.users == 0:
+                self._close(session)
+
+    async def _way_to(self, access: _Access) -> tuple[str, Callable[[], Channel]]:
+        """Calls share a session exactly when the text that this gives for them is equal."""
+        server, delivery, values, secrets, caller, limit = access
+        if server["transport"] == "stdio":
+            launch = plan_launch(server, values, self._environ, WINDOWS)
+            return repr((delivery["source"], launch, limit)), lambda: Child(launch, secrets, limit)
+        request = build_request(server["request"], {})
+        if "fault" in request:
+            raise Failure(request["fault"], **request["detail"])
+        endpoint = compose(request, values, "", None)
+        del endpoint.headers["twincast-step"]
+        identity = repr((delivery["source"], endpoint, caller, limit))
+        return identity, lambda: Remote(self._connections, endpoint, delivery, limit)
+
+    def _retire(self, key: str) -> None:
+        """A session that is in use is closed by its last user."""
+        session = self._current.pop(key, None)
+        if session is not None and session.users == 0:
+            self._close(session)
+
+    def _close(self, session: Session) -> None:
+        if session in self._unclosed:
+            self._unclosed.remove(session)
+            task = asyncio.create_task(session.close())
+            self._closing.add(task)
+            task.add_done_callback(self._closing.discard)
+
+
+async def _retry(work: Callable[[], Awaitable[T]], seconds: float, waits: list[float]) -> T:
+    for usual_wait in waits:
+        try:
+            return await _attempt(work, seconds)
+        except Failure as failure:
+            requested = failure.wait if isinstance(failure, Busy) else None
+            wait = usual_wait if requested is None else requested
+            may_pass = isinstance(failure, Busy) or failure.fault["fault"] in _PASSING
+            if not may_pass or wait > _LONGEST_WAIT:
+                raise
+        await asyncio.sleep(wait)
+    return await _attempt(work, seconds)
+
+
+async def _attempt(work: Callable[[], Awaitable[T]], seconds: float) -> T:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            try:
+                return await work()
+            except Failure as failure:
+                # A server does nothing for a session that it has lost, so even a write is resent.
+                if failure.fault["fault"] != "mcp_session_lost":
+                    raise
+            return await work()
+    raise Failure("timeout", seconds=seconds)
+
+
+@contextmanager
+def _scrubbed(secrets: Secrets) -> Iterator[None]:
+    try:
+        yield
+    except Failure as failure:
+        detail = {name: secrets.scrub_json(fact) for name, fact in failure.fault["detail"].items()}
+        raise Failure(failure.fault["fault"], **detail) from None

@@ -1,0 +1,57 @@
+"""A call that `TWINCAST_REROUTE` sends elsewhere: one modern request, with no listing or SDK."""
+
+from __future__ import annotations
+
+import re
+from binascii import b2a_base64
+from typing import TYPE_CHECKING
+
+from ...spec import Delivery, McpCall
+from ...version import VERSION
+from ..effects import McpEffect
+from ..message import Message
+from ..url import Origin, Url
+from .protocol import MODERN, MODERN_META, Members
+from .remote import Remote
+
+if TYPE_CHECKING:
+    from ..connections import Connections
+
+_NOWHERE = Origin("http", "", 0)
+
+
+def find_stand_in(connections: Connections, call: McpCall) -> tuple[Origin, Delivery] | None:
+    """The tool's own name wins over its server's."""
+    for source in (call["source"], call["delivery"]["source"]):
+        delivery: Delivery = {**call["delivery"], "source": source}
+        origin = connections.routes.route(_NOWHERE, delivery).origin
+        if origin != _NOWHERE:
+            return origin, delivery
+    return None
+
+
+async def call_stand_in(
+    connections: Connections, origin: Origin, delivery: Delivery, effect: McpEffect, limit: int
+) -> Members:
+    """The real server's headers and credentials are not sent."""
+    tool = effect.request["tool"]
+    headers = {
+        "user-agent": f"twincast/{VERSION}",
+        "mcp-protocol-version": MODERN,
+        "mcp-method": "tools/call",
+        "mcp-name": _header_value(tool),
+        "twincast-step": effect.step,
+    }
+    params: Members = {
+        "name": tool,
+        "arguments": effect.request["arguments"],
+        "_meta": {**MODERN_META, "twincast/step": effect.step},
+    }
+    remote = Remote(connections, Message("POST", Url(origin, "/mcp"), {}, None), delivery, limit)
+    return await remote.request("tools/call", params, headers)
+
+
+def _header_value(text: str) -> str:
+    if re.fullmatch(r"[A-Za-z0-9_./-]+", text):
+        return text
+    return f"=?base64?{b2a_base64(text.encode(), newline=False).decode()}?="
