@@ -1,6 +1,6 @@
 /** Reads the fields of a provider's reply, where any of them may be missing or of another type. */
 
-import type { Json } from "../values/json.ts";
+import { fromEntries, isObject, type Json, type JsonObject } from "../values/json.ts";
 import { asText, follow } from "../values/template.ts";
 import { type Fault, fault } from "../world/effects.ts";
 
@@ -18,6 +18,15 @@ export function textAt(value: Json, ...steps: (string | number)[]): string {
 export function listAt(value: Json, ...steps: (string | number)[]): Json[] {
   const found = follow(value, steps);
   return Array.isArray(found) ? found : [];
+}
+
+export function membersAt(value: Json, ...steps: (string | number)[]): JsonObject {
+  const found = follow(value, steps);
+  return isObject(found) ? found : {};
+}
+
+export function otherMembers(value: Json, ...names: string[]): JsonObject {
+  return fromEntries(Object.entries(membersAt(value)).filter(([name]) => !names.includes(name)));
 }
 
 export function countAt(value: Json, ...steps: (string | number)[]): number | null {

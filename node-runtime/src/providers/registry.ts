@@ -3,9 +3,11 @@
 import type { Model } from "../spec/index.ts";
 import { type Json, JsonError, type JsonObject, parse } from "../values/json.ts";
 import { type Fault, fault, type ModelReply } from "../world/effects.ts";
+import * as anthropic from "./anthropic.ts";
 import * as chat from "./chat.ts";
 import { eventData } from "./event-stream.ts";
 import type { Message } from "./messages.ts";
+import * as responses from "./responses.ts";
 
 interface Provider {
   encode(system: string, messages: Message[]): JsonObject;
@@ -15,7 +17,11 @@ interface Provider {
 
 type Name = Model["provider"];
 
-const PROVIDERS = { "openai-compatible": chat as Provider } as Record<Name, Provider>;
+const PROVIDERS: Record<Name, Provider> = {
+  "openai-compatible": chat,
+  openai: responses,
+  anthropic,
+};
 
 export function encodeDialogue(provider: Name, system: string, messages: Message[]): JsonObject {
   return PROVIDERS[provider].encode(system, messages);

@@ -24,6 +24,15 @@ def list_at(value: Json, *steps: str | int) -> list[Json]:
     return found if isinstance(found, list) else []
 
 
+def members_at(value: Json, *steps: str | int) -> dict[str, Json]:
+    found = follow(value, steps)
+    return found if isinstance(found, dict) else {}
+
+
+def other_members(value: Json, *names: str) -> dict[str, Json]:
+    return {name: member for name, member in members_at(value).items() if name not in names}
+
+
 def count_at(value: Json, *steps: str | int) -> int | None:
     found = follow(value, steps)
     if isinstance(found, bool) or not isinstance(found, int | float):

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from ..values.json import Json, JsonError, parse
 from ..world.effects import Fault, ModelReply, fault
-from . import chat
+from . import anthropic, chat, responses
 from .event_stream import event_data
 from .messages import Message
 
@@ -19,7 +19,11 @@ class Provider(Protocol):
     def decode_stream(self, events: list[str]) -> ModelReply | Fault: ...
 
 
-_PROVIDERS: dict[str, Provider] = {"openai-compatible": chat}
+_PROVIDERS: dict[str, Provider] = {
+    "openai-compatible": chat,
+    "openai": responses,
+    "anthropic": anthropic,
+}
 
 
 def encode_dialogue(provider: str, system: str, messages: list[Message]) -> dict[str, Json]:

@@ -1,0 +1,67 @@
+"""Plays a model in the format of the Messages API."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from .turn import Call, Event, Turn, fragments, typed_event
+
+_IDENTITY = {"id": "msg_scenario", "type": "message", "role": "assistant", "model": "scenario"}
+
+# A scenario may use the words of chat completions for every provider.
+_STOP_REASONS = {
+    "stop": "end_turn",
+    "tool_calls": "tool_use",
+    "length": "max_tokens",
+    "content_filter": "refusal",
+}
+
+
+def whole(turn: Turn) -> Any:
+    content = [] if turn.text is None else [{"type": "text", "text": turn.text}]
+    content += [_tool_use(call, _input(call)) for call in turn.calls]
+    usage = {"input_tokens": turn.input_tokens, "output_tokens": turn.output_tokens}
+    return {**_IDENTITY, "content": content, **_ending(turn), "usage": usage}
+
+
+def streamed(turn: Turn) -> list[Event]:
+    usage = {"input_tokens": turn.input_tokens, "output_tokens": 0}
+    opening = {**_IDENTITY, "content": [], "stop_reason": None, "usage": usage}
+    events = [typed_event("message_start", message=opening), typed_event("ping")]
+    for index, (block, deltas) in enumerate(_blocks_with_deltas(turn)):
+        events.append(typed_event("content_block_start", index=index, content_block=block))
+        events += [typed_event("content_block_delta", index=index, delta=each) for each in deltas]
+        events.append(typed_event("content_block_stop", index=index))
+    totals = {"output_tokens": turn.output_tokens}
+    events.append(typed_event("message_delta", delta=_ending(turn), usage=totals))
+    return [*events, typed_event("message_stop")]
+
+
+def _blocks_with_deltas(turn: Turn) -> list[tuple[Any, list[Any]]]:
+    blocks: list[tuple[Any, list[Any]]] = []
+    if turn.text is not None:
+        deltas = [{"type": "text_delta", "text": part} for part in fragments(turn.text)]
+        blocks.append(({"type": "text", "text": ""}, deltas))
+    for call in turn.calls:
+        parts = fragments(call.arguments)
+        deltas = [{"type": "input_json_delta", "partial_json": part} for part in parts]
+        blocks.append((_tool_use(call, {}), deltas))
+    return blocks
+
+
+def _tool_use(call: Call, arguments: Any) -> dict[str, Any]:
+    return {"type": "tool_use", "id": call.id, "name": call.name, "input": arguments}
+
+
+def _input(call: Call) -> Any:
+    """Only a stream can carry broken JSON. Here it becomes a string, which no tool accepts."""
+    try:
+        return json.loads(call.arguments.strip() or "{}")
+    except ValueError:
+        return call.arguments
+
+
+def _ending(turn: Turn) -> dict[str, Any]:
+    finish = turn.finish or ("tool_calls" if turn.calls else "stop")
+    return {"stop_reason": _STOP_REASONS.get(finish, finish), "stop_sequence": None}
