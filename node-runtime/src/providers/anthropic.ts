@@ -2,7 +2,15 @@
 
 import { canonical, type Json, JsonError, type JsonObject, member, parse } from "../values/json.ts";
 import { type Fault, fault, type ModelReply, type ToolCall } from "../world/effects.ts";
-import { countAt, listAt, membersAt, otherMembers, reportedError, textAt, valueAt } from "./fields.ts";
+import {
+  countAt,
+  listAt,
+  membersAt,
+  otherMembers,
+  reportedError,
+  textAt,
+  valueAt,
+} from "./fields.ts";
 import { arrange, type Finish, Layout } from "./layout.ts";
 import type { Message } from "./messages.ts";
 
@@ -88,10 +96,12 @@ function asInput(written: string): Json {
   }
 }
 
+type Streamed = "text" | "thinking" | "partial_json";
+
 /** A content block, and the fragments of each member that its deltas have brought. */
 class Block {
   readonly #start: JsonObject;
-  readonly #fragments: Record<string, string[]> = { text: [], thinking: [], partial_json: [] };
+  readonly #fragments: Record<Streamed, string[]> = { text: [], thinking: [], partial_json: [] };
 
   constructor(start: Json) {
     this.#start = membersAt(start);
@@ -130,7 +140,7 @@ class Block {
     }
   }
 
-  #joined(name: string): string {
+  #joined(name: Streamed): string {
     return textAt(this.#start, name) + this.#fragments[name].join("");
   }
 }
@@ -139,7 +149,7 @@ class Block {
 class Assembly {
   #blocks = new Map<number, Block>();
   #stopReason = "";
-  readonly #counts = Object.fromEntries([...INPUT_COUNTS, "output_tokens"].map((name) => [name, 0]));
+  readonly #counts = new Map<string, number>();
 
   addMessage(message: Json): void {
     const blocks = listAt(message, "content").map((block) => new Block(block));
@@ -166,15 +176,16 @@ class Assembly {
     if (!finish) return fault("provider_error", { message: this.#stopReason });
     const layout = new Layout();
     for (const block of this.#blocks.values()) block.addTo(layout);
-    const inputTokens = INPUT_COUNTS.reduce((sum, name) => sum + this.#counts[name], 0);
-    return layout.reply(finish, inputTokens, this.#counts.output_tokens);
+    const inputTokens = INPUT_COUNTS.reduce((sum, name) => sum + (this.#counts.get(name) ?? 0), 0);
+    return layout.reply(finish, inputTokens, this.#counts.get("output_tokens") ?? 0);
   }
 
   /** Counts are totals so far, and one that is left out stays as it was. */
   #addTotals(message: Json, usage: Json): void {
     this.#stopReason = textAt(message, "stop_reason") || this.#stopReason;
-    for (const name of Object.keys(this.#counts)) {
-      this.#counts[name] = countAt(usage, name) ?? this.#counts[name];
+    for (const name of [...INPUT_COUNTS, "output_tokens"]) {
+      const count = countAt(usage, name);
+      if (count !== null) this.#counts.set(name, count);
     }
   }
 }

@@ -63,7 +63,7 @@ export function arrange(
       rest = rest.slice(text.length);
       if (trim(text)) blocks.push(encodeText(text, membersAt(slot, "fields")));
     } else if (index !== null) {
-      blocks.push(encodeCall(message.calls[index]));
+      blocks.push(encodeCall(message.calls[index] as ToolCall));
     } else {
       blocks.push(valueAt(slot, "block"));
     }

@@ -12,11 +12,14 @@ from ...source.document import KeyPath
 from ...source.providers.block import ModelBlock
 from ...source.shape_faults import missing_key
 from ..context import Context
-from . import openai_compatible
+from . import anthropic, openai, openai_compatible
 from .provider import Provider, Purpose
+from .request import check_destination, freeze_model
 
 PROVIDERS: dict[str, Provider[Any]] = {
     "openai-compatible": openai_compatible.PROVIDER,
+    "openai": openai.PROVIDER,
+    "anthropic": anthropic.PROVIDER,
 }
 
 
@@ -30,7 +33,7 @@ class ModelSource:
 
     def freeze(self, context: Context, purpose: Purpose) -> Model:
         purpose = replace(purpose, source=context.source(purpose.source))
-        return self.provider.freeze(context, self.block, self.at, purpose)
+        return freeze_model(context, self.provider, self.block, self.at, purpose)
 
 
 def read_model(context: Context, at: KeyPath) -> ModelSource | None:
@@ -49,4 +52,5 @@ def read_model(context: Context, at: KeyPath) -> ModelSource | None:
     if not context.has(name_at):
         fix = f"Add `provider:` with one of: {', '.join(PROVIDERS)}."
         context.report(*missing_key(name_at)._replace(fix=fix))
+    check_destination(context, block, at)
     return ModelSource(PROVIDERS[name], block, at)

@@ -1,54 +1,63 @@
-"""What a provider's module supplies, and the parts of a call that all providers share."""
+"""What a provider's module supplies: the ways in which its requests differ from the others'."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from twincast_runtime.spec import Delivery, Model, Template
+from twincast_runtime.spec import Template
 
-from ...source.document import KeyPath
 from ...source.providers.block import ModelBlock
-from ...source.shape_faults import spell
-from ..context import Context
-from ..requests import delivery
-from ..templates import Place, freeze_members
 
 Block = TypeVar("Block", bound=ModelBlock)
-
-_TIMEOUT_SECONDS = 600
 
 
 @dataclass(frozen=True)
 class Purpose:
-    """What a call is for. One with a `reply_schema` asks for such JSON and offers no tools."""
+    """What a call is for. One with a `reply_schema` asks for such a reply and offers no tools."""
 
     source: str
     reply_name: str = ""
     reply_schema: Any = None
 
 
+class KeyHeader(NamedTuple):
+    name: str = "authorization"
+    prefix: str = "Bearer "
+
+
+@dataclass(frozen=True)
+class Envelope:
+    """The provider's part of a request. The author may replace `defaults` and `headers`.
+
+    A member of `fixed` that is None is neither sent nor the author's to send.
+    """
+
+    fixed: Mapping[str, Template | None]
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    headers: Mapping[str, str] = field(default_factory=dict)
+    key_header: KeyHeader = field(default_factory=KeyHeader)
+
+
+class ReplyFormat(NamedTuple):
+    """Asks for JSON with `members`, which go into the body's object named `within`."""
+
+    within: str
+    members: dict[str, Template]
+
+
 @dataclass(frozen=True)
 class Provider(Generic[Block]):
-    """`declare` shows a tool, given its name, description and input schema, to a model."""
+    """`declare` shows a tool, given its name, description and input schema, to a model.
+
+    `reply_format` gives None for a schema that the provider would refuse. The model is then only
+    told the schema, and the engine checks the reply either way.
+    """
 
     block: type[Block]
-    freeze: Callable[[Context, Block, KeyPath, Purpose], Model]
+    endpoint: str
+    limit_member: str
+    envelope: Callable[[Block], Envelope]
+    reply_format: Callable[[str, Any], ReplyFormat | None]
     declare: Callable[[str, str, Any], Any]
-
-
-def model_delivery(purpose: Purpose) -> Delivery:
-    return delivery(purpose.source, _TIMEOUT_SECONDS, retried=True)
-
-
-def freeze_extra(
-    context: Context, block: ModelBlock, at: KeyPath, reserved: Collection[str]
-) -> dict[str, Template]:
-    place = Place((*at, "extra"), encoding="json")
-    for key in block.extra:
-        if key in reserved:
-            key_at = (*place.at, key)
-            cause = f"{spell(key_at)} would override what the engine or the block itself sends."
-            context.report(key_at, "reserved-key", cause, "Remove it from `extra`.")
-    return freeze_members(context, block.extra, place)

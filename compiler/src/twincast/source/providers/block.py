@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import Field, NonNegativeFloat
 
@@ -20,6 +20,8 @@ class Price(Section):
 
 
 class ModelBlock(Section):
+    provider: Literal["openai-compatible", "openai", "anthropic"]
+    base_url: str
     name: Annotated[str, Field(min_length=1)]
     """The model's name at the provider. It may be a ${VAR}."""
     api_key: str | None = None

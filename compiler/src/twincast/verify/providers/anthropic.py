@@ -27,7 +27,7 @@ def whole(turn: Turn) -> Any:
 
 def streamed(turn: Turn) -> list[Event]:
     usage = {"input_tokens": turn.input_tokens, "output_tokens": 0}
-    opening = {**_IDENTITY, "content": [], "stop_reason": None, "usage": usage}
+    opening: dict[str, Any] = {**_IDENTITY, "content": [], "stop_reason": None, "usage": usage}
     events = [typed_event("message_start", message=opening), typed_event("ping")]
     for index, (block, deltas) in enumerate(_blocks_with_deltas(turn)):
         events.append(typed_event("content_block_start", index=index, content_block=block))

@@ -57,11 +57,9 @@ def _item_events(index: int, item: dict[str, Any]) -> list[Event]:
     else:
         kind, text, empty = "function_call_arguments", item["arguments"], {"arguments": ""}
     opened = {**item, **empty, "status": "in_progress"}
+    place = {"output_index": index, "item_id": item["id"]}
     return [
         typed_event("response.output_item.added", output_index=index, item=opened),
-        *(
-            typed_event(f"response.{kind}.delta", output_index=index, item_id=item["id"], delta=part)
-            for part in fragments(text)
-        ),
+        *(typed_event(f"response.{kind}.delta", **place, delta=part) for part in fragments(text)),
         typed_event("response.output_item.done", output_index=index, item=item),
     ]

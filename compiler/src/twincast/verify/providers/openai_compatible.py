@@ -9,10 +9,6 @@ from .turn import Call, Event, Turn, fragments
 _IDENTITY = {"id": "chatcmpl-scenario", "created": 0, "model": "scenario"}
 
 
-def wants_stream(request: dict[str, Any]) -> bool:
-    return request.get("stream") is True
-
-
 def whole(turn: Turn) -> Any:
     message: dict[str, Any] = {"role": "assistant", "content": turn.text}
     if turn.calls:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 
 class Call(NamedTuple):
@@ -28,12 +29,16 @@ class Event(NamedTuple):
     name: str | None = None
 
 
-class WireFormat(Protocol):
-    def wants_stream(self, request: dict[str, Any]) -> bool: ...
+class WireFormat(NamedTuple):
+    whole: Callable[[Turn], Any]
+    streamed: Callable[[Turn], list[Event]]
 
-    def whole(self, turn: Turn) -> Any: ...
+    def wants_stream(self, request: dict[str, Any]) -> bool:
+        return request.get("stream") is True
 
-    def streamed(self, turn: Turn) -> list[Event]: ...
+
+def typed_event(kind: str, **members: Any) -> Event:
+    return Event({"type": kind, **members}, kind)
 
 
 def fragments(text: str) -> list[str]:

@@ -1,0 +1,118 @@
+"""Freezes a call to a model. This is the part that is the same for every provider."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from twincast_runtime.spec import Model, Template
+
+from ...source.document import KeyPath
+from ...source.providers.block import ModelBlock
+from ...source.shape_faults import missing_key, spell
+from ..context import Context
+from ..requests import JSON_CONTENT_TYPE, delivery, freeze_headers, freeze_query
+from ..templates import Place, constant, freeze_field, freeze_members, object_of, path, text
+from ..urls import freeze_url
+from .provider import Envelope, Provider, Purpose
+
+_TIMEOUT_SECONDS = 600
+# Servers refuse these in a request that offers no tools.
+_TOOL_SETTINGS = ("tool_choice", "parallel_tool_calls")
+
+
+def check_destination(context: Context, block: ModelBlock, at: KeyPath) -> None:
+    """Only a block that does not mention `base_url` goes to the provider's own host."""
+    if context.has((*at, "base_url")):
+        return
+    if "base_url" in context.keys(at):
+        cause = f"{spell((*at, 'base_url'))} is empty."
+        fix = f"Write the address, or remove the key to use {block.base_url}."
+        context.report((*at, "base_url"), "invalid-url", cause, fix)
+    elif not block.api_key and not block.headers:
+        fix = f"{block.base_url} needs a key, so add `api_key: ${{LLM_KEY}}`."
+        context.report(*missing_key((*at, "api_key"))._replace(fix=fix))
+
+
+def freeze_model(
+    context: Context, provider: Provider[Any], block: ModelBlock, at: KeyPath, purpose: Purpose
+) -> Model:
+    url_place = Place((*at, "base_url"))
+    if block.base_url.rstrip("/").endswith(provider.endpoint):
+        cause = f"`base_url` ends in {provider.endpoint}, which is added to it."
+        context.report(url_place.at, "invalid-url", cause, f"Remove {provider.endpoint}.")
+    url, query = freeze_url(context, block.base_url, url_place, endpoint=provider.endpoint)
+    envelope = provider.envelope(block)
+    members = _members(context, provider, envelope, block, at)
+    return {
+        "provider": block.provider,
+        "name": block.name,
+        "request": {
+            "method": "POST",
+            "url": url,
+            "query": query + freeze_query(context, block.query, Place((*at, "query"))),
+            "headers": list(_headers(context, envelope, block, at).items()),
+            "body": object_of(_for_purpose(members, provider, purpose)),
+        },
+        "delivery": delivery(purpose.source, _TIMEOUT_SECONDS, retried=True),
+    }
+
+
+def _headers(
+    context: Context, envelope: Envelope, block: ModelBlock, at: KeyPath
+) -> dict[str, Template]:
+    headers = freeze_headers(context, block.headers, Place((*at, "headers")))
+    headers.setdefault("content-type", JSON_CONTENT_TYPE)
+    for name, value in envelope.headers.items():
+        headers.setdefault(name, constant(value))
+    if not block.api_key:
+        return headers
+    place = Place((*at, "api_key"), encoding="none", credential=True)
+    name, prefix = envelope.key_header
+    if name in headers:
+        cause = f"Both `api_key` and a header set {name.title()}."
+        context.report(place.at, "conflicting-keys", cause, "Remove one of the two.")
+    key = freeze_field(context, block.api_key.strip(), place)
+    if key["kind"] == "text":
+        headers[name] = text([prefix, *key["parts"]])
+    return headers
+
+
+def _members(
+    context: Context, provider: Provider[Any], envelope: Envelope, block: ModelBlock, at: KeyPath
+) -> dict[str, Template]:
+    settings = {"temperature": block.temperature, provider.limit_member: block.max_tokens}
+    fixed: dict[str, Template | None] = {
+        "model": freeze_field(context, block.name, Place((*at, "name"), encoding="json")),
+        "tools": {"kind": "verbatim", "json": path("tools")},
+        "stream": constant(True) if block.stream else None,
+        **{name: constant(value) for name, value in settings.items() if value is not None},
+        **envelope.fixed,
+    }
+    place = Place((*at, "extra"), encoding="json")
+    for key in block.extra:
+        if key in fixed:
+            key_at = (*place.at, key)
+            cause = f"{spell(key_at)} would override what the engine or the block itself sends."
+            context.report(key_at, "reserved-key", cause, "Remove it from `extra`.")
+    return {
+        **{name: constant(value) for name, value in envelope.defaults.items()},
+        **freeze_members(context, block.extra, place),
+        **{name: member for name, member in fixed.items() if member is not None},
+    }
+
+
+def _for_purpose(
+    members: dict[str, Template], provider: Provider[Any], purpose: Purpose
+) -> dict[str, Template]:
+    schema = purpose.reply_schema
+    if schema is None:
+        return members
+    members = {name: members[name] for name in members if name not in ("tools", *_TOOL_SETTINGS)}
+    # Asked for as JSON, an answer that is text would come in quotation marks.
+    if not isinstance(schema, dict) or schema.get("type") == "string":
+        return members
+    if reply_format := provider.reply_format(purpose.reply_name, schema):
+        given = members.get(reply_format.within)
+        neighbours = dict(given["members"]) if given and given["kind"] == "object" else {}
+        members[reply_format.within] = object_of(neighbours | reply_format.members)
+    return members
