@@ -7,6 +7,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ from uv import find_uv_bin
 
 from twincast_runtime.errors import UsageError
 from twincast_runtime.spec import Package
+
+from .bytecode import lend_bytecode
 
 Engine: TypeAlias = Literal["python", "node"]
 ENGINES: tuple[Engine, ...] = ("python", "node")
@@ -153,6 +156,8 @@ def _install_wheels(installed: Installed, wheels: list[str]) -> None:
         "The wheel could not be installed. Its dependencies come from the package index: name a "
         "mirror with UV_DEFAULT_INDEX, or set UV_OFFLINE=1 to use only what is cached.",
     )
+    venv = str(installed.root / "venv")
+    lend_bytecode(Path(sysconfig.get_path("purelib", "venv", {"base": venv, "platbase": venv})))
 
 
 def _install_tarballs(installed: Installed, tarballs: list[str], npm: Path) -> None:

@@ -5,15 +5,13 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from mcp.client.stdio import DEFAULT_INHERITED_ENV_VARS
-
 from twincast_runtime.spec import McpCall, Spec, Workflow
 
 from .endpoints import objects_in
 from .scenario import Scenario, Script
 
 _PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY")
-_SETTINGS = (*DEFAULT_INHERITED_ENV_VARS, *_PROXIES, *map(str.lower, _PROXIES), "SSL_CERT_FILE")
+_NETWORK = (*_PROXIES, *map(str.lower, _PROXIES), "SSL_CERT_FILE")
 
 
 def real_calls(spec: Spec, scenario: Scenario) -> list[McpCall]:
@@ -28,7 +26,10 @@ def real_calls(spec: Spec, scenario: Scenario) -> list[McpCall]:
 
 def users_settings() -> dict[str, str]:
     """What it takes to find a server's command, or to reach its address."""
-    return {name: os.environ[name] for name in _SETTINGS if name in os.environ}
+    from mcp.client.stdio import DEFAULT_INHERITED_ENV_VARS
+
+    names = (*DEFAULT_INHERITED_ENV_VARS, *_NETWORK)
+    return {name: os.environ[name] for name in names if name in os.environ}
 
 
 def with_users_values(spec: Spec, scenario: Scenario) -> Scenario:
