@@ -1,0 +1,71 @@
+"""Asks each server for its tools with the Python engine's client, just as a run would reach it."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Mapping
+
+from twincast_runtime.values.template import render
+from twincast_runtime.world.connections import Connections
+from twincast_runtime.world.failure import Failure
+from twincast_runtime.world.mcp.sessions import Sessions
+from twincast_runtime.world.secrets import Secrets
+from twincast_runtime.world.variables import resolve_variables
+
+from ..diagnostics import Diagnostic, WorkflowError
+from ..freeze.context import ServerToAsk
+from ..freeze.templates import sentence
+from ..freeze.wording import WORDING
+from ..source.lock import LockedServer
+from .listing import local_paths, refusal, wanted_tools
+from .survey import Survey
+
+
+def ask_servers(survey: Survey, environ: Mapping[str, str]) -> list[LockedServer]:
+    """In the survey's order. Raises UsageError, or WorkflowError with every server's fault."""
+    # Whoever locks is the caller, so variables with `scope: caller` are theirs too.
+    values = resolve_variables(survey.variables, environ, env=environ)
+    secret_names = {contract["name"] for contract in survey.variables if contract["secret"]}
+    secrets = Secrets([value for name, value in values.items() if name in secret_names])
+    return asyncio.run(_ask_all(survey.servers, environ, values, secrets))
+
+
+async def _ask_all(
+    servers: list[ServerToAsk],
+    environ: Mapping[str, str],
+    values: Mapping[str, str],
+    secrets: Secrets,
+) -> list[LockedServer]:
+    connections = Connections(environ)
+    sessions = Sessions(connections, environ)
+    locked: list[LockedServer] = []
+    faults: list[Diagnostic] = []
+    try:
+        for asked in servers:
+            try:
+                locked.append(await _ask(sessions, asked, values, secrets))
+            except WorkflowError as error:
+                faults += error.diagnostics
+    finally:
+        await sessions.close()
+        await connections.close()
+    if faults:
+        raise WorkflowError(faults)
+    return locked
+
+
+async def _ask(
+    sessions: Sessions, asked: ServerToAsk, values: Mapping[str, str], secrets: Secrets
+) -> LockedServer:
+    try:
+        era, listing = await sessions.list_tools(
+            asked.server, asked.delivery, values, secrets, caller=None
+        )
+    except Failure as failure:
+        reason = sentence(WORDING[f"fault.{failure.fault['fault']}"])
+        cause = f"`{asked.name}` could not be asked. {render(reason, failure.fault['detail'])}"
+        fix = "Check that the server works on this machine, then run `twincast lock` again."
+        raise WorkflowError([refusal(asked, "server-failed", cause, fix)]) from None
+    local = local_paths(asked.document.path.parent, values.values())
+    tools = wanted_tools(asked, [secrets.scrub_json(tool) for tool in listing], local)
+    return LockedServer(entry=asked.entry_digest, era=era, tools=tools)

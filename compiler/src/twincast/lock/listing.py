@@ -1,0 +1,76 @@
+"""What of a server's listing goes into the lock: the wanted tools, and nothing of this machine."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from ..diagnostics import Diagnostic, WorkflowError, suggest
+from ..freeze.context import ServerToAsk
+from ..freeze.templates import ordered_json
+from ..source.lock import LockedTool
+
+# What stands in place of each secret by the time that a listing gets here.
+_REMOVED_SECRET = "[secret]"
+_REMOVED_PATH = "[path]"
+
+
+def local_paths(folder: Path, values: Iterable[str]) -> re.Pattern[str]:
+    """Matches this machine's own folders, and the paths among the variables' values."""
+    candidates = [Path.home(), Path.cwd(), folder.resolve(), *map(Path, values)]
+    # A path as short as /tmp says nothing of a machine, and a server may give it as an example.
+    paths = {str(path) for path in candidates if path.is_absolute() and len(path.parts) > 2}
+    spellings = paths | {ordered_json(path)[1:-1] for path in paths}
+    longest_first = sorted(spellings, key=len, reverse=True)
+    return re.compile(rf"(?<![\w.-])(?:{'|'.join(map(re.escape, longest_first)) or '(?!)'})(?!\w)")
+
+
+def wanted_tools(
+    asked: ServerToAsk, listing: list[Any], local: re.Pattern[str]
+) -> dict[str, LockedTool]:
+    """Sorted by name, since a server may list them in any order. Raises WorkflowError."""
+    names = [tool["name"] for tool in listing]
+    wanted = set(asked.tools or names)
+    tools = {
+        tool["name"]: LockedTool(
+            description=local.sub(_REMOVED_PATH, tool.get("description") or ""),
+            read_only=(tool.get("annotations") or {}).get("readOnlyHint") is True,
+            input_schema=tool["inputSchema"],
+        )
+        for tool in sorted(listing, key=lambda tool: tool["name"])
+        if tool["name"] in wanted
+    }
+    faults = _name_faults(asked, names)
+    for name, tool in tools.items():
+        schema = ordered_json(tool.input_schema)
+        if _REMOVED_SECRET in schema or local.search(schema):
+            cause = f"The schema of `{name}` holds a secret or a path of this machine."
+            fix = "It would differ wherever a package runs. List the other tools under `tools`."
+            faults.append(refusal(asked, "local-schema", cause, fix))
+    if faults:
+        raise WorkflowError(faults)
+    return tools
+
+
+def refusal(asked: ServerToAsk, code: str, cause: str, fix: str, *keys: str | int) -> Diagnostic:
+    return asked.document.diagnostic(("tools", asked.name, "mcp", *keys), code, cause, fix)
+
+
+def _name_faults(asked: ServerToAsk, names: list[str]) -> list[Diagnostic]:
+    if not names:
+        fix = "Check its arguments and variables, or remove the entry."
+        return [refusal(asked, "no-tools", f"The server `{asked.name}` lists no tool.", fix)]
+    faults = []
+    for index, name in enumerate(asked.tools or []):
+        if name not in names:
+            cause = f"The server `{asked.name}` has no tool `{name}`."
+            fix = suggest(name, names)
+            faults.append(refusal(asked, "unknown-tool", cause, fix, "tools", index))
+    for name in dict.fromkeys(asked.tools or names):
+        if names.count(name) > 1:
+            cause = f"The server `{asked.name}` lists two tools named `{name}`."
+            fix = "List the other tools under `tools`."
+            faults.append(refusal(asked, "duplicate-tool", cause, fix))
+    return faults
