@@ -1,10 +1,11 @@
 /** Builds a request from its frozen template and the values of the run. */
 
-import type { FormTemplate, RequestTemplate, Template } from "../spec/index.ts";
+import type { FormTemplate, RequestTemplate, Template, TextTemplate } from "../spec/index.ts";
 import { JsonError } from "../values/json.ts";
-import type { Scope } from "../values/template.ts";
+import { asText, evaluate, type Scope } from "../values/template.ts";
 import { headerWire, jsonWire, pairsWire, urlWire } from "../values/wire.ts";
 import { type Fault, fault, type Request, type Wire } from "../world/effects.ts";
+import { parseUrl } from "../world/url.ts";
 
 const CONTROL_CHARACTER = /[^\t\x20-\x7e\x80-\uffff]/;
 
@@ -18,16 +19,25 @@ export function buildRequest(template: RequestTemplate, scope: Scope): Request |
 }
 
 function encodeRequest(template: RequestTemplate, scope: Scope): Request | Fault {
-  const url = urlWire(template.url, scope);
+  const url = addressWire(template.url, scope);
   const query = pairsWire(template.query, scope);
   const values = template.headers.map(([name, value]) => [name, headerWire(value, scope)] as const);
   const body = bodyWire(template.body, scope);
-  if (url === null) return fault("path_value");
+  if (!Array.isArray(url)) return url;
   const headers = values.filter((header): header is [string, Wire] => header[1] !== null);
   for (const [name, wire] of headers) {
     if (hasControlCharacter(wire)) return fault("header_value", { name });
   }
   return { method: template.method, url, query, headers, body };
+}
+
+function addressWire(template: TextTemplate, scope: Scope): Wire | Fault {
+  const [first = ""] = template.parts;
+  if (typeof first === "string" || first.kind === "variable") {
+    return urlWire(template, scope) ?? fault("path_value");
+  }
+  const chosen = asText(evaluate(first, scope));
+  return parseUrl(chosen) === null ? fault("url_value") : [chosen];
 }
 
 function bodyWire(body: Template | FormTemplate | null, scope: Scope): Wire | null {

@@ -9,10 +9,14 @@ import type { Fault } from "../world/effects.ts";
 
 const STATUSES: Record<string, ToolStatus> = {
   path_value: "invalid",
+  url_value: "invalid",
   header_value: "invalid",
   big_integer: "invalid",
   address_refused: "blocked",
   address_local: "blocked",
+  address_private: "blocked",
+  host_unlisted: "blocked",
+  behind_proxy: "blocked",
 };
 
 /**

@@ -8,7 +8,7 @@ import type { Origin } from "./url.ts";
 /** Gives the addresses of a name. */
 export type Resolver = (name: string) => Promise<string[]>;
 
-export type Zone = "open" | "loopback" | "forbidden";
+export type Zone = "open" | "private" | "loopback" | "forbidden";
 
 /** IPv4 lives at `::ffff:0:0/96`, so one comparison serves both families. */
 export type Network = { address: bigint; prefix: number };
@@ -17,6 +17,8 @@ export type Network = { address: bigint; prefix: number };
 export type Rule = { reach: Reach; local: [string, number][] };
 
 const IPV4 = 0xffffn << 32n;
+// When a name has several refused addresses, the first of these is the one to report.
+const REFUSALS = ["address_local", "address_private", "address_refused"];
 
 export function parseAddress(host: string): bigint | null {
   const text = host.replace(/%.*/s, "");
@@ -63,6 +65,13 @@ const FORBIDDEN = [
   ...networks("100.100.100.200", "168.63.129.16", "192.0.0.192"), // Alibaba, Azure, Oracle
   ...networks("fd00:ec2::/32", "fd20:ce::254", "fd00:c1::a9fe:a9fe"), // AWS, Google, Oracle
 ];
+const PRIVATE = [
+  ...networks("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10"),
+  ...networks("192.0.0.0/24", "192.88.99.0/24", "198.18.0.0/15", "240.0.0.0/4", "2001::/23"),
+  ...networks("192.0.2.0/24", "198.51.100.0/24", "203.0.113.0/24", "2001:db8::/32", "3fff::/20"),
+];
+// No address outside these is given out on the internet.
+const GLOBAL = networks("0.0.0.0/0", "2000::/3");
 // IPv6 networks that carry an IPv4 address right after their prefix.
 const CARRIERS = networks("::/96", "::ffff:0:0:0/96", "64:ff9b::/96", "2002::/16");
 const METADATA_NAMES = [
@@ -80,6 +89,13 @@ export function zone(host: string): Zone {
   const name = host.replace(/\.$/, "");
   if (name === "localhost" || name.endsWith(".localhost")) return "loopback";
   return METADATA_NAMES.includes(name) ? "forbidden" : "open";
+}
+
+/** `*.example.com` stands for every name under that one, and not for itself. */
+export function isListed(host: string, hosts: string[]): boolean {
+  const [name, address] = [host.replace(/\.$/, ""), parseAddress(host)];
+  if (address !== null) return hosts.map(parseAddress).includes(address);
+  return hosts.some((entry) => (entry[0] === "*" ? name.endsWith(entry.slice(1)) : name === entry));
 }
 
 /** All that can be checked behind a proxy, which resolves names itself. */
@@ -103,8 +119,8 @@ export async function permittedAddresses(
   if (addresses.length === 0) throw new Failure("unreachable");
   const permitted = addresses.filter((address) => refusal(origin, address, rule) === null);
   if (permitted.length === 0) {
-    const local = addresses.some((address) => zone(address) === "loopback");
-    throw new Failure(local ? "address_local" : "address_refused");
+    const codes = addresses.map((address) => refusal(origin, address, rule));
+    throw new Failure(REFUSALS.find((code) => codes.includes(code)) as string);
   }
   return permitted;
 }
@@ -115,10 +131,12 @@ function addressZone(address: bigint): Zone {
   for (const carrier of CARRIERS) {
     if (contains(carrier, address)) {
       const carried = IPV4 | ((address >> BigInt(96 - carrier.prefix)) & 0xffffffffn);
-      return addressZone(carried) === "open" ? "open" : "forbidden";
+      const found = addressZone(carried);
+      return found === "loopback" ? "forbidden" : found;
     }
   }
-  return "open";
+  if (PRIVATE.some((network) => contains(network, address))) return "private";
+  return GLOBAL.some((network) => contains(network, address)) ? "open" : "private";
 }
 
 function refusal(origin: Origin, address: string, rule: Rule): string | null {
@@ -126,6 +144,7 @@ function refusal(origin: Origin, address: string, rule: Rule): string | null {
   const found = zone(address);
   if (found === "forbidden") return "address_refused";
   if (found === "loopback" && !isOpened(origin, address, rule)) return "address_local";
+  if (found === "private" && rule.reach === "public") return "address_private";
   return null;
 }
 

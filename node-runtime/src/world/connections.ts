@@ -1,11 +1,14 @@
-/** What outlives a run: the operator's settings, and the connections that all runs share. */
+/** What outlives a run: the operator's settings, and the connections and tokens runs share. */
 
 import { readFileSync } from "node:fs";
 import { UsageError } from "../errors.ts";
+import type { Delivery } from "../spec/index.ts";
 import type { Resolver } from "./address.ts";
+import { Authorizer } from "./auth.ts";
 import { formatTime, readFixedTime } from "./clock.ts";
 import type { Message, Response } from "./message.ts";
 import { type Route, Routes } from "./routes.ts";
+import type { Secrets } from "./secrets.ts";
 import { Transport } from "./transport.ts";
 import { type Environment, readVariable } from "./variables.ts";
 
@@ -17,6 +20,7 @@ export class Connections {
   readonly #fixedTime: number | null;
   readonly #certificates: string | null;
   readonly #resolve: Resolver | undefined;
+  readonly #authorizer: Authorizer;
   #transport: Transport | undefined;
 
   constructor(environ: Environment, resolve?: Resolver) {
@@ -24,6 +28,7 @@ export class Connections {
     this.#fixedTime = readFixedTime(environ);
     this.#certificates = readCertificates(environ);
     this.#resolve = resolve;
+    this.#authorizer = new Authorizer(this.routes, this.send.bind(this));
   }
 
   now(): string {
@@ -33,6 +38,21 @@ export class Connections {
   send(message: Message, route: Route, limit: number, signal: AbortSignal): Promise<Response> {
     this.#transport ??= new Transport(this.#certificates, this.#resolve);
     return this.#transport.send(message, route, limit, signal);
+  }
+
+  /**
+   * The header that `delivery.auth` gives, which `secrets` learns. The caller limits the time.
+   *
+   * After a 401, pass the header as `refused`, and send again if the answer is another.
+   */
+  authorization(
+    delivery: Delivery,
+    values: Environment,
+    secrets: Secrets,
+    refused: string | null,
+    signal: AbortSignal,
+  ): Promise<string | null> {
+    return this.#authorizer.authorization(delivery, values, secrets, refused, signal);
   }
 
   async close(): Promise<void> {

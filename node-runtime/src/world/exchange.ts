@@ -1,4 +1,4 @@
-/** Getting an answer to one request: redirects, the time allowed for an attempt, and retries. */
+/** Getting an answer to one request: auth, redirects, the time allowed for an attempt, and retries. */
 
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Delivery } from "../spec/index.ts";
@@ -7,21 +7,27 @@ import type { Connections } from "./connections.ts";
 import { fault, type Reply } from "./effects.ts";
 import { Failure } from "./failure.ts";
 import type { Message, Response } from "./message.ts";
+import type { Route } from "./routes.ts";
 import { follow, hostAndPort, type Origin, type Url } from "./url.ts";
 
 const REDIRECTS = [301, 302, 303, 307, 308];
 const MOST_REDIRECTS = 5;
 const LONGEST_WAIT = 120;
-const CONNECTION_FAULTS = ["unreachable", "connection_lost", "broken_stream"];
+const CONNECTION_FAULTS = ["unreachable", "connection_lost", "broken_stream", "token_unreachable"];
 const LONGEST_TIMER = 2 ** 31 - 1;
 
-/** `read` makes the reply of a response. `remaining` gives the seconds that the run has left. */
+/**
+ * `read` makes the reply of a response. `remaining` gives the seconds that the run has left.
+ *
+ * `authorize` gives the Authorization header, and is told of one that was just refused.
+ */
 export type Exchange = {
   message: Message;
   delivery: Delivery;
   limit: number;
   read: (response: Response) => Promise<Reply>;
   remaining: () => number;
+  authorize: (refused: string | null, signal: AbortSignal) => Promise<string | null>;
 };
 
 export class TimeoutError extends Error {}
@@ -89,18 +95,41 @@ async function followRedirects(
   exchange: Exchange,
   signal: AbortSignal,
 ): Promise<Response> {
-  const { origin, target } = exchange.message.url;
-  const route = connections.routes.route(origin, exchange.delivery);
-  let message = { ...exchange.message, url: { origin: route.origin, target } };
+  let { message, delivery } = exchange;
   for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
-    const response = await connections.send(message, route, exchange.limit, signal);
+    const route = connections.routes.route(message.url.origin, delivery);
+    const sent = { ...message, url: { origin: route.origin, target: message.url.target } };
+    const response = await send(connections, exchange, sent, route, signal);
     const location = response.headers.get("location");
     if (!REDIRECTS.includes(response.status) || location === undefined) return response;
-    const url = follow(message.url, location);
-    if (url === null || !isSame(url.origin, route.origin)) break;
+    // A public tool carries no secret, so it may go wherever it could have gone at first.
+    const roams = delivery.reach === "public";
+    const url = follow(roams ? message.url : sent.url, location);
+    if (url === null || !(roams || isSame(url.origin, route.origin))) break;
     message = redirected(message, response.status, url);
   }
   throw new Failure("redirect");
+}
+
+/** Only the message that met the 401 is sent again, never a write that redirected to it. */
+async function send(
+  connections: Connections,
+  exchange: Exchange,
+  message: Message,
+  route: Route,
+  signal: AbortSignal,
+): Promise<Response> {
+  const sendWith = (authorization: string | null): Promise<Response> => {
+    const headers = new Map(message.headers);
+    if (authorization !== null) headers.set("authorization", authorization);
+    return connections.send({ ...message, headers }, route, exchange.limit, signal);
+  };
+
+  const first = await exchange.authorize(null, signal);
+  const response = await sendWith(first);
+  if (response.status !== 401) return response;
+  const second = await exchange.authorize(first, signal);
+  return second === first ? response : sendWith(second);
 }
 
 function isSame(left: Origin, right: Origin): boolean {
@@ -120,5 +149,7 @@ function redirected(message: Message, status: number, url: Url): Message {
 /** Whether the trouble is of a kind that another attempt may not meet. */
 function mayPass(reply: Reply, response: Response | null): boolean {
   if ("fault" in reply && CONNECTION_FAULTS.includes(reply.fault)) return true;
-  return response !== null && ([408, 429].includes(response.status) || response.status >= 500);
+  let status = response?.status ?? 0;
+  if ("fault" in reply && reply.fault === "token_refused") status = reply.detail.status as number;
+  return [408, 429].includes(status) || status >= 500;
 }

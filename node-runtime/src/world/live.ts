@@ -97,12 +97,14 @@ export class LiveWorld implements World {
 
     const writes = effect.kind === "http" && effect.writes;
     const key = writes ? this.#idempotencyKey(effect.step) : null;
+    const delivery = effect.kind === "model" ? effect.model.delivery : effect.delivery;
     const exchange: Exchange = {
       message: compose(effect.request, this.#values, effect.step, key),
-      delivery: effect.kind === "model" ? effect.model.delivery : effect.delivery,
+      delivery,
       limit: this.#responseBytes,
       read,
       remaining: () => this.#remaining(effect.deadline),
+      authorize: (refused, attempt) => this.#connections.authorization(delivery, this.#values, this.#secrets, refused, attempt),
     };
     return deliver(this.#connections, exchange, signal);
   }

@@ -31,8 +31,9 @@ export function compose(
 ): Message {
   const address = required(request.url, values);
   const query = required(request.query, values);
-  const url = parseUrl(query ? `${address}?${query}` : address);
+  const url = parseUrl(address);
   if (url === null) throw new Failure("address_invalid");
+  if (query) url.target += (url.target.includes("?") ? "&" : "?") + query;
   const headers = new Map(STANDARD_HEADERS);
   if (idempotencyKey !== null) headers.set("idempotency-key", idempotencyKey);
   for (const [name, wire] of request.headers) {

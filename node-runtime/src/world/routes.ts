@@ -2,7 +2,8 @@
 
 import { UsageError } from "../errors.ts";
 import type { Delivery } from "../spec/index.ts";
-import { contains, parseAddress, parseNetwork, type Rule, zone } from "./address.ts";
+import { checkHost, contains, isListed, parseAddress, parseNetwork, type Rule, zone } from "./address.ts";
+import { Failure } from "./failure.ts";
 import { type Origin, parseAuthority, parseBase } from "./url.ts";
 import { type Environment, readVariable } from "./variables.ts";
 
@@ -26,9 +27,24 @@ export class Routes {
   }
 
   route(declared: Origin, delivery: Delivery): Route {
-    const origin = this.#reroutes.get(delivery.source) ?? declared;
     const rule = { reach: delivery.reach, local: this.#local };
+    if (rule.reach === "public") return this.#publicRoute(declared, delivery, rule);
+    const origin = this.#reroutes.get(delivery.source) ?? declared;
     return { origin, proxy: this.#proxy(origin), rule };
+  }
+
+  #publicRoute(chosen: Origin, delivery: Delivery, rule: Rule): Route {
+    if (delivery.hosts.length > 0 && !isListed(chosen.host, delivery.hosts)) {
+      throw new Failure("host_unlisted", { hosts: delivery.hosts.join(", ") });
+    }
+    const moved = this.#reroutes.get(delivery.source);
+    if (moved !== undefined) {
+      // The operator chose this origin, so it may be private or lie behind a proxy.
+      checkHost(chosen, rule);
+      return { origin: moved, proxy: this.#proxy(moved), rule: { ...rule, reach: "guarded" } };
+    }
+    if (this.#proxy(chosen) !== null) throw new Failure("behind_proxy");
+    return { origin: chosen, proxy: null, rule };
   }
 
   #proxy(origin: Origin): Proxy | null {

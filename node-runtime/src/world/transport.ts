@@ -58,8 +58,10 @@ export class Transport {
     if (route.proxy !== null) checkHost(route.origin, route.rule);
     // A connection that was opened without the address rule never serves a tool.
     const key = `${route.origin.scheme} ${hostAndPort(route.origin)} ${route.rule.reach}`;
-    const agent = this.#agents.get(key) ?? this.#agent(route);
-    this.#agents.set(key, agent);
+    // There is no end to the origins that runs may choose, so nothing is kept for those.
+    const kept = route.rule.reach !== "public";
+    const agent = this.#agents.get(key) ?? this.#agent(route, kept);
+    if (kept) this.#agents.set(key, agent);
     return converse(agent, message, route, limit, signal);
   }
 
@@ -71,9 +73,9 @@ export class Transport {
     }
   }
 
-  #agent(route: Route): Agent {
+  #agent(route: Route, keepAlive: boolean): Agent {
     const agent = new http.Agent({
-      keepAlive: true,
+      keepAlive,
       timeout: IDLE_SECONDS * 1000,
       maxFreeSockets: IDLE_CONNECTIONS,
     });

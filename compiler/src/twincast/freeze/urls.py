@@ -30,6 +30,7 @@ _HOST_AND_PORT = re.compile(r"(?P<host>\[.*\]|[^:]*)(:(?P<port>[0-9]{1,5}))?")
 _DEFAULT_PORTS = {"http://": 80, "https://": 443}
 _SINGLE_BRACES = re.compile(r"\{([\w.-]+)\}")
 _URL_FORMS = "Start it with https://, or with a variable followed by a slash: ${API_URL}/orders."
+_CHOSEN_URL = f"{_URL_FORMS} To let the run choose, give an `http` tool `hosts: public` or a list."
 
 
 def freeze_url(
@@ -71,7 +72,8 @@ def _freeze_origin(
     path: list[Part] = [] if rest is None else ["/", *rest]
     if any(isinstance(part, Placeholder) for part in authority):
         cause = f"In {spell(place.at)}, a value of the run could change the origin."
-        context.report(place.at, "origin-from-run", cause, _URL_FORMS)
+        fix = _CHOSEN_URL if len(address) == 1 and not scheme else _URL_FORMS
+        context.report(place.at, "origin-from-run", cause, fix)
     elif scheme:
         return _freeze_authority(context, scheme[0].lower(), authority, place), path
     elif isinstance(first, VariableName) and len(authority) == 1:

@@ -13,10 +13,14 @@ from ..world.effects import Fault
 
 _STATUSES: dict[str, ToolStatus] = {
     "path_value": "invalid",
+    "url_value": "invalid",
     "header_value": "invalid",
     "big_integer": "invalid",
     "address_refused": "blocked",
     "address_local": "blocked",
+    "address_private": "blocked",
+    "host_unlisted": "blocked",
+    "behind_proxy": "blocked",
 }
 
 

@@ -13,7 +13,7 @@ from .url import Origin
 Resolver: TypeAlias = Callable[[str], Awaitable[list[str]]]
 """Gives the addresses of a name."""
 
-Zone: TypeAlias = Literal["open", "loopback", "forbidden"]
+Zone: TypeAlias = Literal["open", "private", "loopback", "forbidden"]
 
 
 class Network(NamedTuple):
@@ -31,6 +31,8 @@ class Rule(NamedTuple):
 
 
 _IPV4 = 0xFFFF << 32
+# When a name has several refused addresses, the first of these is the one to report.
+_REFUSALS = ("address_local", "address_private", "address_refused")
 
 
 def parse_address(host: str) -> int | None:
@@ -70,6 +72,13 @@ _FORBIDDEN = [
     *_networks("100.100.100.200", "168.63.129.16", "192.0.0.192"),  # Alibaba, Azure, Oracle
     *_networks("fd00:ec2::/32", "fd20:ce::254", "fd00:c1::a9fe:a9fe"),  # AWS, Google, Oracle
 ]
+_PRIVATE = [
+    *_networks("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10"),
+    *_networks("192.0.0.0/24", "192.88.99.0/24", "198.18.0.0/15", "240.0.0.0/4", "2001::/23"),
+    *_networks("192.0.2.0/24", "198.51.100.0/24", "203.0.113.0/24", "2001:db8::/32", "3fff::/20"),
+]
+# No address outside these is given out on the internet.
+_GLOBAL = _networks("0.0.0.0/0", "2000::/3")
 # IPv6 networks that carry an IPv4 address right after their prefix.
 _CARRIERS = _networks("::/96", "::ffff:0:0:0/96", "64:ff9b::/96", "2002::/16")
 _METADATA_NAMES = (
@@ -92,6 +101,14 @@ def zone(host: str) -> Zone:
     return "forbidden" if name in _METADATA_NAMES else "open"
 
 
+def is_listed(host: str, hosts: list[str]) -> bool:
+    """`*.example.com` stands for every name under that one, and not for itself."""
+    name, address = host.removesuffix("."), parse_address(host)
+    if address is not None:
+        return address in map(parse_address, hosts)
+    return any(name.endswith(entry[1:]) if entry[0] == "*" else name == entry for entry in hosts)
+
+
 def check_host(origin: Origin, rule: Rule) -> None:
     """All that can be checked behind a proxy, which resolves names itself."""
     code = _refusal(origin, origin.host, rule)
@@ -111,8 +128,8 @@ async def permitted_addresses(origin: Origin, rule: Rule, resolve: Resolver) -> 
         raise Failure("unreachable")
     permitted = [address for address in addresses if _refusal(origin, address, rule) is None]
     if not permitted:
-        local = any(zone(address) == "loopback" for address in addresses)
-        raise Failure("address_local" if local else "address_refused")
+        codes = [_refusal(origin, address, rule) for address in addresses]
+        raise Failure(next(code for code in _REFUSALS if code in codes))
     return permitted
 
 
@@ -124,8 +141,11 @@ def _address_zone(address: int) -> Zone:
     for carrier in _CARRIERS:
         if contains(carrier, address):
             carried = _IPV4 | (address >> (96 - carrier.prefix)) & 0xFFFFFFFF
-            return "open" if _address_zone(carried) == "open" else "forbidden"
-    return "open"
+            found = _address_zone(carried)
+            return "forbidden" if found == "loopback" else found
+    if any(contains(network, address) for network in _PRIVATE):
+        return "private"
+    return "open" if any(contains(network, address) for network in _GLOBAL) else "private"
 
 
 def _refusal(origin: Origin, address: str, rule: Rule) -> str | None:
@@ -136,6 +156,8 @@ def _refusal(origin: Origin, address: str, rule: Rule) -> str | None:
         return "address_refused"
     if found == "loopback" and not _is_opened(origin, address, rule):
         return "address_local"
+    if found == "private" and rule.reach == "public":
+        return "address_private"
     return None
 
 

@@ -1,4 +1,4 @@
-"""What outlives a run: the operator's settings, and the connections that all runs share."""
+"""What outlives a run: the operator's settings, and the connections and tokens runs share."""
 
 from __future__ import annotations
 
@@ -8,10 +8,13 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from ..errors import UsageError
+from ..spec import Delivery
 from .address import Resolver
+from .auth import Authorizer
 from .clock import format_time, read_fixed_time
 from .message import Message, Response
 from .routes import Route, Routes
+from .secrets import Secrets
 from .variables import read_variable
 
 if TYPE_CHECKING:
@@ -28,6 +31,7 @@ class Connections:
         self._fixed_time = read_fixed_time(environ)
         self._certificates = _read_certificates(environ)
         self._resolve = resolve
+        self._authorizer = Authorizer(self.routes, self.send)
         self._transport: Transport | None = None
 
     def now(self) -> str:
@@ -39,6 +43,19 @@ class Connections:
 
             self._transport = Transport(self._certificates, self._resolve)
         return await self._transport.send(message, route, limit)
+
+    async def authorization(
+        self,
+        delivery: Delivery,
+        values: Mapping[str, str],
+        secrets: Secrets,
+        refused: str | None = None,
+    ) -> str | None:
+        """The header that `delivery.auth` gives, which `secrets` learns. The caller limits the time.
+
+        After a 401, pass the header as `refused`, and send again if the answer is another.
+        """
+        return await self._authorizer.authorization(delivery, values, secrets, refused)
 
     async def close(self) -> None:
         transport, self._transport = self._transport, None

@@ -1,11 +1,11 @@
-"""Getting an answer to one request: redirects, the time allowed for an attempt, and retries."""
+"""Getting an answer to one request: auth, redirects, the time allowed for an attempt, and retries."""
 
 from __future__ import annotations
 
 import asyncio
 import time
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple, cast
 
 from ..spec import Delivery
 from .clock import requested_wait
@@ -13,22 +13,27 @@ from .connections import Connections
 from .effects import Reply, fault
 from .failure import Failure
 from .message import Message, Response
+from .routes import Route
 from .url import Url, follow
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 _MOST_REDIRECTS = 5
 _LONGEST_WAIT = 120
-_CONNECTION_FAULTS = ("unreachable", "connection_lost", "broken_stream")
+_CONNECTION_FAULTS = ("unreachable", "connection_lost", "broken_stream", "token_unreachable")
 
 
 class Exchange(NamedTuple):
-    """`read` makes the reply of a response. `remaining` gives the seconds that the run has left."""
+    """`read` makes the reply of a response. `remaining` gives the seconds that the run has left.
+
+    `authorize` gives the Authorization header, and is told of one that was just refused.
+    """
 
     message: Message
     delivery: Delivery
     limit: int
     read: Callable[[Response], Reply]
     remaining: Callable[[], float]
+    authorize: Callable[[str | None], Awaitable[str | None]]
 
 
 async def deliver(connections: Connections, exchange: Exchange) -> Reply:
@@ -58,17 +63,38 @@ async def _attempt(connections: Connections, exchange: Exchange) -> tuple[Reply,
 
 
 async def _follow_redirects(connections: Connections, exchange: Exchange) -> Response:
-    route = connections.routes.route(exchange.message.url.origin, exchange.delivery)
-    message = exchange.message._replace(url=Url(route.origin, exchange.message.url.target))
+    message, delivery = exchange.message, exchange.delivery
     for _ in range(_MOST_REDIRECTS + 1):
-        response = await connections.send(message, route, exchange.limit)
+        route = connections.routes.route(message.url.origin, delivery)
+        sent = message._replace(url=Url(route.origin, message.url.target))
+        response = await _send(connections, exchange, sent, route)
         if response.status not in _REDIRECTS or "location" not in response.headers:
             return response
-        url = follow(message.url, response.headers["location"])
-        if url is None or url.origin != route.origin:
+        # A public tool carries no secret, so it may go wherever it could have gone at first.
+        roams = delivery["reach"] == "public"
+        url = follow(message.url if roams else sent.url, response.headers["location"])
+        if url is None or not (roams or url.origin == route.origin):
             break
         message = _redirected(message, response.status, url)
     raise Failure("redirect")
+
+
+async def _send(
+    connections: Connections, exchange: Exchange, message: Message, route: Route
+) -> Response:
+    """Only the message that met the 401 is sent again, never a write that redirected to it."""
+
+    async def send_with(authorization: str | None) -> Response:
+        added = {} if authorization is None else {"authorization": authorization}
+        authorized = message._replace(headers=message.headers | added)
+        return await connections.send(authorized, route, exchange.limit)
+
+    first = await exchange.authorize(None)
+    response = await send_with(first)
+    if response.status != 401:
+        return response
+    second = await exchange.authorize(first)
+    return response if second == first else await send_with(second)
 
 
 def _redirected(message: Message, status: int, url: Url) -> Message:
@@ -86,4 +112,7 @@ def _may_pass(reply: Reply, response: Response | None) -> bool:
     """Whether the trouble is of a kind that another attempt may not meet."""
     if reply.get("fault") in _CONNECTION_FAULTS:
         return True
-    return response is not None and (response.status in (408, 429) or response.status >= 500)
+    status = response.status if response else 0
+    if "fault" in reply and reply["fault"] == "token_refused":
+        status = cast(int, reply["detail"]["status"])
+    return status in (408, 429) or status >= 500

@@ -7,6 +7,7 @@ import hashlib
 import math
 import time
 from collections.abc import Mapping
+from functools import partial
 
 from ..providers.registry import decode_reply
 from .body import charset, decode, media_type
@@ -98,12 +99,14 @@ class LiveWorld:
 
         writes = effect.kind == "http" and effect.writes
         key = self._idempotency_key(effect.step) if writes else None
+        delivery = effect.model["delivery"] if effect.kind == "model" else effect.delivery
         exchange = Exchange(
             message=compose(effect.request, self._values, effect.step, key),
-            delivery=effect.model["delivery"] if effect.kind == "model" else effect.delivery,
+            delivery=delivery,
             limit=self._response_bytes,
             read=read,
             remaining=lambda: self._remaining(effect.deadline),
+            authorize=partial(self._connections.authorization, delivery, self._values, self._secrets),
         )
         return await deliver(self._connections, exchange)
 

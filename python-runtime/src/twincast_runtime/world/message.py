@@ -40,9 +40,11 @@ def compose(
 ) -> Message:
     address = _require(request["url"], values)
     query = _require(request["query"], values)
-    url = parse_url(f"{address}?{query}" if query else address)
+    url = parse_url(address)
     if url is None:
         raise Failure("address_invalid")
+    if query:
+        url = Url(url.origin, url.target + ("&" if "?" in url.target else "?") + query)
     headers = dict(_STANDARD_HEADERS)
     if idempotency_key is not None:
         headers["idempotency-key"] = idempotency_key

@@ -10,7 +10,8 @@ from urllib.parse import unquote_to_bytes
 
 from ..errors import UsageError
 from ..spec import Delivery
-from .address import Rule, contains, parse_address, parse_network, zone
+from .address import Rule, check_host, contains, is_listed, parse_address, parse_network, zone
+from .failure import Failure
 from .url import Origin, parse_authority, parse_base
 from .variables import read_variable
 
@@ -35,9 +36,24 @@ class Routes:
         self._proxies = {scheme: _read_proxy(environ, scheme) for scheme in ("http", "https")}
         self._exemptions = _entries(environ, _spelling(environ, "no_proxy"))
 
-    def route(self, origin: Origin, delivery: Delivery) -> Route:
-        origin = self._reroutes.get(delivery["source"], origin)
-        return Route(origin, self._proxy(origin), Rule(delivery["reach"], self._local))
+    def route(self, declared: Origin, delivery: Delivery) -> Route:
+        rule = Rule(delivery["reach"], self._local)
+        if rule.reach == "public":
+            return self._public_route(declared, delivery, rule)
+        origin = self._reroutes.get(delivery["source"], declared)
+        return Route(origin, self._proxy(origin), rule)
+
+    def _public_route(self, chosen: Origin, delivery: Delivery, rule: Rule) -> Route:
+        if delivery["hosts"] and not is_listed(chosen.host, delivery["hosts"]):
+            raise Failure("host_unlisted", hosts=", ".join(delivery["hosts"]))
+        moved = self._reroutes.get(delivery["source"])
+        if moved is not None:
+            # The operator chose this origin, so it may be private or lie behind a proxy.
+            check_host(chosen, rule)
+            return Route(moved, self._proxy(moved), Rule("guarded", self._local))
+        if self._proxy(chosen) is not None:
+            raise Failure("behind_proxy")
+        return Route(chosen, None, rule)
 
     def _proxy(self, origin: Origin) -> Proxy | None:
         # To a proxy, loopback would mean its own machine.

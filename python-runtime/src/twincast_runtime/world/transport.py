@@ -44,17 +44,21 @@ class Transport:
         if route.proxy is not None:
             check_host(route.origin, route.rule)
         # A connection that was opened without the address rule never serves a tool.
-        idle = self._idle.setdefault((route.origin, route.rule.reach), deque())
+        key = (route.origin, route.rule.reach)
+        # There is no end to the origins that runs may choose, so nothing is kept for those.
+        kept = route.rule.reach != "public"
+        idle = self._idle.setdefault(key, deque()) if kept else deque()
         connection = await _take(idle) or self._connection(route)
         try:
             response = await _converse(connection, message, route, limit)
         except BaseException:
             await connection.aclose()
             raise
-        if self._closed or len(idle) >= _IDLE_CONNECTIONS or not connection.is_available():
-            await connection.aclose()
-        else:
+        has_room = kept and not self._closed and len(idle) < _IDLE_CONNECTIONS
+        if has_room and connection.is_available():
             idle.append(connection)
+        else:
+            await connection.aclose()
         return response
 
     async def close(self) -> None:

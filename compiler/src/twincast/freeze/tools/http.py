@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
-from twincast_runtime.spec import FormTemplate, HttpCall, RequestTemplate, Template
+from twincast_runtime.spec import Delivery, FormTemplate, HttpCall, RequestTemplate, Template
 
 from ...source.document import KeyPath
 from ...source.tools.http import HttpRequest, HttpToolEntry
 from ..auth import freeze_auth
 from ..context import Context
 from ..frozen_text import freeze_text
+from ..hosts import freeze_chosen_url, freeze_hosts, refuse_secrets
 from ..requests import FORM_CONTENT_TYPE, JSON_CONTENT_TYPE, delivery, freeze_headers, freeze_query
 from ..scopes import RUN_SCHEMA, Scope, properties_of
 from ..templates import Place, freeze_json, object_of, path, paths_in
@@ -27,16 +28,28 @@ def _freeze(context: Context, entry: HttpToolEntry, name: str, at: KeyPath) -> l
     read_only = (
         entry.http.method in _READING_METHODS if entry.read_only is None else entry.read_only
     )
-    auth = freeze_auth(context, entry.http.auth, (*at, "http", "auth"), entry.http.headers)
     call: HttpCall = {
         "request": freeze_request(context, entry.http, arguments, (*at, "http")),
-        "delivery": delivery(
-            context.source(name), entry.http.timeout, retried=read_only, reach="guarded", auth=auth
-        ),
+        "delivery": freeze_delivery(context, entry.http, name, (*at, "http"), retried=read_only),
         "select": freeze_select(context, entry.select, (*at, "select")),
     }
     description = freeze_text(context, entry.description, (*at, "description"))
     return [FrozenTool(name, description, arguments, read_only, entry.ends_run, "http", call)]
+
+
+def freeze_delivery(
+    context: Context, http: HttpRequest, name: str, at: KeyPath, *, retried: bool
+) -> Delivery:
+    source = context.source(name)
+    if http.hosts is None:
+        auth = freeze_auth(context, http.auth, (*at, "auth"), http.headers)
+        return delivery(source, http.timeout, retried=retried, reach="guarded", auth=auth)
+    if http.auth is not None:
+        cause = "With `hosts`, the run chooses who would receive these credentials."
+        fix = "Remove `auth`, or fix the URL's origin and remove `hosts`."
+        context.report((*at, "auth"), "secret-to-any-host", cause, fix)
+    hosts = freeze_hosts(context, http.hosts, (*at, "hosts"))
+    return delivery(source, http.timeout, retried=retried, reach="public", hosts=hosts)
 
 
 def freeze_select(context: Context, select: Any, at: KeyPath) -> Template | None:
@@ -54,10 +67,16 @@ def freeze_request(
     context: Context, http: HttpRequest, arguments: Any, at: KeyPath
 ) -> RequestTemplate:
     scope = Scope({"$": arguments, "run": RUN_SCHEMA})
-    url, query = freeze_url(context, http.url, Place((*at, "url"), scope))
+    earlier_uses = len(context.variable_uses)
+    if http.hosts is None:
+        url, query = freeze_url(context, http.url, Place((*at, "url"), scope))
+    else:
+        url, query = freeze_chosen_url(context, http.url, Place((*at, "url"), scope, "none")), []
     query += freeze_query(context, http.query or {}, Place((*at, "query"), scope))
     headers = freeze_headers(context, http.headers, Place((*at, "headers"), scope))
     body = _freeze_body(context, http, Place(at, scope, "json"))
+    if http.hosts is not None:
+        refuse_secrets(context, context.variable_uses[earlier_uses:])
 
     if http.query is None and body is None:
         unplaced = _unplaced(arguments, [url, query, list(headers.values())])

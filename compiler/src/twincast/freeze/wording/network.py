@@ -8,6 +8,16 @@ FAULTS = {
         "The service's address is on this machine, which tools may not reach. "
         "The operator can allow it with TWINCAST_ALLOW_LOCAL=host:port."
     ),
+    "address_private": "The address is on a private network, and this tool reaches only public ones.",
+    "host_unlisted": "This tool reaches only these hosts: {{ hosts }}.",
+    "behind_proxy": (
+        "This tool cannot be used through a proxy, which hides where an address leads. "
+        "The operator can exempt hosts with NO_PROXY."
+    ),
+    "url_value": "The URL must start with http:// or https://, and have an ASCII host and no user.",
+    "token_unreachable": "Could not reach the token endpoint, so the call was not made.",
+    "token_refused": "The token endpoint answered with HTTP {{ status }}: {{ body }}",
+    "token_malformed": "The token endpoint's reply holds no bearer token. Check `token_url`.",
     "unreachable": "Could not connect to the service. Check its address and that it is running.",
     "certificate": (
         "The service's TLS certificate was not accepted. For a private CA, set SSL_CERT_FILE."

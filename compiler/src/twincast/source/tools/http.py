@@ -29,6 +29,8 @@ class HttpRequest(Section):
     form: Query | None = None
     """Sent as an HTML form is."""
     auth: AuthSection | None = None
+    hosts: str | list[str] | None = None
+    """Where `url: "{{ url }}"` may lead: `public`, or a list of hosts."""
     timeout: Seconds = 30
     """Seconds for one attempt."""
 
