@@ -15,6 +15,7 @@ from types import SimpleNamespace
 
 import pytest
 import trustme
+from support.exchanges import LIMIT, NAMES, SECRET
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
@@ -153,3 +154,36 @@ def service(authority):
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         yield server
         server.shutdown()
+
+
+@pytest.fixture
+def run_waves(service, python_world, node_world):
+    """Names resolve to the service or to nothing, so no request can leave the machine."""
+
+    def run(waves, *script, base=None, tls=False, environ=(), interrupted=False, **options):
+        settings = {
+            "environ": {"TWINCAST_ALLOW_LOCAL": f"127.0.0.1:{service.port}", **dict(environ)},
+            "values": {"BASE": base or f"http://127.0.0.1:{service.port}/", "TOKEN": SECRET},
+            "secrets": [SECRET],
+            "limit": LIMIT,
+            "names": NAMES,
+            "cancel_after": None,
+            "close": True,
+            "waves": waves,
+            **options,
+        }
+        seen = []
+        for world in (python_world, node_world):
+            service.play(script, tls)
+            seen.append((world("perform", settings), service.requests, len(service.connections)))
+        assert seen[0][0] == seen[1][0]
+        # How much is sent before an interruption depends on the machine's load.
+        assert interrupted or seen[0] == seen[1]
+        return seen[0][0]
+
+    return run
+
+
+@pytest.fixture
+def run(run_waves):
+    return lambda effect, *script, **options: run_waves([[effect]], *script, **options)[0]

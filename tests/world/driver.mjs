@@ -20,8 +20,8 @@ function show(parsed) {
   return parsed && `${parsed.origin.scheme}://${url.hostHeader(parsed.origin)}${parsed.target}`;
 }
 
-function route(environ, text, reach = "guarded") {
-  const delivery = { source: "get_order", reach };
+function route(environ, text, reach = "guarded", hosts = []) {
+  const delivery = { source: "get_order", reach, hosts };
   return new Connections(environ).routes.route(url.parseUrl(text).origin, delivery);
 }
 
@@ -35,7 +35,7 @@ function describeRoute(environ, text) {
 }
 
 function permit(text, options) {
-  const { origin, proxy, rule } = route(options.environ ?? {}, text, options.reach);
+  const { origin, proxy, rule } = route(options.environ ?? {}, text, options.reach, options.hosts);
   if (proxy === null)
     return address.permittedAddresses(origin, rule, resolver(options.names ?? {}));
   address.checkHost(origin, rule);
@@ -47,10 +47,18 @@ async function perform(run) {
   const cancel = new AbortController();
   if (run.cancel_after === 0) cancel.abort();
   else if (run.cancel_after) setTimeout(() => cancel.abort(), run.cancel_after * 1000);
-  const secrets = new Secrets(run.secrets);
-  const world = new LiveWorld(connections, run.values, secrets, "run-1", run.limit, cancel.signal);
   const replies = [];
   for (const wave of run.waves) {
+    // Each wave is a run of its own, and shares only the connections.
+    const secrets = new Secrets(run.secrets);
+    const world = new LiveWorld(
+      connections,
+      run.values,
+      secrets,
+      "run-1",
+      run.limit,
+      cancel.signal,
+    );
     replies.push(...(await Promise.all(wave.map((effect) => world.perform(effect)))));
   }
   if (run.close) await connections.close();

@@ -26,8 +26,8 @@ def show(parsed):
     return parsed and f"{parsed.origin.scheme}://{url.host_header(parsed.origin)}{parsed.target}"
 
 
-def route(environ, text, reach="guarded"):
-    delivery = {"source": "get_order", "reach": reach}
+def route(environ, text, reach="guarded", hosts=()):
+    delivery = {"source": "get_order", "reach": reach, "hosts": hosts}
     return Connections(environ).routes.route(url.parse_url(text).origin, delivery)
 
 
@@ -41,7 +41,9 @@ def describe_route(environ, text):
 
 
 async def permit(text, options):
-    origin, proxy, rule = route(options.get("environ", {}), text, options.get("reach", "guarded"))
+    origin, proxy, rule = route(
+        options.get("environ", {}), text, options.get("reach", "guarded"), options.get("hosts", [])
+    )
     if proxy is None:
         return await address.permitted_addresses(origin, rule, resolver(options.get("names", {})))
     address.check_host(origin, rule)
@@ -61,10 +63,11 @@ async def perform(run):
         cancel.set()
     elif run["cancel_after"]:
         asyncio.get_running_loop().call_later(run["cancel_after"], cancel.set)
-    secrets = Secrets(run["secrets"])
-    world = LiveWorld(connections, run["values"], secrets, "run-1", run["limit"], cancel)
     replies = []
     for wave in run["waves"]:
+        # Each wave is a run of its own, and shares only the connections.
+        secrets = Secrets(run["secrets"])
+        world = LiveWorld(connections, run["values"], secrets, "run-1", run["limit"], cancel)
         replies += await asyncio.gather(*(world.perform(build_effect(each)) for each in wave))
     await connections.close()
     return replies

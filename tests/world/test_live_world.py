@@ -8,110 +8,24 @@ import zlib
 from functools import partial
 
 import pytest
+from support.exchanges import (
+    LIMIT,
+    RETRIES,
+    SECRET,
+    TOKEN,
+    UNSET,
+    endless,
+    fault,
+    hang_up_after,
+    model,
+    ok,
+    response,
+    stall_after,
+    stream,
+    tool,
+)
 
 from twincast_runtime.version import VERSION
-
-SECRET = "sk-live/0123456789"
-LIMIT = 100_000
-RETRIES = [0, 0]
-NAMES = {"orders.test": ["127.0.0.1"], "other.test": ["127.0.0.1"]}
-BASE = {"kind": "variable", "name": "BASE", "encoding": "base"}
-TOKEN = {"kind": "variable", "name": "TOKEN", "encoding": "none"}
-UNSET = {"kind": "variable", "name": "UNSET", "encoding": "none"}
-
-
-def response(body=b"ok", status=200, **headers):
-    fields = {"content_length": len(body), **headers}
-    lines = [f"{key.replace('_', '-')}: {value}\r\n" for key, value in fields.items()]
-    return f"HTTP/1.1 {status} Status\r\n{''.join(lines)}\r\n".encode() + body
-
-
-def hang_up_after(data):
-    return lambda connection: connection.sendall(data)
-
-
-def stall_after(data):
-    return lambda connection: (connection.sendall(data), connection.recv(1))
-
-
-def endless(head, chunk):
-    def send(connection):
-        connection.sendall(head)
-        while True:
-            connection.sendall(chunk)
-
-    return send
-
-
-def tool(method="GET", path="/orders", *, query=(), headers=(), body=None, **options):
-    request = {"method": method, "url": [BASE, path], "query": query, "headers": headers}
-    delivery = {"source": "get_order", "timeout": 20, "retry_waits": [], "reach": "guarded"}
-    deadline = options.pop("deadline", None)
-    return {
-        "kind": "http",
-        "step": "2.tool.get_order.1",
-        "deadline": deadline and {"at": deadline, "seconds": 7, "depth": 1},
-        "request": {**request, "body": body},
-        "delivery": {**delivery, **options},
-        "writes": method not in ("GET", "HEAD"),
-    }
-
-
-def model(**options):
-    effect = tool("POST", "/chat/completions", body=["{}"], reach="operator", **options)
-    called = {"provider": "openai-compatible", "delivery": effect.pop("delivery")}
-    del effect["writes"]
-    return {**effect, "kind": "model", "step": "1.model.1", "model": called}
-
-
-def stream(*deltas, finish="stop"):
-    choices = [{"index": 0, "delta": delta} for delta in deltas]
-    if finish:
-        choices.append({"index": 0, "delta": {}, "finish_reason": finish})
-    events = [json.dumps({"choices": [choice]}) for choice in choices]
-    text = "".join(f"data: {event}\n\n" for event in events + ["[DONE]"] * bool(finish))
-    return response(text.encode(), content_type="text/event-stream")
-
-
-def ok(text="ok", status=200, media_type=""):
-    return {"status": status, "media_type": media_type, "text": text}
-
-
-def fault(code, **detail):
-    return {"fault": code, "detail": detail}
-
-
-@pytest.fixture
-def run_waves(service, python_world, node_world):
-    """Names resolve to the service or to nothing, so no request can leave the machine."""
-
-    def run(waves, *script, base=None, tls=False, environ=(), interrupted=False, **options):
-        settings = {
-            "environ": {"TWINCAST_ALLOW_LOCAL": f"127.0.0.1:{service.port}", **dict(environ)},
-            "values": {"BASE": base or f"http://127.0.0.1:{service.port}/", "TOKEN": SECRET},
-            "secrets": [SECRET],
-            "limit": LIMIT,
-            "names": NAMES,
-            "cancel_after": None,
-            "close": True,
-            "waves": waves,
-            **options,
-        }
-        seen = []
-        for world in (python_world, node_world):
-            service.play(script, tls)
-            seen.append((world("perform", settings), service.requests, len(service.connections)))
-        assert seen[0][0] == seen[1][0]
-        # How much is sent before an interruption depends on the machine's load.
-        assert interrupted or seen[0] == seen[1]
-        return seen[0][0]
-
-    return run
-
-
-@pytest.fixture
-def run(run_waves):
-    return lambda effect, *script, **options: run_waves([[effect]], *script, **options)[0]
 
 
 def test_a_write_is_sent_exactly_as_given(run, service):

@@ -41,7 +41,7 @@ export class Connections {
   }
 
   /**
-   * The header that `delivery.auth` gives, which `secrets` learns. The caller limits the time.
+   * The header for `delivery.auth`, which `secrets` learns. The caller limits the time.
    *
    * After a 401, pass the header as `refused`, and send again if the answer is another.
    */

@@ -1,4 +1,4 @@
-/** Getting an answer to one request: auth, redirects, the time allowed for an attempt, and retries. */
+/** Getting an answer to one request: auth, redirects, the time for an attempt, and retries. */
 
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Delivery } from "../spec/index.ts";

@@ -104,7 +104,8 @@ export class LiveWorld implements World {
       limit: this.#responseBytes,
       read,
       remaining: () => this.#remaining(effect.deadline),
-      authorize: (refused, attempt) => this.#connections.authorization(delivery, this.#values, this.#secrets, refused, attempt),
+      authorize: (refused, attempt) =>
+        this.#connections.authorization(delivery, this.#values, this.#secrets, refused, attempt),
     };
     return deliver(this.#connections, exchange, signal);
   }

@@ -2,7 +2,15 @@
 
 import { UsageError } from "../errors.ts";
 import type { Delivery } from "../spec/index.ts";
-import { checkHost, contains, isListed, parseAddress, parseNetwork, type Rule, zone } from "./address.ts";
+import {
+  checkHost,
+  contains,
+  isListed,
+  parseAddress,
+  parseNetwork,
+  type Rule,
+  zone,
+} from "./address.ts";
 import { Failure } from "./failure.ts";
 import { type Origin, parseAuthority, parseBase } from "./url.ts";
 import { type Environment, readVariable } from "./variables.ts";

@@ -49,7 +49,7 @@ def refuse_secrets(context: Context, uses: Iterable[VariableUse]) -> None:
     for use in uses:
         if use.secret or not _is_declared_plain(context, use.name):
             cause = f"{use.name} may be a secret, and this tool sends it wherever the run says."
-            fix = f"Remove it. If it is no secret, declare `{use.name}: {{secret: false}}` in `env`."
+            fix = f"Remove it. If it is not one, put `{use.name}: {{secret: false}}` in `env`."
             context.report(use.at, "secret-to-any-host", cause, fix)
 
 

@@ -74,7 +74,8 @@ class Authorizer:
 
     def _grant(self, key: tuple[object, ...]) -> _Grant:
         """Each caller may bring credentials, so those unused for longest are forgotten."""
-        grant = self._grants[key] = self._grants.pop(key, None) or _Grant()
+        grant = self._grants.pop(key, _Grant())
+        self._grants[key] = grant
         if len(self._grants) > _MOST_TOKENS:
             del self._grants[next(iter(self._grants))]
         return grant

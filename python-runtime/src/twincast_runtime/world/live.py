@@ -106,7 +106,9 @@ class LiveWorld:
             limit=self._response_bytes,
             read=read,
             remaining=lambda: self._remaining(effect.deadline),
-            authorize=partial(self._connections.authorization, delivery, self._values, self._secrets),
+            authorize=partial(
+                self._connections.authorization, delivery, self._values, self._secrets
+            ),
         )
         return await deliver(self._connections, exchange)
 

@@ -8,7 +8,7 @@ FAULTS = {
         "The service's address is on this machine, which tools may not reach. "
         "The operator can allow it with TWINCAST_ALLOW_LOCAL=host:port."
     ),
-    "address_private": "The address is on a private network, and this tool reaches only public ones.",
+    "address_private": "The address is private, and this tool reaches only public ones.",
     "host_unlisted": "This tool reaches only these hosts: {{ hosts }}.",
     "behind_proxy": (
         "This tool cannot be used through a proxy, which hides where an address leads. "
