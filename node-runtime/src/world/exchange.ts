@@ -1,5 +1,6 @@
 /** Getting an answer to one request: auth, redirects, the time for an attempt, and retries. */
 
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Delivery } from "../spec/index.ts";
 import { requestedWait } from "./clock.ts";
@@ -40,6 +41,8 @@ export async function within<T>(
 ): Promise<T> {
   outer?.throwIfAborted();
   const controller = new AbortController();
+  // Every redirect and token request of an attempt listens, and Node warns from the eleventh on.
+  setMaxListeners(0, controller.signal);
   const abort = () => controller.abort();
   const timer = setTimeout(abort, Math.min(Math.ceil(seconds * 1000), LONGEST_TIMER));
   outer?.addEventListener("abort", abort);

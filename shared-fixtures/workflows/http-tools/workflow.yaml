@@ -74,4 +74,46 @@ tools:
     description: Pass the customer to a person.
     ends_run: true
     http: {method: POST, url: "${SHOP_URL}/hand-over"}
+  send_text:
+    description: Send a text message.
+    args:
+      to: {type: array, items: {type: string}}
+      text: string
+      urgent: {type: boolean, optional: true}
+    http:
+      method: POST
+      url: ${SHOP_URL}/texts
+      auth:
+        basic:
+          user: desk
+          password: ${SMS_PASSWORD}
+      form:
+        to: "{{ to }}"
+        text: "{{ text }}"
+        urgent: "{{ urgent }}"
+        region: ${REGION}
+        trace: ${TRACE}
+  refund:
+    description: Refund the last order.
+    http:
+      method: POST
+      url: ${SHOP_URL}/refunds
+      auth:
+        oauth2:
+          token_url: https://login.example.com/token
+          client_id: desk
+          client_secret: ${CLIENT_SECRET}
+          scope: orders refunds
+  read_page:
+    description: Read a page of the manual.
+    args: {url: string}
+    http:
+      url: "{{ url }}"
+      hosts: [Example.com, "*.example.org", 例え.example]
+      query:
+        region: ${REGION}
+  browse:
+    description: Read any public page.
+    args: {url: string}
+    http: {url: "{{ url }}", hosts: public}
 limits: {iterations: 4, tool_calls: 5}

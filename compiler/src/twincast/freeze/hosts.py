@@ -35,7 +35,7 @@ def freeze_chosen_url(context: Context, source: str, place: Place) -> TextTempla
 
 def freeze_hosts(context: Context, hosts: str | list[str], at: KeyPath) -> list[str]:
     """Empty for `public`."""
-    if hosts == "public":
+    if isinstance(hosts, str) and hosts.lower() == "public":
         return []
     if isinstance(hosts, str) or not hosts or "public" in hosts:
         cause = f"{spell(at)} is neither `public` nor a list of hosts."
