@@ -6,6 +6,7 @@ import type { Delivery } from "../spec/index.ts";
 import type { Resolver } from "./address.ts";
 import { Authorizer } from "./auth.ts";
 import { formatTime, readFixedTime } from "./clock.ts";
+import type { Sessions } from "./mcp/sessions.ts";
 import type { Message, Response } from "./message.ts";
 import { type Route, Routes } from "./routes.ts";
 import type { Secrets } from "./secrets.ts";
@@ -21,13 +22,16 @@ export class Connections {
   readonly #certificates: string | null;
   readonly #resolve: Resolver | undefined;
   readonly #authorizer: Authorizer;
+  readonly #environ: Environment;
   #transport: Transport | undefined;
+  #sessions: Promise<Sessions> | undefined;
 
   constructor(environ: Environment, resolve?: Resolver) {
     this.routes = new Routes(environ);
     this.#fixedTime = readFixedTime(environ);
     this.#certificates = readCertificates(environ);
     this.#resolve = resolve;
+    this.#environ = environ;
     this.#authorizer = new Authorizer(this.routes, this.send.bind(this));
   }
 
@@ -55,7 +59,18 @@ export class Connections {
     return this.#authorizer.authorization(delivery, values, secrets, refused, signal);
   }
 
+  mcp(): Promise<Sessions> {
+    this.#sessions ??= import("./mcp/sessions.ts").then(
+      ({ Sessions }) => new Sessions(this, this.#environ),
+    );
+    return this.#sessions;
+  }
+
   async close(): Promise<void> {
+    // Sessions go first, since a remote one takes its leave over the transport.
+    const sessions = this.#sessions;
+    this.#sessions = undefined;
+    if (sessions !== undefined) await (await sessions).close();
     this.#transport?.close();
     this.#transport = undefined;
   }

@@ -5,16 +5,16 @@ import { decodeReply } from "../providers/registry.ts";
 import { charset, decode, mediaType } from "./body.ts";
 import type { Connections } from "./connections.ts";
 import {
+  type ClockEffect,
   type Deadline,
-  type Effect,
   type Fault,
   fault,
   type HttpEffect,
   type HttpReply,
+  type McpEffect,
   type ModelEffect,
   type ModelReply,
   type Reply,
-  type World,
 } from "./effects.ts";
 import { deliver, type Exchange, TimeoutError, within } from "./exchange.ts";
 import { Failure } from "./failure.ts";
@@ -22,14 +22,16 @@ import { compose, type Response } from "./message.ts";
 import type { Secrets } from "./secrets.ts";
 import type { Environment } from "./variables.ts";
 
-export class LiveWorld implements World {
+export type LiveEffect = ClockEffect | ModelEffect | HttpEffect | McpEffect;
+
+export class LiveWorld {
   readonly #connections: Connections;
   readonly #values: Environment;
   readonly #secrets: Secrets;
   readonly #runId: string;
   readonly #responseBytes: number;
   readonly #cancel: AbortSignal | undefined;
-  readonly caller: string | null;
+  readonly #caller: string | null;
   readonly #started = process.uptime();
 
   constructor(
@@ -47,12 +49,12 @@ export class LiveWorld implements World {
     this.#runId = runId;
     this.#responseBytes = responseBytes;
     this.#cancel = cancel;
-    this.caller = caller;
+    this.#caller = caller;
     // Each effect in flight listens, and Node warns of a leak from the eleventh on.
     if (cancel !== undefined) setMaxListeners(0, cancel);
   }
 
-  async perform(effect: Effect): Promise<Reply> {
+  async perform(effect: LiveEffect): Promise<Reply> {
     const seconds = this.#remaining(effect.deadline);
     if (this.#isCancelled() || seconds <= 0) return this.#interruption(effect.deadline);
     if (effect.kind === "clock") return { now: this.#connections.now() };
@@ -85,7 +87,20 @@ export class LiveWorld implements World {
     return fault("deadline", { seconds: deadline.seconds, depth: deadline.depth });
   }
 
-  async #send(effect: ModelEffect | HttpEffect, signal: AbortSignal): Promise<Reply> {
+  async #send(effect: ModelEffect | HttpEffect | McpEffect, signal: AbortSignal): Promise<Reply> {
+    if (effect.kind !== "mcp") return this.#exchange(effect, signal);
+    const sessions = await this.#connections.mcp();
+    return sessions.call(
+      effect,
+      this.#values,
+      this.#secrets,
+      this.#caller,
+      this.#responseBytes,
+      signal,
+    );
+  }
+
+  async #exchange(effect: ModelEffect | HttpEffect, signal: AbortSignal): Promise<Reply> {
     const read = async (response: Response): Promise<Reply> => {
       const contentType = response.headers.get("content-type") ?? "";
       const text = await decode(response.body, charset(contentType));

@@ -18,6 +18,7 @@ from .secrets import Secrets
 from .variables import read_variable
 
 if TYPE_CHECKING:
+    from .mcp.sessions import Sessions
     from .transport import Transport
 
 _CERTIFICATE = re.compile(rb"-----BEGIN CERTIFICATE-----[A-Za-z0-9+/=\s]+-----END CERTIFICATE-----")
@@ -32,7 +33,9 @@ class Connections:
         self._certificates = _read_certificates(environ)
         self._resolve = resolve
         self._authorizer = Authorizer(self.routes, self.send)
+        self._environ = environ
         self._transport: Transport | None = None
+        self._sessions: Sessions | None = None
 
     def now(self) -> str:
         return format_time(time.time() if self._fixed_time is None else self._fixed_time)
@@ -57,7 +60,18 @@ class Connections:
         """
         return await self._authorizer.authorization(delivery, values, secrets, refused)
 
+    def mcp(self) -> Sessions:
+        if self._sessions is None:
+            from .mcp.sessions import Sessions
+
+            self._sessions = Sessions(self, self._environ)
+        return self._sessions
+
     async def close(self) -> None:
+        # Sessions go first, since a remote one takes its leave over the transport.
+        sessions, self._sessions = self._sessions, None
+        if sessions is not None:
+            await sessions.close()
         transport, self._transport = self._transport, None
         if transport is not None:
             await transport.close()

@@ -8,16 +8,18 @@ import math
 import time
 from collections.abc import Mapping
 from functools import partial
+from typing import TypeAlias
 
 from ..providers.registry import decode_reply
 from .body import charset, decode, media_type
 from .connections import Connections
 from .effects import (
+    ClockEffect,
     Deadline,
-    Effect,
     Fault,
     HttpEffect,
     HttpReply,
+    McpEffect,
     ModelEffect,
     ModelReply,
     Reply,
@@ -27,6 +29,8 @@ from .exchange import Exchange, deliver
 from .failure import Failure
 from .message import Response, compose
 from .secrets import Secrets
+
+LiveEffect: TypeAlias = ClockEffect | ModelEffect | HttpEffect | McpEffect
 
 
 class LiveWorld:
@@ -49,7 +53,7 @@ class LiveWorld:
         self._caller = caller
         self._started = time.monotonic()
 
-    async def perform(self, effect: Effect) -> Reply:
+    async def perform(self, effect: LiveEffect) -> Reply:
         if self._is_cancelled() or self._remaining(effect.deadline) <= 0:
             return self._interruption(effect.deadline)
         if effect.kind == "clock":
@@ -78,7 +82,7 @@ class LiveWorld:
             return fault("cancelled")
         return fault("deadline", seconds=deadline.seconds, depth=deadline.depth)
 
-    async def _until_interrupted(self, effect: ModelEffect | HttpEffect) -> Reply:
+    async def _until_interrupted(self, effect: ModelEffect | HttpEffect | McpEffect) -> Reply:
         seconds = None if effect.deadline is None else self._remaining(effect.deadline)
         async with asyncio.timeout(seconds) as timeout:
             if self._cancel is None:
@@ -89,7 +93,15 @@ class LiveWorld:
             finally:
                 watcher.cancel()
 
-    async def _send(self, effect: ModelEffect | HttpEffect) -> Reply:
+    async def _send(self, effect: ModelEffect | HttpEffect | McpEffect) -> Reply:
+        if effect.kind != "mcp":
+            return await self._exchange(effect)
+        sessions = self._connections.mcp()
+        return await sessions.call(
+            effect, self._values, self._secrets, self._caller, self._response_bytes
+        )
+
+    async def _exchange(self, effect: ModelEffect | HttpEffect) -> Reply:
         def read(response: Response) -> Reply:
             content_type = response.headers.get("content-type", "")
             text = decode(response.body, charset(content_type))
