@@ -20,7 +20,7 @@ const LONGEST_TIMER = 2 ** 31 - 1;
 /**
  * `read` makes the reply of a response. `remaining` gives the seconds that the run has left.
  *
- * `authorize` gives the Authorization header, and is told of one that was just refused.
+ * `authorize` is `Connections.authorization` for one run, which `delivery.auth` needs.
  */
 export type Exchange = {
   message: Message;
@@ -28,7 +28,7 @@ export type Exchange = {
   limit: number;
   read: (response: Response) => Promise<Reply>;
   remaining: () => number;
-  authorize: (refused: string | null, signal: AbortSignal) => Promise<string | null>;
+  authorize?: (refused: string | null, signal: AbortSignal) => Promise<string | null>;
 };
 
 export class TimeoutError extends Error {}
@@ -128,6 +128,7 @@ async function send(
     return connections.send({ ...message, headers }, route, exchange.limit, signal);
   };
 
+  if (exchange.authorize === undefined) return sendWith(null);
   const first = await exchange.authorize(null, signal);
   const response = await sendWith(first);
   if (response.status !== 401) return response;

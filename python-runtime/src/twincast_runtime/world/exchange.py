@@ -25,7 +25,7 @@ _CONNECTION_FAULTS = ("unreachable", "connection_lost", "broken_stream", "token_
 class Exchange(NamedTuple):
     """`read` makes the reply of a response. `remaining` gives the seconds that the run has left.
 
-    `authorize` gives the Authorization header, and is told of one that was just refused.
+    `authorize` is `Connections.authorization` for one run, which `delivery.auth` needs.
     """
 
     message: Message
@@ -33,7 +33,7 @@ class Exchange(NamedTuple):
     limit: int
     read: Callable[[Response], Reply]
     remaining: Callable[[], float]
-    authorize: Callable[[str | None], Awaitable[str | None]]
+    authorize: Callable[[str | None], Awaitable[str | None]] | None = None
 
 
 async def deliver(connections: Connections, exchange: Exchange) -> Reply:
@@ -89,6 +89,8 @@ async def _send(
         authorized = message._replace(headers=message.headers | added)
         return await connections.send(authorized, route, exchange.limit)
 
+    if exchange.authorize is None:
+        return await send_with(None)
     first = await exchange.authorize(None)
     response = await send_with(first)
     if response.status != 401:
