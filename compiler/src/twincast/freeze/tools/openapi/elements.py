@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, field, replace
+import re
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
 from ....diagnostics import Diagnostic, Severity, WorkflowError
 from ....source.document import Document, KeyPath, read_document
+from ....source.nodes import Node
 
 # These catch slips in a workflow. In a document from elsewhere, the text is meant as it stands.
 _HARMLESS_FAULTS = ("yaml-escape", "unquoted-placeholder")
+_INDEX = re.compile(r"[0-9]{1,9}")
 _MEND = "Mend the document."
 
 
@@ -38,29 +41,30 @@ class Element:
 
     file: Path
     at: KeyPath
+    node: Node | None = field(compare=False, repr=False)
     documents: dict[Path, Document] = field(compare=False, repr=False)
 
     def __getitem__(self, step: str | int) -> Element:
-        return replace(self, at=(*self.at, step))
+        node = self.node and self.node.child(step)
+        return Element(self.file, (*self.at, step), node, self.documents)
 
     def __bool__(self) -> bool:
         return self._content is not None
 
     @property
     def _content(self) -> Any:
-        node = self.documents[self.file].node(self.at)
-        return node and node.value
+        return self.node and self.node.value
 
     @property
     def value(self) -> Any:
-        node = self.documents[self.file].node(self.at)
-        return node and node.to_json()
+        return self.node and self.node.to_json()
 
     @property
     def text(self) -> str:
         """A scalar as it was typed, so that `1.10` is not 1.1. Anything else is empty."""
-        node = self.documents[self.file].node(self.at)
-        return node.typed or "" if node and self else ""
+        if self.node is None or self.node.value is None:
+            return ""
+        return self.node.typed or ""
 
     @property
     def is_mapping(self) -> bool:
@@ -114,10 +118,10 @@ class Element:
         if pointer and not pointer.startswith("/"):
             cause = f"The reference to the anchor `{reference.text}` is not supported."
             raise unsupported(reference, cause, "Write a pointer such as `#/components/schemas/A`.")
-        target = self._neighbour(file) if file else replace(self, at=())
+        target = self._neighbour(file) if file else read_root(self.file, self.documents)
         for token in unquote(pointer).split("/")[1:]:
             key = token.replace("~1", "/").replace("~0", "~")
-            target = target[int(key) if target.is_list and key.isdecimal() else key]
+            target = target[int(key) if target.is_list and _INDEX.fullmatch(key) else key]
         if not target or not reference.text:
             fix = "Check its spelling. In YAML, a value that starts with # needs quotes."
             raise invalid(reference, f"The reference `{reference.text}` points at nothing.", fix)
@@ -138,4 +142,4 @@ def read_root(file: Path, documents: dict[Path, Document]) -> Element:
         if faults := [each for each in document.faults if each.code not in _HARMLESS_FAULTS]:
             raise WorkflowError(faults)
         documents[file] = document
-    return Element(file, (), documents)
+    return Element(file, (), documents[file].root, documents)
