@@ -1,0 +1,99 @@
+"""A real OAuth issuer, `oidc-provider`, that grants client credentials on loopback.
+
+    with running_issuer({"desk": "a secret"}, audience="https://api.test", jwt=True) as issuer:
+        token = issuer.token("desk")
+
+A JWT is signed with RS256 and has its client's id as `sub`. Only opaque tokens can be
+introspected and revoked.
+"""
+
+import http.client
+import json
+import shutil
+from base64 import b64encode
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from .programs import SetupError, cached, run_step
+from .servers import HOST, answers_ok, free_port, serving
+
+_PACKAGE = "oidc-provider@9"
+
+
+@dataclass(frozen=True)
+class Issuer:
+    port: int
+    clients: Mapping[str, str]
+
+    @property
+    def url(self) -> str:
+        """Tokens are at `/token`, keys at `/jwks`, and the metadata under `/.well-known`."""
+        return f"http://{HOST}:{self.port}"
+
+    def token(self, client: str, **fields: str) -> str:
+        """`scope` asks for scopes, and `resource` for another audience."""
+        granted = self._post("/token", client, grant_type="client_credentials", **fields)
+        return str(granted["access_token"])
+
+    def introspect(self, client: str, token: str) -> Any:
+        return self._post("/token/introspection", client, token=token)
+
+    def revoke(self, client: str, token: str) -> None:
+        self._post("/token/revocation", client, token=token)
+
+    def _post(self, path: str, client: str, **fields: str) -> Any:
+        pair = f"{quote(client, safe='')}:{quote(self.clients[client], safe='')}"
+        headers = {
+            "authorization": f"Basic {b64encode(pair.encode()).decode()}",
+            "content-type": "application/x-www-form-urlencoded",
+        }
+        with closing(http.client.HTTPConnection(HOST, self.port, timeout=60)) as connection:
+            connection.request("POST", path, urlencode(fields), headers)
+            response = connection.getresponse()
+            body = response.read().decode()
+        if response.status != 200:
+            raise SetupError(f"oidc-provider answered {path} with HTTP {response.status}: {body}")
+        return json.loads(body or "null")
+
+
+@contextmanager
+def running_issuer(
+    clients: Mapping[str, str],
+    *,
+    scope: str = "",
+    audience: str = "https://api.test",
+    lifetime: int = 600,
+    jwt: bool = False,
+) -> Iterator[Issuer]:
+    """`clients` maps ids to secrets. `scope` is all that may be granted; `lifetime` is seconds."""
+    folder = cached("npm-" + _PACKAGE.replace("@", "-"), _install)
+    port = free_port()
+    settings = {
+        "host": HOST,
+        "port": port,
+        "clients": dict(clients),
+        "scope": scope,
+        "audience": audience,
+        "lifetime": lifetime,
+        "jwt": jwt,
+    }
+    script = Path(__file__).with_suffix(".mjs")
+    with serving(
+        "oidc-provider",
+        ["node", script, folder, json.dumps(settings)],
+        ready=lambda: answers_ok(port, "/jwks"),
+    ):
+        yield Issuer(port, clients)
+
+
+def _install(folder: Path) -> None:
+    npm = shutil.which("npm")
+    if not npm:
+        raise SetupError(f"This needs {_PACKAGE}. Put npm on PATH.")
+    folder.mkdir()
+    options = ["--ignore-scripts", "--no-audit", "--no-fund"]
+    run_step(f"Installing {_PACKAGE}", npm, "install", "--prefix", folder, *options, _PACKAGE)
