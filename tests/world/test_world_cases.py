@@ -3,6 +3,7 @@
 import base64
 import json
 import random
+import re
 from pathlib import Path
 from urllib.parse import quote, quote_plus
 
@@ -41,6 +42,22 @@ def test_every_hangul_syllable_decodes(python_world, node_world):
     syllables = "".join(map(chr, range(0xAC00, 0xD7A4)))
     question = ("decode", syllables.encode("cp949").hex(), "text/plain; charset=EUC-KR")
     assert python_world(*question) == node_world(*question) == syllables
+
+
+@pytest.mark.parametrize(
+    "label", ["windows-1250", "windows-1251", "windows-1252", "iso-8859-2", "iso-8859-15", "koi8-r"]
+)
+def test_every_byte_of_a_small_charset_is_read_alike(label, python_world, node_world):
+    for byte in range(0x7F, 0x100):
+        question = ("decode", f"{byte:02x}", f"text/plain; charset={label}")
+        assert python_world(*question) == node_world(*question)
+
+
+def test_every_double_byte_of_shift_jis_decodes(python_world, node_world):
+    pairs = [bytes([lead, trail]) for lead in range(0x81, 0xFD) for trail in range(0x40, 0xFD)]
+    known = [pair for pair in pairs if re.fullmatch("[^\ufffd]", pair.decode("cp932", "replace"))]
+    question = ("decode", b"".join(known).hex(), "text/plain; charset=shift_jis")
+    assert python_world(*question) == node_world(*question) == b"".join(known).decode("cp932")
 
 
 @pytest.mark.parametrize(("content", "cause"), [(None, "cannot be read"), ("x", "no certificate")])

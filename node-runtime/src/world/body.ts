@@ -7,6 +7,22 @@ const CHARSET = /;[ \t]*charset[ \t]*=[ \t]*["']?([^"'; \t]+)/;
 const UTF_8 = ["utf-8", "utf8", "us-ascii", "ascii"];
 const LATIN_1 = ["iso-8859-1", "iso8859-1", "iso_8859-1", "latin1", "latin-1"];
 const KOREAN = ["euc-kr", "euckr", "cp949", "ms949", "windows-949", "ks_c_5601-1987"];
+const JAPANESE = ["shift_jis", "shift-jis", "sjis", "windows-31j"];
+const SINGLE_BYTE = [
+  "windows-1250",
+  "windows-1251",
+  "windows-1252",
+  "iso-8859-2",
+  "iso-8859-15",
+  "koi8-r",
+];
+const CODECS = new Map([
+  ...KOREAN.map((label) => [label, "euc-kr"] as const),
+  ...JAPANESE.map((label) => [label, "shift_jis"] as const),
+  ...SINGLE_BYTE.map((label) => [label, label] as const),
+]);
+// For an unassigned byte, one engine's decoder fails where the other's gives one of these.
+const UNASSIGNED = /[\x80-\x9f\uf8f0-\uf8f3]/;
 
 /** Reading stops as soon as the bytes pass `limit`, before or after decompression. */
 export async function readBody(
@@ -31,14 +47,20 @@ export function charset(contentType: string): string {
 export async function decode(body: Buffer, label: string): Promise<string> {
   if (UTF_8.includes(label) || body.length === 0) return new TextDecoder().decode(body);
   if (LATIN_1.includes(label)) return body.toString("latin1");
-  if (!KOREAN.includes(label)) throw new Failure("undecodable");
-  // Node's own decoder lacks most Hangul syllables.
-  const { createMultibyteDecoder } = await import("@exodus/bytes/multi-byte.js");
+  const codec = CODECS.get(label);
+  if (codec === undefined) throw new Failure("undecodable");
+  // Node's own decoders lack most Hangul syllables, and some read windows-1252 as Latin-1.
+  const createDecoder = SINGLE_BYTE.includes(codec)
+    ? (await import("@exodus/bytes/single-byte.js")).createSinglebyteDecoder
+    : (await import("@exodus/bytes/multi-byte.js")).createMultibyteDecoder;
+  let text: string;
   try {
-    return createMultibyteDecoder("euc-kr")(body);
+    text = createDecoder(codec)(body);
   } catch {
     throw new Failure("undecodable");
   }
+  if (UNASSIGNED.test(text)) throw new Failure("undecodable");
+  return text;
 }
 
 async function* limited(chunks: AsyncIterable<Buffer>, limit: number): AsyncGenerator<Buffer> {

@@ -14,6 +14,22 @@ _CHARSET = re.compile(r""";[ \t]*charset[ \t]*=[ \t]*["']?([^"'; \t]+)""")
 _UTF_8 = ("utf-8", "utf8", "us-ascii", "ascii")
 _LATIN_1 = ("iso-8859-1", "iso8859-1", "iso_8859-1", "latin1", "latin-1")
 _KOREAN = ("euc-kr", "euckr", "cp949", "ms949", "windows-949", "ks_c_5601-1987")
+_JAPANESE = ("shift_jis", "shift-jis", "sjis", "windows-31j")
+_SINGLE_BYTE = (
+    "windows-1250",
+    "windows-1251",
+    "windows-1252",
+    "iso-8859-2",
+    "iso-8859-15",
+    "koi8-r",
+)
+_CODECS = {
+    **dict.fromkeys(_KOREAN, "cp949"),
+    **dict.fromkeys(_JAPANESE, "cp932"),
+    **{label: label for label in _SINGLE_BYTE},
+}
+# For an unassigned byte, one engine's decoder fails where the other's gives one of these.
+_UNASSIGNED = re.compile(r"[\x80-\x9f\uf8f0-\uf8f3]")
 
 
 async def read_body(chunks: AsyncIterator[bytes], content_encoding: str, limit: int) -> bytes:
@@ -39,12 +55,15 @@ def decode(body: bytes, label: str) -> str:
         return body.decode("utf-8-sig", errors="replace")
     if label in _LATIN_1:
         return body.decode("latin-1")
-    if label not in _KOREAN:
+    if label not in _CODECS:
         raise Failure("undecodable")
     try:
-        return body.decode("cp949")
+        text = body.decode(_CODECS[label])
     except UnicodeDecodeError:
         raise Failure("undecodable") from None
+    if _UNASSIGNED.search(text):
+        raise Failure("undecodable")
+    return text
 
 
 async def _limited(chunks: AsyncIterator[bytes], limit: int) -> AsyncIterator[bytes]:
