@@ -1,4 +1,4 @@
-"""What the tokenizer knows of scripts and of word endings.
+"""What the tokenizer knows of scripts, and what an index knows of words.
 
 Python carries the Unicode 3.2 database beside its current one, so these tables are the same
 whichever Python builds them. Later versions may not change how those characters normalise.
@@ -36,6 +36,15 @@ _GROWING_BLOCKS = (
 )
 _VARIATION_SELECTORS = range(0xFE00, 0xFE10)
 _OTHER_FOLDS = {"\N{GREEK SMALL LETTER FINAL SIGMA}": "\N{GREEK SMALL LETTER SIGMA}", "İ": "i"}
+
+# In a small corpus these are rare enough to outweigh the words that a question is about.
+STOP_WORDS = frozenset(
+    """
+    a an and are as at be but by can do does for from has have how i if in into is it its me my of
+    on or our that the their there these they this to was we were what when where which with you
+    your
+    """.split()  # noqa: SIM905
+)
 
 _ENGLISH_ENDINGS = {
     "ies": "y",

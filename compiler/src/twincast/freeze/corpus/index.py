@@ -10,7 +10,7 @@ from decimal import Context
 from twincast_runtime.spec import Corpus
 from twincast_runtime.values.tokens import Tokenizer, stem
 
-from .alphabet import ENDINGS, alphabet
+from .alphabet import ENDINGS, STOP_WORDS, alphabet
 from .passages import Passage
 
 _K1 = 1.2
@@ -41,7 +41,7 @@ def _count(passages: list[Passage]) -> tuple[dict[str, array[int]], list[int]]:
     occurrences: dict[str, array[int]] = defaultdict(lambda: array("I"))
     lengths = []
     for passage, (_, text) in enumerate(passages):
-        tokens = tokenizer.tokens(text)
+        tokens = [token for token in tokenizer.tokens(text) if token not in STOP_WORDS]
         lengths.append(len(tokens))
         for term, count in Counter(map(term_of, tokens)).items():
             occurrences[term].extend((passage, count))

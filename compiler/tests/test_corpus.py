@@ -1,0 +1,144 @@
+"""What an embedded `rag` tool finds in files as people save them, and what it refuses."""
+
+import json
+import math
+import unicodedata
+
+import pytest
+
+from twincast.diagnostics import WorkflowError
+from twincast.snapshot import load_snapshot
+from twincast_runtime.tools.corpus import search_corpus
+
+WORKFLOW = """\
+twincast: 1
+name: library
+version: 1.0.0
+model: {provider: openai-compatible, name: m, base_url: "${LLM_URL}"}
+prompt: Answer.
+tools:
+"""
+FILES = {
+    "docs/a.md": "# Refunds\n\nWithin 30 days.\n\n## 환불\n\n```\n# code\n```\n",
+    "docs/b.txt": "Open daily.\n\nClosed on holidays.\n",
+    "docs/deep/c.jsonl": '{"text": "One"}\n{"text": "Two", "title": "T", "source": 7}\n',
+}
+
+
+def freeze(folder, files, *globs):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    tools = [
+        f"  find{number}: {{rag: {{files: {json.dumps(glob)}}}}}\n"
+        for number, glob in enumerate(globs or ["docs/**/*"])
+    ]
+    (folder / "workflow.yaml").write_text(WORKFLOW + "".join(tools))
+    return load_snapshot(folder)
+
+
+def corpus_of(frozen):
+    [corpus] = frozen.spec["corpora"].values()
+    return corpus
+
+
+def texts(folder, content, name="docs/a.md"):
+    return [text for _, text in corpus_of(freeze(folder, {name: content}))["passages"]]
+
+
+def test_each_passage_has_its_headings_and_a_relative_source(tmp_path):
+    assert corpus_of(freeze(tmp_path, FILES))["passages"] == [
+        ["docs/a.md", "Refunds\n\nWithin 30 days."],
+        ["docs/a.md", "Refunds > 환불\n\n```\n# code\n```"],
+        ["docs/b.txt", "Open daily.\n\nClosed on holidays."],
+        ["docs/deep/c.jsonl", "One"],
+        ["7", "T\n\nTwo"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("markdown", "expected"),
+    [
+        ("Intro\n# C# #\none\n### D\ntwo\n## E\nthree", ["Intro", "C#\n\none", "C# > D\n\ntwo", "C# > E\n\nthree"]),
+        ("Top\n===\none\n\nSub\n---\ntwo", ["Top\n\none", "Top > Sub\n\ntwo"]),
+        ("one\n\n---\n\n- item\n---\n#tag", ["one\n\n---\n\n- item\n---\n#tag"]),
+        ("---\ntitle: x\n---\n# A\none", ["A\n\none"]),
+        ("````\n```\n# in\n````\n# Out\none", ["````\n```\n# in\n````", "Out\n\none"]),
+        ("# Closed on Sunday\n# A\none", ["Closed on Sunday", "A\n\none"]),
+    ],
+)
+def test_markdown_is_cut_at_its_headings_and_nowhere_else(tmp_path, markdown, expected):
+    assert texts(tmp_path, markdown) == expected
+
+
+@pytest.mark.parametrize("unit", ["A paragraph ends.\n\n", "A sentence ends. ", "가"])
+def test_a_long_section_is_cut_between_units_and_loses_nothing(tmp_path, unit):
+    pieces = [text.removeprefix("Title\n\n") for text in texts(tmp_path, "# Title\n" + unit * 4000)]
+    assert all(len(piece) <= 1500 and piece.endswith(unit.strip()) for piece in pieces)
+    assert "".join("".join(pieces).split()) == "".join(unit.split()) * 4000
+
+
+def test_how_the_files_were_saved_does_not_change_the_snapshot(tmp_path):
+    clean = FILES | {"docs/환불.md": "Text"}
+    saved = {
+        unicodedata.normalize("NFD", name): "\ufeff" + (text + "\n \n").replace("\n", "\r\n")
+        for name, text in reversed(clean.items())
+    }
+    saved |= {"docs/.DS_Store": b"\0\xff", "docs/empty.md": ""}
+    globs = ["DOCS\\deep\\*.JSONL", "./docs/*", "docs/a.md"]
+    assert freeze(tmp_path / "a", saved, globs).text == freeze(tmp_path / "b", clean).text
+
+
+def test_tools_with_the_same_passages_share_one_index(tmp_path):
+    spec = freeze(tmp_path, FILES, "docs/*.md", "docs/a.*", "docs/*.txt").spec
+    assert len(spec["corpora"]) == 2
+    assert list(spec)[-1] == "corpora"
+
+
+def test_scores_are_those_of_bm25(tmp_path):
+    documents = ["cat cat dog", "cat bird bird bird fish", "dog", "fish fish"]
+    lines = "".join(json.dumps({"text": text}) + "\n" for text in documents)
+    corpus = corpus_of(freeze(tmp_path, {"docs/pets.jsonl": lines}))
+
+    def weight(term, words):
+        having = sum(term in text.split() for text in documents)
+        rarity = math.log(1 + (4 - having + 0.5) / (having + 0.5))
+        count = words.count(term)
+        return rarity * count * 2.2 / (count + 1.2 * (0.25 + 0.75 * len(words) / 2.75))
+
+    scores = {text: weight("cat", text.split()) + weight("bird", text.split()) for text in documents}
+    hits = search_corpus(corpus, "cat bird", 9)
+    assert [hit["text"] for hit in hits] == [documents[1], documents[0]]
+    assert all(hit["score"] == pytest.approx(scores[hit["text"]], abs=0.001) for hit in hits)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "code", "line"),
+    [
+        ("a.jsonl", '{"text": "ok"}\n\n{"text": "cut', "invalid-record", 3),
+        ("a.jsonl", '{"body": "no text"}', "invalid-record", 1),
+        ("a.txt", "one\n환불".encode("cp949"), "not-utf-8", 2),
+        ("a.txt", "one".encode("utf-16-le"), "not-utf-8", 1),
+    ],
+)
+def test_a_bad_file_is_named_with_its_line(tmp_path, name, content, code, line):
+    with pytest.raises(WorkflowError) as raised:
+        freeze(tmp_path, {f"docs/{name}": content})
+    [fault] = raised.value.diagnostics
+    assert (fault.code, fault.file, fault.line) == (code, str(tmp_path / "docs" / name), line)
+
+
+@pytest.mark.parametrize(("size", "code"), [(0, "empty-corpus"), (32 * 2**20 + 1, "too-large")])
+def test_a_corpus_with_nothing_or_too_much_is_refused(tmp_path, size, code):
+    for name in ("a.txt", "b.txt"):
+        with (tmp_path / name).open("wb") as file:
+            file.truncate(size)
+    with pytest.raises(WorkflowError) as raised:
+        freeze(tmp_path, {}, "*.txt")
+    assert [fault.code for fault in raised.value.diagnostics] == [code]
+
+
+def test_what_looks_like_a_key_gets_a_warning_that_does_not_repeat_it(tmp_path):
+    [warning] = freeze(tmp_path, {"docs/a.md": "Sign in\nwith ghp_" + "a1" * 15}).warnings
+    assert (warning.code, warning.line) == ("literal-credential", 2)
+    assert "a1a1" not in str(warning)
