@@ -59,7 +59,10 @@ def test_each_passage_has_its_headings_and_a_relative_source(tmp_path):
 @pytest.mark.parametrize(
     ("markdown", "expected"),
     [
-        ("Intro\n# C# #\none\n### D\ntwo\n## E\nthree", ["Intro", "C#\n\none", "C# > D\n\ntwo", "C# > E\n\nthree"]),
+        (
+            "Intro\n# C# #\none\n### D\ntwo\n## E\nthree",
+            ["Intro", "C#\n\none", "C# > D\n\ntwo", "C# > E\n\nthree"],
+        ),
         ("Top\n===\none\n\nSub\n---\ntwo", ["Top\n\none", "Top > Sub\n\ntwo"]),
         ("one\n\n---\n\n- item\n---\n#tag", ["one\n\n---\n\n- item\n---\n#tag"]),
         ("---\ntitle: x\n---\n# A\none", ["A\n\none"]),
@@ -106,7 +109,9 @@ def test_scores_are_those_of_bm25(tmp_path):
         count = words.count(term)
         return rarity * count * 2.2 / (count + 1.2 * (0.25 + 0.75 * len(words) / 2.75))
 
-    scores = {text: weight("cat", text.split()) + weight("bird", text.split()) for text in documents}
+    scores = {
+        text: weight("cat", text.split()) + weight("bird", text.split()) for text in documents
+    }
     hits = search_corpus(corpus, "cat bird", 9)
     assert [hit["text"] for hit in hits] == [documents[1], documents[0]]
     assert all(hit["score"] == pytest.approx(scores[hit["text"]], abs=0.001) for hit in hits)

@@ -24,7 +24,9 @@ def opensearch() -> Iterator[str]:
         shutil.copytree(prefix / "lib", folder / "lib", symlinks=True)
         (home / "plugins").mkdir(exist_ok=True)
         (home / "config/jvm.options.d").mkdir(exist_ok=True)
-        (home / "config/jvm.options.d/test.options").write_text("-Xms256m\n-Xmx256m\n-XX:TieredStopAtLevel=1\n")
+        (home / "config/jvm.options.d/test.options").write_text(
+            "-Xms256m\n-Xmx256m\n-XX:TieredStopAtLevel=1\n"
+        )
         settings = {
             "network.host": HOST,
             "http.port": port,

@@ -96,7 +96,10 @@ def qdrant():
 
     with HTTPServer((HOST, 0), Handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield {"QDRANT_URL": f"http://{HOST}:{server.server_port}", "QDRANT_KEY": "a-key-for-qdrant"}
+        yield {
+            "QDRANT_URL": f"http://{HOST}:{server.server_port}",
+            "QDRANT_KEY": "a-key-for-qdrant",
+        }
         server.shutdown()
 
 
