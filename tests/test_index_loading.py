@@ -12,9 +12,10 @@ from twincast_runtime.snapshot import Snapshot
 ROOT = Path(__file__).parents[1]
 IN_NODE = """
 const [source, path, key] = process.argv.slice(1);
-const options = { entryPoints: [source], bundle: true, format: "cjs", platform: "node", write: false };
+const options = { entryPoints: [source], bundle: true, platform: "node", write: false };
+const [bundle] = require("esbuild").buildSync(options).outputFiles;
 const engine = {};
-new Function("module", "require", require("esbuild").buildSync(options).outputFiles[0].text)(engine, require);
+new Function("module", "require", bundle.text)(engine, require);
 const snapshot = engine.exports.Snapshot.open(path, "");
 console.log(JSON.stringify([snapshot.spec.name, snapshot.corpus(key)]));
 """
