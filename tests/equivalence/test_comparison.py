@@ -6,7 +6,7 @@ import pytest
 
 from twincast.verify.compare import first_difference
 from twincast.verify.outcome import Outcome
-from twincast.verify.take import Received
+from twincast.verify.take import Approval, Received
 
 REQUEST = Received("POST", "/a", {"user-agent": "one"}, {"accept": "text/plain"}, b'{"a":1}')
 RESULT = {"stop_reason": "completed", "final_output": 1}
@@ -49,6 +49,18 @@ def test_the_first_step_by_position_is_named_whatever_arrived_first():
     reference = run({"10.model.2": [REQUEST], "9.tool.find.8": [REQUEST]})
 
     assert first_difference(reference, run(final_output=2)).step == "9.tool.find.8"
+
+
+def test_approvals_are_compared_by_call_or_over_mcp_by_number():
+    def asking(*calls):
+        return replace(run(), approvals=[Approval(call, granted=True) for call in calls])
+
+    reference = asking({"refund": {"id": 1}})
+
+    assert first_difference(reference, asking({"refund": {"id": 2}})) is not None
+    assert first_difference(reference, asking()) is not None
+    assert first_difference(reference, asking(None, None)) is not None
+    assert first_difference(reference, asking(None)) is None
 
 
 def test_true_is_not_one():

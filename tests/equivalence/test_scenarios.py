@@ -32,6 +32,11 @@ def faults(desk, folder):
     [
         ({"judge": []}, "The run asked for judge, reply 1, which the scenario lacks."),
         ({"model": [{"say": "A"}, {"say": "B"}]}, "The run never asked for model, reply 2."),
+        ({"summary": [{"say": "A"}]}, "The run never asked for summary, reply 1."),
+        (
+            {"earlier": [GREETING, GREETING | {"judge": []}]},
+            "Earlier turn 2: The run asked for judge, reply 1, which the scenario lacks.",
+        ),
         ({"tools": {"get_order": {"text": "ok"}}}, "The run never asked for tools.get_order."),
         (
             {"model": [{"say": "A", "before": [{"say": "B"}]}]},
@@ -51,6 +56,7 @@ def test_an_unused_or_missing_reply_fails(desk, changes, message):
         ({"tools_used": ["get_order"]}, "tools_used"),
         ({"criteria": {"polite": False}}, "criteria"),
         ({"final_output": None}, "final_output"),
+        ({"approvals": [{"get_order": {}}]}, "approvals"),
         ({"requests": {"1.model.1": {"method": "GET"}}}, "method"),
         ({"requests": {"1.model.1": {"target": "/chat/completions"}}}, "target"),
         ({"requests": {"1.model.1": {"headers": {"Authorization": None}}}}, "Authorization"),
@@ -105,6 +111,10 @@ def test_a_sub_workflows_step_finds_its_own_replies():
         ("tools:\n  get_order: {text: ok, json: 1}", 3, "keep one of json and text"),
         ("tools:\n  get_order: {model: [{say: Hi}]}", 3, "is not a workflow"),
         ("model:\n  - {say: Hi, fault: explode}", 3, "reset"),
+        ("tools:\n  get_order: {error: Broken}", 3, "is not an MCP tool"),
+        ("tools:\n  get_order: {embed: [0.5]}", 3, "has no embedder"),
+        ("earlier:\n  - input: Hi\n    env: {LLM_KY: x}", 4, "Did you mean `LLM_KEY`?"),
+        ("earlier:\n  - {input: Hi, earlier: [{input: Hi}]}", 1, "`earlier` does not nest"),
         ("judge:\n  - {polit: 1}", 3, "Did you mean `polite`?"),
         ("env: {LLM_KY: x}", 2, "Did you mean `LLM_KEY`?"),
         ("env: {ORDERS_URL: null}", 2, "No run can start without ORDERS_URL"),

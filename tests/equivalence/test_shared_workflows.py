@@ -8,9 +8,13 @@ from rich.console import Console
 from support.golden import REWRITE, golden_record, read_golden, shared_workflows
 from support.packages import installed_packages
 
+from twincast.verify.lane import Jitter
 from twincast.verify.load import load_scenarios
 from twincast.verify.report import print_report
 from twincast.verify.runner import verify_installed
+
+# These do the most at once, so here a race would show.
+JITTERS = {"graph": Jitter(0.03, seed=1), "nested": Jitter(0.03, seed=1)}
 
 each_workflow = pytest.mark.parametrize("folder", shared_workflows(), ids=lambda path: path.name)
 
@@ -19,7 +23,8 @@ each_workflow = pytest.mark.parametrize("folder", shared_workflows(), ids=lambda
 def verdicts_of(folder):
     packages = installed_packages(folder)
     scenarios = load_scenarios(packages.frozen.spec, folder / "scenarios")
-    return verify_installed(packages.frozen, packages.installed, scenarios)
+    jitter = JITTERS.get(folder.name)
+    return verify_installed(packages.frozen, packages.installed, scenarios, jitter=jitter)
 
 
 @each_workflow

@@ -33,7 +33,7 @@ def test_equal_packages_pass_whatever_the_users_environment_holds(desk, tmp_path
     monkeypatch.setenv("NODE_OPTIONS", "--require=./not-there.js")
     monkeypatch.setenv("PYTHONHOME", str(tmp_path / "not-there"))
 
-    finished = verify(desk, tmp_path, "--json")
+    finished = verify(desk, tmp_path, "--json", "--jitter", "10", "--seed", "7")
 
     assert finished.exit_code == 0, finished.output
     (scenario,) = json.loads(finished.stdout)["scenarios"]

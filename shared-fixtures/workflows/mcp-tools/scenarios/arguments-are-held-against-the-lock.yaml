@@ -1,0 +1,12 @@
+input: What time is it?
+model:
+  - call: {clock_get_current_time: {timezone: 9}}
+  - call: {clock_get_current_time: {timezone: UTC, unknown: 1}}
+  - say: I could not ask.
+tools:
+  clock_get_current_time: []
+expect:
+  stop_reason: completed
+  tools_used:
+    - {name: clock_get_current_time, status: invalid}
+    - {name: clock_get_current_time, status: invalid}

@@ -1,0 +1,73 @@
+"""Which runs share a process, and what a new environment borrows."""
+
+import py_compile
+import subprocess
+import sys
+
+import pytest
+
+from twincast.verify.agenda import Agenda
+from twincast.verify.bytecode import lend_bytecode
+from twincast.verify.cases import alternate_eras, cases_of
+from twincast.verify.scenario import Scenario
+from twincast.verify.stage import Stage
+
+
+def cases(desk, *scenarios):
+    named = {str(n): Scenario.model_validate(each) for n, each in enumerate(scenarios)}
+    return cases_of(desk.spec, named, ())
+
+
+def test_turns_keep_their_order_across_processes(desk):
+    earlier = [{"input": "first"}, {"input": "second", "caller": "other"}]
+    listed = cases(desk, {"input": "third", "earlier": earlier}, {"input": "alone"})
+    agenda = Agenda(listed, lambda case: case.scenario.caller)
+
+    processes = [
+        [case.scenario.input for case in (first, *iter(agenda.next_here, None))]
+        for first in iter(agenda.next_anywhere, None)
+    ]
+
+    assert processes == [["first", "alone"], ["second"], ["third"]]
+
+
+def test_a_scenarios_turns_share_a_session_and_scenarios_do_not(desk):
+    conversation = {"input": "Hi", "session": "same", "earlier": [{"input": "Hello"}]}
+
+    first, second, third, _ = (case.session for case in cases(desk, conversation, conversation))
+
+    assert first == second != third
+
+
+def test_a_rare_setting_starts_one_mcp_server_and_approvals_meet_both_eras(desk):
+    plain, rare, asking = (
+        {"input": ""} | keys for keys in ({}, {"caller": "a"}, {"approve": True})
+    )
+
+    marked = alternate_eras(cases(desk, rare, rare, asking, asking, plain, plain, plain))
+
+    assert [case.legacy for case in marked] == [True, True, False, True, False, True, False]
+
+
+def test_a_time_that_nothing_reads_needs_no_process_of_its_own(desk):
+    with Stage(desk.spec) as stage:
+        later = stage.variables(Scenario(input="Hi", now="2030-01-01T00:00:00Z"))
+
+        assert later == stage.variables(Scenario(input="Hi"))
+
+
+@pytest.mark.parametrize(("text", "is_lent"), [("print(1)", True), ("print(2)", False)])
+def test_bytecode_is_lent_only_to_the_same_source(tmp_path, monkeypatch, text, is_lent):
+    ours, theirs = (tmp_path / name / "library" / "__init__.py" for name in ("ours", "theirs"))
+    for source, content in ((ours, "print(1)"), (theirs, text)):
+        source.parent.mkdir(parents=True)
+        source.write_text(content)
+    py_compile.compile(ours, invalidation_mode=py_compile.PycInvalidationMode.TIMESTAMP)
+    monkeypatch.syspath_prepend(tmp_path / "ours")
+
+    lend_bytecode(tmp_path / "theirs")
+
+    command = [sys.executable, "-SBv", "-c", "import library"]
+    imported = subprocess.run(command, cwd=tmp_path / "theirs", capture_output=True, text=True)
+    assert f"print({imported.stdout.strip()})" == text
+    assert (f"matches {theirs}" in imported.stderr) == is_lent
