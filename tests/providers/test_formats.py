@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from support.packages import ENGINES, ROOT
 
+from twincast_runtime.providers.event_stream import event_data
 from twincast_runtime.providers.registry import decode_reply, encode_dialogue
 from twincast_runtime.world.body import decode, read_body
 
@@ -63,7 +64,9 @@ async def arriving(chunks):
 async def readings_of(provider, bodies):
     """The different replies that these bodies give, in the order in which they first appear."""
     texts = [decode(await read_body(arriving(chunks), "", 2**20), "utf-8") for chunks in bodies]
-    replies = [decode_reply(provider, "text/event-stream", text) for text in dict.fromkeys(texts)]
+    # Parsing is slow here, so of the texts that hold the same events only one is parsed.
+    distinct = {tuple(event_data(text)): text for text in dict.fromkeys(texts)}
+    replies = [decode_reply(provider, "text/event-stream", text) for text in distinct.values()]
     return list({json.dumps(reply): reply for reply in replies}.values())
 
 
