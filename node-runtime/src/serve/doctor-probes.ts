@@ -59,7 +59,7 @@ export class Probes {
   }
 
   async endpoint(endpoint: Endpoint, signal: AbortSignal): Promise<Finding> {
-    const name = endpoint.delivery.source;
+    const { name } = endpoint;
     if (endpoint.delivery.reach === "public") {
       return finding("skipped", "endpoint", name, "Each run chooses the address.");
     }
@@ -71,7 +71,7 @@ export class Probes {
     if (url === null) {
       return finding("failed", "endpoint", name, this.#say(fault("address_invalid")));
     }
-    return this.#reach(url.origin, endpoint.delivery, signal);
+    return this.#reach(name, url.origin, endpoint.delivery, signal);
   }
 
   async server(calls: McpCall[], signal: AbortSignal): Promise<Finding> {
@@ -79,7 +79,7 @@ export class Probes {
     const { server, delivery, era } = first;
     const name = delivery.source;
     const standIn = findStandIn(this.#connections, { ...first, source: name });
-    if (standIn) return this.#reach(...standIn, signal);
+    if (standIn) return this.#reach(name, ...standIn, signal);
     const used = variablesIn([server, delivery]);
     const needed = [...this.#absent].filter((variable) => used.includes(variable)).sort();
     if (needed.length > 0) return finding("skipped", "mcp", name, `It needs ${needed.join(", ")}.`);
@@ -102,13 +102,13 @@ export class Probes {
     await this.#connections.close();
   }
 
-  async #reach(origin: Origin, delivery: Delivery, signal: AbortSignal): Promise<Finding> {
+  async #reach(name: string, origin: Origin, delivery: Delivery, signal: AbortSignal): Promise<Finding> {
     const route = this.#connections.routes.route(origin, delivery);
     const key = JSON.stringify([route.origin, delivery.reach]);
     if (!this.#knocks.has(key)) this.#knocks.set(key, this.#knock(route, signal));
     const problem = await this.#knocks.get(key);
-    if (problem) return finding("failed", "endpoint", delivery.source, this.#say(problem));
-    return finding("ok", "endpoint", delivery.source, "Reachable.");
+    if (problem) return finding("failed", "endpoint", name, this.#say(problem));
+    return finding("ok", "endpoint", name, "Reachable.");
   }
 
   /** `OPTIONS /` with no credentials. Behind a proxy, a connection alone shows nothing. */

@@ -10,16 +10,16 @@ import type {
 } from "../spec/index.ts";
 import { sortedKeys } from "../values/json.ts";
 
-export type Endpoint = { url: TextTemplate; delivery: Delivery };
+export type Endpoint = { name: string; url: TextTemplate; delivery: Delivery };
 
 export function endpointsOf(spec: Spec): Endpoint[] {
   const endpoints: Endpoint[] = [];
   for (const workflow of workflows(spec)) {
     for (const { request, delivery } of calls(workflow)) {
-      endpoints.push({ url: request.url, delivery });
+      endpoints.push({ name: delivery.source, url: request.url, delivery });
       if (delivery.auth?.kind === "oauth2") {
-        const issuer = { ...delivery, source: `${delivery.source}.token` };
-        endpoints.push({ url: delivery.auth.request.url, delivery: issuer });
+        const name = `${delivery.source} (token)`;
+        endpoints.push({ name, url: delivery.auth.request.url, delivery });
       }
     }
   }

@@ -56,7 +56,7 @@ class Probes:
         self._knocks: dict[str, asyncio.Task[Fault | None]] = {}
 
     async def endpoint(self, endpoint: Endpoint) -> Finding:
-        name = endpoint.delivery["source"]
+        name = endpoint.name
         if endpoint.delivery["reach"] == "public":
             return Finding("skipped", "endpoint", name, "Each run chooses the address.")
         address = _known_address(endpoint.url, self._values)
@@ -65,14 +65,14 @@ class Probes:
         url = parse_url(address)
         if url is None:
             return Finding("failed", "endpoint", name, self._say(fault("address_invalid")))
-        return await self._reach(url.origin, endpoint.delivery)
+        return await self._reach(name, url.origin, endpoint.delivery)
 
     async def server(self, calls: list[McpCall]) -> Finding:
         first = calls[0]
         server, delivery = first["server"], first["delivery"]
         name = delivery["source"]
         if stand_in := find_stand_in(self._connections, {**first, "source": name}):
-            return await self._reach(*stand_in)
+            return await self._reach(name, *stand_in)
         if needed := sorted(_variables_in([server, delivery]) & self._absent):
             return Finding("skipped", "mcp", name, f"It needs {', '.join(needed)}.")
         try:
@@ -90,14 +90,14 @@ class Probes:
         await self._sessions.close()
         await self._connections.close()
 
-    async def _reach(self, origin: Origin, delivery: Delivery) -> Finding:
+    async def _reach(self, name: str, origin: Origin, delivery: Delivery) -> Finding:
         route = self._connections.routes.route(origin, delivery)
         key = repr((route.origin, delivery["reach"]))
         if key not in self._knocks:
             self._knocks[key] = asyncio.create_task(self._knock(route))
         if problem := await self._knocks[key]:
-            return Finding("failed", "endpoint", delivery["source"], self._say(problem))
-        return Finding("ok", "endpoint", delivery["source"], "Reachable.")
+            return Finding("failed", "endpoint", name, self._say(problem))
+        return Finding("ok", "endpoint", name, "Reachable.")
 
     async def _knock(self, route: Route) -> Fault | None:
         """`OPTIONS /` with no credentials. Behind a proxy, a connection alone shows nothing."""

@@ -12,6 +12,7 @@ from ..values.json import sorted_keys
 
 
 class Endpoint(NamedTuple):
+    name: str
     url: TextTemplate
     delivery: Delivery
 
@@ -21,10 +22,10 @@ def endpoints_of(spec: Spec) -> list[Endpoint]:
     for workflow in _workflows(spec):
         for call in _calls(workflow):
             delivery = call["delivery"]
-            endpoints.append(Endpoint(call["request"]["url"], delivery))
+            endpoints.append(Endpoint(delivery["source"], call["request"]["url"], delivery))
             if delivery["auth"] is not None and delivery["auth"]["kind"] == "oauth2":
-                issuer: Delivery = {**delivery, "source": f"{delivery['source']}.token"}
-                endpoints.append(Endpoint(delivery["auth"]["request"]["url"], issuer))
+                name = f"{delivery['source']} (token)"
+                endpoints.append(Endpoint(name, delivery["auth"]["request"]["url"], delivery))
     return endpoints
 
 

@@ -1,0 +1,314 @@
+"""Both engines' MCP clients against the same servers: real ones, unruly ones and scripted ones."""
+
+import json
+import os
+import runpy
+import shutil
+import subprocess
+import sys
+from base64 import b64encode
+from pathlib import Path
+
+import pytest
+
+PROGRAMS = Path(__file__).with_name("mcp_programs")
+ROOT = Path(__file__).parents[2]
+NODE = shutil.which("node")
+TOKEN = "token-for-the-tests"
+ERAS = ["legacy", "modern"]
+BUNDLE = """
+require("esbuild").buildSync({
+  entryPoints: [process.argv[1]], outfile: process.argv[2],
+  bundle: true, platform: "node", format: "esm",
+});
+"""
+
+
+class Driver:
+    def __init__(self, process, log):
+        self.process, self.log = process, log
+
+    def ask(self, *question):
+        self.process.stdin.write(json.dumps(question).encode() + b"\n")
+        self.process.stdin.flush()
+        answer = self.process.stdout.readline()
+        self.stderr = self.log.read()
+        assert answer, self.stderr
+        return json.loads(answer)
+
+    def run(self, *waves, names=None, **environ):
+        """A wave is a job, or a list of jobs that run at once."""
+        waves = [wave if isinstance(wave, list) else [wave] for wave in waves]
+        return self.ask("waves", {"PATH": os.environ["PATH"], **environ}, names or {}, waves)
+
+
+@pytest.fixture(scope="module", params=["python", "node"])
+def engine(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("mcp")
+    command = [sys.executable, "-W", "error::ResourceWarning", PROGRAMS / "driver.py"]
+    if request.param == "node":
+        command = [NODE, folder / "driver.mjs"]
+        bundling = [NODE, "-e", BUNDLE, PROGRAMS / "driver.mjs", command[1]]
+        subprocess.run(bundling, cwd=ROOT / "node-runtime", check=True)
+    with (folder / "stderr").open("wb") as errors, (folder / "stderr").open() as log:
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": errors}
+        process = subprocess.Popen(command, **pipes)
+        yield Driver(process, log)
+        process.communicate(timeout=30)
+        assert (process.returncode, log.read()) == (0, "")
+
+
+@pytest.fixture(scope="module")
+def official():
+    program = runpy.run_path(str(PROGRAMS / "official.py"))
+    with program["serving"]() as url:
+        yield {"server": remote(url), "tool": "headers", "schema": program["SCHEMA"]}
+
+
+@pytest.fixture
+def unruly(tmp_path):
+    """Makes jobs for the unruly server. `events()` gives what it has been through."""
+    path = tmp_path / "events"
+
+    def make(tool, arguments=(), era="legacy", **options):
+        env = {"EVENTS": str(path), "TOKEN": variable("TOKEN"), "UNSET": variable("UNSET")}
+        server = child(NODE, str(PROGRAMS / "unruly.mjs"), era, **env)
+        return job(server, tool, arguments, era, **options)
+
+    make.events = lambda: [line.split()[1] for line in path.read_text().splitlines()]
+    return make
+
+
+def variable(name):
+    return {"kind": "variable", "name": name, "encoding": "none"}
+
+
+def text(*parts):
+    return {"kind": "text", "parts": parts}
+
+
+def child(*command, **env):
+    pairs = [[name, text(value)] for name, value in env.items()]
+    return {"transport": "stdio", "command": [text(word) for word in command], "env": pairs}
+
+
+def remote(url):
+    headers = [["x-key", text(variable("TOKEN"))]]
+    request = {"method": "POST", "url": text(url), "query": [], "headers": headers, "body": None}
+    return {"transport": "http", "request": request}
+
+
+def job(server, tool, arguments=(), era="legacy", schema=None, timeout=30, auth=None, **options):
+    """With `arguments` None, the job lists the tools."""
+    delivery = {"source": "desk", "timeout": timeout, "retry_waits": [0, 0], "reach": "operator"}
+    call = {
+        "server": server,
+        "era": era,
+        "tool": tool,
+        "listed_schema": schema or {"type": "object"},
+        "source": tool,
+        "delivery": {**delivery, "hosts": [], "auth": auth},
+    }
+    usual = {"values": {"TOKEN": TOKEN}, "caller": None, "writes": False, "limit": 100_000}
+    arguments = None if arguments is None else dict(arguments)
+    return {"call": call, "arguments": arguments, **usual, **options}
+
+
+def fault(code, **detail):
+    return {"fault": code, "detail": detail}
+
+
+def said(words):
+    return {"text": words, "structured": None, "is_error": False}
+
+
+def http(body, status=200, **headers):
+    body = json.dumps(body).encode()
+    lines = "".join(f"{name.replace('_', '-')}: {value}\r\n" for name, value in headers.items())
+    return f"HTTP/1.1 {status} X\r\n{lines}content-length: {len(body)}\r\n\r\n".encode() + body
+
+
+def result(number, members, **headers):
+    return http({"jsonrpc": "2.0", "id": number, "result": members}, **headers)
+
+
+def opening(session="one"):
+    """What a legacy server over HTTP says before the first call, which is request 3."""
+    about = {"capabilities": {"tools": {}}, "serverInfo": {"name": "desk", "version": "1"}}
+    return [
+        result(1, {"protocolVersion": "2025-11-25", **about}, mcp_session_id=session),
+        http("", 202),
+        result(2, {"tools": [{"name": "find", "inputSchema": {"type": "object"}}]}),
+    ]
+
+
+def found(number):
+    return result(number, {"content": [{"type": "text", "text": "found"}]})
+
+
+def methods(service):
+    return [json.loads(request.body)["method"] for request in service.requests if request.body]
+
+
+@pytest.mark.parametrize("era", ERAS)
+def test_a_child_with_a_banner_is_listed_page_by_page_in_its_own_era(engine, unruly, era):
+    names = ["about", "echo", "crash", "hang", "flood", "refuse", "garble"]
+    assert engine.run(unruly("", None, era)) == [[era, names]]
+
+
+@pytest.mark.parametrize("era", ERAS)
+def test_one_child_serves_all_callers_with_only_its_own_variables(engine, unruly, era):
+    wave = [unruly("about", era=era, caller=caller) for caller in ("ann", "bo", None)]
+    first, *others = engine.run(wave, unruly("about", era=era), LLM_KEY="other", HOME="/home/x")
+    assert others == [first] * 3
+    env = first["structured"]["env"]
+    assert env.keys() - {"__CF_USER_TEXT_ENCODING"} == {"PATH", "HOME", "EVENTS", "TOKEN"}
+    assert (first["text"], env["TOKEN"]) == ("[secret]", "[secret]")
+    assert engine.stderr == "connecting with [secret]\n" * 4
+    with pytest.raises(ProcessLookupError):
+        os.kill(first["structured"]["pid"], 0)
+
+
+def test_a_crash_is_retried_for_reads_only_and_the_child_restarts(engine, unruly):
+    replies = engine.run(unruly("crash", writes=True), unruly("crash"), unruly("flood", {"size": 1}))
+    assert replies == [fault("mcp_exited"), fault("mcp_exited"), said("x")]
+    assert unruly.events() == ["started", "crash"] * 4 + ["started", "flood"]
+
+
+def test_a_call_that_takes_too_long_is_cancelled_and_the_child_stays(engine, unruly):
+    brief = unruly("flood", {"size": 1})
+    replies = engine.run(brief, unruly("hang", timeout=0.2), brief)
+    assert replies == [said("x"), fault("timeout", seconds=0.2), said("x")]
+    assert unruly.events() == ["started", "flood", "hang", "cancelled", "flood"]
+
+
+def test_odd_answers_are_read_alike_or_refused_by_name(engine, unruly):
+    blocks = [
+        {"type": "text", "text": "하나"},
+        {"type": "image", "data": "AAAA", "mimeType": "image/png"},
+        {"type": "resource", "resource": {"uri": "file:///a", "text": "둘"}},
+    ]
+    big = '{"content":[],"structuredContent":{"id":9007199254740993,"none":null}}'
+    cases = [
+        (
+            unruly("echo", {"result": {"content": blocks, "isError": True}}),
+            {**said("하나\n둘"), "is_error": True},
+        ),
+        (
+            unruly("garble", {"result": big}),
+            {**said(""), "structured": {"id": "9007199254740993", "none": None}},
+        ),
+        (unruly("refuse"), fault("mcp_rejected", number=-32602, message="Bad [secret]")),
+        (unruly("echo", {"result": {"content": "text"}}), fault("mcp_protocol")),
+        (unruly("echo", {"result": {"resultType": "input_required"}}), fault("mcp_input_required")),
+        (unruly("garble", {"result": "NaN"}), fault("mcp_protocol")),
+        (unruly("flood", {"size": 100_000}), fault("too_large", bytes=100_000)),
+        (unruly("flood", {"size": 90_000}), said("x" * 90_000)),
+    ]
+    assert engine.run(*(asked for asked, _ in cases)) == [expected for _, expected in cases]
+
+
+def test_a_tool_that_changed_or_went_is_not_called(engine, unruly):
+    replies = engine.run(unruly("echo", schema={"type": "object", "required": []}), unruly("old"))
+    assert replies == [fault("mcp_schema_changed", tool="echo"), fault("mcp_tool_missing", tool="old")]
+    assert unruly.events() == ["started"]
+
+
+def test_a_command_that_cannot_run_is_named(engine, tmp_path):
+    broken = tmp_path / "broken"
+    broken.write_text(f"#!{tmp_path}/absent\n")
+    broken.chmod(0o755)
+    assert engine.run(job(child("absent"), "t"), job(child("broken"), "t"), PATH=str(tmp_path)) == [
+        fault("mcp_command_missing", command="absent"),
+        fault("mcp_start_failed", command="broken"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "env", "expected"),
+    [
+        ("npx", {"PATH": r'C:\bin;;"C:\Program Files\node"'}, r"C:\Program Files\node\npx.CMD"),
+        ("npx.CMD", {"PATH": "C:\\Program Files\\node\\"}, r"C:\Program Files\node\npx.CMD"),
+        (r"C:\Program Files\node\npx", {}, r"C:\Program Files\node\npx.CMD"),
+        ("npx", {"PATH": r"C:\Program Files\node", "PATHEXT": ".EXE"}, None),
+        ("npx", {"PATH": ""}, None),
+    ],
+)
+def test_windows_commands_resolve_through_path_and_pathext(engine, name, env, expected):
+    files = [r"C:\Program Files\node\npx", r"C:\Program Files\node\npx.CMD", "npx.CMD"]
+    assert engine.ask("find", name, env, True, files) == expected
+
+
+def test_arguments_of_a_batch_file_are_quoted_for_cmd(engine):
+    assert engine.ask("batch", ["uvx.exe", "a b"]) is None
+    line = engine.ask("batch", [r"C:\a b\npx.CMD", "x&y", 'say "hi"', "%PATH%", "C:\\", ""])
+    assert line == r'"C:\a b\npx.CMD" "x&y" "say ""hi""" ""^%"PATH"^%"" "C:\\" ""'
+
+
+def test_the_official_server_is_modern_and_gets_the_headers_it_asks_for(engine, official):
+    call = job(**official, arguments={"region": "eu"}, era="modern")
+    listing, reply = engine.run(job(**official, arguments=None), call)
+    assert listing == ["modern", ["headers"]]
+    assert reply["structured"]["mcp-param-region"] == "eu"
+    assert reply["structured"]["x-key"] == "[secret]"
+
+
+def test_remote_sessions_are_kept_apart_by_caller_and_by_values(engine, official):
+    other = {"values": {"TOKEN": "another-token"}}
+    users = [{"caller": "ann"}, {"caller": "ann"}, {"caller": "bo"}, {"caller": "ann", **other}]
+    replies = engine.run([job(**official, **user) for user in users])
+    sessions = [reply["structured"]["mcp-session-id"] for reply in replies]
+    assert sessions[0] == sessions[1]
+    assert len(set(sessions)) == 3
+
+
+def test_the_least_used_session_is_closed_when_there_are_too_many(engine, official):
+    callers = [0, 1, *range(2, 64), 0, 64, 0, 1]
+    replies = engine.run(*(job(**official, caller=str(caller)) for caller in callers))
+    sessions = [reply["structured"]["mcp-session-id"] for reply in replies]
+    assert sessions[-2] == sessions[0]
+    assert sessions[-1] != sessions[1]
+
+
+def test_a_busy_server_is_asked_again_for_a_read_and_not_for_a_write(engine, service):
+    server = remote(f"http://127.0.0.1:{service.port}/mcp")
+    busy = http(TOKEN, 503, retry_after=0)
+    service.play([*opening(), busy, busy, found(5)])
+    replies = engine.run(job(server, "find", writes=True), job(server, "find"))
+    assert replies == [fault("status", status=503, body='"[secret]"'), said("found")]
+    assert service.requests[-1].line == "DELETE /mcp HTTP/1.1"
+
+
+def test_a_session_that_the_server_lost_is_opened_again(engine, service):
+    service.play([*opening(), http("", 404), *opening("two"), found(3)])
+    server = remote(f"http://127.0.0.1:{service.port}/mcp")
+    assert engine.run(job(server, "find", writes=True)) == [said("found")]
+    assert methods(service).count("initialize") == 2
+    assert service.requests[-1].headers["mcp-session-id"] == "two"
+
+
+def test_a_proxy_and_a_company_ca_apply_as_for_any_request(engine, service, ca_file):
+    proxy = {"HTTPS_PROXY": f"http://127.0.0.1:{service.port}"}
+    call = job(remote(f"https://orders.test:{service.port}/mcp"), "find")
+    service.play([b"HTTP/1.1 200 OK\r\n\r\n", *opening(), found(3)])
+    assert engine.run(call, **proxy, SSL_CERT_FILE=ca_file) == [said("found")]
+    assert service.requests[0].line == f"CONNECT orders.test:{service.port} HTTP/1.1"
+
+    direct = {**proxy, "NO_PROXY": "10.0.0.0/8,.test", "names": {"orders.test": ["127.0.0.1"]}}
+    service.play([*opening(), found(3)], tls=True)
+    assert engine.run(call, **direct) == [fault("certificate")]
+    assert engine.run(call, **direct, SSL_CERT_FILE=ca_file) == [said("found")]
+    assert service.requests[0].line == "POST /mcp HTTP/1.1"
+
+
+@pytest.mark.parametrize("name", ["find", "desk"])
+def test_a_rerouted_call_is_one_post_that_carries_its_step(engine, service, name):
+    service.play([found(1)])
+    reroute = f"{name}=http://127.0.0.1:{service.port}"
+    call = job(child("absent"), "find", {"q": "환불"})
+    assert engine.run(call, TWINCAST_REROUTE=reroute) == [said("found")]
+    [request] = service.requests
+    params = json.loads(request.body)["params"]
+    assert (request.line, request.headers["mcp-name"]) == ("POST /mcp HTTP/1.1", "find")
+    assert request.headers["twincast-step"] == params["_meta"]["twincast/step"] == "2.tool.t.1"
+    assert params["arguments"] == {"q": "환불"}
