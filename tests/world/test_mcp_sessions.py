@@ -6,7 +6,6 @@ import runpy
 import shutil
 import subprocess
 import sys
-from base64 import b64encode
 from pathlib import Path
 
 import pytest
@@ -262,12 +261,31 @@ def test_remote_sessions_are_kept_apart_by_caller_and_by_values(engine, official
     assert len(set(sessions)) == 3
 
 
-def test_the_least_used_session_is_closed_when_there_are_too_many(engine, official):
-    callers = [0, 1, *range(2, 64), 0, 64, 0, 1]
-    replies = engine.run(*(job(**official, caller=str(caller)) for caller in callers))
-    sessions = [reply["structured"]["mcp-session-id"] for reply in replies]
-    assert sessions[-2] == sessions[0]
-    assert sessions[-1] != sessions[1]
+def test_the_least_used_session_is_dropped_when_there_are_too_many(engine, service):
+    discovery = {"supportedVersions": ["2026-07-28"], "capabilities": {"tools": {}}}
+    listing = {"tools": [{"name": "find", "inputSchema": {"type": "object"}}]}
+    common = {"resultType": "complete", "ttlMs": 0, "cacheScope": "private"}
+    fresh = [result(1, discovery | common), result(2, listing | common)]
+    fresh.append(result(3, {"resultType": "complete", "content": []}))
+    kept = [result(number, {"resultType": "complete", "content": []}) for number in (4, 5)]
+    service.play([*fresh * 64, kept[0], *fresh, kept[1], *fresh])
+    server = remote(f"http://127.0.0.1:{service.port}/mcp")
+    callers = [*range(64), 0, 64, 0, 1]
+    replies = engine.run(*(job(server, "find", era="modern", caller=str(n)) for n in callers))
+    assert replies == [said("")] * len(callers)
+    assert methods(service).count("server/discover") == 66
+
+
+def test_a_refused_token_is_replaced_once_and_never_shown(engine, service):
+    origin = f"http://127.0.0.1:{service.port}"
+    client = {"kind": "basic", "user": text("desk"), "password": text(variable("TOKEN"))}
+    auth = {"kind": "oauth2", "client": client, "request": remote(f"{origin}/token")["request"]}
+    old, new = (http({"access_token": f"{age}-access-token"}) for age in ("old", "new"))
+    echo = result(3, {"content": [{"type": "text", "text": "new-access-token"}]})
+    service.play([old, http("", 401), new, *opening(), echo])
+    assert engine.run(job(remote(f"{origin}/mcp"), "find", auth=auth)) == [said("[secret]")]
+    sent = [request.headers["authorization"] for request in service.requests]
+    assert (sent[1], set(sent[3:])) == ("Bearer old-access-token", {"Bearer new-access-token"})
 
 
 def test_a_busy_server_is_asked_again_for_a_read_and_not_for_a_write(engine, service):

@@ -24,7 +24,7 @@ const MOST_SESSIONS = 64;
 const LISTING_BYTES = 16 * 1024 * 1024;
 const PROBE_SECONDS = 10;
 const LONGEST_WAIT = 120;
-const PASSING = ["unreachable", "connection_lost", "mcp_exited"];
+const PASSING = ["unreachable", "connection_lost", "token_unreachable", "mcp_exited"];
 const NOT_MODERN = ["mcp_rejected", "mcp_protocol", "mcp_exited", "status", "connection_lost"];
 
 /** A server, as one run may use it. */
@@ -36,6 +36,9 @@ type Access = {
   caller: string | null;
   limit: number;
 };
+
+/** Calls share a session exactly when their `identity` is equal. */
+type Way = [identity: string, connect: () => Channel];
 
 type Work<T> = (signal: AbortSignal) => Promise<T>;
 
@@ -114,13 +117,29 @@ export class Sessions {
     await Promise.all(this.#closing);
   }
 
+  /** A token belongs to a session's identity, so every run that uses it can scrub it. */
   async #use<T>(
     access: Access,
     era: Era,
     signal: AbortSignal,
     work: (session: Session) => Promise<T>,
   ): Promise<T> {
-    const [identity, connect] = await this.#wayTo(access, signal);
+    const credentials = [access.delivery, access.values, access.secrets] as const;
+    const first = await this.#connections.authorization(...credentials, null, signal);
+    signal.throwIfAborted();
+    let second: string | null;
+    try {
+      return await this.#share(this.#wayTo(access, first), era, work);
+    } catch (error) {
+      if (!isFault(error, "status") || (error as Failure).fault.detail.status !== 401) throw error;
+      second = await this.#connections.authorization(...credentials, first, signal);
+      if (second === first) throw error;
+    }
+    return this.#share(this.#wayTo(access, second), era, work);
+  }
+
+  async #share<T>(way: Way, era: Era, work: (session: Session) => Promise<T>): Promise<T> {
+    const [identity, connect] = way;
     const key = `${era} ${identity}`;
     let session = this.#current.get(key);
     if (session === undefined || session.hasEnded()) {
@@ -143,9 +162,7 @@ export class Sessions {
     }
   }
 
-  /** Calls share a session exactly when the text that this gives for them is equal. */
-  async #wayTo(access: Access, signal: AbortSignal): Promise<[string, () => Channel]> {
-    signal.throwIfAborted();
+  #wayTo(access: Access, authorization: string | null): Way {
     const { server, delivery, values, secrets, caller, limit } = access;
     if (server.transport === "stdio") {
       const launch = planLaunch(server, values, this.#environ, WINDOWS);
@@ -156,6 +173,7 @@ export class Sessions {
     if ("fault" in request) throw new Failure(request.fault, request.detail);
     const endpoint = compose(request, values, "", null);
     endpoint.headers.delete("twincast-step");
+    if (authorization !== null) endpoint.headers.set("authorization", authorization);
     const { url, headers } = endpoint;
     const identity = JSON.stringify([delivery.source, url, [...headers], caller, limit]);
     return [identity, () => new Remote(this.#connections, endpoint, delivery, limit)];

@@ -31,7 +31,7 @@ _MOST_SESSIONS = 64
 _LISTING_BYTES = 16 * 1024 * 1024
 _PROBE_SECONDS = 10
 _LONGEST_WAIT = 120
-_PASSING = ("unreachable", "connection_lost", "mcp_exited")
+_PASSING = ("unreachable", "connection_lost", "token_unreachable", "mcp_exited")
 _NOT_MODERN = ("mcp_rejected", "mcp_protocol", "mcp_exited", "status", "connection_lost")
 
 
@@ -44,6 +44,13 @@ class _Access(NamedTuple):
     secrets: Secrets
     caller: str | None
     limit: int
+
+
+class _Way(NamedTuple):
+    """Calls share a session exactly when their `identity` is equal."""
+
+    identity: str
+    connect: Callable[[], Channel]
 
 
 class Sessions:
@@ -114,7 +121,21 @@ class Sessions:
         await asyncio.gather(*self._closing, return_exceptions=True)
 
     async def _use(self, access: _Access, era: Era, work: Callable[[Session], Awaitable[T]]) -> T:
-        identity, connect = await self._way_to(access)
+        """A token belongs to a session's identity, so every run that uses it can scrub it."""
+        credentials = (access.delivery, access.values, access.secrets)
+        first = await self._connections.authorization(*credentials)
+        try:
+            return await self._share(self._way_to(access, first), era, work)
+        except Failure as failure:
+            if failure.fault["fault"] != "status" or failure.fault["detail"]["status"] != 401:
+                raise
+            second = await self._connections.authorization(*credentials, first)
+            if second == first:
+                raise
+        return await self._share(self._way_to(access, second), era, work)
+
+    async def _share(self, way: _Way, era: Era, work: Callable[[Session], Awaitable[T]]) -> T:
+        identity, connect = way
         key = f"{era} {identity}"
         session = self._current.get(key)
         if session is None or session.has_ended():
@@ -136,19 +157,21 @@ class Sessions:
             if self._current.get(key) is not session and session.users == 0:
                 self._close(session)
 
-    async def _way_to(self, access: _Access) -> tuple[str, Callable[[], Channel]]:
-        """Calls share a session exactly when the text that this gives for them is equal."""
+    def _way_to(self, access: _Access, authorization: str | None) -> _Way:
         server, delivery, values, secrets, caller, limit = access
         if server["transport"] == "stdio":
             launch = plan_launch(server, values, self._environ, WINDOWS)
-            return repr((delivery["source"], launch, limit)), lambda: Child(launch, secrets, limit)
+            identity = repr((delivery["source"], launch, limit))
+            return _Way(identity, lambda: Child(launch, secrets, limit))
         request = build_request(server["request"], {})
         if "fault" in request:
             raise Failure(request["fault"], **request["detail"])
         endpoint = compose(request, values, "", None)
         del endpoint.headers["twincast-step"]
+        if authorization is not None:
+            endpoint.headers["authorization"] = authorization
         identity = repr((delivery["source"], endpoint, caller, limit))
-        return identity, lambda: Remote(self._connections, endpoint, delivery, limit)
+        return _Way(identity, lambda: Remote(self._connections, endpoint, delivery, limit))
 
     def _retire(self, key: str) -> None:
         """A session that is in use is closed by its last user."""
