@@ -121,7 +121,9 @@ def test_a_changed_server_and_a_refused_address_are_found(doctor, tmp_path):
 def test_a_first_run_downloads_nothing_and_leaves_no_child(clinic, engine, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as proxy:
         address = f"http://127.0.0.1:{proxy.getsockname()[1]}"
-        finished = clinic(engine).run("run", "hi", env={"HTTP_PROXY": address, "HTTPS_PROXY": address})
+        finished = clinic(engine).run(
+            "run", "hi", env={"HTTP_PROXY": address, "HTTPS_PROXY": address}
+        )
         proxy.setblocking(False)
         with pytest.raises(BlockingIOError):
             proxy.accept()
@@ -152,7 +154,7 @@ def test_an_idle_child_does_not_keep_a_node_program_alive(clinic):
     program = 'import { run } from "clinic"; console.log((await run("hi")).final_output);'
     finished = subprocess.run(
         [installed.node, "--input-type=module", "-e", program],
-        cwd=installed.root / "node",
+        cwd=installed.npm_prefix,
         env=command.environment,
         capture_output=True,
         timeout=30,

@@ -169,7 +169,9 @@ def test_one_child_serves_all_callers_with_only_its_own_variables(engine, unruly
 
 
 def test_a_crash_is_retried_for_reads_only_and_the_child_restarts(engine, unruly):
-    replies = engine.run(unruly("crash", writes=True), unruly("crash"), unruly("flood", {"size": 1}))
+    replies = engine.run(
+        unruly("crash", writes=True), unruly("crash"), unruly("flood", {"size": 1})
+    )
     assert replies == [fault("mcp_exited"), fault("mcp_exited"), said("x")]
     assert unruly.events() == ["started", "crash"] * 4 + ["started", "flood"]
 
@@ -209,7 +211,10 @@ def test_odd_answers_are_read_alike_or_refused_by_name(engine, unruly):
 
 def test_a_tool_that_changed_or_went_is_not_called(engine, unruly):
     replies = engine.run(unruly("echo", schema={"type": "object", "required": []}), unruly("old"))
-    assert replies == [fault("mcp_schema_changed", tool="echo"), fault("mcp_tool_missing", tool="old")]
+    assert replies == [
+        fault("mcp_schema_changed", tool="echo"),
+        fault("mcp_tool_missing", tool="old"),
+    ]
     assert unruly.events() == ["started"]
 
 

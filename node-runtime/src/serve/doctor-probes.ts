@@ -102,7 +102,12 @@ export class Probes {
     await this.#connections.close();
   }
 
-  async #reach(name: string, origin: Origin, delivery: Delivery, signal: AbortSignal): Promise<Finding> {
+  async #reach(
+    name: string,
+    origin: Origin,
+    delivery: Delivery,
+    signal: AbortSignal,
+  ): Promise<Finding> {
     const route = this.#connections.routes.route(origin, delivery);
     const key = JSON.stringify([route.origin, delivery.reach]);
     if (!this.#knocks.has(key)) this.#knocks.set(key, this.#knock(route, signal));

@@ -73,7 +73,9 @@ function checkVariable(contract: VariableContract, values: Record<string, string
 }
 
 function describe(findings: Finding[], failures: number): string {
-  const summary = failures ? `${failures} of ${findings.length} checks failed.` : "No check failed.";
+  const summary = failures
+    ? `${failures} of ${findings.length} checks failed.`
+    : "No check failed.";
   const rows = findings.map(({ status, kind, name, message }) => [status, kind, name, message]);
   return findings.length > 0 ? `${columns(rows)}\n${summary}` : summary;
 }

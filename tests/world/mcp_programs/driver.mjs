@@ -38,7 +38,8 @@ async function waves(environ, names, jobs) {
 
 const OPERATIONS = {
   waves,
-  find: (name, env, windows, files) => findProgram(name, env, windows, (path) => files.includes(path)),
+  find: (name, env, windows, files) =>
+    findProgram(name, env, windows, (path) => files.includes(path)),
   batch: batchLine,
 };
 

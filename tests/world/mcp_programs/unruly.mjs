@@ -8,14 +8,18 @@ const NAMES = ["about", "echo", "crash", "hang", "flood", "refuse", "garble"];
 const listing = era === "modern" ? { ttlMs: 0, cacheScope: "private" } : {};
 
 const record = (event) => appendFileSync(process.env.EVENTS, `${process.pid} ${event}\n`);
-const send = (members) => process.stdout.write(`${JSON.stringify({ jsonrpc: "2.0", ...members })}\r\n`);
+const send = (members) =>
+  process.stdout.write(`${JSON.stringify({ jsonrpc: "2.0", ...members })}\r\n`);
 const text = (value) => ({ content: [{ type: "text", text: value }] });
 
 function callTool(id, { name, arguments: values }) {
   record(name);
   if (name === "about") {
     console.error(`connecting with ${process.env.TOKEN}`);
-    return { ...text(process.env.TOKEN ?? ""), structuredContent: { pid: process.pid, env: process.env } };
+    return {
+      ...text(process.env.TOKEN ?? ""),
+      structuredContent: { pid: process.pid, env: process.env },
+    };
   }
   if (name === "echo") return values.result;
   if (name === "flood") return text("x".repeat(values.size));
@@ -39,7 +43,9 @@ function answer({ id, method, params }) {
   }
   if (method === "tools/list") {
     const tools = NAMES.map((name) => ({ name, inputSchema: { type: "object" } }));
-    const page = params.cursor ? { tools: tools.slice(2) } : { tools: tools.slice(0, 2), nextCursor: "2" };
+    const page = params.cursor
+      ? { tools: tools.slice(2) }
+      : { tools: tools.slice(0, 2), nextCursor: "2" };
     return { ...page, ...listing };
   }
   if (method === "tools/call") return callTool(id, params);
