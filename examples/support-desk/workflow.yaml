@@ -1,7 +1,7 @@
 twincast: 1
 name: support-desk
 version: 1.0.0
-description: Answers questions about orders.
+description: Answers questions about orders, refunds and shipping.
 
 model:
   provider: openai-compatible
@@ -36,14 +36,32 @@ tools:
       carrier: "{{ shipment.carrier }}"
       items: {each: items, value: "{{ item.name }}"}
 
+  policies:
+    description: Search the shop's policies on returns, refunds and shipping.
+    # Indexed when the packages are built, and carried inside them.
+    rag:
+      files: [policies/*.md]
+      top_k: 3
+
+  clock:
+    # The tool's description and schema come from twincast.lock. This server writes its own time
+    # zone into the schema, so the zone is given here and not left to each machine.
+    mcp:
+      command: [mcp-server-time, --local-timezone, Asia/Seoul]
+      package: {pypi: mcp-server-time==2026.10.19}
+      tools: [get_current_time]
+
+  refund_check:
+    workflow: refund/workflow.yaml
+
 judge:
-  threshold: 0.7
+  threshold: 0.4
   retries: 1
-  # The two checks carry 4/5 of the weight, so they decide and the rubric's score is only reported:
-  # a small model is a poor judge. With a better one, give the rubric `required: true`.
+  # Either look-up carries 3/7 of the weight and reaches the threshold. The rubric alone cannot, so
+  # a guess is refused however polite it is.
   criteria:
-    looked_up: {used_tool: get_order, weight: 2}
-    names_order: {matches: 'A-\d{4}', weight: 2}
+    looked_up: {used_tool: get_order, weight: 3, required: false}
+    read_policy: {used_tool: policies, weight: 3, required: false}
     polite: {rubric: The answer is polite and brief.}
 
-limits: {iterations: 6, tool_calls: 4, seconds: 240}
+limits: {iterations: 10, tool_calls: 8, seconds: 240}

@@ -1,44 +1,50 @@
-"""The installed example, with a real model and a real orders API.
+"""The installed example, with a real model, a real orders API and the index that it carries.
 
-A model's wording varies, so these assert on the calls it made and the facts it gave.
+A model's wording varies, so these assert on the calls it made and the facts it gave. Each fact is
+one that the model can only have learnt from a tool.
 """
-
-from typing import NamedTuple
 
 import pytest
 from live.surfaces import SURFACES
 
 from twincast.verify.install import ENGINES
 
-
-class Question(NamedTuple):
-    """`fact` is something that the model can only have learnt from the orders API."""
-
-    text: str
-    order: str
-    fact: str
+pytestmark = [
+    pytest.mark.parametrize("surface", SURFACES),
+    pytest.mark.parametrize("engine", ENGINES),
+]
 
 
-QUESTIONS = [Question("Where is my order A-1001?", order="A-1001", fact="shipped")]
+@pytest.fixture
+def ask(engine, surface, support_desk, model_url, orders_api):
+    orders_variables, _ = orders_api
+
+    def ask(question):
+        variables = {"LLM_URL": model_url, **orders_variables}
+        result = SURFACES[surface](support_desk, engine, question, variables)
+        print(f"\n{engine:<7}{surface:<8}{summary(result)}")
+        assert result["stop_reason"] == "completed"
+        return result
+
+    return ask
 
 
-@pytest.mark.parametrize("surface", SURFACES)
-@pytest.mark.parametrize("engine", ENGINES)
-@pytest.mark.parametrize("question", QUESTIONS, ids=lambda question: question.order)
-def test_the_answer_comes_from_the_orders_api(
-    question, engine, surface, support_desk, model_url, orders_api
-):
-    orders_variables, orders_log = orders_api
-    variables = {"LLM_URL": model_url, **orders_variables}
+def test_an_order_question_is_answered_from_the_orders_api(ask, orders_api):
+    _, orders_log = orders_api
 
-    result = SURFACES[surface](support_desk, engine, question.text, variables)
+    result = ask("Where is my order A-1001?")
 
-    print(f"\n{engine:<7}{surface:<8}{summary(result)}")
-    assert result["stop_reason"] == "completed"
     assert {"name": "get_order", "status": "ok"} in result["tools_used"]
-    assert f'"GET /orders/{question.order} HTTP/1.1" 200' in orders_log()
-    assert question.order in result["final_output"]
-    assert question.fact in result["final_output"].lower()
+    assert '"GET /orders/A-1001 HTTP/1.1" 200' in orders_log()
+    assert "A-1001" in result["final_output"]
+    assert "shipped" in result["final_output"].lower()
+
+
+def test_a_policy_question_is_answered_from_the_index(ask):
+    result = ask("How many days do I have to return an item?")
+
+    assert {"name": "policies", "status": "ok"} in result["tools_used"]
+    assert "45" in result["final_output"]
 
 
 def summary(result):

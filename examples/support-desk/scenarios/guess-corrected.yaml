@@ -5,6 +5,7 @@ model:
   - call: {get_order: {id: A-1002}}
   - say: Order A-1002 is being packed.
 judge:
+  - {polite: 0.9}
   - {polite: 0.8}
 tools:
   get_order:

@@ -14,4 +14,4 @@ tools:
 expect:
   stop_reason: completed
   tools_used: [get_order, get_order]
-  criteria: {looked_up: true, names_order: true}
+  criteria: {looked_up: true}

@@ -17,4 +17,4 @@ expect:
   stop_reason: completed
   final_output: Order A-1001 has shipped with Parcelway.
   tools_used: [get_order]
-  criteria: {looked_up: true, names_order: true, polite: true}
+  criteria: {looked_up: true, polite: true}

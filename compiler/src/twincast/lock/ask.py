@@ -37,7 +37,7 @@ async def _ask_all(
     secrets: Secrets,
 ) -> list[LockedServer]:
     connections = Connections(environ)
-    sessions = Sessions(connections, environ)
+    sessions = connections.mcp()
     locked: list[LockedServer] = []
     faults: list[Diagnostic] = []
     try:
@@ -47,7 +47,6 @@ async def _ask_all(
             except WorkflowError as error:
                 faults += error.diagnostics
     finally:
-        await sessions.close()
         await connections.close()
     if faults:
         raise WorkflowError(faults)
