@@ -1,7 +1,7 @@
 input: What time is it?
 model:
   - call: {clock_get_current_time: {timezone: 9}}
-  - call: {clock_get_current_time: {timezone: UTC, unknown: 1}}
+  - call: {clock_get_current_time: {timezone: UTC, nonce: 9007199254740993}}
   - say: I could not ask.
 tools:
   clock_get_current_time: []
