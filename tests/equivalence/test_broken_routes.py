@@ -1,6 +1,7 @@
 """A package that misbehaves is a named failure. Small scripts stand in for such packages."""
 
 import asyncio
+import json
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -53,10 +54,10 @@ class Impostor(Installed):
 def problems_of(desk, tmp_path):
     (tmp_path / "work").mkdir()
 
-    def run(script, route=CommandRoute, inputs=("Hi",), alone=False, patience=60, model=()):
+    def run(script, route=CommandRoute, inputs=("Hi",), alone=False, patience=60, **keys):
         impostor = Impostor(tmp_path, desk.spec["package"], Path(sys.executable), script)
         cases = [
-            Case(str(each), number, Scenario(input=each, model=model), alone, legacy=True)
+            Case(str(each), number, Scenario(input=each, **keys), alone, legacy=True)
             for number, each in enumerate(inputs)
         ]
         lane = run_lane(desk.spec, route(desk.spec, impostor, "node"), cases, patience)
@@ -121,6 +122,16 @@ def test_a_wrong_exit_code_fails(problems_of):
     [[problem]] = problems_of(f"{COMPLETED}; sys.exit(1)", alone=True)
 
     assert problem.message == "`run` exited with 1, but completed means 0."
+
+
+def test_a_run_that_pauses_for_ever_fails(problems_of, monkeypatch):
+    monkeypatch.setattr("twincast.verify.routes.command.MOST_APPROVALS", 2)
+    pending = {"tool": "refund", "args": {}, "journal": "paused.jsonl"}
+    paused = json.dumps({"stop_reason": "approval_required", "pending": pending})
+
+    [[problem]] = problems_of(f"print({paused!r}); sys.exit(3)", alone=True, approve=True)
+
+    assert problem.message == "The run still pauses after 2 approvals."
 
 
 def test_stray_output_fails(problems_of):

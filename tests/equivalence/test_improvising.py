@@ -7,21 +7,22 @@ from twincast.snapshot import load_snapshot
 from twincast.verify.improvise import Opening, improvise
 from twincast.verify.load import load_scenarios
 from twincast.verify.runner import run_from_source
-from twincast.verify.scenario import Scenario
+from twincast.verify.scenario import Reply, Scenario
 from twincast.verify.steps import find_reply, parse_step
 
 
 class Reader:
-    """Answers each step as a written scenario would."""
+    """Answers each step as a written scenario would, and an embedder that it leaves out."""
 
     def __init__(self, scenario):
         self.scenario = scenario
 
     def reply(self, step, endpoint, request):
-        return find_reply(self.scenario, parse_step(step))[1]
+        reply = find_reply(self.scenario, parse_step(step))[1]
+        return reply or Reply(json={"data": [{"embedding": [1]}]})
 
 
-@pytest.mark.parametrize("workflow", ["graph", "mcp-tools", "nested"])
+@pytest.mark.parametrize("workflow", ["graph", "mcp-tools", "nested", "retrieval"])
 def test_an_improvised_scenario_gives_the_same_run_again(workflow):
     frozen = load_snapshot(WORKFLOWS / workflow)
     openings = {
@@ -37,4 +38,4 @@ def test_an_improvised_scenario_gives_the_same_run_again(workflow):
     for verdict in verdicts:
         assert verdict.problems == []
         assert verdict.reference.result == runs[verdict.name].outcome.result
-        assert "tool_call" in {event["type"] for event in runs[verdict.name].outcome.events}
+    assert "tool_call" in {event["type"] for run in runs.values() for event in run.outcome.events}

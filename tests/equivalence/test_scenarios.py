@@ -7,6 +7,7 @@ from twincast.verify.load import load_scenarios
 from twincast.verify.runner import run_from_source
 from twincast.verify.scenario import Scenario, Script
 from twincast.verify.steps import find_reply, parse_step
+from twincast.verify.take import Take
 
 GREETING = {"input": "Hi", "model": [{"say": "Hello"}], "judge": [{"polite": 1}]}
 LOOKUP = {"call": {"get_order": {"id": "1"}}}
@@ -32,6 +33,7 @@ def faults(desk, folder):
     [
         ({"judge": []}, "The run asked for judge, reply 1, which the scenario lacks."),
         ({"model": [{"say": "A"}, {"say": "B"}]}, "The run never asked for model, reply 2."),
+        ({"model": [{"say": "A"}, {}]}, "The run never asked for model, reply 2."),
         ({"summary": [{"say": "A"}]}, "The run never asked for summary, reply 1."),
         (
             {"earlier": [GREETING, GREETING | {"judge": []}]},
@@ -92,6 +94,17 @@ def test_a_fault_breaks_the_attempt_that_it_is_given_to(desk, fault):
 
     assert messages(verdict) == []
     assert verdict.reference.result["final_output"] == "Hello"
+
+
+def test_a_list_of_approvals_must_be_just_long_enough(desk):
+    take = Take(desk.spec, Scenario(input="Hi", approve=[False, True]))
+
+    assert take.approve(None) is False
+    assert take.unused_replies() == ["The run never asked for approve, reply 2."]
+    assert take.approve(None) is True
+    assert (take.unused_replies(), take.missing_replies()) == ([], {})
+    assert take.approve(None) is False
+    assert list(take.missing_replies()) == ["approval 3"]
 
 
 def test_a_sub_workflows_step_finds_its_own_replies():

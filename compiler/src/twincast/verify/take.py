@@ -153,13 +153,13 @@ class Take:
         return unused
 
     def _holds_a_place(self, path: KeyPath, reply: Reply) -> bool:
-        """`{}` stands for a call that sends nothing: a sub-workflow's, or one among others."""
+        """`{}` stands for a call that sends nothing: a sub-workflow's, or one before another."""
         keys = [key for key in path if isinstance(key, str)]
         if len(keys) % 2 == 0 and workflow_at(self._spec, tool_names(path)) is not None:
             return True
-        if reply.model_fields_set:
+        if reply.model_fields_set or not isinstance(path[-1], int):
             return False
-        return any(used[:-1] == path[:-1] for used in self._attempts) and isinstance(path[-1], int)
+        return any(used[: len(path) - 1] == path[:-1] and used > path for used in self._attempts)
 
     def _choose(self, step: str, positions: list[Position], endpoint: Endpoint) -> Reply:
         attempts = self.requests[step]
