@@ -11,9 +11,11 @@ from typing import Any
 
 import twincast_runtime
 from twincast.emit.errors import EmitError
+from twincast.emit.render import json_document
 from twincast_runtime.version import VERSION
 
 NAME = "twincast-runtime"
+RELAY = "dist/relay.cjs"
 
 SHIPPED = Path(__file__).with_name("shipped")
 
@@ -45,6 +47,14 @@ def node_files() -> dict[str, str]:
     if built != VERSION:
         raise EmitError(f"The built Node engine is version {built}, not {VERSION}. {fix}")
     return files
+
+
+def bundled_node_files() -> dict[str, str]:
+    """The engine inside a workflow's tarball, which has no use for the relay and its command."""
+    files = node_files()
+    manifest = json.loads(files["package.json"])
+    del files[RELAY], manifest["bin"]
+    return files | {"package.json": json_document(manifest)}
 
 
 def _root() -> Path:

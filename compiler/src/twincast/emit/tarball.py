@@ -18,7 +18,7 @@ MODULES = ("command.cjs", "index.d.ts", "index.js")
 def workflow_tarball(frozen: Frozen) -> tuple[str, bytes]:
     """The tarball's file name and content."""
     spec, package = frozen.spec, frozen.spec["package"]
-    engine = engines.node_files()
+    engine = engines.bundled_node_files()
     scope = {
         "digest": frozen.digest,
         "spec": spec,
@@ -66,4 +66,5 @@ def _manifest(spec: Spec, engine: Mapping[str, object]) -> dict[str, object]:
 def _pack(name: str, version: str, files: Mapping[str, str]) -> tuple[str, bytes]:
     stem = name.removeprefix("@").replace("/", "-")  # As `npm pack` names it.
     members = {f"package/{path}": text.encode() for path, text in sorted(files.items())}
-    return f"{stem}-{version}.tgz", write_tar_gz(members, executable={"package/command.cjs"})
+    commands = {"package/command.cjs", f"package/{engines.RELAY}"}
+    return f"{stem}-{version}.tgz", write_tar_gz(members, executable=commands)

@@ -1,0 +1,13 @@
+"""Every shared scenario on both packages: over HTTP and through the relay, in both eras."""
+
+import pytest
+from support.golden import shared_workflows
+from support.packages import ENGINES, installed_packages
+from support.remote import check_scenarios, over_http, serving_package, through_relay
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("folder", shared_workflows(), ids=lambda path: path.name)
+def test_results_and_trace_digests_are_the_recorded_ones(folder, engine):
+    serve = serving_package(installed_packages(folder), engine)
+    assert check_scenarios(folder, serve, over_http, through_relay)
