@@ -1,4 +1,4 @@
-"""`twincast-runtime relay`, installed from the engine's tarball, before real and scripted servers."""
+"""`twincast-runtime relay`, from the engine's tarball, before real and scripted servers."""
 
 import asyncio
 import base64
@@ -147,7 +147,9 @@ def test_progress_and_cancellation_are_passed_on(echo, model):
                 working.set()
 
         async with through_relay(Endpoint(url, TOKEN), era) as client:
-            held = asyncio.create_task(client.call_tool("run_workflow", {"input": "hold"}, None, note))
+            held = asyncio.create_task(
+                client.call_tool("run_workflow", {"input": "hold"}, None, note)
+            )
             await asyncio.wait_for(working.wait(), PATIENCE)
             await asyncio.to_thread(model.next_arrival)
             held.cancel()

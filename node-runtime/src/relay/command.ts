@@ -64,7 +64,9 @@ async function serve(endpoint: Endpoint, stop: AbortController): Promise<void> {
   try {
     for await (const line of readLines(STDIN, MESSAGE_BYTES, stop.signal)) {
       if (line.length > MESSAGE_BYTES) {
-        throw new UsageError(`A message is larger than ${MESSAGE_BYTES} bytes, so the relay stops.`);
+        throw new UsageError(
+          `A message is larger than ${MESSAGE_BYTES} bytes, so the relay stops.`,
+        );
       }
       const text = new TextDecoder().decode(line).trim();
       if (text) relay.forward(text);

@@ -68,7 +68,13 @@ async function secure(
 ): Promise<Socket> {
   if (scheme === "http") return socket;
   const servername = isIP(host) ? undefined : host;
-  const secured = tls.connect({ socket, host, servername, secureContext, rejectUnauthorized: true });
+  const secured = tls.connect({
+    socket,
+    host,
+    servername,
+    secureContext,
+    rejectUnauthorized: true,
+  });
   await once(secured, "secureConnect", { signal }).catch(() => {
     throw new Failure(secured.authorizationError ? "certificate" : "unreachable");
   });

@@ -1,6 +1,13 @@
 /** JSON-RPC messages. The relay reads one to route it, and passes on its text and not a copy. */
 
-import { canonical, isObject, type Json, JsonError, type JsonObject, parse } from "../values/json.ts";
+import {
+  canonical,
+  isObject,
+  type Json,
+  JsonError,
+  type JsonObject,
+  parse,
+} from "../values/json.ts";
 
 // A value at the engines' own limit of depth sits some levels down in a message.
 const DEPTH = 256;
