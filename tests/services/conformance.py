@@ -11,6 +11,7 @@ from pathlib import Path
 from .programs import cached, install_program, run_step
 
 VERSIONS = {"conformance": "0.2.0-alpha.12", "inspector": "2.12.0"}
+COMMANDS = {"conformance": "conformance", "inspector": "mcp-inspector"}
 
 # Those that a server with one tool can take. The others call for the suite's own fixture tools,
 # prompts, resources or extensions.
@@ -28,7 +29,15 @@ SCENARIOS = [
 ]
 
 # Checks inside those scenarios that call for the same.
-NOT_APPLICABLE = set()
+NOT_APPLICABLE = {
+    "sep-2575-server-rejects-undeclared-capability",
+    "sep-2575-missing-capability-http-400",
+    "sep-2575-http-server-no-independent-requests-on-stream",
+    "sep-2575-server-no-log-without-loglevel",
+    "sep-2549-prompts-list-caching-hints",
+    "sep-2549-resources-list-caching-hints",
+    "sep-2549-resources-templates-list-caching-hints",
+}
 
 
 def check_scenario(url, revision, scenario):
@@ -66,7 +75,7 @@ def call_with_inspector(url, era, arguments, token=None):
 def _run(package, *arguments, home):
     node, prefix = _install()
     folder = prefix / "node_modules" / "@modelcontextprotocol" / package
-    (script,) = json.loads((folder / "package.json").read_bytes())["bin"].values()
+    script = json.loads((folder / "package.json").read_bytes())["bin"][COMMANDS[package]]
     # The store keeps the Inspector off the user's keyring.
     own = {"HOME": home, "MCP_INSPECTOR_SECRET_STORE": "memory", "NO_PROXY": "*", "no_proxy": "*"}
     return subprocess.run(

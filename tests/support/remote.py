@@ -9,6 +9,7 @@ that starts it with a run's variables, and yields its `Endpoint`:
 import asyncio
 import atexit
 import functools
+import itertools
 import re
 import shutil
 import subprocess
@@ -25,10 +26,11 @@ from mcp.client.streamable_http import streamable_http_client
 from support.golden import read_golden
 from twincast.emit.tarball import engine_tarball
 from twincast.snapshot import load_snapshot
+from twincast.verify.cases import cases_of
 from twincast.verify.lane import run_lane
 from twincast.verify.load import load_scenarios
 from twincast.verify.routes.mcp import McpRoute, _is_beyond_mcp
-from twincast.verify.routes.route import Case
+from twincast.verify.routes.route import MOST_APPROVALS
 from twincast_runtime.values.json import stringify_big_integers
 
 ERAS = ("2026-07-28", "legacy")
@@ -105,30 +107,30 @@ def through_relay(endpoint, era, **options):
 
 
 class RemoteRoute(McpRoute):
-    """One server for the cases that can share it. A case's number picks its client."""
+    """One server for the cases that can share it. A case's number picks one of the `ways`."""
 
-    def __init__(self, spec, serve, connections):
+    def __init__(self, spec, serve, ways):
         self.name = "remote"
         self._spec = spec
         self._serve = serve
-        self._ways = [(connect, era) for connect in connections for era in ERAS]
+        self._ways = ways
 
     def sharing(self, case):
-        return case.scenario.caller
+        return case.scenario.caller, case.scenario.approve is None
 
     @asynccontextmanager
     async def start(self, case, variables, stderr):
+        options = {
+            "elicitation_callback": None if case.scenario.approve is None else self._elicited,
+            "input_required_max_rounds": MOST_APPROVALS,
+        }
         async with AsyncExitStack() as stack:
             endpoint = stack.enter_context(self._serve(variables, case.scenario.caller))
-            clients = {}
-
-            async def ask(case, take, cancel):
-                connect, era = way = self._ways[case.number]
-                if way not in clients:
-                    clients[way] = await stack.enter_async_context(connect(endpoint, era))
-                return await self._ask(clients[way], case, take, cancel)
-
-            yield ask
+            clients = [
+                await stack.enter_async_context(connect(endpoint, era, **options))
+                for connect, era in self._ways
+            ]
+            yield lambda case, *rest: self._ask(clients[case.number % len(clients)], case, *rest)
 
 
 def check_scenarios(folder, serve, *connections):
@@ -138,24 +140,21 @@ def check_scenarios(folder, serve, *connections):
     `over_http` or `through_relay`.
     """
     spec = load_snapshot(folder).spec
-    recorded = read_golden(folder)["scenarios"]
     scenarios = load_scenarios(spec, folder / "scenarios")
-    ways = [f"{connect.__name__}, {era}" for connect in connections for era in ERAS]
-    cases = [
-        (name, Case(f"{name} ({way})", number, scenario))
-        for name, scenario in scenarios.items()
-        for number, way in enumerate(ways)
-    ]
-    route = RemoteRoute(spec, serve, connections)
-    outcomes = asyncio.run(run_lane(spec, route, [case for _, case in cases], PATIENCE))
-    for name, case in cases:
-        outcome = outcomes[case.name]
-        assert not outcome.problems, (case.name, outcome.problems)
-        expected = stringify_big_integers(recorded[name])
+    ways = list(itertools.product(connections, ERAS))
+    plays = {
+        f"{name} ({connect.__name__}, {era})": name for name in scenarios for connect, era in ways
+    }
+    cases = cases_of(spec, {play: scenarios[name] for play, name in plays.items()}, scripted=())
+    outcomes = asyncio.run(run_lane(spec, RemoteRoute(spec, serve, ways), cases, PATIENCE))
+    problems = {play: outcome.problems for play, outcome in outcomes.items() if outcome.problems}
+    assert not problems, problems
+    recorded = stringify_big_integers(read_golden(folder)["scenarios"])
+    for play, name in plays.items():
+        result, expected = outcomes[play].result, recorded[name]
         # The route has checked these two kinds itself, since MCP gives them no result.
-        if expected["stop_reason"] == "cancelled" or _is_beyond_mcp(case.scenario.input):
-            assert outcome.result is None, case.name
+        if expected["stop_reason"] == "cancelled" or _is_beyond_mcp(scenarios[name].input):
+            assert result is None, play
         else:
-            actual = {field: outcome.result.get(field) for field in expected}
-            assert actual == expected, (case.name, actual, expected)
-    return len(cases)
+            assert result.items() >= expected.items(), (play, result, expected)
+    return len(plays)
