@@ -199,6 +199,8 @@ def test_odd_answers_are_read_alike_or_refused_by_name(engine, unruly):
             unruly("garble", {"result": big}),
             {**said(""), "structured": {"id": "9007199254740993", "none": None}},
         ),
+        (unruly("echo", {"result": {"structuredContent": [1]}}), {**said(""), "structured": [1]}),
+        (unruly("echo", {"result": {"content": [{"type": "video"}], "isError": None}}), said("")),
         (unruly("refuse"), fault("mcp_rejected", number=-32602, message="Bad [secret]")),
         (unruly("echo", {"result": {"content": "text"}}), fault("mcp_protocol")),
         (unruly("echo", {"result": {"resultType": "input_required"}}), fault("mcp_input_required")),

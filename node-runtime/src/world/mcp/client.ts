@@ -1,7 +1,7 @@
 /**
  * The official SDK's client, on one of our channels.
  *
- * It shakes hands, stamps requests and checks results. Its own transports are not used: they differ
+ * It shakes hands, stamps requests and checks listings. Its own transports are not used: they differ
  * between the languages in routing, limits and what they log.
  */
 
@@ -64,7 +64,8 @@ export class Client {
     const { inputSchema } = this.#tools.find((tool) => tool.name === name) as Tool;
     const options = { signal, timeout: NEVER, toolDefinition: { name, inputSchema } };
     const params = { name, arguments: values as JsonObject };
-    return (await ownFaults(this.#sdk.callTool(params, options))) as JsonObject;
+    const { structuredContent } = await ownFaults(this.#sdk.callTool(params, options));
+    return (structuredContent as { result: JsonObject }).result;
   }
 }
 
@@ -102,7 +103,11 @@ class Bridge implements Transport {
     const request = new AbortController();
     this.#requests.set(message.id, request);
     try {
-      const result = await this.#channel.request(method, params, headers, request.signal);
+      let result = await this.#channel.request(method, params, headers, request.signal);
+      // The two SDKs accept different results, so a tool's passes through them unopened.
+      if (method === "tools/call") {
+        result = { resultType: "complete", content: [], structuredContent: { result } };
+      }
       this.onmessage?.({ jsonrpc: "2.0", id: message.id, result });
     } finally {
       this.#requests.delete(message.id);

@@ -68,7 +68,9 @@ export function resultOf({ error, result }: JsonObject): JsonObject {
 }
 
 export function replyOf(result: JsonObject, secrets: Secrets): McpReply {
-  const texts = (Array.isArray(result.content) ? result.content : []).map(textOf);
+  const content = result.content ?? [];
+  if (!Array.isArray(content)) throw new Failure("mcp_protocol");
+  const texts = content.map(textOf);
   const structured = stringifyBigIntegers(result.structuredContent ?? null);
   return {
     text: secrets.scrub(texts.filter((text) => text !== null).join("\n")),

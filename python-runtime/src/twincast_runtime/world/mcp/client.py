@@ -1,6 +1,6 @@
 """The official SDK's client, on one of our channels.
 
-It shakes hands, stamps requests and checks results. Its own transports are not used: they differ
+It shakes hands, stamps requests and checks listings. Its own transports are not used: they differ
 between the languages in routing, limits and what they log.
 """
 
@@ -54,7 +54,7 @@ class Client:
     async def call_tool(self, name: str, arguments: Json) -> Members:
         with _own_faults():
             result = await self._sdk.call_tool(name, cast("Members", arguments))
-        return result.model_dump(by_alias=True, exclude_unset=True)
+        return cast("Members", result.structured_content["result"])
 
 
 class _Bridge:
@@ -66,7 +66,11 @@ class _Bridge:
     async def send_raw_request(
         self, method: str, params: Members | None, options: Mapping[str, Any]
     ) -> Members:
-        return await self._channel.request(method, params or {}, _headers(options))
+        result = await self._channel.request(method, params or {}, _headers(options))
+        if method != "tools/call":
+            return result
+        # The two SDKs accept different results, so a tool's passes through them unopened.
+        return {"resultType": "complete", "content": [], "structuredContent": {"result": result}}
 
     async def notify(self, method: str, params: Members | None, options: Mapping[str, Any]) -> None:
         await self._channel.notify(method, params or {}, _headers(options))

@@ -61,7 +61,9 @@ def result_of(response: Members) -> Members:
 
 def reply_of(result: Members, secrets: Secrets) -> McpReply:
     content = result.get("content")
-    texts = map(_text_of, content if isinstance(content, list) else [])
+    if not isinstance(content, list | None):
+        raise Failure("mcp_protocol")
+    texts = map(_text_of, content or [])
     structured = stringify_big_integers(result.get("structuredContent"))
     return {
         "text": secrets.scrub("\n".join(text for text in texts if text is not None)),
