@@ -25,6 +25,9 @@ export type ToolCallEvent = { type: "tool_call"; name: string; args: Json };
 
 export type ToolResultEvent = { type: "tool_result"; name: string; status: ToolStatus };
 
+/** A guard has denied, redacted, blocked or asked. `guard` is its place, such as `guards[0]`. */
+export type GuardEvent = { type: "guard"; workflow: string; guard: string; kind: string };
+
 export type VerdictEvent = {
   type: "verdict";
   workflow: string;
@@ -37,5 +40,5 @@ export type VerdictEvent = {
 export type TextEvent = { type: "text"; text: string };
 
 export type Event =
-  StageEvent | NodeEvent | RouteEvent | ToolCallEvent | ToolResultEvent | VerdictEvent | TextEvent;
+  StageEvent | NodeEvent | RouteEvent | ToolCallEvent | ToolResultEvent | GuardEvent | VerdictEvent | TextEvent;
 export type Listener = (event: Event) => unknown;

@@ -2,6 +2,6 @@
 
 export { UsageError } from "./errors.ts";
 export type { Event } from "./events.ts";
-export { Pipeline, type RunOptions } from "./pipeline.ts";
+export { Pipeline, type ResumeOptions, type RunOptions } from "./pipeline.ts";
 export type { Result } from "./result.ts";
 export { Snapshot } from "./snapshot.ts";

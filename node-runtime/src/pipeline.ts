@@ -9,9 +9,13 @@ import type { Snapshot } from "./snapshot.ts";
 import type { Spec } from "./spec/index.ts";
 import { adopt, type Json, JsonError } from "./values/json.ts";
 import { wellFormed } from "./values/text.ts";
+import { type Approver, AttendedWorld } from "./world/attended.ts";
 import { Connections } from "./world/connections.ts";
-import { FORMAT, Journal, type Opening } from "./world/journal.ts";
-import { JournalFile } from "./world/journal-file.ts";
+import { ConversationFiles, type Conversations } from "./world/conversations.ts";
+import { Journal, type Sink } from "./world/journal.ts";
+import { JournalFile, JournalOnPause } from "./world/journal-file.ts";
+import { FORMAT, type Opening, Recording } from "./world/recording.ts";
+import { stateFile } from "./world/state.ts";
 import { LiveWorld } from "./world/live.ts";
 import { Secrets } from "./world/secrets.ts";
 import { resolveVariables } from "./world/variables.ts";
@@ -19,18 +23,29 @@ import { resolveVariables } from "./world/variables.ts";
 type Environment = Readonly<Record<string, string | undefined>>;
 
 /** `env` gives variables for this run alone. Aborting `signal` stops it with `cancelled`. */
-export type RunOptions = {
-  session?: string | null;
-  caller?: string | null;
+type Options = {
   env?: Environment | null;
   on_event?: Listener | null;
   /** `on_event` as JavaScript would spell it. */
   onEvent?: Listener | null;
-  journal?: string | null;
   signal?: AbortSignal;
 };
 
-const RUN_OPTIONS = ["session", "caller", "env", "on_event", "onEvent", "journal", "signal"];
+export type RunOptions = Options & {
+  session?: string | null;
+  caller?: string | null;
+  approve?: Approver | null;
+  journal?: string | null;
+};
+
+/** True or false as `approve` answers the call that the run paused at, and no other. */
+export type ResumeOptions = Options & { approve?: Approver | boolean | null };
+
+type Settings = { environ?: Environment; conversations?: Conversations };
+
+const OPTIONS = ["env", "on_event", "onEvent", "signal"];
+const RUN_OPTIONS = [...OPTIONS, "session", "caller", "approve", "journal"];
+const RESUME_OPTIONS = [...OPTIONS, "approve"];
 
 /** A workflow and its open connections. Any number of runs may share one at once. */
 export class Pipeline<Input = Json, Output = Json> {
@@ -38,41 +53,80 @@ export class Pipeline<Input = Json, Output = Json> {
   readonly digest: string;
   readonly #snapshot: Snapshot;
   readonly #environ: Environment;
+  readonly #conversations: Conversations;
   #connections: Connections | null = null;
 
-  constructor(snapshot: Snapshot, { environ = process.env }: { environ?: Environment } = {}) {
+  constructor(snapshot: Snapshot, { environ = process.env, conversations }: Settings = {}) {
     this.spec = snapshot.spec;
     this.digest = snapshot.digest;
     this.#snapshot = snapshot;
     this.#environ = environ;
+    this.#conversations = conversations ?? new ConversationFiles(environ);
   }
 
   /** Rejects with `UsageError` if the run cannot start. Every other failure is a stop reason. */
   async run(input: Input, options: RunOptions = {}): Promise<Result<Output>> {
-    checkOptions(options);
-    const values = this.#variables(options.env);
-    const secrets = this.#secrets(values);
+    checkOptions(options, RUN_OPTIONS);
+    checkApprover(options.approve);
     let opening: Opening;
     try {
-      opening = this.#opening(secrets.scrubJson(adopt(input)), options);
+      opening = this.begin(input, options);
     } catch (error) {
       if (error instanceof JsonError) return this.refuseInput("input_not_json");
       throw error;
     }
-    this.#connections ??= new Connections(this.#environ);
-    const limit = this.spec.bounds.response_bytes;
-    const { signal } = options;
-    const world = new LiveWorld(this.#connections, values, secrets, opening.run_id, limit, signal);
-    const file = options.journal == null ? null : JournalFile.create(options.journal, opening);
+    const locate = () => stateFile(this.#environ, "runs", opening.run_id);
+    const sink = options.journal == null ? new JournalOnPause(locate, opening) : new JournalFile(options.journal);
     try {
-      const journal = new Journal(opening, world, file);
-      const emit = guarded(options.on_event ?? options.onEvent);
-      const result = await runToResult(this.#snapshot, journal, emit);
-      await journal.close(result.stop_reason, result.trace_digest);
-      return result as Result<Output>;
+      if (sink instanceof JournalFile) sink.create([opening]);
+      return await this.carryOut(new Recording(opening), sink, options);
     } finally {
-      file?.close();
+      sink.close();
     }
+  }
+
+  /** Goes on with a paused or interrupted run. No finished effect is repeated. */
+  async resume(journal: string, options: ResumeOptions = {}): Promise<Result<Output>> {
+    checkOptions(options, RESUME_OPTIONS);
+    if (typeof options.approve !== "boolean") checkApprover(options.approve);
+    const file = new JournalFile(journal);
+    try {
+      return await this.carryOut(file.reopen(this.digest), file, options);
+    } finally {
+      file.close();
+    }
+  }
+
+  /** Runs again from the journal alone, and changes nothing. */
+  async replay(journal: string, onEvent?: Listener | null): Promise<Result<Output>> {
+    const file = new JournalFile(journal);
+    const playback = new Journal(file.read(this.digest), null, file);
+    return (await runToResult(this.#snapshot, playback, guarded(onEvent))) as Result<Output>;
+  }
+
+  /** With `carryOut`, for a host that keeps journals itself. May throw `JsonError`. */
+  begin(input: Input, options: RunOptions): Opening {
+    const secrets = this.#secrets(this.#variables(options.env));
+    return {
+      type: "run",
+      format: FORMAT,
+      spec_digest: this.digest,
+      run_id: randomBytes(16).toString("hex"),
+      input: secrets.scrubJson(adopt(input)),
+      session: identifier("session", options.session),
+      caller: identifier("caller", options.caller),
+    };
+  }
+
+  async carryOut(recording: Recording, sink: Sink, options: RunOptions | ResumeOptions): Promise<Result<Output>> {
+    const approve = options.approve ?? null;
+    const approver = typeof approve === "boolean" ? null : approve;
+    const journal = new Journal(recording, this.#world(recording.opening, approver, options), sink);
+    if (typeof approve === "boolean") await journal.answer(approve);
+    const emit = guarded(options.on_event ?? options.onEvent);
+    const result = await runToResult(this.#snapshot, journal, emit);
+    await journal.close(result.stop_reason, result.trace_digest);
+    return result as Result<Output>;
   }
 
   checkVariables(env?: Environment | null): void {
@@ -99,26 +153,28 @@ export class Pipeline<Input = Json, Output = Json> {
     return new Secrets(names.flatMap((name) => values[name] ?? []));
   }
 
-  #opening(value: Json, options: RunOptions): Opening {
-    return {
-      type: "run",
-      format: FORMAT,
-      spec_digest: this.digest,
-      run_id: randomBytes(16).toString("hex"),
-      input: value,
-      session: identifier("session", options.session),
-      caller: identifier("caller", options.caller),
-    };
+  #world(opening: Opening, approver: Approver | null, { env, signal }: Options): AttendedWorld {
+    const values = this.#variables(env);
+    this.#connections ??= new Connections(this.#environ);
+    const limit = this.spec.bounds.response_bytes;
+    const { run_id: runId, caller, session } = opening;
+    const secrets = this.#secrets(values);
+    const live = new LiveWorld(this.#connections, values, secrets, runId, limit, signal, caller);
+    return new AttendedWorld(live, approver, this.#conversations, [this.spec.name, caller, session], runId, signal);
   }
 }
 
-function checkOptions(options: object): void {
+function checkOptions(options: object, known: string[]): void {
   for (const name of Object.keys(options)) {
-    if (!RUN_OPTIONS.includes(name)) {
-      throw new UsageError(
-        `There is no option ${name}. The options are: ${RUN_OPTIONS.join(", ")}.`,
-      );
+    if (!known.includes(name)) {
+      throw new UsageError(`There is no option ${name}. The options are: ${known.join(", ")}.`);
     }
+  }
+}
+
+function checkApprover(approve: unknown): void {
+  if (approve != null && typeof approve !== "function") {
+    throw new UsageError("The option approve must be a function, which is asked for each call.");
   }
 }
 

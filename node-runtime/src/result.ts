@@ -28,6 +28,8 @@ export type CriterionScore = { name: string; attempt: number; score: number; pas
 
 export type Usage = { model_calls: number; input_tokens: number; output_tokens: number };
 
+export type Pending = { tool: string; args: Json; journal: string };
+
 export type Result<Output = Json> = {
   tools_used: ToolUse[];
   criteria_applied: CriterionScore[];
@@ -35,6 +37,7 @@ export type Result<Output = Json> = {
   spec_digest: string;
   trace_digest: string;
   draft?: Output;
+  pending?: Pending;
 } & (
   | { final_output: Output; stop_reason: "completed"; error: null }
   | { final_output: null; stop_reason: Exclude<StopReason, "completed">; error: RunError }

@@ -4,10 +4,12 @@ import type { Outcome } from "../tools/outcome.ts";
 import { JsonError, parse } from "../values/json.ts";
 import { asText } from "../values/template.ts";
 import type { ToolCall } from "../world/effects.ts";
-import { type Call, type Refusal, runBatch } from "./batch.ts";
+import type { Refusal } from "./admission.ts";
+import { runBatch } from "./batch.ts";
+import { shownTools } from "./disclose.ts";
 import type { Dialogue } from "./dialogue.ts";
 import { type Ending, Stop } from "./endings.ts";
-import type { Frame } from "./frame.ts";
+import type { Call, Frame } from "./frame.ts";
 import { acceptValue } from "./output.ts";
 
 export async function act(
@@ -34,7 +36,7 @@ function readCall(frame: Frame, call: ToolCall): Call | Refusal {
   const name = call.name;
   const tool = frame.tools.get(name);
   if (!tool) {
-    const names = [...frame.tools.keys()].join(", ");
+    const names = shownTools(frame).map((shown) => shown.name).join(", ");
     const message = frame.wording.say("tool.unknown", { name, names });
     return { name, outcome: { status: "invalid", value: null, message } };
   }

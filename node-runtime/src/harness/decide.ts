@@ -19,7 +19,7 @@ export async function decide(
   if (typeof answer === "string") return askForRepair(frame, dialogue, answer);
   dialogue.repairs = 0;
   const judge = dialogue.agent.judge;
-  if (judge === null) return answer;
+  if (judge === null || answer instanceof Stop) return answer;
   dialogue.attempts += 1;
   const verdict = await judgeAnswer(frame, dialogue, judge, answer.value);
   if (verdict instanceof Stop) return verdict;

@@ -3,18 +3,29 @@
 import { fromUser, type Message } from "../providers/messages.ts";
 import type { Agent } from "../spec/index.ts";
 
+/**
+ * `earlier` holds the turns before the question, and `messages` what came after it.
+ *
+ * `summary` stands for whatever was dropped from either.
+ */
 export class Dialogue {
   readonly agent: Agent;
   readonly system: string;
+  summary: Message[] = [];
+  earlier: Message[];
   readonly question: string;
-  messages: Message[];
+  messages: Message[] = [];
   repairs = 0;
   attempts = 0;
 
-  constructor(agent: Agent, system: string, question: string) {
+  constructor(agent: Agent, system: string, earlier: Message[], question: string) {
     this.agent = agent;
     this.system = system;
+    this.earlier = earlier;
     this.question = question;
-    this.messages = [fromUser(question)];
+  }
+
+  transcript(): Message[] {
+    return [...this.summary, ...this.earlier, fromUser(this.question), ...this.messages];
   }
 }

@@ -1,8 +1,18 @@
 /** The disclose stage: which tools the model is shown. */
 
+import { listAt, textAt } from "../providers/fields.ts";
+import type { Tool } from "../spec/index.ts";
 import type { Frame } from "./frame.ts";
 
-export function disclose(frame: Frame): string[] {
-  frame.enter("disclose");
-  return frame.workflow.tools.map((tool) => tool.declaration);
+/** Tools are added in the order in which they were found, and stay. */
+export function shownTools(frame: Frame): Tool[] {
+  const finder = frame.workflow.agent?.finder ?? null;
+  if (finder === null) return frame.workflow.tools;
+  const hits = frame.evidence.flatMap(({ tool, value }) => (tool === finder ? listAt(value) : []));
+  const names = new Set([finder, ...hits.map((hit) => textAt(hit, "source"))]);
+  return [...names].flatMap((name) => frame.tools.get(name) ?? []);
+}
+
+export function declarations(frame: Frame): string[] {
+  return shownTools(frame).map((tool) => tool.declaration);
 }

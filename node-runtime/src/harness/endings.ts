@@ -43,11 +43,19 @@ const HALTS: Record<string, Failure> = {
   deadline: "timeout",
   cancelled: "cancelled",
   journal_unwritable: "cancelled",
+  journal_mismatch: "cancelled",
+  journal_ends: "cancelled",
+  journal_altered: "cancelled",
+  history_corrupt: "cancelled",
+  history_unavailable: "cancelled",
+  approval_required: "approval_required",
+  outcome_unknown: "outcome_unknown",
 };
 
 export function halt(fault: Fault, wording: Wording): Stop | null {
   const reason = HALTS[fault.fault];
   if (reason === undefined) return null;
   const depth = fault.detail.depth;
-  return new Stop(reason, fault.fault, wording.fault(fault), typeof depth === "number" ? depth : 0);
+  const stop = new Stop(reason, fault.fault, wording.fault(fault), typeof depth === "number" ? depth : 0);
+  return reason === "approval_required" ? stop.with({ pending: fault.detail }) : stop;
 }

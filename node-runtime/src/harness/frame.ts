@@ -10,7 +10,9 @@ import { Ledger } from "./ledger.ts";
 import type { Wording } from "./wording.ts";
 
 /** What all the workflows of a run share. `facts` is what templates know as `run`. */
-export type Run = { snapshot: Snapshot; world: World; wording: Wording; facts: JsonObject };
+export type Run = { snapshot: Snapshot; world: World; wording: Wording; facts: JsonObject; hasSession: boolean };
+
+export type Call = { tool: Tool; args: Json };
 
 /** A tool call that succeeded. */
 export type Evidence = { tool: string; value: Json };
@@ -32,6 +34,8 @@ export class Frame {
   iterations = 0;
   readonly ledger = new Ledger();
   readonly evidence: Evidence[] = [];
+  readonly succeeded = new Set<string>();
+  readonly tallies = new Map<string, number>();
   readonly #prefix: string;
   #sequence = 0;
   readonly #ordinals = new Map<string, number>();

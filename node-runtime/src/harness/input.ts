@@ -5,6 +5,7 @@ import { schemaErrors } from "../values/schema.ts";
 import { asText } from "../values/template.ts";
 import { Answer, type Ending } from "./endings.ts";
 import type { Frame } from "./frame.ts";
+import { denier, redacted } from "./screening.ts";
 
 export function acceptInput(frame: Frame, value: Json): Ending {
   frame.enter("input");
@@ -12,10 +13,12 @@ export function acceptInput(frame: Frame, value: Json): Ending {
   if (Buffer.byteLength(asText(value)) > limit) {
     return frame.stop("invalid_input", "input_too_large", { bytes: limit });
   }
+  const guard = denier(frame, "input", value);
+  if (guard) return frame.stop("policy_blocked", "input_denied", { guard });
   const errors = schemaErrors(frame.workflow.input_schema, value);
   if (errors.length > 0) {
     const text = frame.wording.schemaErrors(errors);
     return frame.stop("invalid_input", "input_schema", { errors: text });
   }
-  return new Answer(value);
+  return new Answer(redacted(frame, "input", value));
 }

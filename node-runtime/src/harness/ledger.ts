@@ -2,6 +2,7 @@
 
 import type { CriterionScore, ToolUse } from "../result.ts";
 
+/** `tokens` and `cost` are what the budgets count: an estimate where no usage was reported. */
 export class Ledger {
   readonly toolsUsed: ToolUse[] = [];
   readonly criteriaApplied: CriterionScore[] = [];
@@ -10,6 +11,8 @@ export class Ledger {
   inputTokens = 0;
   outputTokens = 0;
   toolCalls = 0;
+  tokens = 0;
+  cost = 0;
 
   absorb(other: Ledger): void {
     for (const use of other.toolsUsed) this.toolsUsed.push(use);
@@ -19,5 +22,7 @@ export class Ledger {
     this.inputTokens += other.inputTokens;
     this.outputTokens += other.outputTokens;
     this.toolCalls += other.toolCalls;
+    this.tokens += other.tokens;
+    this.cost += other.cost;
   }
 }

@@ -4,9 +4,12 @@ import { runGraph } from "../graph/interpreter.ts";
 import type { Agent } from "../spec/index.ts";
 import type { Json } from "../values/json.ts";
 import { act } from "./act.ts";
+import { fitContext } from "./context.ts";
+import type { Dialogue } from "./dialogue.ts";
+import { recall, remember } from "./history.ts";
 import { decide } from "./decide.ts";
-import { disclose } from "./disclose.ts";
-import { type Ending, Stop } from "./endings.ts";
+import { declarations } from "./disclose.ts";
+import { Answer, type Ending, Stop } from "./endings.ts";
 import type { Frame } from "./frame.ts";
 import { acceptInput } from "./input.ts";
 import { callModel } from "./model.ts";
@@ -21,12 +24,20 @@ export async function runWorkflow(frame: Frame, value: Json): Promise<Ending> {
 }
 
 async function runAgent(frame: Frame, agent: Agent, value: Json): Promise<Ending> {
-  const dialogue = openDialogue(frame, agent, value);
+  const earlier = await recall(frame, agent);
+  if (earlier instanceof Stop) return earlier;
+  const dialogue = openDialogue(frame, agent, earlier, value);
   if (dialogue instanceof Stop) return dialogue;
-  const tools = disclose(frame);
+  frame.enter("disclose");
+  const ending = await converse(frame, dialogue);
+  return ending instanceof Answer ? remember(frame, agent, value, ending) : ending;
+}
+
+async function converse(frame: Frame, dialogue: Dialogue): Promise<Ending> {
   let ending: Ending | null = null;
   while (ending === null) {
-    const stop = checkPolicy(frame);
+    const tools = declarations(frame);
+    const stop = checkPolicy(frame) ?? (await fitContext(frame, dialogue, tools));
     if (stop) return stop;
     const reply = await callModel(frame, dialogue, tools);
     if (reply instanceof Stop) return reply;

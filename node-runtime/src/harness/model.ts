@@ -2,7 +2,7 @@
 
 import type { AssistantMessage, Message } from "../providers/messages.ts";
 import { encodeDialogue } from "../providers/registry.ts";
-import type { Model } from "../spec/index.ts";
+import type { Agent, Model } from "../spec/index.ts";
 import { trim } from "../values/text.ts";
 import {
   type Fault,
@@ -15,10 +15,13 @@ import type { Dialogue } from "./dialogue.ts";
 import { halt, Stop } from "./endings.ts";
 import type { Frame } from "./frame.ts";
 import { buildRequest } from "./request.ts";
+import { checkModelBudgets, spendTokens } from "./policy.ts";
+import { messageTokens, requestTokens } from "./tokens.ts";
 
 const FAILURES = {
   model: ["model_error", "stop.model_failed"],
   judge: ["judge_error", "stop.judge_failed"],
+  summary: ["model_error", "stop.model_failed"],
 } as const;
 
 type Source = keyof typeof FAILURES;
@@ -33,7 +36,7 @@ export async function callModel(
   frame.ledger.iterations += 1;
   const agent = dialogue.agent;
   const model = dialogue.repairs ? agent.repair.model : agent.model;
-  const reply = await askModel(frame, "model", model, dialogue.system, dialogue.messages, tools);
+  const reply = await askModel(frame, "model", model, dialogue.system, dialogue.transcript(), tools);
   if (reply instanceof Stop) return reply;
   const message: AssistantMessage = {
     role: "assistant",
@@ -53,6 +56,8 @@ export async function askModel(
   messages: Message[],
   tools: string[],
 ): Promise<ModelReply | Stop> {
+  const overspent = checkModelBudgets(frame);
+  if (overspent) return overspent;
   const scope = encodeDialogue(model.provider, system, messages);
   if (tools.length > 0) scope.tools = `[${tools.join(",")}]`;
   const request = buildRequest(model.request, scope);
@@ -64,10 +69,21 @@ export async function askModel(
   if (stop) return stop;
   frame.ledger.modelCalls += 1;
   if ("fault" in reply) return failure(frame, source, reply);
-  frame.ledger.inputTokens += reply.input_tokens;
-  frame.ledger.outputTokens += reply.output_tokens;
+  charge(frame, source, reply, () => requestTokens(system, messages, tools));
   const code = flaw(reply);
   return code === null ? reply : failure(frame, source, fault(code));
+}
+
+function charge(frame: Frame, source: Source, reply: ModelReply, estimate: () => number): void {
+  let [read, written] = [reply.input_tokens, reply.output_tokens];
+  frame.ledger.inputTokens += read;
+  frame.ledger.outputTokens += written;
+  if (read + written === 0) {
+    const said: AssistantMessage = { role: "assistant", text: reply.text, calls: reply.calls, opaque: null };
+    [read, written] = [estimate(), messageTokens([said])];
+  }
+  const prices = (frame.workflow.agent as Agent).prices;
+  spendTokens(frame, source === "judge" ? prices.judge : prices.model, read, written);
 }
 
 function flaw(reply: ModelReply): string | null {

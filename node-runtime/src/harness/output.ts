@@ -1,4 +1,4 @@
-/** Holds an answer, or the value that stands for one, to the output schema. */
+/** Holds an answer, or the value that stands for one, to the guards and the output schema. */
 
 import { type Json, JsonError, parse } from "../values/json.ts";
 import { schemaErrors } from "../values/schema.ts";
@@ -6,11 +6,12 @@ import { asText } from "../values/template.ts";
 import { trim } from "../values/text.ts";
 import { Answer, type Ending } from "./endings.ts";
 import type { Frame } from "./frame.ts";
+import { denier, redacted } from "./screening.ts";
 
 const FENCE = "```";
 
 /** The answer's value, or what is wrong with it. */
-export function readAnswer(frame: Frame, text: string): Answer | string {
+export function readAnswer(frame: Frame, text: string): Ending | string {
   if (frame.workflow.output_kind === "text") return checked(frame, text);
   const value = parseWritten(text);
   return value === undefined ? frame.wording.say("output.not_json") : checked(frame, value);
@@ -19,7 +20,7 @@ export function readAnswer(frame: Frame, text: string): Answer | string {
 /** For an output that no model wrote, and so cannot be asked for again. */
 export function acceptValue(frame: Frame, value: Json): Ending {
   const answer = checked(frame, frame.workflow.output_kind === "text" ? asText(value) : value);
-  if (answer instanceof Answer) return answer;
+  if (typeof answer !== "string") return answer;
   return frame.stop("invalid_output", "output_schema", { errors: answer });
 }
 
@@ -37,7 +38,10 @@ export function parseWritten(written: string): Json | undefined {
   }
 }
 
-function checked(frame: Frame, value: Json): Answer | string {
+function checked(frame: Frame, original: Json): Ending | string {
+  const guard = denier(frame, "output", original);
+  if (guard) return frame.stop("policy_blocked", "output_denied", { guard });
+  const value = redacted(frame, "output", original);
   const errors = schemaErrors(frame.workflow.output_schema, value);
   return errors.length > 0 ? frame.wording.schemaErrors(errors) : new Answer(value);
 }

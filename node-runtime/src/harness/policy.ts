@@ -1,5 +1,6 @@
 /** The policy stage: may the run spend more? */
 
+import type { Price } from "../spec/index.ts";
 import type { Stop } from "./endings.ts";
 import type { Frame } from "./frame.ts";
 
@@ -16,6 +17,29 @@ export function checkPolicy(frame: Frame): Stop | null {
     }
   }
   return null;
+}
+
+/** What a call will use is not known before it ends, so the last one may pass a budget. */
+export function checkModelBudgets(frame: Frame): Stop | null {
+  let tokens = 0;
+  let cost = 0;
+  for (const holder of frame.lineage) {
+    tokens += holder.ledger.tokens;
+    cost += holder.ledger.cost;
+    const limits = holder.workflow.limits;
+    if (limits.tokens !== null && tokens >= limits.tokens) {
+      return holder.stop("budget_exceeded", "tokens", { limit: limits.tokens });
+    }
+    if (limits.cost !== null && cost >= limits.cost) {
+      return holder.stop("budget_exceeded", "cost", { limit: limits.cost });
+    }
+  }
+  return null;
+}
+
+export function spendTokens(frame: Frame, price: Price | null, read: number, written: number): void {
+  frame.ledger.tokens += read + written;
+  if (price) frame.ledger.cost += (read * price.input + written * price.output) / 1e6;
 }
 
 /** A batch that does not fit is not started at all. */

@@ -1,5 +1,6 @@
 /** The prompt stage. */
 
+import type { Message } from "../providers/messages.ts";
 import type { Agent } from "../spec/index.ts";
 import { type Json, JsonError } from "../values/json.ts";
 import { asText, render } from "../values/template.ts";
@@ -7,11 +8,11 @@ import { Dialogue } from "./dialogue.ts";
 import type { Stop } from "./endings.ts";
 import type { Frame } from "./frame.ts";
 
-export function openDialogue(frame: Frame, agent: Agent, value: Json): Dialogue | Stop {
+export function openDialogue(frame: Frame, agent: Agent, earlier: Message[], value: Json): Dialogue | Stop {
   frame.enter("prompt");
   try {
     const system = render(agent.prompt, { input: value, run: frame.run.facts });
-    return new Dialogue(agent, system, asText(value));
+    return new Dialogue(agent, system, earlier, asText(value));
   } catch (error) {
     if (error instanceof JsonError) return frame.stop("invalid_input", "input_not_json");
     throw error;

@@ -20,8 +20,11 @@ export async function runToResult(
 ): Promise<Result<Json>> {
   const wording = new Wording(snapshot.spec);
   const facts = { caller: journal.opening.caller ?? wording.say("anonymous") };
-  const frame = new Frame({ snapshot, world: journal, wording, facts }, snapshot.spec, emit);
-  const ending = (await readClock(frame)) ?? (await runWorkflow(frame, journal.opening.input));
+  const hasSession = journal.opening.session !== null;
+  const frame = new Frame({ snapshot, world: journal, wording, facts, hasSession }, snapshot.spec, emit);
+  let ending = (await readClock(frame)) ?? (await runWorkflow(frame, journal.opening.input));
+  const objection = journal.audit();
+  if (objection) ending = halt(objection, wording) ?? ending;
   return finalize(frame, ending, journal.traceDigest());
 }
 

@@ -6,6 +6,7 @@
  */
 
 export type * from "./graph.ts";
+export type * from "./guards.ts";
 export type * from "./judge.ts";
 export type * from "./mcp.ts";
 export type * from "./rag.ts";

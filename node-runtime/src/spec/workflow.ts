@@ -2,6 +2,7 @@
 
 import type { Json } from "../values/json.ts";
 import type { Graph } from "./graph.ts";
+import type { Guard } from "./guards.ts";
 import type { Judge } from "./judge.ts";
 import type { Model } from "./requests.ts";
 import type { TextTemplate } from "./templates.ts";
@@ -14,13 +15,39 @@ import type { Tool } from "./tools.ts";
  */
 export type Repair = { model: Model; question: TextTemplate; attempts: number };
 
-/** The scope of `prompt` has `input` and `run`. */
-export type Agent = { model: Model; prompt: TextTemplate; repair: Repair; judge: Judge | null };
+/** `tokens` is the room kept for the summary. */
+export type Summarizer = { system: string; tokens: number };
+
+/** `tokens` is what a request may hold. Without a `summarizer`, what does not fit is dropped. */
+export type ContextWindow = { tokens: number; summarizer: Summarizer | null };
+
+/** For a million tokens. */
+export type Price = { input: number; output: number };
+
+export type Prices = { model: Price | null; judge: Price | null };
+
+/**
+ * The scope of `prompt` has `input` and `run`.
+ *
+ * `finder` names the tool whose hits are other tools. Until it finds one, that is not shown.
+ */
+export type Agent = {
+  model: Model;
+  prompt: TextTemplate;
+  repair: Repair;
+  judge: Judge | null;
+  history_turns: number | null;
+  finder: string | null;
+  context: ContextWindow | null;
+  prices: Prices;
+};
 
 export type Limits = {
   iterations: number | null;
   tool_calls: number | null;
   seconds: number | null;
+  tokens: number | null;
+  cost: number | null;
 };
 
 /**
@@ -35,6 +62,7 @@ export type Workflow = {
   output_schema: Json;
   output_kind: "text" | "json";
   tools: Tool[];
+  guards: Guard[];
   limits: Limits;
   agent: Agent | null;
   graph: Graph | null;

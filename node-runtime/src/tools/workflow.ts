@@ -8,6 +8,8 @@ import type { Workflow, WorkflowCall } from "../spec/index.ts";
 import type { Json } from "../values/json.ts";
 import type { Outcome } from "./outcome.ts";
 
+const BLOCKING = ["policy_blocked", "approval_required"];
+
 export async function callWorkflow(site: Site, call: WorkflowCall, args: Json): Promise<Outcome> {
   const run = site.frame.run;
   const workflow = run.snapshot.spec.workflows[call.workflow] as Workflow;
@@ -17,5 +19,6 @@ export async function callWorkflow(site: Site, call: WorkflowCall, args: Json): 
   const facts = { reason: ending.reason, cause: ending.message };
   const message = run.wording.say("tool.workflow_stopped", facts);
   const stop = ending.depth < child.depth ? ending : null;
-  return { status: "error", value: null, message, stop, ledger: child.ledger };
+  const status = BLOCKING.includes(ending.reason) ? "blocked" : "error";
+  return { status, value: null, message, stop, ledger: child.ledger };
 }

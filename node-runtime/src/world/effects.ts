@@ -53,6 +53,19 @@ export type McpReply = { text: string; structured: Json; is_error: boolean };
 /** `now` is UTC to the second, as `2026-01-31T09:00:00Z`. */
 export type ClockReply = { now: string };
 
+/** `tool` is the name that `tools_used` has, with the path of its sub-workflow. */
+export type ApprovalRequest = { tool: string; args: Json };
+
+export type ApprovalReply = { approved: boolean };
+
+/** An accepted turn of a conversation, as the model reads it. */
+export type Turn = { input: string; output: string };
+
+export type RecallRequest = { turns: number };
+
+/** The turns that were recalled, oldest first. There are none in the reply to `remember`. */
+export type HistoryReply = { turns: Turn[] };
+
 /** When `World.elapsed()` reaches `at`, the workflow at `depth` has used up its `seconds`. */
 export type Deadline = { at: number; seconds: number; depth: number };
 
@@ -76,8 +89,14 @@ export type McpEffect = Positioned & {
   writes: boolean;
 };
 
-export type Effect = ClockEffect | ModelEffect | HttpEffect | McpEffect;
-export type Reply = ClockReply | ModelReply | HttpReply | McpReply | Fault;
+export type ApprovalEffect = { kind: "approval"; step: string; request: ApprovalRequest };
+
+export type RecallEffect = { kind: "recall"; step: string; request: RecallRequest };
+
+export type RememberEffect = { kind: "remember"; step: string; request: Turn };
+
+export type Effect = ClockEffect | ModelEffect | HttpEffect | McpEffect | ApprovalEffect | RecallEffect | RememberEffect;
+export type Reply = ClockReply | ModelReply | HttpReply | McpReply | ApprovalReply | HistoryReply | Fault;
 
 export interface World {
   /** Never rejects. Any effect may end in the faults `deadline` and `cancelled`. */

@@ -1,38 +1,58 @@
 /** A journal on disk: JSON Lines, readable by its owner alone. */
 
-import {
-  closeSync,
-  fsyncSync,
-  openSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { closeSync, existsSync, fsyncSync, openSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { UsageError } from "../errors.ts";
-import { canonical, isObject, JsonError, parse } from "../values/json.ts";
-import type { JournalRecord, Opening, Sink } from "./journal.ts";
+import { canonical, isObject } from "../values/json.ts";
+import type { Sink } from "./journal.ts";
+import { lock, unlock } from "./journal-lock.ts";
+import { type JournalRecord, type Opening, type Recording, readRecord, readRecording } from "./recording.ts";
+import { errorCode, makeFolderFor } from "./state.ts";
 
 const UNFINISHED: unknown[] = ["approval_required", "cancelled", "outcome_unknown"];
 
+/** Until it is created or reopened, it stores nothing. */
 export class JournalFile implements Sink {
-  readonly #descriptor: number;
+  readonly location: string;
+  readonly #path: string;
+  #descriptor: number | null = null;
+  #claim: string | null = null;
 
-  constructor(descriptor: number) {
-    this.#descriptor = descriptor;
+  constructor(path: string) {
+    this.location = resolve(path);
+    this.#path = path;
   }
 
   /** Replaces the journal of a finished run, and nothing else. */
-  static create(path: string, opening: Opening): JournalFile {
-    let file: JournalFile | undefined;
+  create(records: JournalRecord[]): void {
     try {
-      if (statSync(path, { throwIfNoEntry: false })?.isFile()) removeFinished(path);
-      file = new JournalFile(openSync(path, "a", 0o600));
-      file.#write(opening, false);
-      return file;
+      // A device or a pipe has no folder to lock it in, and cannot be resumed.
+      if (isFile(this.#path) || !existsSync(this.#path)) this.#claim = lock(this.#path);
+      if (isFile(this.#path)) this.#removeFinished();
+      this.#descriptor = openSync(this.#path, "a", 0o600);
+      for (const record of records) this.#write(record, false);
     } catch (error) {
-      file?.close();
-      throw error instanceof UsageError ? error : unwritable(path, error);
+      throw error instanceof UsageError ? error : this.#unwritable(error);
+    }
+  }
+
+  read(specDigest: string): Recording {
+    return this.#parse(this.#contents(), specDigest);
+  }
+
+  /** Nothing is changed unless the whole file can be read. Then a torn last line is cut off. */
+  reopen(specDigest: string): Recording {
+    try {
+      if (isFile(this.#path)) this.#claim = lock(this.#path);
+      const data = this.#contents();
+      const recording = this.#parse(data, specDigest);
+      const whole = wholeLines(data);
+      truncateSync(this.#path, whole.length);
+      this.#descriptor = openSync(this.#path, "a");
+      writeFileSync(this.#descriptor, whole.at(-1) === 0x0a ? "" : "\n");
+      return recording;
+    } catch (error) {
+      throw error instanceof UsageError ? error : this.#unwritable(error);
     }
   }
 
@@ -46,41 +66,98 @@ export class JournalFile implements Sink {
   }
 
   close(): void {
-    closeSync(this.#descriptor);
+    if (this.#descriptor !== null) closeSync(this.#descriptor);
+    if (this.#claim !== null) unlock(this.#claim);
   }
 
   #write(record: JournalRecord, durable: boolean): void {
+    if (this.#descriptor === null) return;
     writeFileSync(this.#descriptor, `${canonical(record)}\n`);
-    if (durable) fsyncSync(this.#descriptor);
+    if (durable && this.#claim !== null) fsyncSync(this.#descriptor);
+  }
+
+  #contents(): Buffer {
+    try {
+      return readFileSync(this.#path);
+    } catch (error) {
+      throw new UsageError(`Cannot read the journal ${this.#path} (${errorCode(error)}). Check its path.`);
+    }
+  }
+
+  #parse(data: Buffer, specDigest: string): Recording {
+    return readRecording(this.#path, text(wholeLines(data)).split("\n"), specDigest);
+  }
+
+  #removeFinished(): void {
+    const lastLine = text(this.#contents()).split(/\r?\n/).findLast((line) => line);
+    if (lastLine && !endsRun(lastLine)) {
+      throw new UsageError(
+        `${this.#path} exists and is not the journal of a finished run. ` +
+          "Resume it, remove it, or choose another path for the journal.",
+      );
+    }
+    rmSync(this.#path);
+  }
+
+  #unwritable(error: unknown): UsageError {
+    return new UsageError(
+      `Cannot write the journal ${this.#path} (${errorCode(error)}). ` + "Check its folder and free space.",
+    );
   }
 }
 
-function removeFinished(path: string): void {
-  const lastLine = readFileSync(path, "utf8")
-    .split(/\r?\n/)
-    .findLast((line) => line);
-  if (lastLine && !endsRun(lastLine)) {
-    throw new UsageError(
-      `${path} exists and is not the journal of a finished run. ` +
-        "Remove it, or choose another path for the journal.",
-    );
+/** Keeps the records in memory, and makes a file of them only if the run pauses. */
+export class JournalOnPause implements Sink {
+  location = "";
+  readonly #locate: () => string;
+  readonly #records: JournalRecord[];
+  #file: JournalFile | null = null;
+
+  constructor(locate: () => string, opening: Opening) {
+    this.#locate = locate;
+    this.#records = [opening];
   }
-  rmSync(path);
+
+  async append(record: JournalRecord, durable: boolean): Promise<boolean> {
+    if (this.#file === null && record.type !== "question") {
+      this.#records.push(record);
+      return true;
+    }
+    try {
+      return await (this.#file ?? this.#create()).append(record, durable);
+    } catch {
+      return false;
+    }
+  }
+
+  close(): void {
+    this.#file?.close();
+  }
+
+  #create(): JournalFile {
+    this.location = this.#locate();
+    makeFolderFor(this.location);
+    this.#file = new JournalFile(this.location);
+    this.#file.create(this.#records);
+    return this.#file;
+  }
+}
+
+function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile();
+}
+
+function text(data: Buffer): string {
+  return new TextDecoder().decode(data);
+}
+
+/** A last line without its line end is torn, unless it is a whole record all the same. */
+function wholeLines(data: Buffer): Buffer {
+  const start = data.lastIndexOf("\n") + 1;
+  return isObject(readRecord(text(data.subarray(start)))) ? data : data.subarray(0, start);
 }
 
 function endsRun(line: string): boolean {
-  try {
-    const record = parse(line);
-    return isObject(record) && record.type === "end" && !UNFINISHED.includes(record.stop_reason);
-  } catch (error) {
-    if (error instanceof JsonError) return false;
-    throw error;
-  }
-}
-
-function unwritable(path: string, error: unknown): UsageError {
-  const code = (error as NodeJS.ErrnoException).code ?? "EIO";
-  return new UsageError(
-    `Cannot write the journal ${path} (${code}). Check its folder and free space.`,
-  );
+  const record = readRecord(line);
+  return isObject(record) && record.type === "end" && !UNFINISHED.includes(record.stop_reason);
 }

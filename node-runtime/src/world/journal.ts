@@ -1,95 +1,131 @@
-/** Records each effect under its position in the run. The core sees exactly what is recorded. */
+/**
+ * Records each effect under its position in the run. The core sees exactly what is recorded.
+ *
+ * A run is resumed or replayed by running it again from its start: an effect that the journal holds
+ * already is answered from there.
+ */
 
-import { digest, type Json } from "../values/json.ts";
-import { type Effect, fault, type Reply, type World } from "./effects.ts";
+import { canonical, digest } from "../values/json.ts";
+import { type Effect, type Fault, fault, type Reply, type World } from "./effects.ts";
+import { type Entry, inOrder, type JournalRecord, type Opening, type Recording, type Request } from "./recording.ts";
 
-export const FORMAT = 1;
-
-export type Opening = {
-  type: "run";
-  format: number;
-  spec_digest: string;
-  run_id: string;
-  input: Json;
-  session: string | null;
-  caller: string | null;
-};
-
-/** Stands before a write is sent, so that a crash cannot hide that it may have happened. */
-export type Intent = { type: "intent"; step: string; kind: string; request: Json };
-
-export type Entry = { type: "effect"; step: string; kind: string; request: Json; reply: Reply };
-
-export type Closing = { type: "end"; stop_reason: string; trace_digest: string };
-
-export type JournalRecord = Opening | Intent | Entry | Closing;
+// After these an effect has no result yet, and a later run may still perform it.
+const POSTPONING = ["cancelled", "history_corrupt", "history_unavailable"];
 
 export interface Sink {
+  /** What a paused run reports as its journal. */
+  readonly location: string;
+
   /** False when the record could not be stored. A durable one must outlive a power cut. */
   append(record: JournalRecord, durable: boolean): Promise<boolean>;
 }
 
-/** A World that passes effects on to another, and keeps them. */
+/** A World that passes effects on to another, and keeps them. Without one, it only replays. */
 export class Journal implements World {
   readonly opening: Opening;
-  readonly #world: World;
-  readonly #sink: Sink | null;
-  readonly #entries = new Map<string, Entry>();
-  #broken = false;
+  readonly #recording: Recording;
+  readonly #world: World | null;
+  readonly #sink: Sink;
+  readonly #used = new Set<string>();
+  #isBroken = false;
+  #hasStrayed = false;
 
-  constructor(opening: Opening, world: World, sink: Sink | null) {
-    this.opening = opening;
+  constructor(recording: Recording, world: World | null, sink: Sink) {
+    this.opening = recording.opening;
+    this.#recording = recording;
     this.#world = world;
     this.#sink = sink;
   }
 
   async perform(effect: Effect): Promise<Reply> {
-    const { step, kind, request } = effect;
-    const durable = writes(effect);
-    if (durable) await this.#store({ type: "intent", step, kind, request }, true);
-    if (this.#broken) return fault("journal_unwritable");
-    const reply = await this.#world.perform(effect);
-    // A cancelled effect has no result: a later run may still perform it.
-    if ("fault" in reply && reply.fault === "cancelled") return reply;
-    const entry: Entry = { type: "effect", step, kind, request, reply };
-    if (!(await this.#store(entry, durable))) return fault("journal_unwritable");
-    this.#entries.set(step, entry);
-    return reply;
+    const entry = this.#recording.entries.get(effect.step);
+    if (entry !== undefined) return this.#recorded(effect, entry);
+    if (this.#recording.intents.has(effect.step)) return fault("outcome_unknown", { step: effect.step });
+    if (this.#world === null) return this.#unrecorded(effect);
+    return this.#record(effect, this.#world);
   }
 
   elapsed(): number {
-    return this.#world.elapsed();
+    return this.#world ? this.#world.elapsed() : 0;
+  }
+
+  /** Answers the one question that the run paused at, if it has not been answered. */
+  async answer(approved: boolean): Promise<void> {
+    const question = this.#recording.pending();
+    if (question) {
+      const { step, kind, request } = question;
+      await this.#store({ type: "effect", step, kind, request, reply: { approved } }, true);
+    }
   }
 
   traceDigest(): string {
-    return digest([...this.#entries.values()].sort((a, b) => comparePositions(a.step, b.step)));
+    return digest(inOrder([...this.#used]).map((step) => this.#recording.entries.get(step) as Entry));
+  }
+
+  /** A run that was read from the journal alone must end with the digest that it had. */
+  audit(): Fault | null {
+    const closing = this.#recording.closing;
+    if (closing && !this.#hasStrayed && closing.trace_digest !== this.traceDigest()) {
+      return fault("journal_altered");
+    }
+    return null;
   }
 
   async close(stopReason: string, traceDigest: string): Promise<void> {
-    await this.#store({ type: "end", stop_reason: stopReason, trace_digest: traceDigest }, false);
+    if (this.#recording.closing === null && !this.#hasStrayed) {
+      await this.#store({ type: "end", stop_reason: stopReason, trace_digest: traceDigest }, false);
+    }
+  }
+
+  #recorded(effect: Effect, entry: Entry): Reply {
+    if (canonical([entry.kind, entry.request]) !== canonical([effect.kind, effect.request])) {
+      return this.#mismatch(effect);
+    }
+    this.#used.add(effect.step);
+    return entry.reply;
+  }
+
+  #unrecorded(effect: Effect): Fault {
+    const closing = this.#recording.closing;
+    if (effect.kind === "approval" && this.#recording.questions.has(effect.step)) {
+      return fault("approval_required", { ...effect.request, journal: this.#sink.location });
+    }
+    if (closing === null || closing.stop_reason === "cancelled") {
+      return fault("journal_ends", { step: effect.step });
+    }
+    return this.#mismatch(effect);
+  }
+
+  #mismatch(effect: Effect): Fault {
+    this.#hasStrayed = true;
+    return fault("journal_mismatch", { step: effect.step });
+  }
+
+  async #record(effect: Effect, world: World): Promise<Reply> {
+    const { step, kind, request } = effect;
+    const isWrite = writes(effect);
+    if (isWrite && !this.#hasStrayed) await this.#store({ type: "intent", step, kind, request }, true);
+    if (this.#isBroken || this.#hasStrayed) return fault(this.#isBroken ? "journal_unwritable" : "cancelled");
+    const reply = await world.perform(effect);
+    const code = "fault" in reply ? reply.fault : "";
+    if (POSTPONING.includes(code)) return reply;
+    let record: Request | Entry = { type: "effect", step, kind, request, reply };
+    if (code === "approval_required") record = { type: "question", step, kind, request };
+    if (!(await this.#store(record, isWrite || kind === "approval"))) return fault("journal_unwritable");
+    if (record.type === "question") return this.#unrecorded(effect);
+    this.#used.add(step);
+    return reply;
   }
 
   /** After one failure nothing is added, so only the last line can be torn. */
   async #store(record: JournalRecord, durable: boolean): Promise<boolean> {
-    if (this.#sink && !this.#broken && !(await this.#sink.append(record, durable))) {
-      this.#broken = true;
+    if (this.#isBroken || !(await this.#sink.append(record, durable))) {
+      this.#isBroken = true;
+      return false;
     }
-    return !this.#broken;
+    this.#recording.add(record);
+    return true;
   }
-}
-
-export function position(step: string): number[] {
-  return step.split("/").map((segment) => Number.parseInt(segment, 10));
-}
-
-/** The order in which Python compares lists. */
-function comparePositions(leftStep: string, rightStep: string): number {
-  const [left, right] = [position(leftStep), position(rightStep)];
-  for (const [level, sequence] of left.entries()) {
-    const difference = sequence - (right[level] ?? 0);
-    if (difference !== 0) return difference;
-  }
-  return left.length - right.length;
 }
 
 function writes(effect: Effect): boolean {

@@ -2,8 +2,8 @@
 
 from .errors import UsageError
 from .events import Event
-from .pipeline import Pipeline, RunOptions
+from .pipeline import Pipeline, ResumeOptions, RunOptions
 from .result import Result
 from .snapshot import Snapshot
 
-__all__ = ["Event", "Pipeline", "Result", "RunOptions", "Snapshot", "UsageError"]
+__all__ = ["Event", "Pipeline", "Result", "ResumeOptions", "RunOptions", "Snapshot", "UsageError"]

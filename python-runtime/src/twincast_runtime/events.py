@@ -53,6 +53,15 @@ class ToolResultEvent(TypedDict):
     status: ToolStatus
 
 
+class GuardEvent(TypedDict):
+    """A guard has denied, redacted, blocked or asked. `guard` is its place, such as `guards[0]`."""
+
+    type: Literal["guard"]
+    workflow: str
+    guard: str
+    kind: str
+
+
 class VerdictEvent(TypedDict):
     type: Literal["verdict"]
     workflow: str
@@ -69,6 +78,13 @@ class TextEvent(TypedDict):
 
 
 Event: TypeAlias = (
-    StageEvent | NodeEvent | RouteEvent | ToolCallEvent | ToolResultEvent | VerdictEvent | TextEvent
+    StageEvent
+    | NodeEvent
+    | RouteEvent
+    | ToolCallEvent
+    | ToolResultEvent
+    | GuardEvent
+    | VerdictEvent
+    | TextEvent
 )
 Listener: TypeAlias = Callable[[Event], object]

@@ -6,7 +6,9 @@ import asyncio
 import copy
 import logging
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from contextlib import closing
+from functools import partial
 from typing import Any, Generic, TypedDict, TypeVar, Unpack
 
 from .errors import UsageError
@@ -15,38 +17,59 @@ from .events import Event, Listener
 from .harness.start import refuse_input, run_to_result
 from .result import Result
 from .snapshot import Snapshot
-from .values.json import Json, JsonError, adopt
+from .values.json import JsonError, adopt
 from .values.text import well_formed
+from .world.attended import Approver, AttendedWorld
 from .world.connections import Connections
-from .world.journal import FORMAT, Journal, Opening
-from .world.journal_file import JournalFile
+from .world.conversations import Conversation, ConversationFiles, Conversations
+from .world.journal import Journal, Sink
+from .world.journal_file import JournalFile, JournalOnPause
 from .world.live import LiveWorld
+from .world.recording import FORMAT, Opening, Recording
 from .world.secrets import Secrets
+from .world.state import state_file
 from .world.variables import resolve_variables
 
 Input = TypeVar("Input")
 Output = TypeVar("Output")
 
 
-class RunOptions(TypedDict, total=False):
+class _Options(TypedDict, total=False):
     """`env` gives variables for this run alone. Setting `cancel` stops it with `cancelled`."""
 
-    session: str | None
-    caller: str | None
     env: Mapping[str, str] | None
     on_event: Listener | None
-    journal: str | os.PathLike[str] | None
     cancel: asyncio.Event | None
+
+
+class RunOptions(_Options, total=False):
+    session: str | None
+    caller: str | None
+    approve: Approver | None
+    journal: str | os.PathLike[str] | None
+
+
+class ResumeOptions(_Options, total=False):
+    """True or False as `approve` answers the call that the run paused at, and no other."""
+
+    approve: Approver | bool | None
 
 
 class Pipeline(Generic[Input, Output]):
     """A workflow and its open connections. Any number of runs may share one at once."""
 
-    def __init__(self, snapshot: Snapshot, *, environ: Mapping[str, str] = os.environ) -> None:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        *,
+        environ: Mapping[str, str] = os.environ,
+        conversations: Conversations | None = None,
+    ) -> None:
         self.spec = snapshot.spec
         self.digest = snapshot.digest
         self._snapshot = snapshot
         self._environ = environ
+        self._conversations = conversations or ConversationFiles(environ)
         self._connections = ConnectionsByLoop(lambda: Connections(environ))
 
     def run(self, input: Input, **options: Unpack[RunOptions]) -> Result[Output]:
@@ -55,27 +78,66 @@ class Pipeline(Generic[Input, Output]):
 
     async def arun(self, input: Input, **options: Unpack[RunOptions]) -> Result[Output]:
         """Raises `UsageError` if the run cannot start. Every other failure is a stop reason."""
-        _check_options(options)
-        values = self._variables(options.get("env"))
-        secrets = self._secrets(values)
+        _check_options(options, RunOptions.__annotations__)
+        _check_approver(options.get("approve"))
         try:
-            opening = self._opening(secrets.scrub_json(adopt(input)), options)
+            opening = self.begin(input, options)
         except JsonError:
             return self.refuse_input("input_not_json")
-        connections = await self._connections.current()
-        limit = self.spec["bounds"]["response_bytes"]
-        cancel = options.get("cancel")
-        world = LiveWorld(connections, values, secrets, opening["run_id"], limit, cancel)
         path = options.get("journal")
-        file = None if path is None else JournalFile.create(os.fspath(path), opening)
-        try:
-            journal = Journal(opening, world, file)
-            result = await run_to_result(self._snapshot, journal, _guarded(options.get("on_event")))
-            await journal.close(result.stop_reason, result.trace_digest)
-            return result
-        finally:
-            if file:
-                file.close()
+        if path is None:
+            locate = partial(state_file, self._environ, "runs", opening["run_id"])
+            with closing(JournalOnPause(locate, opening)) as sink:
+                return await self.carry_out(Recording(opening), sink, options)
+        with closing(JournalFile(os.fspath(path))) as file:
+            file.create([opening])
+            return await self.carry_out(Recording(opening), file, options)
+
+    def resume(
+        self, journal: str | os.PathLike[str], **options: Unpack[ResumeOptions]
+    ) -> Result[Output]:
+        return run_blocking(self.aresume(journal, **options))
+
+    async def aresume(
+        self, journal: str | os.PathLike[str], **options: Unpack[ResumeOptions]
+    ) -> Result[Output]:
+        """Goes on with a paused or interrupted run. No finished effect is repeated."""
+        _check_options(options, ResumeOptions.__annotations__)
+        if not isinstance(options.get("approve"), bool):
+            _check_approver(options.get("approve"))
+        with closing(JournalFile(os.fspath(journal))) as file:
+            return await self.carry_out(file.reopen(self.digest), file, options)
+
+    async def replay(self, journal: str, on_event: Listener | None = None) -> Result[Output]:
+        """Runs again from the journal alone, and changes nothing."""
+        file = JournalFile(journal)
+        playback = Journal(file.read(self.digest), None, file)
+        return await run_to_result(self._snapshot, playback, _guarded(on_event))
+
+    def begin(self, input: Input, options: RunOptions) -> Opening:
+        """With `carry_out`, for a host that keeps journals itself. May raise `JsonError`."""
+        secrets = self._secrets(self._variables(options.get("env")))
+        return {
+            "type": "run",
+            "format": FORMAT,
+            "spec_digest": self.digest,
+            "run_id": os.urandom(16).hex(),
+            "input": secrets.scrub_json(adopt(input)),
+            "session": _identifier("session", options.get("session")),
+            "caller": _identifier("caller", options.get("caller")),
+        }
+
+    async def carry_out(
+        self, recording: Recording, sink: Sink, options: RunOptions | ResumeOptions
+    ) -> Result[Output]:
+        approve = options.get("approve")
+        approver = None if isinstance(approve, bool) else approve
+        journal = Journal(recording, await self._world(recording.opening, approver, options), sink)
+        if isinstance(approve, bool):
+            await journal.answer(approve)
+        result = await run_to_result(self._snapshot, journal, _guarded(options.get("on_event")))
+        await journal.close(result.stop_reason, result.trace_digest)
+        return result
 
     def check_variables(self, env: Mapping[str, str] | None = None) -> None:
         self._variables(env)
@@ -98,23 +160,27 @@ class Pipeline(Generic[Input, Output]):
         names = [variable["name"] for variable in self.spec["variables"] if variable["secret"]]
         return Secrets([values[name] for name in names if name in values])
 
-    def _opening(self, value: Json, options: RunOptions) -> Opening:
-        return {
-            "type": "run",
-            "format": FORMAT,
-            "spec_digest": self.digest,
-            "run_id": os.urandom(16).hex(),
-            "input": value,
-            "session": _identifier("session", options.get("session")),
-            "caller": _identifier("caller", options.get("caller")),
-        }
+    async def _world(
+        self, opening: Opening, approver: Approver | None, options: _Options
+    ) -> AttendedWorld:
+        values = self._variables(options.get("env"))
+        connections = await self._connections.current()
+        limit = self.spec["bounds"]["response_bytes"]
+        run_id, caller, cancel = opening["run_id"], opening["caller"], options.get("cancel")
+        live = LiveWorld(connections, values, self._secrets(values), run_id, limit, cancel, caller)
+        conversation = Conversation(self.spec["name"], caller, opening["session"])
+        return AttendedWorld(live, approver, self._conversations, conversation, run_id, cancel)
 
 
-def _check_options(options: Mapping[str, Any]) -> None:
-    known = RunOptions.__annotations__
+def _check_options(options: Mapping[str, Any], known: Collection[str]) -> None:
     for name in options:
         if name not in known:
             raise UsageError(f"There is no option {name}. The options are: {', '.join(known)}.")
+
+
+def _check_approver(approve: object) -> None:
+    if approve is not None and not callable(approve):
+        raise UsageError("The option approve must be a function, which is asked for each call.")
 
 
 def _identifier(name: str, value: object) -> str | None:

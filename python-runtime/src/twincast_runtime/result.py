@@ -58,6 +58,12 @@ class Usage(Record):
     output_tokens: int
 
 
+class Pending(Record):
+    tool: str
+    args: Any
+    journal: str
+
+
 class Result(Record, Generic[Output]):
     final_output: Output | None
     stop_reason: StopReason
@@ -68,3 +74,4 @@ class Result(Record, Generic[Output]):
     spec_digest: str
     trace_digest: str
     draft: Output | None
+    pending: Pending | None

@@ -23,6 +23,7 @@ from ..source.judge import JudgeSection
 from ..source.workflow import WorkflowFile
 from .criteria import CRITERION_KINDS
 from .graph.nodes import NODE_KINDS
+from .guards import GUARD_KINDS
 from .providers import PROVIDERS
 from .snapshot_shape import snapshot_shape
 from .tools import TOOL_KINDS
@@ -45,7 +46,10 @@ def workflow_schema() -> dict[str, Any]:
     criteria = _mapping_of(kind.entry for kind in CRITERION_KINDS.values())
     judge = _retyped(JudgeSection, model=model, criteria=criteria)
     graph = _retyped(GraphSection, nodes=_mapping_of(kind.entry for kind in NODE_KINDS.values()))
-    workflow = _retyped(WorkflowFile, model=model, tools=tools, judge=judge, graph=graph)
+    guards = GenericAlias(list, _any_of(kind.entry for kind in GUARD_KINDS.values()))
+    workflow = _retyped(
+        WorkflowFile, model=model, tools=tools, guards=guards, judge=judge, graph=graph
+    )
     schema = workflow.model_json_schema(schema_generator=_ForEditors)
     schema["oneOf"] = [{"required": ["model", "prompt"]}, {"required": ["graph"]}]
     for provider in PROVIDERS.values():

@@ -14,15 +14,18 @@ from .credentials import find_credential, report_credential
 from .criteria import Judged
 from .frozen_text import freeze_schema, freeze_text
 from .graph import default_output_schema, freeze_graph
+from .guards import freeze_guards
 from .judge import freeze_judge
 from .limits import freeze_limits
+from .memory import freeze_context, freeze_history
 from .output import freeze_repair, value_kind, with_output_instruction
+from .prices import check_prices, freeze_prices
 from .prompt import freeze_prompt
 from .providers import ModelSource, read_model
 from .providers.provider import Purpose
 from .tools import Toolbox, freeze_tools
 
-_AGENT_KEYS = ("model", "prompt", "judge")
+_AGENT_KEYS = ("model", "prompt", "judge", "history", "disclosure", "context")
 
 
 def freeze_workflow(context: Context) -> tuple[Workflow | None, str]:
@@ -51,10 +54,12 @@ def freeze_workflow(context: Context) -> tuple[Workflow | None, str]:
         "output_schema": output_schema,
         "output_kind": value_kind(output_schema),
         "tools": toolbox.declared_for(model.provider if model else None),
+        "guards": freeze_guards(context, toolbox),
         "limits": freeze_limits(context, is_graph),
         "agent": agent,
         "graph": graph,
     }
+    check_prices(context, workflow)
     return (workflow if agent or graph else None), description
 
 
@@ -87,6 +92,8 @@ def _freeze_agent(
     context.require("prompt")
     prompt = freeze_prompt(context, inputs)
     judge = freeze_judge(context, model, Judged(toolbox, value_kind(outputs)))
+    history_turns = freeze_history(context)
+    window = freeze_context(context, model)
     if model is None:
         return None
     return {
@@ -94,6 +101,10 @@ def _freeze_agent(
         "prompt": with_output_instruction(prompt, outputs),
         "repair": freeze_repair(context, model, outputs),
         "judge": judge,
+        "history_turns": history_turns,
+        "finder": None,
+        "context": window,
+        "prices": freeze_prices(context, model),
     }
 
 

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from .env import VariableSection
 from .limits import LimitsSection
+from .memory import ContextSection, HistorySection
 from .package import PackageSection
 from .prompt import PromptFile
 from .section import JsonSchema, Section
@@ -32,7 +33,12 @@ class WorkflowFile(Section):
     output_schema: JsonSchema = Field(default={"type": "string"})
     prompt: str | PromptFile | None = None
     """The system prompt. It may use {{ input.x }}, {{ run.caller }} and {{ run.now }}."""
+    history: HistorySection | None = None
+    disclosure: Literal["all", "search"] = "all"
+    """With `search`, the model finds tools by keyword and only then sees their schemas."""
+    context: ContextSection | None = None
     tools: dict[str, Any] = Field(default={})
+    guards: list[Any] = Field(default=[])
     judge: Any = None
     graph: Any = None
     limits: LimitsSection = LimitsSection()

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from ..harness.batch import Call, Refusal, run_together
+from ..harness.admission import Refusal
+from ..harness.batch import run_together
 from ..harness.endings import Stop
-from ..harness.frame import Frame
+from ..harness.frame import Call, Frame
 from ..spec import CallingNode, EachNode, RepeatNode
 from ..tools.outcome import Outcome
 from ..values.condition import holds

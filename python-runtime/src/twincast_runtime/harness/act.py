@@ -6,10 +6,12 @@ from ..tools.outcome import Outcome
 from ..values.json import JsonError, parse
 from ..values.template import as_text
 from ..world.effects import ToolCall
-from .batch import Call, Refusal, run_batch
+from .admission import Refusal
+from .batch import run_batch
 from .dialogue import Dialogue
+from .disclose import shown_tools
 from .endings import Ending, Stop
-from .frame import Frame
+from .frame import Call, Frame
 from .output import accept_value
 
 
@@ -31,7 +33,8 @@ async def act(frame: Frame, dialogue: Dialogue, calls: list[ToolCall]) -> Ending
 def _read_call(frame: Frame, call: ToolCall) -> Call | Refusal:
     name = call["name"]
     if name not in frame.tools:
-        message = frame.wording.say("tool.unknown", name=name, names=", ".join(frame.tools))
+        names = ", ".join(tool["name"] for tool in shown_tools(frame))
+        message = frame.wording.say("tool.unknown", name=name, names=names)
         return Refusal(name, Outcome("invalid", None, message))
     try:
         return Call(frame.tools[name], parse(call["arguments"]))

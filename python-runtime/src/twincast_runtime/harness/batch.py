@@ -1,48 +1,25 @@
-"""Runs tool calls that were asked for together, so that timing never decides.
-
-Every call is admitted or refused, and given its position, before the first one starts.
-"""
+"""Runs tool calls that were asked for together, so that timing never decides."""
 
 from __future__ import annotations
 
 import asyncio
 from itertools import repeat
-from typing import NamedTuple, TypeAlias
 
 from ..events import Event, Listener
 from ..result import ToolUse
-from ..spec import Tool
 from ..tools.outcome import Outcome
 from ..tools.registry import call_tool
-from ..values.json import Json
-from ..values.schema import schema_errors
+from ..values.template import as_text
+from .admission import Admitted, Entry, Refusal, admit
 from .endings import Stop
-from .frame import Evidence, Frame, Site
+from .frame import Call, Evidence, Frame, Site
 from .policy import spend_tool_calls
-
-
-class Call(NamedTuple):
-    tool: Tool
-    arguments: Json
-
-
-class Refusal(NamedTuple):
-    name: str
-    outcome: Outcome
-
-
-class _Admitted(NamedTuple):
-    tool: Tool
-    arguments: Json
-    step: str
-
-
-_Entry: TypeAlias = _Admitted | Refusal
+from .screening import denier, redacted
 
 
 async def run_batch(frame: Frame, calls: list[Call | Refusal]) -> list[Outcome] | Stop:
     """Neighbouring read-only calls run together. Any other call runs alone."""
-    entries = _admit_all(frame, calls)
+    entries = await admit(frame, calls)
     if isinstance(entries, Stop):
         return entries
     outcomes: list[Outcome] = []
@@ -55,31 +32,15 @@ async def run_batch(frame: Frame, calls: list[Call | Refusal]) -> list[Outcome] 
 
 
 async def run_together(frame: Frame, calls: list[Call | Refusal]) -> list[Outcome] | Stop:
-    entries = _admit_all(frame, calls)
+    entries = await admit(frame, calls)
     return entries if isinstance(entries, Stop) else await _run_group(frame, entries)
 
 
-def _admit_all(frame: Frame, calls: list[Call | Refusal]) -> list[_Entry] | Stop:
-    entries = [call if isinstance(call, Refusal) else _admit(frame, call) for call in calls]
-    count = sum(isinstance(entry, _Admitted) for entry in entries)
-    return spend_tool_calls(frame, count) or entries
-
-
-def _admit(frame: Frame, call: Call) -> _Entry:
-    name = call.tool["name"]
-    errors = schema_errors(call.tool["input_schema"], call.arguments)
-    if errors:
-        text = frame.wording.schema_errors(errors)
-        message = frame.wording.say("tool.arguments_invalid", errors=text)
-        return Refusal(name, Outcome("invalid", None, message))
-    return _Admitted(call.tool, call.arguments, frame.next_step(f"tool.{name}"))
-
-
-def _groups(entries: list[_Entry]) -> list[list[_Entry]]:
-    groups: list[list[_Entry]] = []
+def _groups(entries: list[Entry]) -> list[list[Entry]]:
+    groups: list[list[Entry]] = []
     after_reader = False
     for entry in entries:
-        reader = isinstance(entry, Refusal) or entry.tool["read_only"]
+        reader = isinstance(entry, Refusal) or entry.call.tool["read_only"]
         if reader and after_reader:
             groups[-1].append(entry)
         else:
@@ -88,19 +49,21 @@ def _groups(entries: list[_Entry]) -> list[list[_Entry]]:
     return groups
 
 
-async def _run_group(frame: Frame, group: list[_Entry]) -> list[Outcome] | Stop:
+async def _run_group(frame: Frame, group: list[Entry]) -> list[Outcome] | Stop:
     for entry in group:
-        if isinstance(entry, _Admitted):
-            name = frame.qualified(entry.tool["name"])
+        if isinstance(entry, Admitted):
+            name = frame.qualified(entry.call.tool["name"])
             frame.emit({"type": "tool_call", "name": name, "args": entry.arguments})
     # The first call's events pass at once. The others' wait their turn, so the order is fixed.
     held: list[list[Event]] = [[] for _ in group]
     listeners: list[Listener] = [frame.emit, *(events.append for events in held[1:])]
-    outcomes = await asyncio.gather(*map(_perform, repeat(frame), group, listeners))
-    for entry, outcome, events in zip(group, outcomes, held, strict=True):
+    performed = await asyncio.gather(*map(_perform, repeat(frame), group, listeners))
+    outcomes = []
+    for entry, outcome, events in zip(group, performed, held, strict=True):
         for event in events:
             frame.emit(event)
-        _record(frame, entry, outcome)
+        outcomes.append(_screened(frame, entry, outcome))
+        _record(frame, entry, outcomes[-1])
     stops = [outcome.stop for outcome in outcomes if outcome.stop]
     if stops:
         return min(stops, key=lambda stop: stop.depth)
@@ -108,15 +71,29 @@ async def _run_group(frame: Frame, group: list[_Entry]) -> list[Outcome] | Stop:
     return spend_tool_calls(frame, 0) or outcomes
 
 
-async def _perform(frame: Frame, entry: _Entry, emit: Listener) -> Outcome:
+async def _perform(frame: Frame, entry: Entry, emit: Listener) -> Outcome:
     if isinstance(entry, Refusal):
         return entry.outcome
-    site = Site(frame, entry.tool["name"], entry.step, emit)
-    return await call_tool(site, entry.tool, entry.arguments)
+    site = Site(frame, entry.call.tool["name"], entry.step, emit)
+    return await call_tool(site, entry.call.tool, entry.arguments)
 
 
-def _record(frame: Frame, entry: _Entry, outcome: Outcome) -> None:
-    tool = entry.name if isinstance(entry, Refusal) else entry.tool["name"]
+def _screened(frame: Frame, entry: Entry, outcome: Outcome) -> Outcome:
+    """A failure's message is screened too, since it quotes the service."""
+    if isinstance(entry, Refusal) or outcome.stop:
+        return outcome
+    is_ok = outcome.status == "ok"
+    shown = outcome.value if is_ok else outcome.message
+    if denier(frame, "tool_result", shown, entry.call):
+        return Outcome(
+            "blocked", None, frame.wording.say("guard.tool_result"), None, outcome.ledger
+        )
+    shown = redacted(frame, "tool_result", shown, entry.call)
+    return outcome._replace(value=shown) if is_ok else outcome._replace(message=as_text(shown))
+
+
+def _record(frame: Frame, entry: Entry, outcome: Outcome) -> None:
+    tool = entry.name if isinstance(entry, Refusal) else entry.call.tool["name"]
     name = frame.qualified(tool)
     frame.ledger.tools_used.append(ToolUse(name=name, status=outcome.status))
     if outcome.ledger:
@@ -124,3 +101,4 @@ def _record(frame: Frame, entry: _Entry, outcome: Outcome) -> None:
     frame.emit({"type": "tool_result", "name": name, "status": outcome.status})
     if outcome.status == "ok":
         frame.evidence.append(Evidence(tool, outcome.value))
+        frame.succeeded.add(tool)

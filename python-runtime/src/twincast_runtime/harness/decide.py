@@ -19,7 +19,7 @@ async def decide(frame: Frame, dialogue: Dialogue, text: str) -> Ending | None:
         return _ask_for_repair(frame, dialogue, answer)
     dialogue.repairs = 0
     judge = dialogue.agent["judge"]
-    if judge is None:
+    if judge is None or isinstance(answer, Stop):
         return answer
     dialogue.attempts += 1
     verdict = await judge_answer(frame, dialogue, judge, answer.value)

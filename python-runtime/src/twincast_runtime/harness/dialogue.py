@@ -7,10 +7,20 @@ from ..spec import Agent
 
 
 class Dialogue:
-    def __init__(self, agent: Agent, system: str, question: str) -> None:
+    """`earlier` holds the turns before the question, and `messages` what came after it.
+
+    `summary` stands for whatever was dropped from either.
+    """
+
+    def __init__(self, agent: Agent, system: str, earlier: list[Message], question: str) -> None:
         self.agent = agent
         self.system = system
+        self.summary: list[Message] = []
+        self.earlier = earlier
         self.question = question
-        self.messages: list[Message] = [from_user(question)]
+        self.messages: list[Message] = []
         self.repairs = 0
         self.attempts = 0
+
+    def transcript(self) -> list[Message]:
+        return [*self.summary, *self.earlier, from_user(self.question), *self.messages]

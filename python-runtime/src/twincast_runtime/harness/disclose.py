@@ -2,9 +2,21 @@
 
 from __future__ import annotations
 
+from ..providers.fields import list_at, text_at
+from ..spec import Tool
 from .frame import Frame
 
 
-def disclose(frame: Frame) -> list[str]:
-    frame.enter("disclose")
-    return [tool["declaration"] for tool in frame.workflow["tools"]]
+def shown_tools(frame: Frame) -> list[Tool]:
+    """Tools are added in the order in which they were found, and stay."""
+    agent = frame.workflow["agent"]
+    finder = agent["finder"] if agent else None
+    if finder is None:
+        return frame.workflow["tools"]
+    hits = [hit for tool, value in frame.evidence if tool == finder for hit in list_at(value)]
+    names = dict.fromkeys([finder, *(text_at(hit, "source") for hit in hits)])
+    return [frame.tools[name] for name in names if name in frame.tools]
+
+
+def declarations(frame: Frame) -> list[str]:
+    return [tool["declaration"] for tool in shown_tools(frame)]

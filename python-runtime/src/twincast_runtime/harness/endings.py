@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple, TypeAlias
 
-from ..result import StopReason
+from ..result import Pending, StopReason
 from ..values.json import Json
 from ..world.effects import Fault
 from .wording import Wording
@@ -31,6 +31,13 @@ _HALTS: dict[str, StopReason] = {
     "deadline": "timeout",
     "cancelled": "cancelled",
     "journal_unwritable": "cancelled",
+    "journal_mismatch": "cancelled",
+    "journal_ends": "cancelled",
+    "journal_altered": "cancelled",
+    "history_corrupt": "cancelled",
+    "history_unavailable": "cancelled",
+    "approval_required": "approval_required",
+    "outcome_unknown": "outcome_unknown",
 }
 
 
@@ -39,6 +46,9 @@ def halt(fault: Fault, wording: Wording) -> Stop | None:
     if reason is None:
         return None
     depth = fault["detail"].get("depth")
-    return Stop(
+    stop = Stop(
         reason, fault["fault"], wording.fault(fault), depth if isinstance(depth, int) else 0
     )
+    if reason == "approval_required":
+        return stop._replace(extras={"pending": Pending(fault["detail"])})
+    return stop

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..events import Listener, Stage
 from ..result import StopReason
 from ..snapshot import Snapshot
-from ..spec import Workflow
+from ..spec import Tool, Workflow
 from ..values.json import Json
 from ..world.effects import Deadline, World
 from .endings import Stop
@@ -22,6 +22,12 @@ class Run(NamedTuple):
     world: World
     wording: Wording
     facts: dict[str, Json]
+    has_session: bool
+
+
+class Call(NamedTuple):
+    tool: Tool
+    arguments: Json
 
 
 class Evidence(NamedTuple):
@@ -58,6 +64,8 @@ class Frame:
         self.iterations = 0
         self.ledger = Ledger()
         self.evidence: list[Evidence] = []
+        self.succeeded: set[str] = set()
+        self.tallies: dict[str, int] = {}
         self._prefix = f"{site.step}/" if site else ""
         self._sequence = 0
         self._ordinals: dict[str, int] = {}

@@ -7,6 +7,7 @@ from ..values.schema import schema_errors
 from ..values.template import as_text
 from .endings import Answer, Ending
 from .frame import Frame
+from .screening import denier, redacted
 
 
 def accept_input(frame: Frame, value: Json) -> Ending:
@@ -14,8 +15,10 @@ def accept_input(frame: Frame, value: Json) -> Ending:
     limit = frame.run.snapshot.spec["bounds"]["input_bytes"]
     if len(as_text(value).encode()) > limit:
         return frame.stop("invalid_input", "input_too_large", bytes=limit)
+    if guard := denier(frame, "input", value):
+        return frame.stop("policy_blocked", "input_denied", guard=guard)
     errors = schema_errors(frame.workflow["input_schema"], value)
     if errors:
         text = frame.wording.schema_errors(errors)
         return frame.stop("invalid_input", "input_schema", errors=text)
-    return Answer(value)
+    return Answer(redacted(frame, "input", value))

@@ -8,10 +8,13 @@ from ..graph.interpreter import run_graph
 from ..spec import Agent
 from ..values.json import Json
 from .act import act
+from .context import fit_context
 from .decide import decide
-from .disclose import disclose
-from .endings import Ending, Stop
+from .dialogue import Dialogue
+from .disclose import declarations
+from .endings import Answer, Ending, Stop
 from .frame import Frame
+from .history import recall, remember
 from .input import accept_input
 from .model import call_model
 from .policy import check_policy
@@ -28,13 +31,22 @@ async def run_workflow(frame: Frame, value: Json) -> Ending:
 
 
 async def _run_agent(frame: Frame, agent: Agent, value: Json) -> Ending:
-    dialogue = open_dialogue(frame, agent, value)
+    earlier = await recall(frame, agent)
+    if isinstance(earlier, Stop):
+        return earlier
+    dialogue = open_dialogue(frame, agent, earlier, value)
     if isinstance(dialogue, Stop):
         return dialogue
-    tools = disclose(frame)
+    frame.enter("disclose")
+    ending = await _converse(frame, dialogue)
+    return await remember(frame, agent, value, ending) if isinstance(ending, Answer) else ending
+
+
+async def _converse(frame: Frame, dialogue: Dialogue) -> Ending:
     ending: Ending | None = None
     while ending is None:
-        if stop := check_policy(frame):
+        tools = declarations(frame)
+        if stop := check_policy(frame) or await fit_context(frame, dialogue, tools):
             return stop
         reply = await call_model(frame, dialogue, tools)
         if isinstance(reply, Stop):

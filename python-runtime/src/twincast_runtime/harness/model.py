@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Literal, cast
 
 from ..providers.messages import AssistantMessage, Message
 from ..providers.registry import encode_dialogue
 from ..result import StopReason
-from ..spec import Model
+from ..spec import Agent, Model
 from ..values.text import trim
 from ..world.effects import Fault, ModelEffect, ModelReply, ToolCall, fault
 from .dialogue import Dialogue
 from .endings import Stop, halt
 from .frame import Frame
+from .policy import check_model_budgets, spend_tokens
 from .request import build_request
+from .tokens import message_tokens, request_tokens
 
 _FAILURES: dict[str, tuple[StopReason, str]] = {
     "model": ("model_error", "stop.model_failed"),
     "judge": ("judge_error", "stop.judge_failed"),
+    "summary": ("model_error", "stop.model_failed"),
 }
 
 
@@ -27,7 +31,7 @@ async def call_model(frame: Frame, dialogue: Dialogue, tools: list[str]) -> Assi
     frame.ledger.iterations += 1
     agent = dialogue.agent
     model = agent["repair"]["model"] if dialogue.repairs else agent["model"]
-    reply = await ask_model(frame, "model", model, dialogue.system, dialogue.messages, tools)
+    reply = await ask_model(frame, "model", model, dialogue.system, dialogue.transcript(), tools)
     if isinstance(reply, Stop):
         return reply
     message: AssistantMessage = {
@@ -42,12 +46,14 @@ async def call_model(frame: Frame, dialogue: Dialogue, tools: list[str]) -> Assi
 
 async def ask_model(
     frame: Frame,
-    source: Literal["model", "judge"],
+    source: Literal["model", "judge", "summary"],
     model: Model,
     system: str,
     messages: list[Message],
     tools: list[str],
 ) -> ModelReply | Stop:
+    if stop := check_model_budgets(frame):
+        return stop
     scope = encode_dialogue(model["provider"], system, messages)
     if tools:
         scope["tools"] = f"[{','.join(tools)}]"
@@ -61,10 +67,25 @@ async def ask_model(
     frame.ledger.model_calls += 1
     if "fault" in reply:
         return _failure(frame, source, reply)
-    frame.ledger.input_tokens += reply["input_tokens"]
-    frame.ledger.output_tokens += reply["output_tokens"]
+    _charge(frame, source, reply, lambda: request_tokens(system, messages, tools))
     flaw = _flaw(reply)
     return reply if flaw is None else _failure(frame, source, fault(flaw))
+
+
+def _charge(frame: Frame, source: str, reply: ModelReply, estimate: Callable[[], int]) -> None:
+    read, written = reply["input_tokens"], reply["output_tokens"]
+    frame.ledger.input_tokens += read
+    frame.ledger.output_tokens += written
+    if read + written == 0:
+        said: AssistantMessage = {
+            "role": "assistant",
+            "text": reply["text"],
+            "calls": reply["calls"],
+            "opaque": None,
+        }
+        read, written = estimate(), message_tokens([said])
+    prices = cast("Agent", frame.workflow["agent"])["prices"]
+    spend_tokens(frame, prices["judge"] if source == "judge" else prices["model"], read, written)
 
 
 def _flaw(reply: ModelReply) -> str | None:

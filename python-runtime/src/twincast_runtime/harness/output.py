@@ -1,4 +1,4 @@
-"""Holds an answer, or the value that stands for one, to the output schema."""
+"""Holds an answer, or the value that stands for one, to the guards and the output schema."""
 
 from __future__ import annotations
 
@@ -8,11 +8,12 @@ from ..values.template import ABSENT, Absent, as_text
 from ..values.text import trim
 from .endings import Answer, Ending
 from .frame import Frame
+from .screening import denier, redacted
 
 _FENCE = "```"
 
 
-def read_answer(frame: Frame, text: str) -> Answer | str:
+def read_answer(frame: Frame, text: str) -> Ending | str:
     """The answer's value, or what is wrong with it."""
     if frame.workflow["output_kind"] == "text":
         return _checked(frame, text)
@@ -23,7 +24,7 @@ def read_answer(frame: Frame, text: str) -> Answer | str:
 def accept_value(frame: Frame, value: Json) -> Ending:
     """For an output that no model wrote, and so cannot be asked for again."""
     answer = _checked(frame, as_text(value) if frame.workflow["output_kind"] == "text" else value)
-    if isinstance(answer, Answer):
+    if not isinstance(answer, str):
         return answer
     return frame.stop("invalid_output", "output_schema", errors=answer)
 
@@ -39,6 +40,9 @@ def parse_written(written: str) -> Json | Absent:
         return ABSENT
 
 
-def _checked(frame: Frame, value: Json) -> Answer | str:
+def _checked(frame: Frame, value: Json) -> Ending | str:
+    if guard := denier(frame, "output", value):
+        return frame.stop("policy_blocked", "output_denied", guard=guard)
+    value = redacted(frame, "output", value)
     errors = schema_errors(frame.workflow["output_schema"], value)
     return frame.wording.schema_errors(errors) if errors else Answer(value)

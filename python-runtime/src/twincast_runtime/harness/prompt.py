@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..providers.messages import Message
 from ..spec import Agent
 from ..values.json import Json, JsonError
 from ..values.template import as_text, render
@@ -10,10 +11,12 @@ from .endings import Stop
 from .frame import Frame
 
 
-def open_dialogue(frame: Frame, agent: Agent, value: Json) -> Dialogue | Stop:
+def open_dialogue(
+    frame: Frame, agent: Agent, earlier: list[Message], value: Json
+) -> Dialogue | Stop:
     frame.enter("prompt")
     try:
         system = render(agent["prompt"], {"input": value, "run": frame.run.facts})
     except JsonError:
         return frame.stop("invalid_input", "input_not_json")
-    return Dialogue(agent, system, as_text(value))
+    return Dialogue(agent, system, earlier, as_text(value))

@@ -21,8 +21,11 @@ from .wording import Wording
 async def run_to_result(snapshot: Snapshot, journal: Journal, emit: Listener) -> Result[Any]:
     wording = Wording(snapshot.spec)
     facts: dict[str, Json] = {"caller": journal.opening["caller"] or wording.say("anonymous")}
-    frame = Frame(Run(snapshot, journal, wording, facts), snapshot.spec, emit)
+    run = Run(snapshot, journal, wording, facts, journal.opening["session"] is not None)
+    frame = Frame(run, snapshot.spec, emit)
     ending = await _read_clock(frame) or await run_workflow(frame, journal.opening["input"])
+    if objection := journal.audit():
+        ending = halt(objection, wording) or ending
     return finalize(frame, ending, journal.trace_digest())
 
 

@@ -7,6 +7,7 @@ Wherever order matters it is held by a list, because JavaScript reorders an obje
 # ruff: noqa: F403
 
 from .graph import *
+from .guards import *
 from .judge import *
 from .mcp import *
 from .rag import *

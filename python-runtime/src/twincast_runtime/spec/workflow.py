@@ -6,6 +6,7 @@ from typing import Literal, TypedDict
 
 from ..values.json import Json
 from .graph import Graph
+from .guards import Guard
 from .judge import Judge
 from .requests import Model
 from .templates import TextTemplate
@@ -23,19 +24,54 @@ class Repair(TypedDict):
     attempts: int
 
 
+class Summarizer(TypedDict):
+    """`tokens` is the room kept for the summary."""
+
+    system: str
+    tokens: int
+
+
+class ContextWindow(TypedDict):
+    """`tokens` is what a request may hold. Without a `summarizer`, what does not fit is dropped."""
+
+    tokens: int
+    summarizer: Summarizer | None
+
+
+class Price(TypedDict):
+    """For a million tokens."""
+
+    input: float
+    output: float
+
+
+class Prices(TypedDict):
+    model: Price | None
+    judge: Price | None
+
+
 class Agent(TypedDict):
-    """The scope of `prompt` has `input` and `run`."""
+    """The scope of `prompt` has `input` and `run`.
+
+    `finder` names the tool whose hits are other tools. Until it finds one, that is not shown.
+    """
 
     model: Model
     prompt: TextTemplate
     repair: Repair
     judge: Judge | None
+    history_turns: int | None
+    finder: str | None
+    context: ContextWindow | None
+    prices: Prices
 
 
 class Limits(TypedDict):
     iterations: int | None
     tool_calls: int | None
     seconds: float | None
+    tokens: int | None
+    cost: float | None
 
 
 class Workflow(TypedDict):
@@ -50,6 +86,7 @@ class Workflow(TypedDict):
     output_schema: Json
     output_kind: Literal["text", "json"]
     tools: list[Tool]
+    guards: list[Guard]
     limits: Limits
     agent: Agent | None
     graph: Graph | None

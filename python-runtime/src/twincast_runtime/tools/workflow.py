@@ -5,9 +5,12 @@ from __future__ import annotations
 from ..harness.endings import Answer
 from ..harness.frame import Frame, Site
 from ..providers.fields import value_at
+from ..result import ToolStatus
 from ..spec import WorkflowCall
 from ..values.json import Json
 from .outcome import Outcome
+
+_BLOCKING = ("policy_blocked", "approval_required")
 
 
 async def call_workflow(site: Site, call: WorkflowCall, arguments: Json) -> Outcome:
@@ -21,4 +24,5 @@ async def call_workflow(site: Site, call: WorkflowCall, arguments: Json) -> Outc
         return Outcome("ok", ending.value, ledger=child.ledger)
     message = run.wording.say("tool.workflow_stopped", reason=ending.reason, cause=ending.message)
     stop = ending if ending.depth < child.depth else None
-    return Outcome("error", None, message, stop, child.ledger)
+    status: ToolStatus = "blocked" if ending.reason in _BLOCKING else "error"
+    return Outcome(status, None, message, stop, child.ledger)

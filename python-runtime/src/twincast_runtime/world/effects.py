@@ -96,6 +96,36 @@ class ClockReply(TypedDict):
     now: str
 
 
+class ApprovalRequest(TypedDict):
+    """`tool` is the name that `tools_used` has, with the path of its sub-workflow."""
+
+    tool: str
+    args: Json
+
+
+@final
+class ApprovalReply(TypedDict):
+    approved: bool
+
+
+class Turn(TypedDict):
+    """An accepted turn of a conversation, as the model reads it."""
+
+    input: str
+    output: str
+
+
+class RecallRequest(TypedDict):
+    turns: int
+
+
+@final
+class HistoryReply(TypedDict):
+    """The turns that were recalled, oldest first. There are none in the reply to `remember`."""
+
+    turns: list[Turn]
+
+
 class Deadline(NamedTuple):
     """When `World.elapsed()` reaches `at`, the workflow at `depth` has used up its `seconds`."""
 
@@ -137,8 +167,36 @@ class McpEffect(NamedTuple):
     kind: Literal["mcp"] = "mcp"
 
 
-Effect: TypeAlias = ClockEffect | ModelEffect | HttpEffect | McpEffect
-Reply: TypeAlias = ClockReply | ModelReply | HttpReply | McpReply | Fault
+class ApprovalEffect(NamedTuple):
+    step: str
+    request: ApprovalRequest
+    kind: Literal["approval"] = "approval"
+
+
+class RecallEffect(NamedTuple):
+    step: str
+    request: RecallRequest
+    kind: Literal["recall"] = "recall"
+
+
+class RememberEffect(NamedTuple):
+    step: str
+    request: Turn
+    kind: Literal["remember"] = "remember"
+
+
+Effect: TypeAlias = (
+    ClockEffect
+    | ModelEffect
+    | HttpEffect
+    | McpEffect
+    | ApprovalEffect
+    | RecallEffect
+    | RememberEffect
+)
+Reply: TypeAlias = (
+    ClockReply | ModelReply | HttpReply | McpReply | ApprovalReply | HistoryReply | Fault
+)
 
 
 class World(Protocol):

@@ -2,37 +2,58 @@
 
 from __future__ import annotations
 
-import errno
 import os
-from typing import Self
+from collections.abc import Callable
 
 from ..errors import UsageError
-from ..values.json import JsonError, canonical, parse
-from .journal import JournalRecord, Opening
+from ..values.json import canonical
+from .journal_lock import lock, unlock
+from .recording import JournalRecord, Opening, Recording, read_record, read_recording
+from .state import APPEND, error_code, make_folder_for, write_whole
 
 _UNFINISHED = ("approval_required", "cancelled", "outcome_unknown")
 
 
 class JournalFile:
-    def __init__(self, descriptor: int) -> None:
-        self._descriptor = descriptor
+    """Until it is created or reopened, it stores nothing."""
 
-    @classmethod
-    def create(cls, path: str, opening: Opening) -> Self:
+    def __init__(self, path: str) -> None:
+        self.location = os.path.abspath(path)
+        self._path = path
+        self._descriptor: int | None = None
+        self._claim: str | None = None
+
+    def create(self, records: list[JournalRecord]) -> None:
         """Replaces the journal of a finished run, and nothing else."""
         try:
-            if os.path.isfile(path):
-                _remove_finished(path)
-            flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND | getattr(os, "O_BINARY", 0)
-            file = cls(os.open(path, flags, 0o600))
+            # A device or a pipe has no folder to lock it in, and cannot be resumed.
+            if os.path.isfile(self._path) or not os.path.exists(self._path):
+                self._claim = lock(self._path)
+            if os.path.isfile(self._path):
+                self._remove_finished()
+            self._descriptor = os.open(self._path, APPEND, 0o600)
+            for record in records:
+                self._write(record, False)
         except OSError as error:
-            raise _unwritable(path, error) from None
+            raise self._unwritable(error) from None
+
+    def read(self, spec_digest: str) -> Recording:
+        return self._parse(self._contents(), spec_digest)
+
+    def reopen(self, spec_digest: str) -> Recording:
+        """Nothing is changed unless the whole file can be read. Then a torn last line is cut off."""
         try:
-            file._write(opening, False)
+            if os.path.isfile(self._path):
+                self._claim = lock(self._path)
+            data = self._contents()
+            recording = self._parse(data, spec_digest)
+            self._descriptor = os.open(self._path, APPEND)
+            whole = _whole_lines(data)
+            os.ftruncate(self._descriptor, len(whole))
+            write_whole(self._descriptor, "" if whole.endswith(b"\n") else "\n")
         except OSError as error:
-            file.close()
-            raise _unwritable(path, error) from None
-        return file
+            raise self._unwritable(error) from None
+        return recording
 
     async def append(self, record: JournalRecord, durable: bool) -> bool:
         try:
@@ -42,37 +63,89 @@ class JournalFile:
         return True
 
     def close(self) -> None:
-        os.close(self._descriptor)
+        if self._descriptor is not None:
+            os.close(self._descriptor)
+        if self._claim is not None:
+            unlock(self._claim)
 
     def _write(self, record: JournalRecord, durable: bool) -> None:
-        rest = memoryview(f"{canonical(record)}\n".encode())
-        while rest:
-            rest = rest[os.write(self._descriptor, rest) :]
-        if durable:
+        if self._descriptor is None:
+            return
+        write_whole(self._descriptor, f"{canonical(record)}\n")
+        if durable and self._claim is not None:
             os.fsync(self._descriptor)
 
+    def _contents(self) -> bytes:
+        try:
+            with open(self._path, "rb") as file:
+                return file.read()
+        except OSError as error:
+            raise UsageError(
+                f"Cannot read the journal {self._path} ({error_code(error)}). Check its path."
+            ) from None
 
-def _remove_finished(path: str) -> None:
-    with open(path, encoding="utf-8", errors="replace") as file:
-        last_line = file.read().rstrip("\r\n").rpartition("\n")[2]
-    if last_line and not _ends_run(last_line):
-        raise UsageError(
-            f"{path} exists and is not the journal of a finished run. "
-            "Remove it, or choose another path for the journal."
+    def _parse(self, data: bytes, spec_digest: str) -> Recording:
+        return read_recording(self._path, _text(_whole_lines(data)).split("\n"), spec_digest)
+
+    def _remove_finished(self) -> None:
+        last_line = _text(self._contents()).rstrip("\r\n").rpartition("\n")[2]
+        if last_line and not _ends_run(last_line):
+            raise UsageError(
+                f"{self._path} exists and is not the journal of a finished run. "
+                "Resume it, remove it, or choose another path for the journal."
+            )
+        os.remove(self._path)
+
+    def _unwritable(self, error: OSError) -> UsageError:
+        return UsageError(
+            f"Cannot write the journal {self._path} ({error_code(error)}). "
+            "Check its folder and free space."
         )
-    os.remove(path)
+
+
+class JournalOnPause:
+    """Keeps the records in memory, and makes a file of them only if the run pauses."""
+
+    def __init__(self, locate: Callable[[], str], opening: Opening) -> None:
+        self.location = ""
+        self._locate = locate
+        self._records: list[JournalRecord] = [opening]
+        self._file: JournalFile | None = None
+
+    async def append(self, record: JournalRecord, durable: bool) -> bool:
+        if self._file is None and record["type"] != "question":
+            self._records.append(record)
+            return True
+        try:
+            file = self._file or self._create()
+        except (OSError, UsageError):
+            return False
+        return await file.append(record, durable)
+
+    def close(self) -> None:
+        if self._file is not None:
+            self._file.close()
+
+    def _create(self) -> JournalFile:
+        self.location = self._locate()
+        make_folder_for(self.location)
+        self._file = JournalFile(self.location)
+        self._file.create(self._records)
+        return self._file
+
+
+def _text(data: bytes) -> str:
+    return data.decode("utf-8-sig", errors="replace")
+
+
+def _whole_lines(data: bytes) -> bytes:
+    """A last line without its line end is torn, unless it is a whole record all the same."""
+    start = data.rfind(b"\n") + 1
+    return data if isinstance(read_record(_text(data[start:])), dict) else data[:start]
 
 
 def _ends_run(line: str) -> bool:
-    try:
-        record = parse(line)
-    except JsonError:
-        return False
+    record = read_record(line)
     if not isinstance(record, dict) or record.get("type") != "end":
         return False
     return record.get("stop_reason") not in _UNFINISHED
-
-
-def _unwritable(path: str, error: OSError) -> UsageError:
-    code = errno.errorcode.get(error.errno or 0, "EIO")
-    return UsageError(f"Cannot write the journal {path} ({code}). Check its folder and free space.")

@@ -17,6 +17,22 @@ _FAULTS = {
     "deadline": "The run used up limits.seconds ({{ seconds }}).",
     "cancelled": "The run was cancelled.",
     "journal_unwritable": "The journal could not be written, so nothing more was sent.",
+    "approval_required": "The call of {{ tool }} needs approval. Resume the run to answer.",
+    "outcome_unknown": (
+        "The run was interrupted after it began the write at {{ step }}, which may or may not have "
+        "happened. Check the service; the write is not sent again."
+    ),
+    "journal_mismatch": "The request at {{ step }} is not the one in the journal.",
+    "journal_ends": "The journal ends before {{ step }}, where the run was interrupted.",
+    "journal_altered": "The journal's effects do not give the trace digest that it ends with.",
+    "history_corrupt": (
+        "Line {{ line }} of the conversation {{ path }} is damaged, or is of a later format. "
+        "Mend or remove the file, or use another session."
+    ),
+    "history_unavailable": (
+        "The conversation {{ path }} could not be read or written ({{ cause }}). "
+        "Check the folder and its free space, or set TWINCAST_STATE_DIR."
+    ),
 }
 
 _STOPS = {
@@ -26,6 +42,11 @@ _STOPS = {
     "output_schema": "The output does not match output_schema:\n{{ errors }}",
     "iterations": "No accepted answer within limits.iterations ({{ limit }}).",
     "tool_calls": "The run would pass limits.tool_calls ({{ limit }}).",
+    "tokens": "The run used up limits.tokens ({{ limit }}).",
+    "cost": "The run used up limits.cost ({{ limit }}).",
+    "context_window": "The prompt, the tools and the latest turn do not fit in context.window.",
+    "input_denied": "The input was denied by {{ guard }}.",
+    "output_denied": "The output was denied by {{ guard }}.",
     "criteria_unmet": "The answer still fails these criteria: {{ names }}.",
     "judge_reply": "The judge's reply is not the JSON object of scores that was asked for.",
     "model_failed": "The call to the model failed. {{ cause }}",
@@ -46,6 +67,14 @@ _TO_THE_MODEL = {
     "tool.failed": "The tool failed. {{ cause }}",
     "tool.workflow_stopped": "The workflow stopped with {{ reason }}. {{ cause }}",
     "tool.cut": "{{ text }}\n[Cut here. The whole text has {{ length }} characters.]",
+    "guard.tool_args": "The tool was not run: its arguments hold text that is not allowed.",
+    "guard.tool_result": "The tool was run, but its result holds text that may not be shown.",
+    "guard.only_after": "The tool was not run: {{ names }} must have succeeded in an earlier turn.",
+    "guard.max_calls": "The tool was not run: its limit of calls ({{ limit }}) is reached.",
+    "guard.max_repeats": "The tool was not run: this very call was made too often already.",
+    "guard.approve": "The tool was not run: the person who was asked did not approve the call.",
+    "context.summary": "Notes on the part of this conversation that is no longer shown:\n{{ text }}",
+    "approval.question": "Allow the call of {{ tool }} with {{ args | json }}?",
     "output.not_json": "- The answer is not valid JSON.",
     "judge.reason": "- {{ name }}: {{ reason }}",
     "judge.feedback": "The reviewer adds: {{ feedback }}",

@@ -1,0 +1,73 @@
+"""The entries of the `guards` section."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import Field
+
+from .section import Count, PositiveCount, Section
+
+Point: TypeAlias = Literal["input", "tool_args", "tool_result", "output"]
+
+
+class GuardEntry(Section):
+    when: dict[str, Any] | None = None
+    """A condition on the tool's arguments. The guard covers only the calls for which it holds."""
+
+
+class AnyToolEntry(GuardEntry):
+    tool: str | None = None
+    """The one tool that the guard covers. The default is all of them."""
+
+
+class OneToolEntry(GuardEntry):
+    tool: str
+
+
+class TextEntry(AnyToolEntry):
+    check: Point | Annotated[list[Point], Field(min_length=1)] | None = None
+    """Where the guard looks. The default is everywhere."""
+    ignore_case: bool = False
+
+
+class DenyEntry(TextEntry):
+    """Refuses text that matches an ECMAScript regular expression."""
+
+    deny: Annotated[str, Field(min_length=1)]
+
+
+class RedactPattern(Section):
+    pattern: Annotated[str, Field(min_length=1)]
+    replacement: str = "[redacted]"
+    ignore_case: bool = False
+
+
+class RedactEntry(TextEntry):
+    """Replaces text: `email`, `phone`, `card`, `kr_rrn`, or the matches of a pattern."""
+
+    redact: str | RedactPattern | Annotated[list[str | RedactPattern], Field(min_length=1)]
+
+
+class OnlyAfterEntry(OneToolEntry):
+    """Blocks the tool until each of these has succeeded."""
+
+    only_after: str | Annotated[list[str], Field(min_length=1)]
+
+
+class MaxCallsEntry(OneToolEntry):
+    """Blocks the tool once it has been called this often."""
+
+    max_calls: Count
+
+
+class MaxRepeatsEntry(AnyToolEntry):
+    """Blocks a call once it has been made this often with the same arguments."""
+
+    max_repeats: PositiveCount
+
+
+class ApproveEntry(OneToolEntry):
+    """Asks a person before each call."""
+
+    approve: Literal[True]
