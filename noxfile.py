@@ -35,7 +35,7 @@ def lint(session: nox.Session) -> None:
 @nox.session
 def types(session: nox.Session) -> None:
     """Check types with mypy --strict and tsc."""
-    session.install("--editable", ".", "--group", "types")
+    session.install("--editable", ".[gateway]", "--group", "types")
     use_node_packages(session)
     session.run("mypy")
     npm(session, "exec", "--no", "tsc")
@@ -97,9 +97,51 @@ def live(session: nox.Session) -> None:
     session.run("pytest", "tests/live", "--capture=no", *session.posargs)
 
 
+@nox.session
+def release(session: nox.Session) -> None:
+    """Publish to a real pypiserver and Verdaccio on loopback, and install from them."""
+    use_twincast(session, "test", "services")
+    session.run("pytest", *(session.posargs or ["tests/release"]))
+
+
+@nox.session
+def airgap(session: nox.Session) -> None:
+    """Install a bundle in a network namespace that has only loopback, and use both packages."""
+    use_twincast(session, "test", "services")
+    session.run("pytest", *(session.posargs or ["tests/airgap"]))
+
+
+@nox.session
+def fuzz(session: nox.Session) -> None:
+    """Compare the engines on generated workflows and replies, at length."""
+    use_twincast(session, "test")
+    session.run("python", "tests/fuzz/run.py", *session.posargs)
+
+
+@nox.session
+def drift(session: nox.Session) -> None:
+    """Plant one-line differences in either engine, and count those that the tests catch."""
+    use_twincast(session, "test")
+    session.run("python", "tests/drift/run.py", *session.posargs)
+
+
+@nox.session
+def matrix(session: nox.Session) -> None:
+    """Run the shared scenarios on Python 3.11 to 3.13 and Node 20, 22 and 24."""
+    use_twincast(session, "test")
+    session.run("python", "tests/matrix/run.py", *session.posargs)
+
+
+@nox.session
+def report(session: nox.Session) -> None:
+    """Start examples/carrier-report: its database, its MCP facade and the gateway's console."""
+    use_twincast(session, "test", "services")
+    session.run("python", "examples/carrier-report/start.py", *session.posargs)
+
+
 def use_twincast(session: nox.Session, *groups: str) -> None:
     """Install the checkout with the named dependency groups, and build its Node engine."""
-    session.install("--editable", ".", *(f"--group={group}" for group in groups))
+    session.install("--editable", ".[gateway]", *(f"--group={group}" for group in groups))
     use_node_packages(session)
     npm(session, "run", "build")
 

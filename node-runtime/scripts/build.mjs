@@ -12,6 +12,7 @@ import { dirname, join, posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { bundleEngine, packagePath } from "./bundle.mjs";
+import { bundleRelay } from "./relay.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const COPIED_PACKAGE = /^\/\/#region .*(node_modules\/(?:@[^/]+\/)?[^/]+)/gm;
@@ -99,8 +100,8 @@ function removeStaleFiles(current) {
   }
 }
 
-const [code, types] = await Promise.all([bundleCode(), declareTypes()]);
-const built = { ...code, ...types };
+const [code, relay, types] = await Promise.all([bundleCode(), bundleRelay(root), declareTypes()]);
+const built = { ...code, ...relay, ...types };
 for (const [path, text] of Object.entries(built)) replaceFile(path, text);
 replaceFile("dist/engine.json", JSON.stringify({ ...describePackage(), ...built }));
 removeStaleFiles(built);

@@ -40,5 +40,12 @@ export type VerdictEvent = {
 export type TextEvent = { type: "text"; text: string };
 
 export type Event =
-  StageEvent | NodeEvent | RouteEvent | ToolCallEvent | ToolResultEvent | GuardEvent | VerdictEvent | TextEvent;
+  | StageEvent
+  | NodeEvent
+  | RouteEvent
+  | ToolCallEvent
+  | ToolResultEvent
+  | GuardEvent
+  | VerdictEvent
+  | TextEvent;
 export type Listener = (event: Event) => unknown;

@@ -14,10 +14,10 @@ import { Connections } from "./world/connections.ts";
 import { ConversationFiles, type Conversations } from "./world/conversations.ts";
 import { Journal, type Sink } from "./world/journal.ts";
 import { JournalFile, JournalOnPause } from "./world/journal-file.ts";
-import { FORMAT, type Opening, Recording } from "./world/recording.ts";
-import { stateFile } from "./world/state.ts";
 import { LiveWorld } from "./world/live.ts";
+import { FORMAT, type Opening, Recording } from "./world/recording.ts";
 import { Secrets } from "./world/secrets.ts";
+import { stateFile } from "./world/state.ts";
 import { resolveVariables } from "./world/variables.ts";
 
 type Environment = Readonly<Record<string, string | undefined>>;
@@ -76,7 +76,10 @@ export class Pipeline<Input = Json, Output = Json> {
       throw error;
     }
     const locate = () => stateFile(this.#environ, "runs", opening.run_id);
-    const sink = options.journal == null ? new JournalOnPause(locate, opening) : new JournalFile(options.journal);
+    const sink =
+      options.journal == null
+        ? new JournalOnPause(locate, opening)
+        : new JournalFile(options.journal);
     try {
       if (sink instanceof JournalFile) sink.create([opening]);
       return await this.carryOut(new Recording(opening), sink, options);
@@ -118,7 +121,11 @@ export class Pipeline<Input = Json, Output = Json> {
     };
   }
 
-  async carryOut(recording: Recording, sink: Sink, options: RunOptions | ResumeOptions): Promise<Result<Output>> {
+  async carryOut(
+    recording: Recording,
+    sink: Sink,
+    options: RunOptions | ResumeOptions,
+  ): Promise<Result<Output>> {
     const approve = options.approve ?? null;
     const approver = typeof approve === "boolean" ? null : approve;
     const journal = new Journal(recording, this.#world(recording.opening, approver, options), sink);
@@ -160,7 +167,14 @@ export class Pipeline<Input = Json, Output = Json> {
     const { run_id: runId, caller, session } = opening;
     const secrets = this.#secrets(values);
     const live = new LiveWorld(this.#connections, values, secrets, runId, limit, signal, caller);
-    return new AttendedWorld(live, approver, this.#conversations, [this.spec.name, caller, session], runId, signal);
+    return new AttendedWorld(
+      live,
+      approver,
+      this.#conversations,
+      [this.spec.name, caller, session],
+      runId,
+      signal,
+    );
   }
 }
 

@@ -2,7 +2,7 @@
 
 import { runTogether } from "../harness/batch.ts";
 import { Stop } from "../harness/endings.ts";
-import type { Call, Frame } from "../harness/frame.ts";
+import type { Frame } from "../harness/frame.ts";
 import type { CallingNode, EachNode, RepeatNode, Tool } from "../spec/index.ts";
 import type { Outcome } from "../tools/outcome.ts";
 import { holds } from "../values/condition.ts";

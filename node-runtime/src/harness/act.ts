@@ -6,8 +6,8 @@ import { asText } from "../values/template.ts";
 import type { ToolCall } from "../world/effects.ts";
 import type { Refusal } from "./admission.ts";
 import { runBatch } from "./batch.ts";
-import { shownTools } from "./disclose.ts";
 import type { Dialogue } from "./dialogue.ts";
+import { shownTools } from "./disclose.ts";
 import { type Ending, Stop } from "./endings.ts";
 import type { Call, Frame } from "./frame.ts";
 import { acceptValue } from "./output.ts";
@@ -36,7 +36,9 @@ function readCall(frame: Frame, call: ToolCall): Call | Refusal {
   const name = call.name;
   const tool = frame.tools.get(name);
   if (!tool) {
-    const names = shownTools(frame).map((shown) => shown.name).join(", ");
+    const names = shownTools(frame)
+      .map((shown) => shown.name)
+      .join(", ");
     const message = frame.wording.say("tool.unknown", { name, names });
     return { name, outcome: { status: "invalid", value: null, message } };
   }

@@ -46,7 +46,11 @@ function groups(entries: Entry[]): Entry[][] {
 async function runGroup(frame: Frame, group: Entry[]): Promise<Outcome[] | Stop> {
   for (const entry of group) {
     if ("step" in entry) {
-      frame.emit({ type: "tool_call", name: frame.qualified(entry.call.tool.name), args: entry.args });
+      frame.emit({
+        type: "tool_call",
+        name: frame.qualified(entry.call.tool.name),
+        args: entry.args,
+      });
     }
   }
   // The first call's events pass at once. The others' wait their turn, so the order is fixed.

@@ -15,7 +15,11 @@ import type { Frame } from "./frame.ts";
 import { askModel } from "./model.ts";
 import { messageTokens, requestTokens, textTokens } from "./tokens.ts";
 
-export async function fitContext(frame: Frame, dialogue: Dialogue, tools: string[]): Promise<Stop | null> {
+export async function fitContext(
+  frame: Frame,
+  dialogue: Dialogue,
+  tools: string[],
+): Promise<Stop | null> {
   const window = dialogue.agent.context;
   if (window === null) return null;
   frame.enter("context");
@@ -41,7 +45,9 @@ function dropOldest(dialogue: Dialogue, tokens: number): Message[] {
     remaining -= messageTokens(group);
     for (const message of group) dropped.push(message);
   }
-  dialogue.messages = dialogue.messages.slice(Math.max(dropped.length - dialogue.earlier.length, 0));
+  dialogue.messages = dialogue.messages.slice(
+    Math.max(dropped.length - dialogue.earlier.length, 0),
+  );
   dialogue.earlier = dialogue.earlier.slice(dropped.length);
   return dropped;
 }

@@ -56,6 +56,11 @@ export function halt(fault: Fault, wording: Wording): Stop | null {
   const reason = HALTS[fault.fault];
   if (reason === undefined) return null;
   const depth = fault.detail.depth;
-  const stop = new Stop(reason, fault.fault, wording.fault(fault), typeof depth === "number" ? depth : 0);
+  const stop = new Stop(
+    reason,
+    fault.fault,
+    wording.fault(fault),
+    typeof depth === "number" ? depth : 0,
+  );
   return reason === "approval_required" ? stop.with({ pending: fault.detail }) : stop;
 }

@@ -10,7 +10,13 @@ import { Ledger } from "./ledger.ts";
 import type { Wording } from "./wording.ts";
 
 /** What all the workflows of a run share. `facts` is what templates know as `run`. */
-export type Run = { snapshot: Snapshot; world: World; wording: Wording; facts: JsonObject; hasSession: boolean };
+export type Run = {
+  snapshot: Snapshot;
+  world: World;
+  wording: Wording;
+  facts: JsonObject;
+  hasSession: boolean;
+};
 
 export type Call = { tool: Tool; args: Json };
 

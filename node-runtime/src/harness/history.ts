@@ -19,7 +19,12 @@ export async function recall(frame: Frame, agent: Agent): Promise<Message[] | St
 }
 
 /** An answer that could not be stored is still handed over, as the draft. */
-export async function remember(frame: Frame, agent: Agent, question: Json, answer: Answer): Promise<Ending> {
+export async function remember(
+  frame: Frame,
+  agent: Agent,
+  question: Json,
+  answer: Answer,
+): Promise<Ending> {
   if (agent.history_turns === null || !frame.run.hasSession) return answer;
   const request = { input: asText(question), output: asText(answer.value) };
   const effect: RememberEffect = { kind: "remember", step: frame.nextStep("remember"), request };

@@ -14,8 +14,8 @@ import {
 import type { Dialogue } from "./dialogue.ts";
 import { halt, Stop } from "./endings.ts";
 import type { Frame } from "./frame.ts";
-import { buildRequest } from "./request.ts";
 import { checkModelBudgets, spendTokens } from "./policy.ts";
+import { buildRequest } from "./request.ts";
 import { messageTokens, requestTokens } from "./tokens.ts";
 
 const FAILURES = {
@@ -36,7 +36,14 @@ export async function callModel(
   frame.ledger.iterations += 1;
   const agent = dialogue.agent;
   const model = dialogue.repairs ? agent.repair.model : agent.model;
-  const reply = await askModel(frame, "model", model, dialogue.system, dialogue.transcript(), tools);
+  const reply = await askModel(
+    frame,
+    "model",
+    model,
+    dialogue.system,
+    dialogue.transcript(),
+    tools,
+  );
   if (reply instanceof Stop) return reply;
   const message: AssistantMessage = {
     role: "assistant",
@@ -79,7 +86,12 @@ function charge(frame: Frame, source: Source, reply: ModelReply, estimate: () =>
   frame.ledger.inputTokens += read;
   frame.ledger.outputTokens += written;
   if (read + written === 0) {
-    const said: AssistantMessage = { role: "assistant", text: reply.text, calls: reply.calls, opaque: null };
+    const said: AssistantMessage = {
+      role: "assistant",
+      text: reply.text,
+      calls: reply.calls,
+      opaque: null,
+    };
     [read, written] = [estimate(), messageTokens([said])];
   }
   const prices = (frame.workflow.agent as Agent).prices;

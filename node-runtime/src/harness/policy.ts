@@ -37,7 +37,12 @@ export function checkModelBudgets(frame: Frame): Stop | null {
   return null;
 }
 
-export function spendTokens(frame: Frame, price: Price | null, read: number, written: number): void {
+export function spendTokens(
+  frame: Frame,
+  price: Price | null,
+  read: number,
+  written: number,
+): void {
   frame.ledger.tokens += read + written;
   if (price) frame.ledger.cost += (read * price.input + written * price.output) / 1e6;
 }

@@ -8,7 +8,12 @@ import { Dialogue } from "./dialogue.ts";
 import type { Stop } from "./endings.ts";
 import type { Frame } from "./frame.ts";
 
-export function openDialogue(frame: Frame, agent: Agent, earlier: Message[], value: Json): Dialogue | Stop {
+export function openDialogue(
+  frame: Frame,
+  agent: Agent,
+  earlier: Message[],
+  value: Json,
+): Dialogue | Stop {
   frame.enter("prompt");
   try {
     const system = render(agent.prompt, { input: value, run: frame.run.facts });

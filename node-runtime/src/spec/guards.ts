@@ -1,13 +1,18 @@
 /** Guards. */
 
-import type { Condition } from "./graph.ts";
+import type { Condition } from "./templates.ts";
 
 export type Point = "input" | "tool_args" | "tool_result" | "output";
 
-/** Without a `tool` it covers them all. The scope of `when` has `$` (the arguments) and `run`. */
+/** Without a `tool` it covers them all. `when` sees `$` (the arguments) and `run`. */
 export type GuardContract = { name: string; tool: string | null; when: Condition };
 
-export type DenyGuard = GuardContract & { kind: "deny"; check: Point[]; pattern: string; flags: string };
+export type DenyGuard = GuardContract & {
+  kind: "deny";
+  check: Point[];
+  pattern: string;
+  flags: string;
+};
 
 /** With `luhn`, only the part of a match that is a valid card number is replaced. */
 export type Redactor = { pattern: string; flags: string; luhn: boolean; replacement: string };

@@ -1,7 +1,14 @@
 /** Finding and replacing text anywhere in a JSON value: in strings, keys and numbers. */
 
 import type { Redactor } from "../spec/index.ts";
-import { canonical, fromEntries, isObject, type Json, type JsonObject, sortedKeys } from "./json.ts";
+import {
+  canonical,
+  fromEntries,
+  isObject,
+  type Json,
+  type JsonObject,
+  sortedKeys,
+} from "./json.ts";
 import { replace } from "./regex.ts";
 
 const CARD_DIGITS = { start: 13, stop: 20 };
@@ -66,7 +73,8 @@ function replaceCards(run: string, replacement: string): string {
   let covered = -1;
   for (let start = 0; start < pieces.length; start += 2) {
     const end = cardEnd(pieces, start);
-    if (start > covered) kept.push(start ? pieces[start - 1] : "", end < 0 ? pieces[start] : replacement);
+    if (start > covered)
+      kept.push(start ? pieces[start - 1] : "", end < 0 ? pieces[start] : replacement);
     covered = Math.max(covered, end);
   }
   return kept.join("");

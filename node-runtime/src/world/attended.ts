@@ -1,7 +1,15 @@
 /** Adds to the live World what belongs to people: their approvals and their conversations. */
 
 import type { Conversation, Conversations } from "./conversations.ts";
-import { type ApprovalRequest, type Effect, fault, type RecallEffect, type RememberEffect, type Reply, type World } from "./effects.ts";
+import {
+  type ApprovalRequest,
+  type Effect,
+  fault,
+  type RecallEffect,
+  type RememberEffect,
+  type Reply,
+  type World,
+} from "./effects.ts";
 import { Failure } from "./failure.ts";
 import type { LiveWorld } from "./live.ts";
 
@@ -74,7 +82,8 @@ export class AttendedWorld implements World {
   async #history(effect: RecallEffect | RememberEffect): Promise<Reply> {
     const [store, conversation] = [this.#conversations, this.#conversation];
     try {
-      if (effect.kind === "recall") return { turns: await store.recall(conversation, effect.request.turns) };
+      if (effect.kind === "recall")
+        return { turns: await store.recall(conversation, effect.request.turns) };
       await store.remember(conversation, this.#runId, effect.request);
     } catch (error) {
       if (error instanceof Failure) return error.fault;

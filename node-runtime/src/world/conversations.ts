@@ -6,7 +6,15 @@
  * that follows a torn line says so, and any other line that cannot be read is damage.
  */
 
-import { closeSync, fstatSync, fsyncSync, openSync, readFileSync, readSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  fstatSync,
+  fsyncSync,
+  openSync,
+  readFileSync,
+  readSync,
+  writeFileSync,
+} from "node:fs";
 import { canonical, digest, isObject, type Json } from "../values/json.ts";
 import { trim } from "../values/text.ts";
 import type { Turn } from "./effects.ts";
@@ -82,7 +90,8 @@ function readTurns(path: string, lines: string[]): Turn[] {
       torn ||= index + 1;
       continue;
     }
-    if (!isTurn(record) || (torn && record.after_torn_line !== true)) throw corrupt(path, torn || index + 1);
+    if (!isTurn(record) || (torn && record.after_torn_line !== true))
+      throw corrupt(path, torn || index + 1);
     torn = 0;
     turns.set(record.run_id, { input: record.input, output: record.output });
   }

@@ -95,8 +95,16 @@ export type RecallEffect = { kind: "recall"; step: string; request: RecallReques
 
 export type RememberEffect = { kind: "remember"; step: string; request: Turn };
 
-export type Effect = ClockEffect | ModelEffect | HttpEffect | McpEffect | ApprovalEffect | RecallEffect | RememberEffect;
-export type Reply = ClockReply | ModelReply | HttpReply | McpReply | ApprovalReply | HistoryReply | Fault;
+export type Effect =
+  | ClockEffect
+  | ModelEffect
+  | HttpEffect
+  | McpEffect
+  | ApprovalEffect
+  | RecallEffect
+  | RememberEffect;
+export type Reply =
+  ClockReply | ModelReply | HttpReply | McpReply | ApprovalReply | HistoryReply | Fault;
 
 export interface World {
   /** Never rejects. Any effect may end in the faults `deadline` and `cancelled`. */

@@ -1,12 +1,28 @@
 /** A journal on disk: JSON Lines, readable by its owner alone. */
 
-import { closeSync, existsSync, fsyncSync, openSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  fsyncSync,
+  openSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { resolve } from "node:path";
 import { UsageError } from "../errors.ts";
 import { canonical, isObject } from "../values/json.ts";
 import type { Sink } from "./journal.ts";
 import { lock, unlock } from "./journal-lock.ts";
-import { type JournalRecord, type Opening, type Recording, readRecord, readRecording } from "./recording.ts";
+import {
+  type JournalRecord,
+  type Opening,
+  type Recording,
+  readRecord,
+  readRecording,
+} from "./recording.ts";
 import { errorCode, makeFolderFor } from "./state.ts";
 
 const UNFINISHED: unknown[] = ["approval_required", "cancelled", "outcome_unknown"];
@@ -80,7 +96,9 @@ export class JournalFile implements Sink {
     try {
       return readFileSync(this.#path);
     } catch (error) {
-      throw new UsageError(`Cannot read the journal ${this.#path} (${errorCode(error)}). Check its path.`);
+      throw new UsageError(
+        `Cannot read the journal ${this.#path} (${errorCode(error)}). Check its path.`,
+      );
     }
   }
 
@@ -89,7 +107,9 @@ export class JournalFile implements Sink {
   }
 
   #removeFinished(): void {
-    const lastLine = text(this.#contents()).split(/\r?\n/).findLast((line) => line);
+    const lastLine = text(this.#contents())
+      .split(/\r?\n/)
+      .findLast((line) => line);
     if (lastLine && !endsRun(lastLine)) {
       throw new UsageError(
         `${this.#path} exists and is not the journal of a finished run. ` +
@@ -101,7 +121,8 @@ export class JournalFile implements Sink {
 
   #unwritable(error: unknown): UsageError {
     return new UsageError(
-      `Cannot write the journal ${this.#path} (${errorCode(error)}). ` + "Check its folder and free space.",
+      `Cannot write the journal ${this.#path} (${errorCode(error)}). ` +
+        "Check its folder and free space.",
     );
   }
 }

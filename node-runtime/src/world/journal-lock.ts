@@ -18,7 +18,9 @@ const held = new Set<string>();
 
 /** Returns the claim, for `unlock`. */
 export function lock(path: string): string {
-  const real = existsSync(path) ? realpathSync(path) : join(realpathSync(dirname(path)), basename(path));
+  const real = existsSync(path)
+    ? realpathSync(path)
+    : join(realpathSync(dirname(path)), basename(path));
   const folder = dirname(real);
   const machine = createHash("sha256").update(hostname().toLowerCase()).digest("hex").slice(0, 8);
   const prefix = `${basename(real)}.lock-`;

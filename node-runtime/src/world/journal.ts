@@ -7,7 +7,14 @@
 
 import { canonical, digest } from "../values/json.ts";
 import { type Effect, type Fault, fault, type Reply, type World } from "./effects.ts";
-import { type Entry, inOrder, type JournalRecord, type Opening, type Recording, type Request } from "./recording.ts";
+import {
+  type Entry,
+  inOrder,
+  type JournalRecord,
+  type Opening,
+  type Recording,
+  type Request,
+} from "./recording.ts";
 
 // After these an effect has no result yet, and a later run may still perform it.
 const POSTPONING = ["cancelled", "history_corrupt", "history_unavailable"];
@@ -40,7 +47,8 @@ export class Journal implements World {
   async perform(effect: Effect): Promise<Reply> {
     const entry = this.#recording.entries.get(effect.step);
     if (entry !== undefined) return this.#recorded(effect, entry);
-    if (this.#recording.intents.has(effect.step)) return fault("outcome_unknown", { step: effect.step });
+    if (this.#recording.intents.has(effect.step))
+      return fault("outcome_unknown", { step: effect.step });
     if (this.#world === null) return this.#unrecorded(effect);
     return this.#record(effect, this.#world);
   }
@@ -59,7 +67,9 @@ export class Journal implements World {
   }
 
   traceDigest(): string {
-    return digest(inOrder([...this.#used]).map((step) => this.#recording.entries.get(step) as Entry));
+    return digest(
+      inOrder([...this.#used]).map((step) => this.#recording.entries.get(step) as Entry),
+    );
   }
 
   /** A run that was read from the journal alone must end with the digest that it had. */
@@ -104,14 +114,17 @@ export class Journal implements World {
   async #record(effect: Effect, world: World): Promise<Reply> {
     const { step, kind, request } = effect;
     const isWrite = writes(effect);
-    if (isWrite && !this.#hasStrayed) await this.#store({ type: "intent", step, kind, request }, true);
-    if (this.#isBroken || this.#hasStrayed) return fault(this.#isBroken ? "journal_unwritable" : "cancelled");
+    if (isWrite && !this.#hasStrayed)
+      await this.#store({ type: "intent", step, kind, request }, true);
+    if (this.#isBroken || this.#hasStrayed)
+      return fault(this.#isBroken ? "journal_unwritable" : "cancelled");
     const reply = await world.perform(effect);
     const code = "fault" in reply ? reply.fault : "";
     if (POSTPONING.includes(code)) return reply;
     let record: Request | Entry = { type: "effect", step, kind, request, reply };
     if (code === "approval_required") record = { type: "question", step, kind, request };
-    if (!(await this.#store(record, isWrite || kind === "approval"))) return fault("journal_unwritable");
+    if (!(await this.#store(record, isWrite || kind === "approval")))
+      return fault("journal_unwritable");
     if (record.type === "question") return this.#unrecorded(effect);
     this.#used.add(step);
     return reply;

@@ -148,7 +148,13 @@ const CALLS = { type: "array", items: object({ id: TEXT, name: TEXT, arguments: 
 const FAULT = object({ fault: TEXT, detail: object() });
 const REPLIES: JsonObject = {
   clock: object({ now: TEXT }),
-  model: object({ text: TEXT, calls: CALLS, finish: TEXT, input_tokens: COUNT, output_tokens: COUNT }),
+  model: object({
+    text: TEXT,
+    calls: CALLS,
+    finish: TEXT,
+    input_tokens: COUNT,
+    output_tokens: COUNT,
+  }),
   http: object({ status: COUNT, media_type: TEXT, text: TEXT }),
   mcp: object({ text: TEXT, structured: true, is_error: FLAG }),
   approval: object({ approved: FLAG }),
@@ -157,7 +163,15 @@ const REPLIES: JsonObject = {
 };
 
 const VERSIONED = object({ type: { const: "run" }, format: COUNT });
-const OPENING = object({ type: { const: "run" }, format: COUNT, spec_digest: TEXT, run_id: TEXT, input: true, session: NAME, caller: NAME });
+const OPENING = object({
+  type: { const: "run" },
+  format: COUNT,
+  spec_digest: TEXT,
+  run_id: TEXT,
+  input: true,
+  session: NAME,
+  caller: NAME,
+});
 const EFFECT = {
   step: { type: "string", pattern: String.raw`^\d{1,9}\.[^/]+(?:/\d{1,9}\.[^/]+)*$` },
   kind: { enum: Object.keys(REPLIES) },

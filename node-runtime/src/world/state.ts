@@ -6,7 +6,8 @@ import { dirname, join, resolve } from "node:path";
 import { type Environment, readVariable } from "./variables.ts";
 
 export function stateFile(environ: Environment, kind: string, name: string): string {
-  const folder = readVariable(environ, "TWINCAST_STATE_DIR") ?? join(userStateFolder(environ), "twincast");
+  const folder =
+    readVariable(environ, "TWINCAST_STATE_DIR") ?? join(userStateFolder(environ), "twincast");
   return resolve(folder, kind, `${name}.jsonl`);
 }
 

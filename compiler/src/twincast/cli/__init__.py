@@ -9,13 +9,25 @@ from typing import Annotated
 
 import typer
 
-from twincast.cli import build, check, init, inspect, lock, run, verify
+from twincast.cli import (
+    build,
+    bundle,
+    check,
+    diff,
+    import_,
+    init,
+    inspect,
+    lock,
+    publish,
+    record,
+    run,
+    verify,
+)
 from twincast.cli.reporting import reporting_errors
 
 app = typer.Typer(
     help="Compile one agent workflow into a wheel and an npm tarball that make the same decisions.",
     no_args_is_help=True,
-    add_completion=False,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
@@ -28,8 +40,13 @@ for command in (
     run.run,
     build.build,
     verify.verify,
+    record.record,
+    diff.diff,
+    publish.publish,
+    bundle.bundle,
+    import_.import_,
 ):
-    app.command()(reporting_errors(command))
+    app.command(command.__name__.rstrip("_"))(reporting_errors(command))
 
 
 def _print_version(asked: bool) -> None:

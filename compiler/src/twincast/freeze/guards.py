@@ -103,7 +103,7 @@ def _points(context: Context, entry: source.TextEntry, at: KeyPath) -> list[str]
     allowed = get_args(source.Point) if entry.tool is None else _TOOL_POINTS
     if entry.check is None:
         return list(allowed)
-    points = _each(entry.check, (*at, "check"))
+    points: list[tuple[source.Point, KeyPath]] = _each(entry.check, (*at, "check"))
     for point, point_at in points:
         if point not in allowed:
             cause = f"A guard with `tool` does not see the {point}."

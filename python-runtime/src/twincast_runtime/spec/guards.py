@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Literal, TypeAlias, TypedDict
 
-from .graph import Condition
+from .templates import Condition
 
 Point: TypeAlias = Literal["input", "tool_args", "tool_result", "output"]
 
 
 class GuardContract(TypedDict):
-    """Without a `tool` it covers them all. The scope of `when` has `$` (the arguments) and `run`."""
+    """Without a `tool` it covers them all. `when` sees `$` (the arguments) and `run`."""
 
     name: str
     tool: str | None

@@ -14,7 +14,7 @@ from .effects import ApprovalRequest, Effect, RecallEffect, RememberEffect, Repl
 from .failure import Failure
 from .live import LiveWorld
 
-Approver: TypeAlias = Callable[[ApprovalRequest], bool | None | Awaitable[bool | None]]
+Approver: TypeAlias = Callable[[ApprovalRequest], bool | Awaitable[bool | None] | None]
 """True approves the call and False denies it. Anything else, or an exception, pauses the run."""
 
 

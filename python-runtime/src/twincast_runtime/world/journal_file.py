@@ -41,7 +41,7 @@ class JournalFile:
         return self._parse(self._contents(), spec_digest)
 
     def reopen(self, spec_digest: str) -> Recording:
-        """Nothing is changed unless the whole file can be read. Then a torn last line is cut off."""
+        """Nothing changes unless the whole file can be read. Then a torn last line is cut off."""
         try:
             if os.path.isfile(self._path):
                 self._claim = lock(self._path)

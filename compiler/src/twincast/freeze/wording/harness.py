@@ -73,7 +73,7 @@ _TO_THE_MODEL = {
     "guard.max_calls": "The tool was not run: its limit of calls ({{ limit }}) is reached.",
     "guard.max_repeats": "The tool was not run: this very call was made too often already.",
     "guard.approve": "The tool was not run: the person who was asked did not approve the call.",
-    "context.summary": "Notes on the part of this conversation that is no longer shown:\n{{ text }}",
+    "context.summary": "Notes on the earlier part of this conversation:\n{{ text }}",
     "approval.question": "Allow the call of {{ tool }} with {{ args | json }}?",
     "output.not_json": "- The answer is not valid JSON.",
     "judge.reason": "- {{ name }}: {{ reason }}",

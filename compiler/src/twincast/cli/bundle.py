@@ -1,0 +1,5 @@
+"""`twincast bundle`."""
+
+
+def bundle() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""`twincast diff`."""
+
+
+def diff() -> None:
+    raise NotImplementedError

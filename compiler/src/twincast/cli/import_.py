@@ -1,0 +1,5 @@
+"""`twincast import`."""
+
+
+def import_() -> None:
+    raise NotImplementedError

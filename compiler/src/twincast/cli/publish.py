@@ -1,0 +1,5 @@
+"""`twincast publish`."""
+
+
+def publish() -> None:
+    raise NotImplementedError

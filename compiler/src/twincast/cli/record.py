@@ -1,0 +1,5 @@
+"""`twincast record`."""
+
+
+def record() -> None:
+    raise NotImplementedError

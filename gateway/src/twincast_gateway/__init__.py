@@ -1,0 +1,1 @@
+"""Hosts released workflows. The `twincast-gateway` command and its routes are the interface."""
