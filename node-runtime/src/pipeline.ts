@@ -7,6 +7,7 @@ import { refuseInput, runToResult } from "./harness/start.ts";
 import type { Result } from "./result.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { Spec } from "./spec/index.ts";
+import { runSpan } from "./telemetry.ts";
 import { adopt, type Json, JsonError } from "./values/json.ts";
 import { wellFormed } from "./values/text.ts";
 import { type Approver, AttendedWorld } from "./world/attended.ts";
@@ -131,7 +132,7 @@ export class Pipeline<Input = Json, Output = Json> {
     const journal = new Journal(recording, this.#world(recording.opening, approver, options), sink);
     if (typeof approve === "boolean") await journal.answer(approve);
     const emit = guarded(options.on_event ?? options.onEvent);
-    const result = await runToResult(this.#snapshot, journal, emit);
+    const result = await runSpan(this.spec, () => runToResult(this.#snapshot, journal, emit));
     await journal.close(result.stop_reason, result.trace_digest);
     return result as Result<Output>;
   }

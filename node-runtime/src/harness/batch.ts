@@ -1,6 +1,7 @@
 /** Runs tool calls that were asked for together, so that timing never decides. */
 
 import type { Event, Listener } from "../events.ts";
+import { toolSpan } from "../telemetry.ts";
 import type { Outcome } from "../tools/outcome.ts";
 import { callTool } from "../tools/registry.ts";
 import { asText } from "../values/template.ts";
@@ -76,7 +77,7 @@ async function runGroup(frame: Frame, group: Entry[]): Promise<Outcome[] | Stop>
 async function perform(frame: Frame, entry: Entry, emit: Listener): Promise<Outcome> {
   if ("outcome" in entry) return entry.outcome;
   const site = { frame, tool: entry.call.tool.name, step: entry.step, emit };
-  return callTool(site, entry.call.tool, entry.args);
+  return toolSpan(frame.qualified(site.tool), () => callTool(site, entry.call.tool, entry.args));
 }
 
 /** A failure's message is screened too, since it quotes the service. */

@@ -30,13 +30,15 @@ export interface Invocation {
   options: Map<string, string>;
 }
 
+const AS_JSON = { name: "--json", value: "", help: "Print the whole result as JSON." };
+
 const COMMANDS: Command[] = [
   {
     name: "run",
     operand: "[INPUT | -]",
     help: "Run once, on INPUT or on standard input.",
     options: [
-      { name: "--json", value: "", help: "Print the whole result as JSON." },
+      AS_JSON,
       { name: "--session", value: "ID", help: "The conversation that the run belongs to." },
       { name: "--caller", value: "ID", help: "Who is asking. Default: TWINCAST_CALLER." },
       { name: "--journal", value: "FILE", help: "Record the run's effects in FILE." },
@@ -67,6 +69,22 @@ const COMMANDS: Command[] = [
     operand: "",
     help: "Check the variables, the endpoints and the MCP servers' schemas.",
     options: [{ name: "--json", value: "", help: "Print the findings as JSON." }],
+  },
+  {
+    name: "replay",
+    operand: "JOURNAL",
+    help: "Run again from a journal, with no network and no variables.",
+    options: [AS_JSON],
+  },
+  {
+    name: "resume",
+    operand: "JOURNAL",
+    help: "Go on with a paused or interrupted run.",
+    options: [
+      { name: "--approve", value: "", help: "Allow the call that the run paused at." },
+      { name: "--deny", value: "", help: "Refuse that call, and let the run go on." },
+      AS_JSON,
+    ],
   },
 ];
 

@@ -47,6 +47,14 @@ async function dispatch(
       const { run } = await import("./run.ts");
       return run(pipeline, invocation, stop);
     }
+    case "replay": {
+      const { replay } = await import("./run.ts");
+      return replay(pipeline, invocation);
+    }
+    case "resume": {
+      const { resume } = await import("./run.ts");
+      return resume(pipeline, invocation, stop);
+    }
     case "batch": {
       const { batch } = await import("./batch.ts");
       return batch(pipeline, invocation, stop);

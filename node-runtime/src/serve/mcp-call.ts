@@ -4,14 +4,26 @@
  * Nothing here knows an SDK or a transport, so any server that knows its caller can use it.
  */
 
+import { unlink } from "node:fs/promises";
 import { UsageError } from "../errors.ts";
 import type { Event } from "../events.ts";
-import type { Pipeline } from "../pipeline.ts";
+import type { Pipeline, RunOptions } from "../pipeline.ts";
 import type { Result } from "../result.ts";
+import type { Spec } from "../spec/index.ts";
 import { type Json, stringifyBigIntegers } from "../values/json.ts";
+import { UNFINISHED } from "../world/journal-file.ts";
 import type { Caller } from "./caller.ts";
+import {
+  answerOf,
+  form,
+  type InputRequired,
+  inputRequired,
+  type Person,
+  Tickets,
+} from "./mcp-approval.ts";
+import { describe } from "./narration.ts";
 import { resultText } from "./outcome.ts";
-import { readRequest } from "./request.ts";
+import { type Request, readRequest } from "./request.ts";
 
 /** Sends a progress notification: a count that only grows, and a message. */
 export type Report = (count: number, message: string) => Promise<void>;
@@ -29,36 +41,80 @@ const BIG_INTEGER =
   "The input holds a big integer (beyond 2^53 - 1), which MCP cannot carry exactly. " +
   "Send it as a string, or use the package's command or API.";
 
+const TICKETS = new Tickets();
+
 export async function callTool(
   pipeline: Pipeline,
   toolArguments: Json,
   caller: Caller,
+  person: Person,
   report: Report,
   signal: AbortSignal,
-): Promise<ToolResult> {
+): Promise<ToolResult | InputRequired> {
   const progress = new Progress(report);
+  const holder = [pipeline.digest, caller.name ?? null, toolArguments];
+  const options: RunOptions = {
+    env: caller.env,
+    on_event: (event) => progress.note(event),
+    signal,
+  };
   let result: Result<Json>;
   try {
-    const request = readRequest(toolArguments, ["session"]);
-    if (holdsUnsafeNumber(request.input)) throw new UsageError(BIG_INTEGER);
-    result = await pipeline.run(request.input, {
-      session: request.session,
-      caller: caller.name,
-      env: caller.env,
-      on_event: (event) => progress.note(event),
-      signal,
-    });
+    const { input, session } = checkedRequest(toolArguments);
+    if (person.ticket === undefined) {
+      result = await start(pipeline, input, person, { ...options, session, caller: caller.name });
+    } else {
+      result = await goOn(pipeline, TICKETS.redeem(person.ticket, holder), person, options);
+    }
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     return { content: [{ type: "text", text: error.message }], isError: true };
   } finally {
     await progress.finish();
   }
+  const pending = result.pending;
+  if (pending && person.takesTickets && person.action !== "cancel") {
+    return inputRequired(form(pipeline.spec, pending), TICKETS.issue(pending.journal, holder));
+  }
+  return toolResult(pipeline.spec, result);
+}
+
+function checkedRequest(toolArguments: Json): Request {
+  const request = readRequest(toolArguments, ["session"]);
+  if (holdsUnsafeNumber(request.input)) throw new UsageError(BIG_INTEGER);
+  return request;
+}
+
+function toolResult(spec: Spec, result: Result<Json>): ToolResult {
   return {
-    content: [{ type: "text", text: resultText(result, pipeline.spec.output_kind) }],
+    content: [{ type: "text", text: resultText(result, spec.output_kind) }],
     structuredContent: stringifyBigIntegers(result),
     isError: result.stop_reason !== "completed",
   };
+}
+
+function start(
+  pipeline: Pipeline,
+  value: Json,
+  { elicit }: Person,
+  options: RunOptions,
+): Promise<Result<Json>> {
+  if (elicit) {
+    options.approve = async (request) => answerOf(await elicit(form(pipeline.spec, request)));
+  }
+  return pipeline.run(value, options);
+}
+
+/** Nobody asked for this journal, so it is kept only while the run is unfinished. */
+async function goOn(
+  pipeline: Pipeline,
+  journal: string,
+  person: Person,
+  options: RunOptions,
+): Promise<Result<Json>> {
+  const result = await pipeline.resume(journal, { ...options, approve: answerOf(person.action) });
+  if (!UNFINISHED.includes(result.stop_reason)) await unlink(journal).catch(() => {});
+  return result;
 }
 
 /** Size alone decides: the Node SDK has already rounded, so it cannot tell 1e20 from digits. */
@@ -87,8 +143,9 @@ class Progress {
   }
 
   note(event: Event): void {
-    if (event.type === "text") return;
-    this.#message = describe(event);
+    const message = describe(event);
+    if (message === null) return;
+    this.#message = message;
     this.#heartbeat.refresh();
     this.#send();
   }
@@ -103,18 +160,5 @@ class Progress {
     const count = ++this.#count;
     const message = this.#message;
     this.#sending = this.#sending.then(() => this.#report(count, message)).catch(() => {});
-  }
-}
-
-function describe(event: Event): string {
-  switch (event.type) {
-    case "stage":
-      return `stage ${event.stage}`;
-    case "tool_call":
-      return `calling ${event.name}`;
-    case "tool_result":
-      return `${event.name}: ${event.status}`;
-    default:
-      return event.type;
   }
 }

@@ -1,14 +1,17 @@
-/** The `run` subcommand: one input, one result. */
+/** The subcommands that give one result: `run`, `replay` and `resume`. */
 
 import { UsageError } from "../errors.ts";
 import type { Pipeline } from "../pipeline.ts";
 import type { Result } from "../result.ts";
+import type { Spec } from "../spec/index.ts";
 import { canonical, type Json, JsonError, parse } from "../values/json.ts";
 import type { Invocation } from "./arguments.ts";
 import { processCaller } from "./caller.ts";
 import { printError, printLine } from "./console.ts";
+import { printable } from "./narration.ts";
 import { COMPLETED, exitCode, resultText, STOPPED } from "./outcome.ts";
 import { decode, readChunks, STDIN, textLimit } from "./reading.ts";
+import { approver, watcher } from "./terminal.ts";
 
 const NO_INPUT = "run needs an input. Give it as an argument, or pipe it in.";
 
@@ -17,17 +20,55 @@ export async function run(
   invocation: Invocation,
   stop: AbortController,
 ): Promise<number> {
-  const result = await obtainResult(pipeline, invocation, stop.signal);
+  return present(pipeline, invocation, await obtainResult(pipeline, invocation, stop.signal));
+}
+
+export async function replay(pipeline: Pipeline, invocation: Invocation): Promise<number> {
+  const result = await pipeline.replay(invocation.operand ?? "", watcher());
+  return present(pipeline, invocation, result);
+}
+
+export async function resume(
+  pipeline: Pipeline,
+  invocation: Invocation,
+  stop: AbortController,
+): Promise<number> {
+  const approves = invocation.options.has("--approve");
+  const denies = invocation.options.has("--deny");
+  if (approves && denies) throw new UsageError("Give either --approve or --deny.");
+  const result = await pipeline.resume(invocation.operand ?? "", {
+    approve: approves || denies ? approves : approver(pipeline.spec, stop.signal),
+    env: processCaller(pipeline.spec).env,
+    on_event: watcher(),
+    signal: stop.signal,
+  });
+  return present(pipeline, invocation, result);
+}
+
+async function present(
+  pipeline: Pipeline,
+  invocation: Invocation,
+  result: Result<Json>,
+): Promise<number> {
   const code = exitCode(result);
   if (invocation.options.has("--json")) {
     return (await printLine(canonical(result))) ? code : STOPPED;
   }
   const text = resultText(result, pipeline.spec.output_kind);
   if (code !== COMPLETED) {
-    printError(text);
+    printError(text + howToResume(pipeline.spec, result));
     return code;
   }
   return (await printLine(text)) ? code : STOPPED;
+}
+
+function howToResume(spec: Spec, { pending }: Result<Json>): string {
+  if (!pending) return "";
+  return (
+    `\nArguments: ${printable(canonical(pending.args))}` +
+    `\nJournal: ${pending.journal}` +
+    `\nAnswer with: ${spec.package.command} resume JOURNAL --approve (or --deny)`
+  );
 }
 
 async function obtainResult(
@@ -52,6 +93,8 @@ async function obtainResult(
     caller: options.get("--caller") ?? caller.name,
     env: caller.env,
     journal: options.get("--journal"),
+    approve: invocation.operand === STDIN ? null : approver(pipeline.spec, stop),
+    on_event: watcher(),
     signal: stop,
   });
 }

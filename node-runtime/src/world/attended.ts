@@ -1,5 +1,6 @@
 /** Adds to the live World what belongs to people: their approvals and their conversations. */
 
+import { modelSpan } from "../telemetry.ts";
 import type { Conversation, Conversations } from "./conversations.ts";
 import {
   type ApprovalRequest,
@@ -50,9 +51,10 @@ export class AttendedWorld implements World {
       return this.#asking;
     }
     if (effect.kind === "recall" || effect.kind === "remember") return this.#history(effect);
-    if (effect.deadline === null) return this.#live.perform(effect);
-    const at = effect.deadline.at + this.#live.elapsed() - this.elapsed();
-    return this.#live.perform({ ...effect, deadline: { ...effect.deadline, at } });
+    const waited = this.#live.elapsed() - this.elapsed();
+    const deadline = effect.deadline && { ...effect.deadline, at: effect.deadline.at + waited };
+    const work = () => this.#live.perform({ ...effect, deadline });
+    return effect.kind === "model" ? modelSpan(effect.model, work) : work();
   }
 
   elapsed(): number {

@@ -25,7 +25,7 @@ import {
 } from "./recording.ts";
 import { errorCode, makeFolderFor } from "./state.ts";
 
-const UNFINISHED: unknown[] = ["approval_required", "cancelled", "outcome_unknown"];
+export const UNFINISHED: unknown[] = ["approval_required", "cancelled", "outcome_unknown"];
 
 /** Until it is created or reopened, it stores nothing. */
 export class JournalFile implements Sink {

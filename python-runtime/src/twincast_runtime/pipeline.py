@@ -17,6 +17,7 @@ from .events import Event, Listener
 from .harness.start import refuse_input, run_to_result
 from .result import Result
 from .snapshot import Snapshot
+from .telemetry import run_span
 from .values.json import JsonError, adopt
 from .values.text import well_formed
 from .world.attended import Approver, AttendedWorld
@@ -135,7 +136,8 @@ class Pipeline(Generic[Input, Output]):
         journal = Journal(recording, await self._world(recording.opening, approver, options), sink)
         if isinstance(approve, bool):
             await journal.answer(approve)
-        result = await run_to_result(self._snapshot, journal, _guarded(options.get("on_event")))
+        emit = _guarded(options.get("on_event"))
+        result = await run_span(self.spec, run_to_result(self._snapshot, journal, emit))
         await journal.close(result.stop_reason, result.trace_digest)
         return result
 

@@ -12,6 +12,7 @@ from ..source.workflow import WorkflowFile
 from .context import Context
 from .credentials import find_credential, report_credential
 from .criteria import Judged
+from .disclosure import add_finder
 from .frozen_text import freeze_schema, freeze_text
 from .graph import default_output_schema, freeze_graph
 from .guards import freeze_guards
@@ -102,7 +103,7 @@ def _freeze_agent(
         "repair": freeze_repair(context, model, outputs),
         "judge": judge,
         "history_turns": history_turns,
-        "finder": None,
+        "finder": add_finder(context, toolbox),
         "context": window,
         "prices": freeze_prices(context, model),
     }

@@ -7,6 +7,7 @@ from itertools import repeat
 
 from ..events import Event, Listener
 from ..result import ToolUse
+from ..telemetry import tool_span
 from ..tools.outcome import Outcome
 from ..tools.registry import call_tool
 from ..values.template import as_text
@@ -75,7 +76,8 @@ async def _perform(frame: Frame, entry: Entry, emit: Listener) -> Outcome:
     if isinstance(entry, Refusal):
         return entry.outcome
     site = Site(frame, entry.call.tool["name"], entry.step, emit)
-    return await call_tool(site, entry.call.tool, entry.arguments)
+    name = frame.qualified(site.tool)
+    return await tool_span(name, call_tool(site, entry.call.tool, entry.arguments))
 
 
 def _screened(frame: Frame, entry: Entry, outcome: Outcome) -> Outcome:

@@ -38,13 +38,15 @@ class Invocation(NamedTuple):
     options: dict[str, str]
 
 
+_AS_JSON = Option("--json", "", "Print the whole result as JSON.")
+
 COMMANDS = [
     Command(
         "run",
         "[INPUT | -]",
         "Run once, on INPUT or on standard input.",
         [
-            Option("--json", "", "Print the whole result as JSON."),
+            _AS_JSON,
             Option("--session", "ID", "The conversation that the run belongs to."),
             Option("--caller", "ID", "Who is asking. Default: TWINCAST_CALLER."),
             Option("--journal", "FILE", "Record the run's effects in FILE."),
@@ -73,6 +75,22 @@ COMMANDS = [
         "",
         "Check the variables, the endpoints and the MCP servers' schemas.",
         [Option("--json", "", "Print the findings as JSON.")],
+    ),
+    Command(
+        "replay",
+        "JOURNAL",
+        "Run again from a journal, with no network and no variables.",
+        [_AS_JSON],
+    ),
+    Command(
+        "resume",
+        "JOURNAL",
+        "Go on with a paused or interrupted run.",
+        [
+            Option("--approve", "", "Allow the call that the run paused at."),
+            Option("--deny", "", "Refuse that call, and let the run go on."),
+            _AS_JSON,
+        ],
     ),
 ]
 

@@ -48,6 +48,14 @@ async def _dispatch(
             from .run import run
 
             return await run(pipeline, invocation, stop)
+        case "replay":
+            from .run import replay
+
+            return await replay(pipeline, invocation)
+        case "resume":
+            from .run import resume
+
+            return await resume(pipeline, invocation, stop)
         case "batch":
             from .batch import batch
 

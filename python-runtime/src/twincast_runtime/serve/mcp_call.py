@@ -7,17 +7,25 @@ from __future__ import annotations
 
 import asyncio
 import itertools
-from collections.abc import Awaitable, Callable, Mapping
+import os
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any, TypeAlias
 
 from ..errors import UsageError
-from ..pipeline import Pipeline
+from ..events import Event
+from ..pipeline import Pipeline, RunOptions
+from ..result import Result
+from ..spec import Spec
 from ..values.json import Json, stringify_big_integers
+from ..world.effects import ApprovalRequest
+from ..world.journal_file import UNFINISHED
 from .caller import Caller
+from .mcp_approval import Person, Tickets, answer_of, form, input_required
 from .mcp_listing import MAX_SAFE_INTEGER
+from .narration import describe
 from .outcome import result_text
-from .request import read_request
+from .request import Request, read_request
 
 Report: TypeAlias = Callable[[int, str], Awaitable[None]]
 """Sends a progress notification: a count that only grows, and a message."""
@@ -31,35 +39,73 @@ _BIG_INTEGER = (
 )
 
 
+_TICKETS = Tickets()
+
+
 async def call_tool(
     pipeline: Pipeline[Any, Any],
     arguments: Json,
     caller: Caller,
+    person: Person,
     report: Report,
     cancel: asyncio.Event,
 ) -> dict[str, Any]:
-    progress = _Progress(report)
+    progress = Progress(report)
+    holder: Json = [pipeline.digest, caller.name, arguments]
+    options: RunOptions = {"env": caller.env, "on_event": progress.note, "cancel": cancel}
     try:
-        request = read_request(arguments, ["session"])
-        if _holds_unsafe_number(request.input):
-            raise UsageError(_BIG_INTEGER)
-        result = await pipeline.arun(
-            request.input,
-            session=request.session,
-            caller=caller.name,
-            env=caller.env,
-            on_event=progress.note,
-            cancel=cancel,
-        )
+        request = checked_request(arguments)
+        if person.ticket is None:
+            options |= {"session": request.session, "caller": caller.name}
+            result = await _start(pipeline, request.input, person, options)
+        else:
+            result = await _go_on(pipeline, _TICKETS.redeem(person.ticket, holder), person, options)
     except UsageError as error:
         return {"content": [{"type": "text", "text": str(error)}], "isError": True}
     finally:
         await progress.finish()
+    if (pending := result.pending) and person.takes_tickets and person.action != "cancel":
+        asked = form(pipeline.spec, {"tool": pending.tool, "args": pending.args})
+        return input_required(asked, _TICKETS.issue(pending.journal, holder))
+    return tool_result(pipeline.spec, result)
+
+
+def checked_request(arguments: Json) -> Request:
+    request = read_request(arguments, ["session"])
+    if _holds_unsafe_number(request.input):
+        raise UsageError(_BIG_INTEGER)
+    return request
+
+
+def tool_result(spec: Spec, result: Result[Json]) -> dict[str, Any]:
     return {
-        "content": [{"type": "text", "text": result_text(result, pipeline.spec["output_kind"])}],
+        "content": [{"type": "text", "text": result_text(result, spec["output_kind"])}],
         "structuredContent": stringify_big_integers(result),
         "isError": result["stop_reason"] != "completed",
     }
+
+
+async def _start(
+    pipeline: Pipeline[Any, Any], value: Json, person: Person, options: RunOptions
+) -> Result[Json]:
+    if elicit := person.elicit:
+
+        async def approve(request: ApprovalRequest) -> bool | None:
+            return answer_of(await elicit(form(pipeline.spec, request)))
+
+        options["approve"] = approve
+    return await pipeline.arun(value, **options)
+
+
+async def _go_on(
+    pipeline: Pipeline[Any, Any], journal: str, person: Person, options: Any
+) -> Result[Json]:
+    """Nobody asked for this journal, so it is kept only while the run is unfinished."""
+    result = await pipeline.aresume(journal, approve=answer_of(person.action), **options)
+    if result.stop_reason not in UNFINISHED:
+        with suppress(OSError):
+            os.remove(journal)
+    return result
 
 
 def _holds_unsafe_number(value: Json) -> bool:
@@ -74,16 +120,16 @@ def _holds_unsafe_number(value: Json) -> bool:
     return False
 
 
-class _Progress:
+class Progress:
     """Reports each event in order, and repeats the last message while nothing happens."""
 
     def __init__(self, report: Report) -> None:
         self._messages: asyncio.Queue[str | None] = asyncio.Queue()
         self._sending = asyncio.create_task(self._send(report))
 
-    def note(self, event: Mapping[str, Any]) -> None:
-        if event["type"] != "text":
-            self._messages.put_nowait(_describe(event))
+    def note(self, event: Event) -> None:
+        if message := describe(event):
+            self._messages.put_nowait(message)
 
     async def finish(self) -> None:
         """A client that has gone cannot be told, which is no fault of the run."""
@@ -99,15 +145,3 @@ class _Progress:
             if message is None:
                 return
             await report(count, message)
-
-
-def _describe(event: Mapping[str, Any]) -> str:
-    match event["type"]:
-        case "stage":
-            return f"stage {event['stage']}"
-        case "tool_call":
-            return f"calling {event['name']}"
-        case "tool_result":
-            return f"{event['name']}: {event['status']}"
-        case _:
-            return str(event["type"])

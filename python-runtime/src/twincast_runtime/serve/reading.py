@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import os
 import threading
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
 from concurrent.futures import Future
 from typing import Any
 
@@ -49,7 +49,7 @@ async def read_chunks(source: str, stop: asyncio.Event) -> AsyncIterator[bytes]:
         stopped.cancel()
 
 
-async def read_lines(source: str, limit: int, stop: asyncio.Event) -> AsyncIterator[bytes]:
+async def read_lines(source: str, limit: int, stop: asyncio.Event) -> AsyncGenerator[bytes, None]:
     """A line longer than `limit` is cut to one byte more, by which the caller can tell."""
     line = bytearray()
     async for chunk in read_chunks(source, stop):

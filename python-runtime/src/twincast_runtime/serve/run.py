@@ -1,4 +1,4 @@
-"""The `run` subcommand: one input, one result."""
+"""The subcommands that give one result: `run`, `replay` and `resume`."""
 
 from __future__ import annotations
 
@@ -9,26 +9,61 @@ from typing import Any
 from ..errors import UsageError
 from ..pipeline import Pipeline
 from ..result import Result
+from ..spec import Spec
 from ..values.json import Json, JsonError, canonical, parse
 from .arguments import Invocation
 from .caller import process_caller
 from .console import as_typed, print_error, print_line
+from .narration import printable
 from .outcome import COMPLETED, STOPPED, exit_code, result_text
 from .reading import STDIN, decode, read_chunks, text_limit
+from .terminal import approver, watcher
 
 _NO_INPUT = "run needs an input. Give it as an argument, or pipe it in."
 
 
 async def run(pipeline: Pipeline[Any, Any], invocation: Invocation, stop: asyncio.Event) -> int:
-    result = await _obtain_result(pipeline, invocation, stop)
+    return _present(pipeline, invocation, await _obtain_result(pipeline, invocation, stop))
+
+
+async def replay(pipeline: Pipeline[Any, Any], invocation: Invocation) -> int:
+    result = await pipeline.replay(invocation.operand or "", watcher())
+    return _present(pipeline, invocation, result)
+
+
+async def resume(pipeline: Pipeline[Any, Any], invocation: Invocation, stop: asyncio.Event) -> int:
+    approves, denies = "--approve" in invocation.options, "--deny" in invocation.options
+    if approves and denies:
+        raise UsageError("Give either --approve or --deny.")
+    result = await pipeline.aresume(
+        invocation.operand or "",
+        approve=approves if approves or denies else approver(pipeline.spec, stop),
+        env=process_caller(pipeline.spec).env,
+        on_event=watcher(),
+        cancel=stop,
+    )
+    return _present(pipeline, invocation, result)
+
+
+def _present(pipeline: Pipeline[Any, Any], invocation: Invocation, result: Result[Json]) -> int:
     code = exit_code(result)
     if "--json" in invocation.options:
         return code if print_line(canonical(result)) else STOPPED
     text = result_text(result, pipeline.spec["output_kind"])
     if code != COMPLETED:
-        print_error(text)
+        print_error(text + _how_to_resume(pipeline.spec, result))
         return code
     return code if print_line(text) else STOPPED
+
+
+def _how_to_resume(spec: Spec, result: Result[Json]) -> str:
+    if result.pending is None:
+        return ""
+    return (
+        f"\nArguments: {printable(canonical(result.pending['args']))}"
+        f"\nJournal: {result.pending['journal']}"
+        f"\nAnswer with: {spec['package']['command']} resume JOURNAL --approve (or --deny)"
+    )
 
 
 async def _obtain_result(
@@ -50,6 +85,8 @@ async def _obtain_result(
         caller=as_typed(options.get("--caller", "")) or caller.name,
         env=caller.env,
         journal=options.get("--journal"),
+        approve=None if invocation.operand == STDIN else approver(pipeline.spec, stop),
+        on_event=watcher(),
         cancel=stop,
     )
 

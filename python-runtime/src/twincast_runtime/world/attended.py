@@ -9,6 +9,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeAlias
 
+from ..telemetry import model_span
 from .conversations import Conversation, Conversations
 from .effects import ApprovalRequest, Effect, RecallEffect, RememberEffect, Reply, fault
 from .failure import Failure
@@ -46,10 +47,11 @@ class AttendedWorld:
                 return await self._approval(effect.request)
         if effect.kind == "recall" or effect.kind == "remember":
             return await self._history(effect)
-        if effect.deadline is None:
-            return await self._live.perform(effect)
-        at = effect.deadline.at + self._live.elapsed() - self.elapsed()
-        return await self._live.perform(effect._replace(deadline=effect.deadline._replace(at=at)))
+        if effect.deadline is not None:
+            at = effect.deadline.at + self._live.elapsed() - self.elapsed()
+            effect = effect._replace(deadline=effect.deadline._replace(at=at))
+        work = self._live.perform(effect)
+        return await (model_span(effect.model, work) if effect.kind == "model" else work)
 
     def elapsed(self) -> float:
         return self._live.elapsed() - self._waited if self._stopped_at is None else self._stopped_at

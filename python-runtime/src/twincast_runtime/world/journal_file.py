@@ -11,7 +11,7 @@ from .journal_lock import lock, unlock
 from .recording import JournalRecord, Opening, Recording, read_record, read_recording
 from .state import APPEND, error_code, make_folder_for, write_whole
 
-_UNFINISHED = ("approval_required", "cancelled", "outcome_unknown")
+UNFINISHED = ("approval_required", "cancelled", "outcome_unknown")
 
 
 class JournalFile:
@@ -148,4 +148,4 @@ def _ends_run(line: str) -> bool:
     record = read_record(line)
     if not isinstance(record, dict) or record.get("type") != "end":
         return False
-    return record.get("stop_reason") not in _UNFINISHED
+    return record.get("stop_reason") not in UNFINISHED

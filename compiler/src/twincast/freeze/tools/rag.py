@@ -20,7 +20,7 @@ from .qdrant import freeze_qdrant
 _BACKENDS = ("files", "qdrant", "http")
 _HIT_MEMBERS = ("text", "source", "score")
 _SELECT_FIX = 'Write {each: hits, value: {text: "{{ item.body }}", source: "{{ item.url }}"}}.'
-_ARGUMENTS = {
+ARGUMENTS = {
     "type": "object",
     "properties": {"query": {"type": "string", "description": QUERY}},
     "required": ["query"],
@@ -34,7 +34,7 @@ def _freeze(context: Context, entry: RagToolEntry, name: str, at: KeyPath) -> li
     if call is None:
         return []
     read_only = entry.read_only is not False
-    return [FrozenTool(name, description, _ARGUMENTS, read_only, entry.ends_run, "rag", call)]
+    return [FrozenTool(name, description, ARGUMENTS, read_only, entry.ends_run, "rag", call)]
 
 
 def _freeze_search(context: Context, rag: RagSection, name: str, at: KeyPath) -> RagCall | None:
@@ -44,7 +44,7 @@ def _freeze_search(context: Context, rag: RagSection, name: str, at: KeyPath) ->
         cause = "`select` reshapes the reply to `http`, which this tool does not have."
         context.report((*at, "select"), "conflicting-keys", cause, "Remove `select`.")
     if rag.qdrant is not None:
-        return freeze_qdrant(context, rag.qdrant, name, _ARGUMENTS, rag.top_k, (*at, "qdrant"))
+        return freeze_qdrant(context, rag.qdrant, name, ARGUMENTS, rag.top_k, (*at, "qdrant"))
     if rag.http is not None:
         search = _freeze_http(context, rag, name, at)
         return search and {"kind": "service", "embed": None, "search": search, "top_k": rag.top_k}

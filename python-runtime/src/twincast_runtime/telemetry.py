@@ -1,0 +1,87 @@
+"""OpenTelemetry spans, after the GenAI conventions. They hold names and counts, never content.
+
+The API is not imported here. A host that has not loaded it has no tracer that could listen.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeAlias, TypeVar
+
+from .result import Result
+from .spec import Model, Spec
+from .tools.outcome import Outcome
+from .version import VERSION
+from .world.effects import Reply
+
+Value = TypeVar("Value")
+Attributes: TypeAlias = dict[str, str | int]
+
+
+def run_span(spec: Spec, work: Awaitable[Result[Any]]) -> Awaitable[Result[Any]]:
+    attributes: Attributes = {
+        "gen_ai.agent.name": spec["name"],
+        "gen_ai.agent.version": spec["version"],
+    }
+    return _span("invoke_agent", spec["name"], attributes, work, _of_result)
+
+
+def model_span(model: Model, work: Awaitable[Reply]) -> Awaitable[Reply]:
+    attributes: Attributes = {
+        "gen_ai.provider.name": model["provider"],
+        "gen_ai.request.model": model["name"],
+    }
+    return _span("chat", model["name"], attributes, work, _of_reply)
+
+
+def tool_span(name: str, work: Awaitable[Outcome]) -> Awaitable[Outcome]:
+    return _span("execute_tool", name, {"gen_ai.tool.name": name}, work, _of_outcome)
+
+
+def _of_result(result: Result[Any]) -> Attributes:
+    reason = result["stop_reason"]
+    ended: Attributes = {"twincast.stop_reason": reason}
+    return ended if reason == "completed" else {**ended, "error.type": reason}
+
+
+def _of_reply(reply: Any) -> Attributes:
+    if "fault" in reply:
+        return {"error.type": reply["fault"]}
+    return {
+        "gen_ai.usage.input_tokens": reply["input_tokens"],
+        "gen_ai.usage.output_tokens": reply["output_tokens"],
+    }
+
+
+def _of_outcome(outcome: Outcome) -> Attributes:
+    return {} if outcome.status == "ok" else {"error.type": outcome.status}
+
+
+def _span(
+    operation: str,
+    subject: str,
+    attributes: Attributes,
+    work: Awaitable[Value],
+    describe: Callable[[Value], Attributes],
+) -> Awaitable[Value]:
+    trace = sys.modules.get("opentelemetry.trace")
+    if trace is None:
+        return work
+
+    async def traced() -> Value:
+        with trace.get_tracer("twincast", VERSION).start_as_current_span(
+            f"{operation} {subject}",
+            kind=trace.SpanKind.CLIENT if operation == "chat" else trace.SpanKind.INTERNAL,
+            attributes={"gen_ai.operation.name": operation, **attributes},
+            record_exception=False,
+            set_status_on_exception=False,
+        ) as span:
+            value = await work
+            ending = describe(value)
+            span.set_attributes(ending)
+            if "error.type" in ending:
+                span.set_status(trace.StatusCode.ERROR)
+            return value
+
+    return traced()
