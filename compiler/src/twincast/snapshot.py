@@ -34,15 +34,17 @@ class Frozen:
 def load_snapshot(path: str | Path) -> Frozen:
     """Takes a workflow file, its folder or a `spec.json`. Raises WorkflowError."""
     file = find_workflow_file(Path(path))
-    warnings: list[Diagnostic] = []
     if file.suffix.lower() == ".json":
-        spec = read_saved_spec(file)
-    else:
-        spec, warnings = freeze_spec(read_document(file))
+        return as_frozen(read_saved_spec(file), file.parent, [])
+    spec, warnings = freeze_spec(read_document(file))
+    return as_frozen(spec, file.parent, warnings)
+
+
+def as_frozen(spec: Spec, folder: Path, warnings: list[Diagnostic]) -> Frozen:
     text = _spec_text(spec)
     # Read back from the text, so that a run from source sees just what a package sees.
     spec = json.loads(text)
-    return Frozen(spec, digest(cast(Json, spec)), text, file.parent, warnings)
+    return Frozen(spec, digest(cast(Json, spec)), text, folder, warnings)
 
 
 def _spec_text(spec: Spec) -> str:

@@ -18,12 +18,16 @@ from ..source.shape_faults import spell
 from .package import package_faults
 from .snapshot_shape import snapshot_shape
 
-_MAX_BYTES = 256 * 1024 * 1024
+MAX_SNAPSHOT_BYTES = 256 * 1024 * 1024
 _REBUILD = "Build the snapshot again from its workflow file; it is not meant to be edited."
 
 
 def read_saved_spec(path: Path) -> Spec:
-    text = read_text(path, _MAX_BYTES)
+    return parse_saved_spec(read_text(path, MAX_SNAPSHOT_BYTES), path)
+
+
+def parse_saved_spec(text: str, path: Path) -> Spec:
+    """`path` only names the text in diagnostics."""
 
     def fault(key: str | int, code: str, cause: str, fix: str = _REBUILD) -> Diagnostic:
         # A snapshot has each top-level key at the start of a line.

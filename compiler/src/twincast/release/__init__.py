@@ -1,0 +1,1 @@
+"""What happens to packages once they are built: comparing, publishing and bundling them."""
