@@ -1,0 +1,1 @@
+"""Derives scenarios from a snapshot, measures what runs exercise, and shrinks a difference."""

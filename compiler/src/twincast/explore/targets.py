@@ -1,0 +1,167 @@
+"""What a snapshot offers to be exercised, and which of it one run did exercise."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple, TypeAlias
+
+from twincast_runtime.spec import Criterion, Guard, Spec, Tool, Workflow
+
+from ..verify.endpoints import objects_in, tool_endpoint
+from ..verify.outcome import Outcome
+
+Kind: TypeAlias = Literal["tools", "guards", "criteria", "ports", "stop_reasons"]
+
+
+class Target(NamedTuple):
+    """`state` is a tool's status, `passed` or `failed`, or a route's port. Others have none."""
+
+    kind: Kind
+    name: str
+    state: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.state})" if self.state else self.name
+
+
+class Place(NamedTuple):
+    """A workflow, the tools that lead to it from the top, and the workflows that hold those."""
+
+    workflow: Workflow
+    path: tuple[str, ...] = ()
+    callers: tuple[Workflow, ...] = ()
+
+    def qualified(self, name: str) -> str:
+        return "/".join((*self.path, name))
+
+    def inside(self, spec: Spec, tool: Tool) -> Place | None:
+        if tool["call_kind"] != "workflow":
+            return None
+        callee = spec["workflows"][tool["call_spec"]["workflow"]]
+        return Place(callee, (*self.path, tool["name"]), (*self.callers, self.workflow))
+
+
+def places(spec: Spec, start: Place | None = None) -> Iterator[Place]:
+    """A workflow and all below it. One that two tools call is at two places."""
+    place = start or Place(spec)
+    yield place
+    for tool in place.workflow["tools"]:
+        if inner := place.inside(spec, tool):
+            yield from places(spec, inner)
+
+
+def criteria_of(workflow: Workflow) -> list[Criterion]:
+    judge = workflow["agent"]["judge"] if workflow["agent"] else None
+    return judge["criteria"] if judge else []
+
+
+def targets(spec: Spec) -> list[Target]:
+    """Leaves out what the snapshot plainly rules out, such as `blocked` with no guard."""
+    found = [target for place in places(spec) for target in targets_at(spec, place)]
+    return found + [Target("stop_reasons", reason) for reason in stop_reasons(spec, Place(spec))]
+
+
+def targets_at(spec: Spec, place: Place) -> Iterator[Target]:
+    workflow = place.workflow
+    for tool in workflow["tools"]:
+        for status in _statuses(spec, place, tool):
+            yield Target("tools", place.qualified(tool["name"]), status)
+    for guard in workflow["guards"]:
+        yield Target("guards", place.qualified(guard["name"]))
+    for criterion in criteria_of(workflow):
+        for state in ("passed", "failed"):
+            yield Target("criteria", place.qualified(criterion["name"]), state)
+    for node in workflow["graph"]["nodes"] if workflow["graph"] else []:
+        for port, _ in node["ports"] if node["kind"] == "route" else []:
+            yield Target("ports", place.qualified(node["name"]), port)
+
+
+def reached_by(outcome: Outcome) -> set[Target]:
+    """Of a run that was cut short only the stop reason is compared, so only that counts."""
+    if outcome.result is None:
+        return set()
+    reached = {Target("stop_reasons", outcome.result["stop_reason"])}
+    if outcome.interrupted:
+        return reached
+    for use in outcome.result["tools_used"]:
+        reached.add(Target("tools", use["name"], use["status"]))
+    for score in outcome.result["criteria_applied"]:
+        reached.add(Target("criteria", score["name"], "passed" if score["passed"] else "failed"))
+    for event in outcome.events:
+        if event["type"] == "guard":
+            reached.add(Target("guards", _within(event["workflow"], event["guard"])))
+        elif event["type"] == "route":
+            reached.add(Target("ports", _within(event["workflow"], event["node"]), event["port"]))
+    return reached
+
+
+def stop_reasons(spec: Spec, place: Place) -> list[str]:
+    """`outcome_unknown` is never among them, since only `resume` ends with it."""
+    workflow = place.workflow
+    agent, limits = workflow["agent"], workflow["limits"]
+    judge = agent["judge"] if agent else None
+    nodes = workflow["graph"]["nodes"] if workflow["graph"] else []
+    below = [each.workflow for each in places(spec, place)]
+    sends = any(each["agent"] or any(map(tool_endpoint, each["tools"])) for each in below)
+    possible = {
+        "completed": True,
+        "criteria_unmet": judge,
+        "judge_error": judge and judge["grader"],
+        "max_iterations": limits["iterations"] is not None
+        or any(node["kind"] == "repeat" for node in nodes),
+        "budget_exceeded": (limits["tool_calls"] is not None and workflow["tools"])
+        or limits["tokens"] is not None
+        or limits["cost"] is not None,
+        "policy_blocked": any(denies(guard, "input", "output") for guard in workflow["guards"]),
+        "approval_required": any(
+            guard["kind"] == "approve" for each in below for guard in each["guards"]
+        ),
+        "invalid_input": workflow["input_schema"] not in (True, {}),
+        "invalid_output": workflow["output_schema"] not in (True, {}, {"type": "string"}),
+        "model_error": agent,
+        "tool_error": any(node.get("on_error", "") is None for node in nodes),
+        "timeout": sends and limits["seconds"] is not None,
+        "cancelled": sends,
+    }
+    return [reason for reason, is_possible in possible.items() if is_possible]
+
+
+def denies(guard: Guard, *points: str) -> bool:
+    return guard["kind"] == "deny" and any(point in guard["check"] for point in points)
+
+
+def _statuses(spec: Spec, place: Place, tool: Tool) -> list[str]:
+    inner = place.inside(spec, tool)
+    inner_stops = set(stop_reasons(spec, inner)) if inner else set()
+    possible = {
+        "ok": True,
+        "error": tool_endpoint(tool) or inner_stops & _FAILURES,
+        "invalid": _gets_arguments(place.workflow, tool),
+        "blocked": _is_guarded(place, tool)
+        or inner_stops & {"policy_blocked", "approval_required"},
+    }
+    return [status for status, is_possible in possible.items() if is_possible]
+
+
+_FAILURES = {"model_error", "tool_error", "max_iterations", "invalid_output"}
+
+
+def _gets_arguments(workflow: Workflow, tool: Tool) -> bool:
+    """Whether anything but the snapshot has a say in the tool's arguments."""
+    if workflow["graph"] is None:
+        return True
+    callers = [node for node in workflow["graph"]["nodes"] if node.get("tool") == tool["name"]]
+    parts = objects_in([node.get("arguments") for node in callers])
+    return any(part.get("kind") == "path" for part in parts)
+
+
+def _is_guarded(place: Place, tool: Tool) -> bool:
+    own = [guard for guard in place.workflow["guards"] if guard["tool"] in (None, tool["name"])]
+    inherited = [guard for each in place.callers for guard in each["guards"] if not guard["tool"]]
+    return any(guard["kind"] not in ("deny", "redact") for guard in own) or any(
+        denies(guard, "tool_args", "tool_result") for guard in own + inherited
+    )
+
+
+def _within(workflow: str, name: str) -> str:
+    return f"{workflow}/{name}" if workflow else name
