@@ -48,10 +48,12 @@ def verify(
     from twincast.verify.load import load_scenarios
     from twincast.verify.report import print_report, report_json
     from twincast.verify.runner import verify_installed
+    from twincast.verify.verification import read_built_files, write_verification
 
     frozen = load(workflow)
     loaded = load_scenarios(frozen.spec, scenarios or frozen.folder / "scenarios")
     release = build(frozen, out or frozen.folder / "dist")
+    built = read_built_files(release)
     files = [release.wheel, release.tarball, *release.engine_files]
     with (
         tempfile.TemporaryDirectory(prefix="twincast-", ignore_cleanup_errors=True) as folder,
@@ -61,6 +63,7 @@ def verify(
             installed = install(frozen.spec["package"], files, Path(folder))
         except InstallError as error:
             status.stop()
+            write_verification(release, built, ok=False, findings={"error": str(error)})
             if as_json:
                 print_json({"ok": False, "error": str(error)})
             else:
@@ -70,8 +73,11 @@ def verify(
         delays = Jitter(jitter / 1000, seed) if jitter else None
         verdicts = verify_installed(frozen, installed, loaded, jitter=delays)
 
+    report = report_json(frozen, verdicts)
+    findings = {"seed": seed, "scenarios": report["scenarios"]}
+    record = write_verification(release, built, ok=report["ok"], findings=findings)
     if as_json:
-        print_json(report_json(frozen, verdicts))
+        print_json(record)
     else:
         print(f"{release.wheel}\n{release.tarball}\n")
         width = None if sys.stdout.isatty() else _WIDTH_WITHOUT_TERMINAL
