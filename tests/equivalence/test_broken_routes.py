@@ -55,7 +55,7 @@ def problems_of(desk, tmp_path):
     (tmp_path / "work").mkdir()
 
     def run(script, route=CommandRoute, inputs=("Hi",), alone=False, patience=60, **keys):
-        impostor = Impostor(tmp_path, desk.spec["package"], Path(sys.executable), script)
+        impostor = Impostor(tmp_path, desk.spec["package"], Path(sys.executable), {}, script)
         cases = [
             Case(str(each), number, Scenario(input=each, **keys), alone, legacy=True)
             for number, each in enumerate(inputs)

@@ -4,10 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-import shutil
-import subprocess
 import sys
-import sysconfig
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -16,43 +13,21 @@ from typing import Literal, TypeAlias
 
 from uv import find_uv_bin
 
-from twincast_runtime.errors import UsageError
 from twincast_runtime.spec import Package
 
 from .bytecode import lend_bytecode
+from .installers import InstallError, run_installer
+from .interpreters import find_node, find_npm, find_python
+
+__all__ = ["ENGINES", "Engine", "InstallError", "Installed", "install"]
 
 Engine: TypeAlias = Literal["python", "node"]
 ENGINES: tuple[Engine, ...] = ("python", "node")
 
-_OLDEST_NODE = (20, 19)
-_INSTALL_SECONDS = 600
-_GET_NODE = "Install Node 20.19 or newer, with npm, from https://nodejs.org and put it on PATH."
+_SITE_PACKAGES = "Lib/site-packages" if sys.platform == "win32" else "lib/*/site-packages"
 
 # No program starts on Windows without these.
 _WINDOWS_VARIABLES = ("COMSPEC", "PATHEXT", "SYSTEMDRIVE", "SYSTEMROOT", "WINDIR")
-
-# An installer keeps the user's index, cache and certificates, but nothing that would load other
-# code into it or send the files somewhere else.
-_HIDDEN_FROM_INSTALLERS = (
-    "CONDA_PREFIX",
-    "NODE_OPTIONS",
-    "NODE_PATH",
-    "PYTHON",
-    "UV_PYTHON",
-    "UV_SYSTEM_PYTHON",
-    "UV_VENV_SEED",
-    "VIRTUAL_ENV",
-)
-
-
-class InstallError(Exception):
-    """A package could not be installed. The message names the cause and the fix."""
-
-
-@dataclass(frozen=True)
-class Node:
-    executable: Path
-    npm: Path
 
 
 @dataclass(frozen=True)
@@ -62,6 +37,8 @@ class Installed:
     root: Path
     package: Package
     node: Path
+    versions: Mapping[Engine, str]
+    """Of each engine's interpreter, such as `3.12.1`."""
 
     @property
     def python(self) -> Path:
@@ -96,13 +73,16 @@ class Installed:
         """A child's whole environment: `variables`, and nothing of the user's."""
         home = str(self.root / "home")
         scratch = str(self.root / "tmp")
-        return {
+        environment = {
             **{name: os.environ[name] for name in _WINDOWS_VARIABLES if name in os.environ},
             **dict.fromkeys(("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"), home),
             **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), scratch),
             "PATH": os.pathsep.join([str(self.python.parent), str(self.node.parent), os.defpath]),
             **(variables or {}),
         }
+        # npm's launcher takes the first `node` on PATH, which must be the chosen one on any PATH.
+        environment["PATH"] = os.pathsep.join([str(self.root / "bin"), environment["PATH"]])
+        return environment
 
     def _script(self, name: str) -> Path:
         if sys.platform == "win32":
@@ -110,54 +90,52 @@ class Installed:
         return self.root / "venv" / "bin" / name
 
 
-def find_node() -> Node:
-    node = shutil.which("node")
-    if node is None:
-        raise UsageError(f"Node is needed to run the tarball, and is not on PATH. {_GET_NODE}")
-    # A version manager's shim needs the user's environment, so ask for the program behind it.
-    question = [node, "-p", "process.versions.node + ' ' + process.execPath"]
-    answer = _run(question, Path(node).parent, f"{node} does not start. {_GET_NODE}")
-    version, executable = answer.strip().split(" ", 1)
-    if tuple(int(part) for part in version.split(".")[:2]) < _OLDEST_NODE:
-        raise UsageError(f"{node} is Node {version}, which is too old. {_GET_NODE}")
-    npm = shutil.which("npm")
-    if npm is None:
-        raise UsageError(f"npm is needed to install the tarball, and is not on PATH. {_GET_NODE}")
-    return Node(Path(executable), Path(npm))
+def install(
+    package: Package,
+    files: Sequence[Path],
+    root: Path,
+    *,
+    python: str | Path | None = None,
+    node: str | Path | None = None,
+) -> Installed:
+    """Installs `files` (the wheel, the tarball and any engine packages) under the empty `root`.
 
-
-def install(package: Package, files: Sequence[Path], root: Path) -> Installed:
-    """Installs `files` (the wheel, the tarball and any engine packages) under the empty `root`."""
-    node = find_node()
-    installed = Installed(root.resolve(), package, node.executable)
-    for name in ("home", "npm", "tmp", "work"):
+    `python` and `node` are paths or commands. The defaults are this Python and the Node on PATH.
+    """
+    its_python, its_node = find_python(python), find_node(node)
+    npm = find_npm(its_node)
+    versions: dict[Engine, str] = {"python": its_python.version, "node": its_node.version}
+    installed = Installed(root.resolve(), package, its_node.executable, versions)
+    for name in ("bin", "home", "npm", "tmp", "work"):
         (installed.root / name).mkdir(parents=True)
+    if sys.platform != "win32":
+        (installed.root / "bin" / "node").symlink_to(installed.node)
     wheels = [str(file.resolve()) for file in files if file.suffix == ".whl"]
     tarballs = [str(file.resolve()) for file in files if file.suffix == ".tgz"]
     with ThreadPoolExecutor() as pool:
         jobs = [
-            pool.submit(_install_wheels, installed, wheels),
-            pool.submit(_install_tarballs, installed, tarballs, node.npm),
+            pool.submit(_install_wheels, installed, wheels, its_python.executable),
+            pool.submit(_install_tarballs, installed, tarballs, npm),
         ]
         for job in jobs:
             job.result()
     return installed
 
 
-def _install_wheels(installed: Installed, wheels: list[str]) -> None:
+def _install_wheels(installed: Installed, wheels: list[str], python: Path) -> None:
     uv = find_uv_bin()
-    create = [uv, "venv", "--quiet", "--no-project", "--python", sys.executable, "venv"]
-    _run(create, installed.root, "A virtual environment could not be made.")
+    create = [uv, "venv", "--quiet", "--no-project", "--python", str(python), "venv"]
+    run_installer(create, installed.root, "A virtual environment could not be made.")
     # Bytecode is left to the first import, which compiles a fraction of what is installed.
     add = [uv, "pip", "install", "--quiet", "--no-compile-bytecode"]
-    _run(
+    run_installer(
         [*add, "--python", str(installed.python), *wheels],
         installed.root,
         "The wheel could not be installed. Its dependencies come from the package index: name a "
         "mirror with UV_DEFAULT_INDEX, or set UV_OFFLINE=1 to use only what is cached.",
     )
-    venv = str(installed.root / "venv")
-    lend_bytecode(Path(sysconfig.get_path("purelib", "venv", {"base": venv, "platbase": venv})))
+    for site_packages in (installed.root / "venv").glob(_SITE_PACKAGES):
+        lend_bytecode(site_packages)
 
 
 def _install_tarballs(installed: Installed, tarballs: list[str], npm: Path) -> None:
@@ -165,32 +143,8 @@ def _install_tarballs(installed: Installed, tarballs: list[str], npm: Path) -> N
     # With an empty cache, `--offline` proves that the tarball needs nothing but itself.
     places = ["--prefix", str(installed.npm_prefix), "--cache", str(installed.root / "npm-cache")]
     flags = ["--offline", "--no-global", "--bin-links", "--no-audit", "--no-fund"]
-    _run(
+    run_installer(
         [str(npm), "install", *places, *flags, "--no-update-notifier", *tarballs],
         installed.npm_prefix,
         "The tarball could not be installed.",
     )
-
-
-def _run(command: list[str], folder: Path, failure: str) -> str:
-    environment = {
-        name: value
-        for name, value in os.environ.items()
-        if not name.startswith(_HIDDEN_FROM_INSTALLERS)
-    }
-    try:
-        finished = subprocess.run(
-            command,
-            cwd=folder,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            timeout=_INSTALL_SECONDS,
-        )
-    except (OSError, subprocess.TimeoutExpired) as error:
-        raise InstallError(f"{failure}\n{error}") from None
-    if finished.returncode != 0:
-        raise InstallError(f"{failure}\n{finished.stderr.strip()}")
-    return finished.stdout
