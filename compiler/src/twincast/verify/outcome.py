@@ -63,11 +63,15 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Verdict:
-    """`reference` is the run from source, of the last turn if there are several."""
+    """`reference` is the run from source, of the last turn if there are several.
+
+    `others` are the packages' runs of that turn, one for each route.
+    """
 
     name: str
     reference: Outcome
     problems: list[Problem]
+    others: list[Outcome] = field(default_factory=list)
 
     @property
     def passed(self) -> bool:
