@@ -17,9 +17,9 @@ RETRY_WAITS = (0.5, 1)
 JSON_CONTENT_TYPE = constant("application/json")
 FORM_CONTENT_TYPE = constant("application/x-www-form-urlencoded")
 
-_HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
+HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
-_ENGINE_HEADERS = ("host", "content-length", "transfer-encoding", "connection", "twincast-step")
+ENGINE_HEADERS = ("host", "content-length", "transfer-encoding", "connection", "twincast-step")
 
 
 def delivery(
@@ -71,9 +71,9 @@ def freeze_headers(context: Context, headers: Headers, place: Place) -> dict[str
 
 
 def _header_problem(name: str, value: str, earlier: dict[str, Template]) -> tuple[str, str] | None:
-    if not _HEADER_NAME.fullmatch(name):
+    if not HEADER_NAME.fullmatch(name):
         return "is not a header's name.", "Use letters, digits and hyphens."
-    if name in _ENGINE_HEADERS:
+    if name in ENGINE_HEADERS:
         return "is set by the engine.", "Remove it."
     if name in earlier:
         return "is already set, in another letter case.", "Remove one of the two."

@@ -10,6 +10,7 @@ from urllib.parse import quote, unquote
 from twincast_runtime.spec import Template
 
 from ...credentials import names_credential
+from ...requests import ENGINE_HEADERS, HEADER_NAME
 from ...templates import FrozenPart
 from .arguments import Arguments, Input, Pairs
 from .elements import Element, invalid, unsupported
@@ -17,12 +18,10 @@ from .operations import Operation, json_type_in
 
 _LOCATIONS = ("path", "query", "header", "cookie")
 _PATH_VALUE = re.compile(r"\{([^{}]+)\}")
-_HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9a-z-]+")
 # OpenAPI says to ignore the first three as parameters, and the engine sets the others.
 _NEVER_ARGUMENTS = (
     *("accept", "content-type", "authorization"),
-    *("host", "content-length", "transfer-encoding", "connection", "accept-encoding"),
-    *("twincast-step", "idempotency-key"),
+    *("accept-encoding", "idempotency-key", *ENGINE_HEADERS),
 )
 
 
@@ -106,7 +105,7 @@ def freeze_header_parameters(
             raise unsupported(given.element, cause, "Set `Cookie` under `headers`.")
         if given.location != "header" or name in frozen or name in _NEVER_ARGUMENTS:
             continue
-        if not _HEADER_NAME.fullmatch(name):
+        if not HEADER_NAME.fullmatch(name):
             raise invalid(given.element["name"], f"`{given.name}` is not a header's name.")
         if not names_credential(given.name):
             headers[name] = arguments.add_single(given)
