@@ -101,7 +101,7 @@ def _verdict(
         as_text = route.big_integers_as_text
         if difference := first_difference(reference, outcome, big_integers_as_text=as_text):
             problems.append(difference)
-    return Verdict(case.name, reference, problems)
+    return Verdict(case.name, reference, problems, [outcome for _, outcome in others])
 
 
 def _script_problems(outcome: Outcome) -> Iterator[Problem]:
