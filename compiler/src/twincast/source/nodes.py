@@ -30,7 +30,7 @@ _WORDS = {
 }
 _INTEGER = re.compile(r"-?(0|[1-9][0-9]{0,999})")
 _FRACTION = re.compile(r"-?((0|[1-9][0-9]*)(\.[0-9]+)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
-_ACCIDENTAL_ESCAPES = {"\a": "a", "\b": "b", "\v": "v", "\f": "f", "\x1b": "e", "\0": "0"}
+_ACCIDENTAL_ESCAPES = "abvfe0"
 _ODD_SPACE = re.compile(r"^ *([\w-]+:|-)?[\u00a0\u3000]", re.MULTILINE)
 _TEXT_TAGS = ("!", "tag:yaml.org,2002:str")
 _SINGLE_QUOTES = "Put the text in single quotes, where a backslash is only a backslash: '\\bword'."
@@ -80,7 +80,7 @@ class Node:
 
 def parse_nodes(text: str, file: str) -> tuple[Node, list[Diagnostic]]:
     """The root, and the faults that reading could get past. Any other fault is raised."""
-    composer = _Composer(file, YAML(typ="safe", pure=True).parse(text))
+    composer = _Composer(file, text, YAML(typ="safe", pure=True).parse(text))
     try:
         with warnings.catch_warnings(action="ignore"):
             return composer.document(), composer.faults
@@ -138,6 +138,7 @@ def _plain_value(typed: str) -> Any:
 @dataclass
 class _Composer:
     file: str
+    text: str
     stream: Iterator[Any]
     faults: list[Diagnostic] = field(default_factory=list)
     anchors: dict[str, Node] = field(default_factory=dict)
@@ -188,8 +189,12 @@ class _Composer:
         node.value = _plain_value(typed) if is_plain else typed
         node.typed = typed
         node.size = len(typed.encode()) + 1
-        for character, letter in _ACCIDENTAL_ESCAPES.items():
-            if character in typed:
+        if event.style != '"':
+            return
+        # Whoever writes "\u000c" means the control character, and "\f" is rarely meant.
+        escapes = re.findall(r"\\(.)", self.text[event.start_mark.index : event.end_mark.index])
+        for letter in _ACCIDENTAL_ESCAPES:
+            if letter in escapes:
                 cause = f'In double quotes, YAML turns "\\{letter}" into a control character.'
                 self._report(node, "yaml-escape", cause, _SINGLE_QUOTES)
 
