@@ -35,7 +35,7 @@ def exponential_repeat(tree: Node, pattern: str, flags: str) -> Repeat | None:
         automaton = _Automaton()
         body = automaton.add(repeat.body)
         automaton.connect(body, body)
-        if automaton.is_ambiguous(_alphabet(pattern), flags):
+        if automaton.is_ambiguous(sample_alphabet(pattern), flags):
             return repeat
     return None
 
@@ -144,7 +144,7 @@ def _times(routes: Counter[int], factor: int) -> Counter[int]:
     return Counter({state: count * factor for state, count in routes.items()})
 
 
-def _alphabet(pattern: str) -> str:
+def sample_alphabet(pattern: str) -> str:
     named = set(map(ord, pattern))
     for braced, plain in re.findall(r"\\u(?:\{([0-9a-fA-F]+)\}|([0-9a-fA-F]{4}))", pattern):
         named.add(int(braced or plain, 16))

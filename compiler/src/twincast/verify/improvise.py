@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ..snapshot import Frozen
+from .cases import cases_of
 from .lane import run_lane
 from .outcome import Outcome
-from .routes.route import Case
 from .routes.source import SourceRoute
 from .runner import PATIENCE_SECONDS
 from .scenario import Reply, Scenario
@@ -18,7 +19,10 @@ from .take import Responder
 
 
 class Opening(NamedTuple):
-    """`scenario` has no replies yet. If it has `approve`, the responder answers approvals too."""
+    """`scenario` has no replies yet, but for its earlier turns.
+
+    If it has `approve`, the responder answers approvals too.
+    """
 
     scenario: Scenario
     responder: Responder
@@ -32,25 +36,32 @@ class Improvised(NamedTuple):
 
 
 def improvise(frozen: Frozen, openings: Mapping[str, Opening]) -> dict[str, Improvised]:
-    """Runs each opening from source, one turn each. No run reaches a real MCP server."""
+    """Runs each opening from source. No run reaches a real MCP server."""
+    scenarios = {name: opening.scenario for name, opening in openings.items()}
     cases = [
-        Case(name, number, opening.scenario, scripted=True, responder=opening.responder)
-        for number, (name, opening) in enumerate(openings.items())
+        replace(case, responder=openings[case.name].responder) if case.name in openings else case
+        for case in cases_of(frozen.spec, scenarios, scripted=scenarios)
     ]
     outcomes = asyncio.run(run_lane(frozen.spec, SourceRoute(frozen), cases, PATIENCE_SECONDS))
     return {
-        name: Improvised(_written(openings[name].scenario, outcome), outcome)
-        for name, outcome in outcomes.items()
+        name: Improvised(_written(scenario, outcomes[name]), outcomes[name])
+        for name, scenario in scenarios.items()
     }
 
 
-def _written(opening: Scenario, outcome: Outcome) -> Scenario:
+def with_replies(opening: Scenario, replies: Mapping[str, Reply]) -> Scenario:
+    """The scenario that answers each step with its reply."""
     keys = opening.model_dump(by_alias=True, exclude_unset=True)
-    for step in sorted(outcome.improvised, key=parse_step):
-        _place(keys, step, outcome.improvised[step])
-    if opening.approve is not None:
-        keys["approve"] = [approval.granted for approval in outcome.approvals]
+    for step in sorted(replies, key=parse_step):
+        _place(keys, step, replies[step])
     return Scenario.model_validate(keys)
+
+
+def _written(opening: Scenario, outcome: Outcome) -> Scenario:
+    scenario = with_replies(opening, outcome.improvised)
+    if opening.approve is None:
+        return scenario
+    return scenario.model_copy(update={"approve": [each.granted for each in outcome.approvals]})
 
 
 def _place(script: dict[str, Any], step: str, reply: Reply) -> None:

@@ -27,6 +27,16 @@ class _Mistake(NamedTuple):
 
 def load_scenarios(spec: Spec, place: Path) -> dict[str, Scenario]:
     """The scenarios in a folder or a file, by name. The faults of all are raised together."""
+    if scenarios := find_scenarios(spec, place):
+        return scenarios
+    raise UsageError(
+        f"There are no scenarios in {place}, so nothing can be compared. Add a .yaml file "
+        "there with `input` and the `model`'s replies, or name a folder with --scenarios."
+    )
+
+
+def find_scenarios(spec: Spec, place: Path) -> dict[str, Scenario]:
+    """Like `load_scenarios`, for a place that may be empty or missing."""
     scenarios = {}
     diagnostics: list[Diagnostic] = []
     for name, path in _files(place).items():
@@ -55,11 +65,6 @@ def _files(place: Path) -> dict[str, Path]:
         if name in files:
             raise UsageError(f"{files[name]} and {path} are both the scenario {name}. Rename one.")
         files[name] = path
-    if not files:
-        raise UsageError(
-            f"There are no scenarios in {place}, so nothing can be compared. Add a .yaml file "
-            "there with `input` and the `model`'s replies, or name a folder with --scenarios."
-        )
     return files
 
 
