@@ -23,6 +23,7 @@ export type Package = {
   license: string | null;
   authors: string[];
   url: string | null;
+  mcp_name: string | null;
   engine: "bundled" | "dependency";
 };
 

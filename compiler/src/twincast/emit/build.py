@@ -6,14 +6,18 @@ from pathlib import Path
 
 from twincast.emit.errors import EmitError
 from twincast.emit.folder import replace_files
+from twincast.emit.mcpb import mcp_bundle
 from twincast.emit.release import (
     ENGINE_FOLDER,
+    MCPB_SUFFIX,
     RELEASE_FILE,
+    SERVER_FILE,
     SPEC_FILE,
     Release,
     hash_content,
     read_release,
 )
+from twincast.emit.server_json import server_json
 from twincast.emit.tarball import engine_tarball, workflow_tarball
 from twincast.emit.wheel import engine_wheel, workflow_wheel
 from twincast.freeze.package import python_version
@@ -21,7 +25,9 @@ from twincast.snapshot import Frozen
 from twincast_runtime.version import VERSION
 
 
-def build(frozen: Frozen, out: Path) -> Release:
+def build(frozen: Frozen, out: Path, *, mcpb: bool = False) -> Release:
+    """A folder that has an MCP bundle keeps one, so that `verify` does not take it away."""
+    earlier = _earlier_files(out)
     spec, package = frozen.spec, frozen.spec["package"]
     wheel_file, wheel = workflow_wheel(frozen)
     tarball_file, tarball = workflow_tarball(frozen)
@@ -29,6 +35,10 @@ def build(frozen: Frozen, out: Path) -> Release:
     if package["engine"] == "dependency":
         for name, content in (engine_wheel(), engine_tarball()):
             files[f"{ENGINE_FOLDER}/{name}"] = content
+    if mcpb or any(path.endswith(MCPB_SUFFIX) for path in earlier):
+        files[f"{spec['name']}-{spec['version']}{MCPB_SUFFIX}"] = mcp_bundle(frozen)
+    if package["mcp_name"]:
+        files[SERVER_FILE] = server_json(spec).encode()
 
     release = Release(
         folder=out,
@@ -45,13 +55,13 @@ def build(frozen: Frozen, out: Path) -> Release:
         tarball_file=tarball_file,
         hashes={path: hash_content(content) for path, content in files.items()},
     )
-    _write(out, files | {RELEASE_FILE: release.to_bytes()})
+    files[RELEASE_FILE] = release.to_bytes()
+    _write(out, files, stale=[path for path in earlier if path not in files])
     return release
 
 
-def _write(out: Path, files: Mapping[str, bytes]) -> None:
+def _write(out: Path, files: Mapping[str, bytes], stale: list[str]) -> None:
     try:
-        stale = [path for path in _earlier_files(out) if path not in files]
         replace_files(out, files, stale)
     except OSError as error:
         raise EmitError(

@@ -13,10 +13,12 @@ from twincast.emit.render import json_document
 FORMAT = 1
 RELEASE_FILE = "release.json"
 SPEC_FILE = "spec.json"
+SERVER_FILE = "server.json"
 ENGINE_FOLDER = "engine"
+MCPB_SUFFIX = ".mcpb"
 
 # Listed files are installed, published and removed, so none may lie outside the folder.
-LISTED_FILE = re.compile(rf"(?:{ENGINE_FOLDER}/)?\w[\w.+!-]*\.(?:whl|tgz|json)")
+LISTED_FILE = re.compile(rf"(?:{ENGINE_FOLDER}/)?\w[\w.+!-]*\.(?:whl|tgz|json|mcpb)")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +46,15 @@ class Release:
     @property
     def tarball(self) -> Path:
         return self.folder / self.tarball_file
+
+    @property
+    def mcpb(self) -> Path | None:
+        names = [path for path in self.hashes if path.endswith(MCPB_SUFFIX)]
+        return self.folder / names[0] if names else None
+
+    @property
+    def server_json(self) -> Path | None:
+        return self.folder / SERVER_FILE if SERVER_FILE in self.hashes else None
 
     @property
     def engine_files(self) -> list[Path]:

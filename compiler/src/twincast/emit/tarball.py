@@ -17,6 +17,13 @@ MODULES = ("command.cjs", "index.d.ts", "index.js")
 
 def workflow_tarball(frozen: Frozen) -> tuple[str, bytes]:
     """The tarball's file name and content."""
+    package = frozen.spec["package"]
+    files = package_files(frozen, with_engine=package["engine"] == "bundled")
+    return _pack(package["npm"], frozen.spec["version"], files)
+
+
+def package_files(frozen: Frozen, *, with_engine: bool) -> dict[str, str]:
+    """The npm package as it is once unpacked, by path."""
     spec, package = frozen.spec, frozen.spec["package"]
     engine = engines.bundled_node_files()
     scope = {
@@ -30,9 +37,9 @@ def workflow_tarball(frozen: Frozen) -> tuple[str, bytes]:
     files["README.md"] = write_readme("npm", spec, frozen.digest, spec["version"], launcher)
     files["package.json"] = json_document(_manifest(spec, json.loads(engine["package.json"])))
     files["spec.json"] = frozen.text
-    if package["engine"] == "bundled":
+    if with_engine:
         files |= {f"node_modules/{engines.NAME}/{path}": text for path, text in engine.items()}
-    return _pack(package["npm"], spec["version"], files)
+    return files
 
 
 def engine_tarball() -> tuple[str, bytes]:
@@ -49,6 +56,7 @@ def _manifest(spec: Spec, engine: Mapping[str, object]) -> dict[str, object]:
         "author": next(iter(package["authors"]), None),
         "contributors": package["authors"][1:],
         "homepage": package["url"],
+        "mcpName": package["mcp_name"],
         "type": "module",
         "exports": {
             ".": {"types": "./index.d.ts", "default": "./index.js"},

@@ -25,7 +25,9 @@ _PHASES = {"alpha": "a", "beta": "b", "rc": "rc"}
 _NAME = re.compile(r"[a-z0-9]+([-_][a-z0-9]+)*")
 _PYPI_NAME = re.compile(r"[A-Za-z0-9]+([-_.][A-Za-z0-9]+)*")
 _NPM_NAME = re.compile(r"(@[a-z0-9][a-z0-9._-]*/)?[a-z0-9][a-z0-9._-]*")
+_MCP_NAME = re.compile(r"[A-Za-z0-9.-]+/[A-Za-z0-9._-]+")
 _MAX_NAME_LENGTH = 100
+_MAX_MCP_NAME_LENGTH = 200
 
 # What is installed beside a generated wheel, by module or by distribution.
 _DEPENDENCIES = """
@@ -71,6 +73,7 @@ def freeze_package(context: Context, name: str | None, version: str | None) -> P
             for index, author in enumerate(section.authors)
         ],
         "url": section.url and freeze_text(context, section.url, ("package", "url")),
+        "mcp_name": section.mcp_name,
         "engine": section.engine,
     }
     for fault in package_faults(name, "0.0.0" if version is None else version, package):
@@ -140,6 +143,13 @@ def _metadata_faults(package: Package) -> Iterator[Fault]:
     if package["url"] is not None and not re.fullmatch(r"https?://\S+", package["url"]):
         cause = "The package's URL is not an http(s) address."
         yield Fault(("package", "url"), "invalid-url", cause, "Start it with https://.")
+    listed = package["mcp_name"]
+    if listed is not None and (
+        not _MCP_NAME.fullmatch(listed) or len(listed) > _MAX_MCP_NAME_LENGTH
+    ):
+        cause = f"`{listed}` is not a valid name in the MCP registry."
+        fix = "Write a namespace that you own and a name, as in io.github.acme/support-desk."
+        yield Fault(("package", "mcp_name"), "invalid-name", cause, fix)
     for index, author in enumerate(package["authors"]):
         if len(author.splitlines()) != 1 or author.endswith("\n"):
             at = ("package", "authors", index)

@@ -20,5 +20,7 @@ class PackageSection(Section):
     """An SPDX expression."""
     authors: list[str] = Field(default=[])
     url: str | None = None
+    mcp_name: str | None = None
+    """The name in the MCP registry, such as io.github.acme/support-desk. It adds server.json."""
     engine: Literal["bundled", "dependency"] = "bundled"
     """Whether the engine is inside each package or required by it."""

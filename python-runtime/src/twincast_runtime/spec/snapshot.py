@@ -29,6 +29,7 @@ class Package(TypedDict):
     license: str | None
     authors: list[str]
     url: str | None
+    mcp_name: str | None
     engine: Literal["bundled", "dependency"]
 
 

@@ -1,0 +1,31 @@
+"""The MCP servers that a workflow starts. No package holds them."""
+
+from typing import NamedTuple
+
+from twincast_runtime.serve.doctor_targets import servers_of
+from twincast_runtime.spec import Spec, TextTemplate
+
+
+class Child(NamedTuple):
+    """`command` is as the workflow has it, with each `${VAR}` unresolved."""
+
+    entry: str
+    command: list[str]
+
+
+def children_of(spec: Spec) -> list[Child]:
+    return [
+        Child(call["delivery"]["source"], [_as_typed(word) for word in call["server"]["command"]])
+        for call, *_ in servers_of(spec)
+        if call["server"]["transport"] == "stdio"
+    ]
+
+
+def _as_typed(word: TextTemplate) -> str:
+    pieces = []
+    for part in word["parts"]:
+        if isinstance(part, str):
+            pieces.append(part)
+        elif part["kind"] == "variable":
+            pieces.append(f"${{{part['name']}}}")
+    return "".join(pieces)
