@@ -1,0 +1,142 @@
+"""The kinds of rule that compare two parts of a snapshot.
+
+A rule is asked only about parts that differ, and one that no rule has a sentence for is a minor
+change. So a snapshot can grow without this package knowing, and no change goes unreported.
+"""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeAlias
+
+from twincast_runtime.spec import Spec
+from twincast_runtime.values.json import equal
+
+from ..versions import Bump
+
+_LONGEST_QUOTE = 60
+
+
+@dataclass(frozen=True)
+class Change:
+    """`at` is the path in the snapshot, with the members of lists by name."""
+
+    bump: Bump
+    at: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Place:
+    """`owners` are what a reader must be told to find the place, such as "tool `get_order`"."""
+
+    old: Spec
+    new: Spec
+    path: tuple[str, ...] = ()
+    owners: tuple[str, ...] = ()
+    compared_workflows: set[tuple[str, str]] = field(default_factory=set)
+
+    def at(self, key: str) -> Place:
+        return replace(self, path=(*self.path, key))
+
+    def within(self, owner: str) -> Place:
+        return replace(self, owners=(*self.owners, owner))
+
+    def change(self, bump: Bump, text: str) -> Change:
+        if self.owners:
+            text = f"{', '.join(self.owners)}: {text}"
+        # Names come from packages that anyone may have written, and go to a terminal.
+        text = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+        return Change(bump, ".".join(self.path), f"{text[0].upper()}{text[1:]}.")
+
+
+Rule: TypeAlias = Callable[[Place, Any, Any], Iterable[Change]]
+
+
+def whole(noun: str, bump: Bump = "minor") -> Rule:
+    """One sentence for the part, which quotes its values if they are short."""
+
+    def rule(place: Place, old: Any, new: Any) -> Iterator[Change]:
+        before, after = _quote(old), _quote(new)
+        if old is None:
+            happened = f"was set to {after}" if after else "was added"
+        elif new is None:
+            happened = "was removed"
+        else:
+            happened = f"changed from {before} to {after}" if before and after else "changed"
+        yield place.change(bump, f"{noun} {happened}")
+
+    return rule
+
+
+def members(
+    noun: str, rules: Mapping[str, Rule], *, derived: Collection[str] = (), owns: bool = False
+) -> Rule:
+    """A mapping, key by key. With `owns`, each sentence about a member begins with `noun`.
+
+    The compiler makes the `derived` members from the others, so they are mentioned only when no
+    other change that is minor or more accounts for them.
+    """
+
+    def rule(place: Place, old: Any, new: Any) -> Iterable[Change]:
+        if not isinstance(old, dict) or not isinstance(new, dict):
+            return whole(noun)(place, old, new)
+        inside = place.within(noun) if owns else place
+        changes: list[Change] = []
+        explained = False
+        for key in sorted(old | new, key=lambda key: key in derived):
+            if key in old and key in new and equal(old[key], new[key]):
+                continue
+            if key in derived and explained:
+                continue
+            question = inside.at(key), old.get(key), new.get(key)
+            told = list(rules[key](*question)) if key in rules else []
+            changes += told or whole(f"`{key}`")(*question)
+            explained = any(change.bump != "patch" for change in changes)
+        return changes
+
+    return rule
+
+
+def listed(noun: str, each: Rule) -> Rule:
+    """A list whose items are matched by name. Their order counts too."""
+
+    def rule(place: Place, old: Any, new: Any) -> Iterator[Change]:
+        before, after = by_name(old), by_name(new)
+        for key in before | after:
+            item = f"{noun} `{key}`"
+            if key not in before or key not in after:
+                happened = "added" if key in after else "removed"
+                yield place.at(key).change("minor", f"the {item} was {happened}")
+            elif not equal(before[key], after[key]):
+                yield from each(place.at(key).within(item), before[key], after[key])
+        if [key for key in before if key in after] != [key for key in after if key in before]:
+            yield place.change("minor", f"the order of `{place.path[-1]}` changed")
+
+    return rule
+
+
+def by_name(items: Iterable[Any]) -> dict[str, Any]:
+    """A name that comes again is numbered."""
+    counts: Counter[str] = Counter()
+    named = {}
+    for item in items:
+        key = item["name"]
+        counts[key] += 1
+        named[key if counts[key] == 1 else f"{key} #{counts[key]}"] = item
+    return named
+
+
+def _quote(value: Any) -> str | None:
+    match value:
+        case {"kind": "value", "value": constant}:
+            return _quote(constant)
+        case dict():
+            return None
+        case float() if value.is_integer():
+            value = int(value)
+    text = json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= _LONGEST_QUOTE and "{" not in text else None
