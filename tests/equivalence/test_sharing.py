@@ -8,7 +8,9 @@ import pytest
 
 from twincast.verify.agenda import Agenda
 from twincast.verify.bytecode import lend_bytecode
-from twincast.verify.cases import alternate_eras, cases_of
+from twincast.verify.cases import alternate_eras, cases_of, single_out
+from twincast.verify.outcome import Outcome
+from twincast.verify.routes.mcp import McpRoute
 from twincast.verify.scenario import Scenario
 from twincast.verify.stage import Stage
 
@@ -44,9 +46,38 @@ def test_a_rare_setting_starts_one_mcp_server_and_approvals_meet_both_eras(desk)
         {"input": ""} | keys for keys in ({}, {"caller": "a"}, {"approve": True})
     )
 
-    marked = alternate_eras(cases(desk, rare, rare, asking, asking, plain, plain, plain))
+    marked = alternate_eras(desk.spec, cases(desk, rare, rare, asking, plain, asking, plain))
 
-    assert [case.legacy for case in marked] == [True, True, False, True, False, True, False]
+    assert [case.legacy for case in marked] == [True, True, False, False, True, True]
+
+
+def test_scenarios_with_and_without_approvals_share_an_mcp_server(desk):
+    route = McpRoute(desk.spec, None, "node")
+
+    plain, asking = cases(desk, {"input": ""}, {"input": "", "approve": True})
+
+    assert route.sharing(plain) == route.sharing(asking)
+
+
+@pytest.mark.parametrize(
+    ("last", "reason", "alone"),
+    [
+        ({}, "completed", ["0", "1", "3"]),
+        ({}, "cancelled", ["0", "3", "4"]),
+        ({"env": {"LLM_KEY": "its own"}}, "completed", ["1", "3", "4"]),
+    ],
+)
+def test_each_exit_code_is_checked_with_the_fewest_processes(desk, last, reason, alone):
+    listed = cases(desk, *[{"input": "Hi"}] * 4, {"input": "Hi", **last})
+    reasons = ["completed", "model_error", "judge_error", "approval_required", reason]
+    references = {
+        case.name: Outcome("source", {"stop_reason": each})
+        for case, each in zip(listed, reasons, strict=True)
+    }
+
+    marked = single_out(desk.spec, listed, references)
+
+    assert [case.name for case in marked if case.alone] == alone
 
 
 def test_a_time_that_nothing_reads_needs_no_process_of_its_own(desk):

@@ -10,9 +10,10 @@ from twincast_runtime.spec import Spec
 
 from .outcome import Outcome
 from .real_servers import with_users_values
-from .routes.command import run_can_take
+from .routes.command import exit_code_of, run_can_take
 from .routes.route import Case
 from .scenario import Scenario
+from .setting import setting_of
 
 
 def cases_of(spec: Spec, scenarios: Mapping[str, Scenario], scripted: Container[str]) -> list[Case]:
@@ -32,35 +33,45 @@ def cases_of(spec: Spec, scenarios: Mapping[str, Scenario], scripted: Container[
 
 
 def single_out(spec: Spec, cases: list[Case], references: Mapping[str, Outcome]) -> list[Case]:
-    """Only `run` has an exit code for each stop reason, and can be cancelled without harm."""
-    seen = set()
-    marked = []
-    for case in cases:
-        stop_reason = references[case.name].stop_reason
-        is_first = stop_reason not in seen and run_can_take(spec, case.scenario)
-        if is_first:
-            seen.add(stop_reason)
-        marked.append(replace(case, alone=is_first or stop_reason == "cancelled"))
-    return marked
+    """Chooses the cases for `run`, which alone has a run's exit code and can be cancelled.
+
+    Some need a process of their own in any case. One more is added for each exit code they lack.
+    """
+    settings = [_setting(spec, case) for case in cases]
+    counts = Counter(settings)
+    reasons = {case.name: references[case.name].stop_reason for case in cases}
+    fitting = {case.name for case in cases if run_can_take(spec, case.scenario)}
+    alone = {
+        case.name
+        for case, setting in zip(cases, settings, strict=True)
+        if reasons[case.name] == "cancelled" or (counts[setting] == 1 and case.name in fitting)
+    }
+    codes = {exit_code_of(reasons[name]) for name in alone}
+    for name, reason in reasons.items():
+        if name in fitting and exit_code_of(reason) not in codes:
+            codes.add(exit_code_of(reason))
+            alone.add(name)
+    return [replace(case, alone=case.name in alone) for case in cases]
 
 
-def alternate_eras(cases: list[Case]) -> list[Case]:
+def alternate_eras(spec: Spec, cases: list[Case]) -> list[Case]:
     """Shares the cases out between the two eras of MCP, each of which needs a server of its own.
 
-    Cases take turns in the commonest setting, and where there are approvals, which the eras ask for
-    in different ways. Any other setting keeps to one era, and so starts one server.
+    Cases take turns in the commonest setting, and so do those with approvals, which the eras ask
+    for in different ways. Any other setting keeps to one era, and so starts one server.
     """
-    settings = [_setting(case.scenario) for case in cases]
+    settings = [(_setting(spec, case), case.scenario.caller) for case in cases]
     places = {setting: place for place, (setting, _) in enumerate(Counter(settings).most_common())}
     seen: Counter[Hashable] = Counter()
     marked = []
     for case, setting in zip(cases, settings, strict=True):
-        takes_turns = places[setting] == 0 or case.scenario.approve is not None
-        turn = seen[setting] if takes_turns else places[setting]
+        approves = case.scenario.approve not in (None, [])
+        takes_turns = places[setting] == 0 or approves
+        turn = places[setting] + (seen[setting, approves] if takes_turns else 0)
         marked.append(replace(case, legacy=turn % 2 == 1))
-        seen[setting] += 1
+        seen[setting, approves] += 1
     return marked
 
 
-def _setting(scenario: Scenario) -> Hashable:
-    return frozenset(scenario.env.items()), scenario.caller, scenario.approve is None
+def _setting(spec: Spec, case: Case) -> Hashable:
+    return setting_of(spec, case.scenario, scripted=case.scripted)

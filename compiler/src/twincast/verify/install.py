@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sys
+import sysconfig
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -23,8 +24,6 @@ __all__ = ["ENGINES", "Engine", "InstallError", "Installed", "install"]
 
 Engine: TypeAlias = Literal["python", "node"]
 ENGINES: tuple[Engine, ...] = ("python", "node")
-
-_SITE_PACKAGES = "Lib/site-packages" if sys.platform == "win32" else "lib/*/site-packages"
 
 # No program starts on Windows without these.
 _WINDOWS_VARIABLES = ("COMSPEC", "PATHEXT", "SYSTEMDRIVE", "SYSTEMROOT", "WINDIR")
@@ -134,8 +133,10 @@ def _install_wheels(installed: Installed, wheels: list[str], python: Path) -> No
         "The wheel could not be installed. Its dependencies come from the package index: name a "
         "mirror with UV_DEFAULT_INDEX, or set UV_OFFLINE=1 to use only what is cached.",
     )
-    for site_packages in (installed.root / "venv").glob(_SITE_PACKAGES):
-        lend_bytecode(site_packages)
+    # Bytecode is of use only to the same minor version of Python.
+    if installed.versions["python"].startswith(f"{sysconfig.get_python_version()}."):
+        venv = str(installed.root / "venv")
+        lend_bytecode(Path(sysconfig.get_path("purelib", "venv", {"base": venv, "platbase": venv})))
 
 
 def _install_tarballs(installed: Installed, tarballs: list[str], npm: Path) -> None:

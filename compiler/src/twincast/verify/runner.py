@@ -46,7 +46,7 @@ def verify_installed(
     spec = frozen.spec
     cases = cases_of(spec, scenarios, scripted)
     references = asyncio.run(run_lane(spec, SourceRoute(frozen), cases, patience))
-    cases = alternate_eras(single_out(spec, cases, references))
+    cases = alternate_eras(spec, single_out(spec, cases, references))
     routes: list[Route] = [CommandRoute(spec, installed, engine) for engine in ENGINES]
     routes += [McpRoute(spec, installed, engine) for engine in ENGINES]
 

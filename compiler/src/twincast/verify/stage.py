@@ -23,11 +23,11 @@ from typing import Any, Self, TypeAlias
 from twincast_runtime.spec import Spec
 
 from .endpoints import all_sources
-from .real_servers import real_calls, users_settings
+from .real_servers import users_settings
 from .responses import Response, raw_response
-from .scenario import DEFAULT_NOW, Scenario
+from .scenario import Scenario
+from .setting import setting_of
 from .take import NO_REPLY, STEP_HEADER, Responder, Take
-from .variables import supplied_values
 
 _POLL_SECONDS = 0.01
 
@@ -68,16 +68,14 @@ class Stage:
         Every request then comes here, but for the MCP tools that the scenario leaves to their
         servers. With `scripted` it leaves none.
         """
-        real = [] if scripted else real_calls(self._spec, scenario)
-        sources = self._sources.difference(*(all_sources(call) for call in real))
-        reroutes = [f"{source}=http://{self.address}" for source in sorted(sources)]
-        # A time that nothing reads would only cost the scenario a process of its own.
-        reads_clock = self._spec["reads_clock"] or scenario.may_wait()
+        setting = setting_of(self._spec, scenario, scripted=scripted)
+        sources = sorted(self._sources - setting.real_sources)
+        reroutes = [f"{source}=http://{self.address}" for source in sources]
         return {
-            **(users_settings() if real else {}),
-            **supplied_values(self._spec, scenario),
+            **(users_settings() if setting.real_sources else {}),
+            **dict(setting.values),
             "TWINCAST_ALLOW_LOCAL": self.address,
-            "TWINCAST_NOW": scenario.now if reads_clock else DEFAULT_NOW,
+            "TWINCAST_NOW": setting.now,
             "TWINCAST_REROUTE": ",".join(reroutes),
             "TWINCAST_STATE_DIR": self._state.name,
         }

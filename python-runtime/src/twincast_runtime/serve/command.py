@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from ..errors import UsageError
@@ -65,11 +67,13 @@ async def _dispatch(
 
             return await doctor(pipeline, invocation, stop)
         case "mcp" if "--http" in invocation.options:
-            from .mcp_http import serve_http
+            with _loading_for_good():
+                from .mcp_http import serve_http
 
             return await serve_http(pipeline, invocation.options["--http"], stop)
         case "mcp":
-            from .mcp_stdio import serve_stdio
+            with _loading_for_good():
+                from .mcp_stdio import serve_stdio
 
             return await serve_stdio(pipeline, stop)
         case "inspect":
@@ -81,3 +85,14 @@ async def _dispatch(
         case _:
             text = help_text(spec, invocation.operand)
     return COMPLETED if print_line(text) else STOPPED
+
+
+@contextmanager
+def _loading_for_good() -> Iterator[None]:
+    """The MCP SDK loads many objects that stay. Searching them for garbage only slows a start."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()

@@ -34,6 +34,10 @@ else:
     _CREATION_FLAGS = 0
 
 
+def exit_code_of(stop_reason: str | None) -> int:
+    return _EXIT_CODES.get(stop_reason or "", 1)
+
+
 def run_can_take(spec: Spec, scenario: Scenario) -> bool:
     """Whether `run -` reads this input unchanged. `batch` takes any."""
     if spec["input_kind"] == "json":
@@ -143,7 +147,7 @@ async def _to_the_end(
         raise RouteError(f"{exited} and gave no result.")
     answer = _read_result(printed)
     stop_reason = str((answer.result or {}).get("stop_reason"))
-    expected = _EXIT_CODES.get(stop_reason, 1)
+    expected = exit_code_of(stop_reason)
     if process.returncode != expected:
         raise RouteError(f"{exited}, but {stop_reason} means {expected}.")
     return answer

@@ -33,10 +33,10 @@ class McpRoute:
         self._spec = spec
         self._installed = installed
         self._engine = engine
-        self._take: Take | None = None
+        self._asked: Take | None = None
 
     def sharing(self, case: Case) -> Hashable:
-        return case.legacy, case.scenario.caller, case.scenario.approve is None
+        return case.legacy, case.scenario.caller
 
     @asynccontextmanager
     async def start(
@@ -54,7 +54,7 @@ class McpRoute:
         async with Client(
             stdio_client(server, errlog=stderr),
             mode="legacy" if case.legacy else _MODERN,
-            elicitation_callback=None if case.scenario.approve is None else self._elicited,
+            elicitation_callback=self._elicited,
             input_required_max_rounds=MOST_APPROVALS,
         ) as client:
             offered = [tool.name for tool in (await client.list_tools()).tools]
@@ -63,12 +63,15 @@ class McpRoute:
             yield partial(self._ask, client)
 
     async def _elicited(self, context: object, params: ElicitRequestParams) -> ElicitResult:
-        if self._take and self._take.approve(None):
+        # Dismissing the question leaves the run paused, just as having nobody to ask does.
+        if self._asked is None:
+            return ElicitResult(action="cancel")
+        if self._asked.approve(None):
             return ElicitResult(action="accept", content={})
         return ElicitResult(action="decline")
 
     async def _ask(self, client: Client, case: Case, take: Take, cancel: asyncio.Event) -> Answer:
-        self._take = take
+        self._asked = None if case.scenario.approve is None else take
         session = {} if case.session is None else {"session": case.session}
         arguments = {"input": case.scenario.input, **session}
         call = asyncio.create_task(client.call_tool("run_workflow", arguments))
