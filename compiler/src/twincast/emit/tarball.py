@@ -1,6 +1,7 @@
 """The npm tarball of a workflow, and that of the Node engine for workflows that depend on it."""
 
 import json
+import re
 from collections.abc import Mapping
 
 from twincast.emit import engines, typescript_types
@@ -13,6 +14,7 @@ from twincast_runtime.spec import Spec
 from twincast_runtime.version import VERSION
 
 MODULES = ("command.cjs", "index.d.ts", "index.js")
+REPOSITORY = re.compile(r"https://(?:github|gitlab)\.com/[^/#?]+/[^/#?]+")
 
 
 def workflow_tarball(frozen: Frozen) -> tuple[str, bytes]:
@@ -56,6 +58,7 @@ def _manifest(spec: Spec, engine: Mapping[str, object]) -> dict[str, object]:
         "author": next(iter(package["authors"]), None),
         "contributors": package["authors"][1:],
         "homepage": package["url"],
+        "repository": _repository(package["url"]),
         "mcpName": package["mcp_name"],
         "type": "module",
         "exports": {
@@ -69,6 +72,12 @@ def _manifest(spec: Spec, engine: Mapping[str, object]) -> dict[str, object]:
         "bundleDependencies": [engines.NAME] if package["engine"] == "bundled" else [],
     }
     return {key: value for key, value in manifest.items() if value}
+
+
+def _repository(url: str | None) -> dict[str, str] | None:
+    """npm's trusted publishing refuses a package that does not name the repository it is from."""
+    found = REPOSITORY.match(url or "")
+    return {"type": "git", "url": f"git+{found[0].removesuffix('.git')}.git"} if found else None
 
 
 def _pack(name: str, version: str, files: Mapping[str, str]) -> tuple[str, bytes]:
