@@ -1,5 +1,84 @@
 """`twincast bundle`."""
 
+import sys
+from pathlib import Path
+from typing import Annotated
 
-def bundle() -> None:
-    raise NotImplementedError
+import typer
+
+from twincast.cli.parameters import AsJson
+from twincast.cli.reporting import print_json
+
+_CHECK_FAILED = 1
+
+
+def bundle(
+    dist: Annotated[
+        Path, typer.Argument(metavar="DIST", help="A folder that `twincast verify` has passed.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="FILE.zip", help="The file to write.")],
+    platform: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="P",
+            help="linux-x86_64, linux-aarch64, macos-arm64 or windows-x86_64. "
+            "Repeat it for several. Default: this one.",
+        ),
+    ] = None,
+    python: Annotated[
+        list[str] | None,
+        typer.Option(metavar="X.Y", help="Repeat it for several. Default: this one."),
+    ] = None,
+    scenarios: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="PATH",
+            help="The verified scenarios, for the self-test. Default: scenarios/ beside DIST.",
+        ),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write one zip that installs both packages in a closed network."""
+    import hashlib
+
+    from rich.console import Console
+
+    from twincast.emit.folder import replace_files
+    from twincast.release.bundle.assemble import assemble
+    from twincast.release.bundle.targets import choose_targets
+    from twincast.verify.installers import InstallError
+    from twincast.verify.verification import NotVerifiedError, require_verified
+    from twincast_runtime.errors import UsageError
+
+    targets = choose_targets(platform or [], python or [])
+    if out.suffix.lower() != ".zip" or out.is_dir():
+        raise UsageError(f"{out} is not the name of a zip file. Write --out FILE.zip.")
+    if scenarios and not scenarios.exists():
+        raise UsageError(f"There is no file or folder {scenarios}. Correct --scenarios.")
+    try:
+        verified = require_verified(dist)
+        with Console(stderr=True).status("Collecting the dependencies"):
+            made = assemble(verified, targets, scenarios or dist.resolve().parent / "scenarios")
+    except (NotVerifiedError, InstallError) as error:
+        if as_json:
+            print_json({"ok": False, "error": str(error)})
+        else:
+            print(f"error: {error}", file=sys.stderr)
+        raise typer.Exit(_CHECK_FAILED) from None
+    replace_files(out.parent, {out.name: made.content}, [])
+
+    digest = hashlib.sha256(made.content).hexdigest()
+    names = [target.name for target in targets]
+    if as_json:
+        contents = {"targets": names, "servers": made.servers, "journals": made.journals}
+        file = {"bundle": str(out), "sha256": digest}
+        print_json({"ok": True, **file, **contents, "to_provide": made.to_provide})
+        return
+    release = verified.release
+    print(f"Bundled {release.name} {release.version}: {out} ({len(made.content) / 1e6:.1f} MB)")
+    print(f"  SHA-256      {digest}")
+    print(f"  For          {', '.join(names)}")
+    print(f"  MCP servers  {', '.join(made.servers) or 'none'}")
+    print(f"  Journals     {made.journals}")
+    if made.to_provide:
+        print("\n  ".join(["The other side must provide:", *made.to_provide]))

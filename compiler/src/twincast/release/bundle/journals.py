@@ -1,0 +1,99 @@
+"""The journals of the self-test: verified scenarios, played again from the snapshot.
+
+`verify` keeps no journal. It does keep each run's trace digest, which shows that one made here is
+of a run on which both packages agreed.
+"""
+
+import asyncio
+import json
+import re
+from collections.abc import AsyncIterator, Hashable, Mapping
+from contextlib import aclosing, asynccontextmanager
+from typing import Any, TextIO
+
+from twincast.snapshot import Frozen
+from twincast.verify.cases import cases_of
+from twincast.verify.lane import run_lane
+from twincast.verify.routes.route import Answer, Ask, Case
+from twincast.verify.runner import PATIENCE_SECONDS
+from twincast.verify.scenario import Scenario
+from twincast.verify.take import Take
+from twincast_runtime import Pipeline, RunOptions, Snapshot
+from twincast_runtime.values.json import canonical
+from twincast_runtime.world.journal_file import JournalFile
+from twincast_runtime.world.recording import Recording, in_order
+
+FOLDER = "journals"
+
+_MOST_JOURNALS = 20
+_RUN_ID = "0" * 32
+
+
+def record_journals(
+    frozen: Frozen, scenarios: Mapping[str, Scenario], verification: Mapping[str, Any]
+) -> dict[str, str]:
+    """By their paths in the bundle. No run reaches a real server or waits for a clock."""
+    results = (each["result"] for each in verification.get("scenarios", []))
+    verified = {result["trace_digest"] for result in results if result}
+    cases = cases_of(frozen.spec, scenarios, scripted=scenarios)
+    cases = [case for case in cases if not case.scenario.may_wait()]
+    recorder = _Recorder(frozen)
+    outcomes = asyncio.run(run_lane(frozen.spec, recorder, cases, PATIENCE_SECONDS))
+    kept = [
+        name
+        for name, outcome in outcomes.items()
+        if outcome.result and outcome.result["trace_digest"] in verified and not outcome.interrupted
+    ]
+    return {
+        _path(number, name): _journal_text(recorder.recordings[name])
+        for number, name in enumerate(kept[:_MOST_JOURNALS], start=1)
+    }
+
+
+class _Recorder:
+    """A route that runs the snapshot in this process, and keeps what each run recorded."""
+
+    name = "source"
+    big_integers_as_text = False
+
+    def __init__(self, frozen: Frozen) -> None:
+        self._snapshot = Snapshot(frozen.spec, frozen.digest)
+        self.recordings: dict[str, Recording] = {}
+
+    def sharing(self, case: Case) -> Hashable:
+        return None
+
+    @asynccontextmanager
+    async def start(
+        self, case: Case, variables: Mapping[str, str], stderr: TextIO
+    ) -> AsyncIterator[Ask]:
+        pipeline: Pipeline[Any, Any] = Pipeline(self._snapshot, environ=variables)
+
+        async def ask(case: Case, take: Take, cancel: asyncio.Event) -> Answer:
+            scenario = case.scenario
+            options = RunOptions(
+                session=case.session, caller=scenario.caller, env=variables, cancel=cancel
+            )
+            if scenario.approve is not None:
+                options["approve"] = take.approve
+            opening = pipeline.begin(scenario.input, options)
+            recording = self.recordings[case.name] = Recording(opening)
+            # A file that is never created stores nothing.
+            text = canonical(await pipeline.carry_out(recording, JournalFile(""), options))
+            return Answer(json.loads(text), text)
+
+        async with aclosing(pipeline):
+            yield ask
+
+
+def _path(number: int, name: str) -> str:
+    words = re.findall(r"[A-Za-z0-9]+", name)
+    return f"{FOLDER}/{'-'.join([f'{number:02}', *words])[:60]}.jsonl"
+
+
+def _journal_text(recording: Recording) -> str:
+    """In position order. A journal on disk is in finishing order, which differs from run to run."""
+    effects = {**recording.questions, **recording.entries}
+    opening = {**recording.opening, "run_id": _RUN_ID}
+    records = [opening, *map(effects.get, in_order(list(effects))), recording.closing]
+    return "".join(f"{canonical(record)}\n" for record in records)

@@ -1,0 +1,108 @@
+"""The bill of materials in CycloneDX 1.6, and the licence texts of all that it lists."""
+
+import re
+import uuid
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+from typing import Any
+from urllib.parse import quote
+
+from packaging.licenses import InvalidLicenseExpression, canonicalize_license_expression
+
+from twincast.emit import engines
+from twincast.emit.release import Release
+from twincast.emit.render import json_document
+from twincast.freeze.package import python_version
+from twincast.release.bundle.components import Component, Environment
+from twincast_runtime.version import VERSION
+
+_WORKFLOW = "workflow"
+# The Node engine's build lists the packages whose code it took in, each above its licence.
+_ENGINE_NOTICES = "dist/THIRD-PARTY-LICENSES.txt"
+_NOTICE_HEADING = re.compile(r"(?:\A|\n-{80}\n\n)(\S+) (\d+\.\d+\.\d\S*)\n\n")
+
+
+def components_of(environments: Sequence[Environment]) -> list[Component]:
+    by_path = {each.path: each for environment in environments for each in environment.components}
+    return [by_path[path] for path in sorted(by_path)]
+
+
+def write_sbom(release: Release, environments: Sequence[Environment]) -> str:
+    """It has no time, and a serial number made from its content, so that it is reproducible."""
+    components = components_of(environments)
+    needs: dict[str, set[str]] = {_WORKFLOW: {each.root.path for each in environments}}
+    needs |= {each.path: set() for each in components}
+    for environment in environments:
+        for path, needed in environment.edges:
+            needs[path].add(needed)
+    content = {
+        "metadata": {
+            "tools": {
+                "components": [{"type": "application", "name": "twincast", "version": VERSION}]
+            },
+            "component": {
+                "type": "application",
+                "bom-ref": _WORKFLOW,
+                "name": release.name,
+                "version": release.version,
+                "properties": [{"name": "twincast:spec_digest", "value": release.spec_digest}],
+            },
+        },
+        "components": [_describe(release, each) for each in components],
+        "dependencies": [{"ref": path, "dependsOn": sorted(needs[path])} for path in needs],
+    }
+    serial = uuid.uuid5(uuid.NAMESPACE_OID, json_document(content))
+    heading = {"bomFormat": "CycloneDX", "specVersion": "1.6", "serialNumber": serial.urn}
+    return json_document({**heading, "version": 1, **content})
+
+
+def licence_files(components: Sequence[Component]) -> dict[str, str]:
+    """One file for each release of a package, however many wheels it has."""
+    notices: dict[str, dict[str, str]] = {}
+    for each in components:
+        stem = re.sub(r"[^\w.@+-]", "+", f"{each.name}-{each.version}")
+        heading = f"{each.name} {each.version}\nDeclared licence: {each.licence or 'none'}\n"
+        if not each.notices:
+            heading += "The package carries no licence text.\n"
+        parts = notices.setdefault(f"licenses/{each.registry}/{stem}.txt", {"": heading})
+        parts |= {name: f"\n===== {name} =====\n\n{text}" for name, text in each.notices.items()}
+    return {path: "".join(parts.values()) for path, parts in notices.items()}
+
+
+def _describe(release: Release, component: Component) -> dict[str, Any]:
+    entry = _library(component.registry, component.name, component.version)
+    if component.registry == "pypi":
+        entry["purl"] += "?file_name=" + quote(PurePosixPath(component.path).name)
+    entry |= {
+        "bom-ref": component.path,
+        "hashes": [{"alg": "SHA-256", "content": component.sha256}],
+        "licenses": component.licence and [_licence(component.licence)],
+        "components": list(_inside(release, component)),
+    }
+    return {key: value for key, value in entry.items() if value}
+
+
+def _inside(release: Release, component: Component) -> Iterator[dict[str, Any]]:
+    """The code in twincast's own packages that no installer sees."""
+    is_workflow = PurePosixPath(component.path).name in (release.wheel_file, release.tarball_file)
+    if is_workflow and not release.engine_files:
+        version = release.engine_version
+        spelled = python_version(version) if component.registry == "pypi" else version
+        yield _library(component.registry, engines.NAME, spelled)
+    if is_workflow or component.name == engines.NAME:
+        for path, text in component.notices.items():
+            if path.endswith(_ENGINE_NOTICES):
+                for name, version in sorted(set(_NOTICE_HEADING.findall(text))):
+                    yield _library("npm", name, version)
+
+
+def _library(registry: str, name: str, version: str) -> dict[str, Any]:
+    purl = f"pkg:{registry}/{quote(name)}@{quote(version)}"
+    return {"type": "library", "name": name, "version": version, "purl": purl}
+
+
+def _licence(declared: str) -> dict[str, Any]:
+    try:
+        return {"expression": canonicalize_license_expression(declared)}
+    except InvalidLicenseExpression:
+        return {"license": {"name": declared}}
