@@ -1,5 +1,51 @@
 """`twincast record`."""
 
+import sys
+from pathlib import Path
+from typing import Annotated
 
-def record() -> None:
-    raise NotImplementedError
+import typer
+
+from twincast.cli.parameters import Workflow
+from twincast.cli.reporting import load
+
+_NOT_SAVED = 1
+
+
+def record(
+    workflow: Workflow,
+    text: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[INPUT | -]",
+            help="Text, or JSON if the input schema is not a string. Default: standard input.",
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="The new scenario. Default: named after the input, in scenarios/.",
+        ),
+    ] = None,
+    caller: Annotated[
+        str | None, typer.Option(metavar="ID", help="Who is asking. Default: TWINCAST_CALLER.")
+    ] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print the whole result as JSON.")
+    ] = False,
+) -> None:
+    """Run a workflow once against its real model and tools, and save the run as a scenario."""
+    from twincast.record.destination import check_destination
+    from twincast.record.keep import keep
+    from twincast.record.live import run_live
+    from twincast_runtime.serve.arguments import Invocation
+
+    frozen = load(workflow)
+    if out:
+        check_destination(out)
+    options = ({"--caller": caller} if caller else {}) | ({"--json": ""} if as_json else {})
+    code, run = run_live(frozen, Invocation("run", text, options))
+    kept = keep(frozen, run, out)
+    print(*kept.messages, sep="\n", file=sys.stderr)
+    raise typer.Exit(code if kept.is_scenario else _NOT_SAVED)

@@ -71,8 +71,9 @@ def _result_claims(
     if expect.tools_used is not None:
         yield _tools_claim(expect.tools_used, result["tools_used"])
     if expect.criteria:
-        applied = result["criteria_applied"]
-        yield _Claim("criteria", expect.criteria, _last_attempt(expect.criteria, applied))
+        verdicts = last_verdicts(result["criteria_applied"])
+        actual = {name: verdicts.get(name, "not applied") for name in expect.criteria}
+        yield _Claim("criteria", expect.criteria, actual)
     if expect.has("final_output"):
         yield _Claim("final_output", fill(expect.final_output, values), result["final_output"])
 
@@ -86,15 +87,14 @@ def _tools_claim(expected: list[ExpectedTool], used: list[dict[str, str]]) -> _C
     return _Claim("tools_used", wanted, [f"{tool['name']} ({tool['status']})" for tool in used])
 
 
-def _last_attempt(names: Mapping[str, bool], applied: list[dict[str, Any]]) -> dict[str, Any]:
+def last_verdicts(applied: list[dict[str, Any]]) -> dict[str, bool]:
     """Each criterion's verdict on the last answer of the workflow that it belongs to."""
     last = {entry["name"].rpartition("/")[0]: entry["attempt"] for entry in applied}
-    verdicts = {
+    return {
         entry["name"]: entry["passed"]
         for entry in applied
         if entry["attempt"] == last[entry["name"].rpartition("/")[0]]
     }
-    return {name: verdicts.get(name, "not applied") for name in names}
 
 
 def _request_claims(

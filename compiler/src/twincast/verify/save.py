@@ -49,7 +49,7 @@ def _node(value: Any, *, block: bool = False) -> Node:
         return MappingNode(f"{_TAG}map", members, flow_style=not block and _fits_a_line(value))
     if isinstance(value, list):
         is_vector = all(isinstance(item, int | float) for item in value)
-        items = [_node(item, block=True) for item in value]
+        items = [_node(item, block=not _is_row(item)) for item in value]
         return SequenceNode(f"{_TAG}seq", items, flow_style=is_vector or _fits_a_line(value))
     if isinstance(value, str):
         return _text(value, "|" if _is_paragraphs(value) else '"')
@@ -67,6 +67,12 @@ def _is_paragraphs(text: str) -> bool:
     lines = text.removesuffix("\n").split("\n")
     is_tidy = all(line.isprintable() and not line.endswith(" ") for line in lines)
     return len(lines) > 1 and is_tidy and bool(lines[0][:1].strip() and lines[-1])
+
+
+def _is_row(item: Any) -> bool:
+    """Such as `{name: get_order, status: ok}`."""
+    members = item.values() if isinstance(item, dict) else []
+    return len(members) > 1 and not any(isinstance(member, dict | list) for member in members)
 
 
 def _fits_a_line(value: Any) -> bool:

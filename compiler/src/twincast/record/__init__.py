@@ -1,0 +1,1 @@
+"""Turns one live run into a scenario."""
