@@ -1,64 +1,136 @@
 """`twincast verify` as a user runs it."""
 
+import hashlib
 import io
 import json
 import os
+import platform
+import re
 import shutil
 import sys
 import tarfile
+from xml.etree import ElementTree
 
 import pytest
 from typer.testing import CliRunner
 
-import twincast.emit.build
 from twincast.cli import app
+from twincast.emit.build import build
+from twincast.verify.verification import NotVerifiedError, require_verified
+
+MARKUP = '<script>alert("x")</script>'
+
+
+def invoke(*arguments):
+    return CliRunner().invoke(app, ["verify", *map(str, arguments)], catch_exceptions=False)
 
 
 def verify(desk, out, *options):
-    return CliRunner().invoke(app, ["verify", str(desk.folder), "--out", str(out), *options])
+    return invoke(desk.folder, "--out", out, *options)
 
 
-def rewrite_tarball(path, old, new):
-    """Changes text of the same length wherever the tarball has it."""
-    with tarfile.open(path) as archive:
+def sha256(path):
+    return "sha256:" + hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def rewrite_tarball(release, old, new):
+    """Changes text of the same length, and release.json with it, as a faulty build would."""
+    before = sha256(release.tarball)
+    with tarfile.open(release.tarball) as archive:
         members = [(each, archive.extractfile(each).read()) for each in archive if each.isfile()]
     assert any(old in content for _, content in members)
-    with tarfile.open(path, "w:gz") as archive:
+    with tarfile.open(release.tarball, "w:gz") as archive:
         for member, content in members:
             archive.addfile(member, io.BytesIO(content.replace(old, new)))
+    listing = release.folder / "release.json"
+    listing.write_text(listing.read_text().replace(before, sha256(release.tarball)))
 
 
 def test_equal_packages_pass_whatever_the_users_environment_holds(desk, tmp_path, monkeypatch):
     monkeypatch.setenv("ORDERS_TOKEN", "the-users-own-token")
     monkeypatch.setenv("NODE_OPTIONS", "--require=./not-there.js")
     monkeypatch.setenv("PYTHONHOME", str(tmp_path / "not-there"))
+    dist, junit = tmp_path / "dist", tmp_path / "reports" / "junit.xml"
+    chosen = ["--python", sys.executable, "--node", shutil.which("node")]
 
-    finished = verify(desk, tmp_path, "--json", "--jitter", "10", "--seed", "7")
+    finished = verify(desk, dist, "--json", "--jitter", 10, "--seed", 7, "--junit", junit, *chosen)
 
     assert finished.exit_code == 0, finished.output
-    (scenario,) = json.loads(finished.stdout)["scenarios"]
+    record = json.loads(finished.stdout)
+    scenario = record["scenarios"][0]
     assert (scenario["name"], scenario["ok"], scenario["requests_equal"]) == ("shipped", True, True)
     assert scenario["result"]["tools_used"] == [{"name": "get_order", "status": "ok"}]
+    assert (record["seed"], record["interpreters"]["python"]) == (7, platform.python_version())
+    assert record["coverage"]["tools"]["reached"][0]["name"] == "get_order"
+    built = [path for path in dist.iterdir() if path.name != "verification.json"]
+    assert record["files"] == {path.name: sha256(path) for path in built}
+    assert require_verified(dist).record == record
+    cases = list(ElementTree.parse(junit).iter("testcase"))
+    assert [(case.get("name"), len(case)) for case in cases] == [
+        (each["name"], 0) for each in record["scenarios"]
+    ]
 
 
-def test_a_corrupt_package_fails_and_the_step_is_named(desk, tmp_path, monkeypatch):
-    build = twincast.emit.build.build
+def test_an_engine_that_strays_fails_and_each_report_names_the_step(desk, tmp_path):
+    release = build(desk, tmp_path / "dist")
+    rewrite_tarball(release, b'role: "system"', b'role: "sistem"')
+    (tmp_path / "scenarios").mkdir()
+    scenario = {"input": MARKUP + "\x01", "model": [{"say": "Hi"}], "judge": [{"polite": 1}]}
+    (tmp_path / "scenarios" / "markup.json").write_text(json.dumps(scenario))
+    junit, html = tmp_path / "junit.xml", tmp_path / "verify.html"
 
-    def build_and_corrupt(frozen, out):
-        release = build(frozen, out)
-        rewrite_tarball(release.tarball, b"/orders/", b"/ordres/")
-        return release
-
-    monkeypatch.setattr(twincast.emit.build, "build", build_and_corrupt)
-
-    finished = verify(desk, tmp_path)
+    finished = invoke(release.folder, "--junit", junit, "--html", html)
 
     assert finished.exit_code == 1
+    difference = "node command, node mcp: Step 1.model.1 differs in its body."
     lines = finished.stdout.splitlines()
-    assert "  node command, node mcp: Step 2.tool.get_order.1 differs in its target." in lines
-    assert any("GET /orders/0012" in line and "GET /ordres/0012" in line for line in lines)
-    assert any(line.split()[:2] == ["FAIL", "shipped"] and "differ" in line for line in lines)
+    assert f"  {difference}" in lines
+    assert any('"system"' in line and '"sistem"' in line for line in lines)
+    assert any(line.split()[:2] == ["FAIL", "markup"] and "differ" in line for line in lines)
     assert "python command" not in finished.stdout
+    assert ElementTree.parse(junit).find(".//failure").get("message") == difference
+    page = html.read_text(encoding="utf-8")
+    assert re.findall("<mark>(.*?)</mark>", page)[:2] == ["y", "i"]
+    assert 'class="differs"' in page
+    assert "&lt;script&gt;" in page
+    assert not re.search(r"<(script|link|img)|@import|url\([^#]|\x01", page)
+    with pytest.raises(NotVerifiedError, match="failed verification"):
+        require_verified(release.folder)
+
+
+@pytest.mark.parametrize("package", ["wheel", "tarball"])
+@pytest.mark.parametrize("place", [4, 5000, -1])
+def test_a_changed_byte_in_either_package_fails(desk, tmp_path, package, place):
+    path = getattr(build(desk, tmp_path), package)
+    content = bytearray(path.read_bytes())
+    content[place] ^= 1
+    path.write_bytes(content)
+
+    finished = invoke(tmp_path, "--junit", tmp_path / "j.xml", "--html", tmp_path / "v.html")
+
+    assert finished.exit_code == 1
+    cause = f"{path} has changed since it was built."
+    assert cause in finished.stderr
+    assert cause in ElementTree.parse(tmp_path / "j.xml").find(".//error").text
+    assert cause in (tmp_path / "v.html").read_text(encoding="utf-8")
+    assert json.loads((tmp_path / "verification.json").read_bytes())["ok"] is False
+    assert path.read_bytes() == content
+
+
+def test_a_package_with_another_snapshot_fails_though_its_hash_is_listed(desk, tmp_path):
+    rewrite_tarball(build(desk, tmp_path), b"/orders/", b"/ordres/")
+
+    finished = invoke(tmp_path, "--json")
+
+    assert finished.exit_code == 1
+    assert "holds another snapshot" in json.loads(finished.stdout)["error"]
+
+
+def test_a_built_folder_is_not_built_elsewhere(desk, tmp_path):
+    finished = invoke(build(desk, tmp_path).folder, "--out", tmp_path / "other")
+
+    assert finished.exit_code == 2
+    assert "Remove --out" in finished.stderr
 
 
 def test_a_bad_scenario_exits_2_before_anything_is_built(desk, tmp_path):

@@ -1,28 +1,31 @@
 """`twincast verify`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from twincast.cli.parameters import AsJson, Out, Workflow
+from twincast.cli.parameters import AsJson, Out
 from twincast.cli.reporting import load, print_json
 
 _CHECK_FAILED = 1
 
-# Output that goes to a file or a log has no width of its own, and 80 columns would wrap each row.
-_WIDTH_WITHOUT_TERMINAL = 140
-
 
 def verify(
-    workflow: Workflow,
+    target: Annotated[
+        Path,
+        typer.Argument(
+            metavar="WORKFLOW | DIST",
+            help="A workflow to build first, or a built folder to check as it is.",
+        ),
+    ],
     out: Out = None,
     scenarios: Annotated[
         Path | None,
         typer.Option(
             metavar="PATH",
-            help="A scenario file or a folder of them. Default: scenarios/ beside the workflow.",
+            help="A scenario file or a folder of them. Default: scenarios/ beside the workflow "
+            "or beside DIST.",
         ),
     ] = None,
     jitter: Annotated[
@@ -35,52 +38,58 @@ def verify(
         ),
     ] = 0,
     seed: Annotated[int, typer.Option(metavar="N", help="The seed of all that is random.")] = 0,
+    python: Annotated[
+        str | None,
+        typer.Option(metavar="PROGRAM", help="The Python for the wheel. Default: twincast's own."),
+    ] = None,
+    node: Annotated[
+        str | None,
+        typer.Option(metavar="PROGRAM", help="The Node for the tarball. Default: the one on PATH."),
+    ] = None,
+    junit: Annotated[
+        Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Also write JUnit XML.")
+    ] = None,
+    html: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            dir_okay=False,
+            help="Also write a page with the diagram, the coverage and both timelines.",
+        ),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Build both packages, install them into empty environments and compare their runs."""
-    import tempfile
-
+    """Install both packages into empty environments and compare their runs."""
     from rich.console import Console
 
-    from twincast.emit.build import build
-    from twincast.verify.install import InstallError, install
-    from twincast.verify.lane import Jitter
-    from twincast.verify.load import load_scenarios
-    from twincast.verify.report import print_report, report_json
-    from twincast.verify.runner import verify_installed
-    from twincast.verify.verification import read_built_files, write_verification
+    from twincast.proof.findings import Settings
+    from twincast.proof.junit import junit_xml
+    from twincast.proof.page import html_page
+    from twincast.proof.procedure import is_dist, verify_dist, verify_workflow
+    from twincast.proof.terminal import print_findings
+    from twincast.verify.verification import write_verification
+    from twincast_runtime.errors import UsageError
 
-    frozen = load(workflow)
-    loaded = load_scenarios(frozen.spec, scenarios or frozen.folder / "scenarios")
-    release = build(frozen, out or frozen.folder / "dist")
-    built = read_built_files(release)
-    files = [release.wheel, release.tarball, *release.engine_files]
-    with (
-        tempfile.TemporaryDirectory(prefix="twincast-", ignore_cleanup_errors=True) as folder,
-        Console(stderr=True).status("Installing both packages") as status,
-    ):
-        try:
-            installed = install(frozen.spec["package"], files, Path(folder))
-        except InstallError as error:
-            status.stop()
-            write_verification(release, built, ok=False, findings={"error": str(error)})
-            if as_json:
-                print_json({"ok": False, "error": str(error)})
-            else:
-                print(f"error: {error}", file=sys.stderr)
-            raise typer.Exit(_CHECK_FAILED) from None
-        status.update("Running the scenarios")
-        delays = Jitter(jitter / 1000, seed) if jitter else None
-        verdicts = verify_installed(frozen, installed, loaded, jitter=delays)
+    settings = Settings(scenarios, None, seed, jitter, python, node)
+    frozen = None if is_dist(target) else load(target)
+    if frozen is None and out:
+        raise UsageError(f"{target} is built already, and is checked where it is. Remove --out.")
+    reports = [(path, form) for path, form in ((junit, junit_xml), (html, html_page)) if path]
+    for path, _ in reports:
+        path.parent.mkdir(parents=True, exist_ok=True)
 
-    report = report_json(frozen, verdicts)
-    findings = {"seed": seed, "scenarios": report["scenarios"]}
-    record = write_verification(release, built, ok=report["ok"], findings=findings)
+    with Console(stderr=True).status("Reading the scenarios") as status:
+        if frozen is None:
+            found = verify_dist(target, settings, status.update)
+        else:
+            found = verify_workflow(frozen, out or frozen.folder / "dist", settings, status.update)
+
+    if not as_json:
+        print_findings(found)
+    record = write_verification(found.release, found.files, ok=found.ok, findings=found.to_json())
+    for path, form in reports:
+        path.write_text(form(found), encoding="utf-8")
     if as_json:
         print_json(record)
-    else:
-        print(f"{release.wheel}\n{release.tarball}\n")
-        width = None if sys.stdout.isatty() else _WIDTH_WITHOUT_TERMINAL
-        print_report(Console(width=width), verdicts)
-    if not all(verdict.passed for verdict in verdicts):
+    if not found.ok:
         raise typer.Exit(_CHECK_FAILED)

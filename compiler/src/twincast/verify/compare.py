@@ -44,16 +44,16 @@ def _request_difference(reference: Outcome, other: Outcome) -> Problem | None:
     for step in sorted({*reference.requests, *other.requests}, key=parse_step):
         pairs = zip_longest(reference.requests.get(step, []), other.requests.get(step, []))
         for attempt, (expected, actual) in enumerate(pairs, start=1):
-            part = _differing_part(expected, actual)
+            part = differing_part(expected, actual)
             if part is None:
                 continue
             where = f"Step {step}" if attempt == 1 else f"Attempt {attempt} at step {step}"
-            sides = Sides(_show_request(expected), _show_request(actual))
+            sides = Sides(show_request(expected), show_request(actual))
             return Problem("request", other.route, f"{where} {part}.", step, sides)
     return None
 
 
-def _differing_part(expected: Received | None, actual: Received | None) -> str | None:
+def differing_part(expected: Received | None, actual: Received | None) -> str | None:
     if expected is None:
         return "is not sent from source"
     if actual is None:
@@ -68,7 +68,7 @@ def _differing_part(expected: Received | None, actual: Received | None) -> str |
     return f"differs in its {' and '.join(parts)}" if parts else None
 
 
-def _show_request(request: Received | None) -> str:
+def show_request(request: Received | None) -> str:
     if request is None:
         return "(no request)"
     headers = [f"{name}: {value}" for name, value in request.declared.items()]

@@ -1,11 +1,9 @@
-"""Shows verdicts: as a table with each failure below it, or as JSON."""
+"""Shows verdicts in a terminal: a table, and each failure below it."""
 
 from __future__ import annotations
 
 import textwrap
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
 
 from rich import box
 from rich.console import Console
@@ -13,65 +11,27 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from ..snapshot import Frozen
-from .outcome import Problem, Sides, Verdict
+from . import describe
+from .describe import counted
+from .outcome import Problem, Verdict
 
-_FORMAT = 1
-
-# How much is shown before and after the first differing character.
-_CONTEXT_BEFORE = 240
-_CONTEXT_AFTER = 240
-
-
-def report_json(frozen: Frozen, verdicts: Sequence[Verdict]) -> dict[str, Any]:
-    return {
-        "format": _FORMAT,
-        "ok": all(verdict.passed for verdict in verdicts),
-        "name": frozen.spec["name"],
-        "version": frozen.spec["version"],
-        "spec_digest": frozen.digest,
-        "scenarios": [
-            {
-                "name": verdict.name,
-                "ok": verdict.passed,
-                "requests_equal": verdict.requests_equal,
-                "result": verdict.reference.result,
-                "problems": [_problem_json(problem) for problem in verdict.problems],
-            }
-            for verdict in verdicts
-        ],
-    }
+# One fault in a package can fail every generated scenario, and the first few tell the story.
+_GENERATED_ROWS = 10
+_GENERATED_DETAILS = 2
 
 
-def print_report(console: Console, verdicts: Sequence[Verdict]) -> None:
-    console.print(_table(verdicts))
-    failed = [verdict for verdict in verdicts if not verdict.passed]
-    for verdict in failed:
-        console.print(Text(f"\n{verdict.name}", "bold red"))
-        for problem in _merged(verdict.problems):
-            _print_problem(console, problem)
-        if any(problem.kind in ("script", "expectation") for problem in verdict.problems):
-            _print_error(console, verdict)
-
-    total = f"{len(verdicts)} scenario{'' if len(verdicts) == 1 else 's'}"
-    if failed:
-        summary = Text(f"\n{len(failed)} of {total} failed.", "bold red")
-    else:
-        where = "from source, by both commands and on both MCP servers"
-        summary = Text(f"\n{total} passed, with equal runs {where}.", "green")
-    console.print(summary)
-
-
-def _problem_json(problem: Problem) -> dict[str, Any]:
-    return {
-        "kind": problem.kind,
-        "route": problem.route,
-        "message": problem.message,
-        "step": problem.step,
-        "expected": problem.sides and problem.sides.expected,
-        "actual": problem.sides and problem.sides.actual,
-        "stderr": problem.stderr,
-    }
+def print_report(
+    console: Console, written: Sequence[Verdict], generated: Sequence[Verdict] = ()
+) -> None:
+    """Each written scenario has a row. Generated ones have one only when they fail."""
+    strays = [verdict for verdict in generated if not verdict.passed]
+    if written or strays:
+        console.print(_table([*written, *strays[:_GENERATED_ROWS]]))
+    if generated:
+        console.print(_generated_line(generated, len(strays)))
+    for verdict in [*written, *strays[:_GENERATED_DETAILS]]:
+        if not verdict.passed:
+            _print_failure(console, verdict)
 
 
 def _table(verdicts: Sequence[Verdict]) -> Table:
@@ -80,46 +40,36 @@ def _table(verdicts: Sequence[Verdict]) -> Table:
     for heading in ("Scenario", "Tools used", "Criteria applied", "Stop reason", "Requests"):
         table.add_column(heading, overflow="fold")
     for verdict in verdicts:
-        result = verdict.reference.result or {}
+        differ = verdict.requests_equal is False
         table.add_row(
-            Text("ok", "green") if verdict.passed else Text("FAIL", "bold red"),
+            _mark(verdict.passed),
             _plain(verdict.name),
-            _plain(_tools(result.get("tools_used", []))),
-            _plain(_criteria(result.get("criteria_applied", []))),
-            _plain(result.get("stop_reason", "-")),
-            _requests(verdict),
+            _plain(", ".join(describe.tools_used(verdict)) or "-"),
+            _plain(", ".join(describe.criteria_applied(verdict)) or "-"),
+            _plain(verdict.reference.stop_reason or "-"),
+            _plain(describe.requests_compared(verdict), "bold red" if differ else ""),
         )
     return table
 
 
-def _tools(used: list[dict[str, str]]) -> str:
-    names = [
-        tool["name"] if tool["status"] == "ok" else f"{tool['name']} ({tool['status']})"
-        for tool in used
-    ]
-    return ", ".join(names) or "-"
+def _mark(passed: bool) -> Text:
+    return Text("ok  ", "green") if passed else Text("FAIL", "bold red")
 
 
-def _criteria(applied: list[dict[str, Any]]) -> str:
-    latest = {entry["name"]: entry["passed"] for entry in applied}
-    names = [name if passed else f"{name} (failed)" for name, passed in latest.items()]
-    return ", ".join(names) or "-"
+def _generated_line(generated: Sequence[Verdict], failures: int) -> Text:
+    total = counted(len(generated), "generated scenario")
+    if not failures:
+        return Text.assemble(_mark(True), f"  {total}")
+    rest = " --html shows them all." if failures > _GENERATED_DETAILS else ""
+    return Text.assemble(_mark(False), f"  {failures} of {total}.{rest}")
 
 
-def _requests(verdict: Verdict) -> Text:
-    if verdict.requests_equal is None:
-        return Text("not compared")
-    if not verdict.requests_equal:
-        return Text("differ", "bold red")
-    return Text(f"{sum(map(len, verdict.reference.requests.values()))} equal")
-
-
-def _merged(problems: list[Problem]) -> list[Problem]:
-    """A fault in one package shows on both of its routes, and is told once."""
-    routes: dict[Problem, list[str]] = {}
-    for problem in problems:
-        routes.setdefault(replace(problem, route=""), []).append(problem.route)
-    return [replace(problem, route=", ".join(names)) for problem, names in routes.items()]
+def _print_failure(console: Console, verdict: Verdict) -> None:
+    console.print(_plain(f"\n{verdict.name}", "bold red"))
+    for problem in describe.merged_problems(verdict):
+        _print_problem(console, problem)
+    if ending := describe.how_it_ended(verdict):
+        console.print(_plain(f"  {ending}"), soft_wrap=True)
 
 
 def _print_problem(console: Console, problem: Problem) -> None:
@@ -129,44 +79,16 @@ def _print_problem(console: Console, problem: Problem) -> None:
     if problem.sides is None:
         return
     table = Table(box=box.SQUARE, expand=True)
-    expected = "expected" if problem.kind == "expectation" else "source"
-    for heading in (expected, problem.route):
+    for heading in describe.side_headings(problem):
         table.add_column(heading, overflow="fold", ratio=1)
-    table.add_row(*_excerpts(problem.sides))
+    cells = [
+        Text.assemble(_plain(before), _plain(differing, "bold reverse"), _plain(after))
+        for before, differing, after in describe.excerpts(problem.sides)
+    ]
+    table.add_row(*cells)
     console.print(Padding(table, (0, 0, 0, 2)))
 
 
-def _print_error(console: Console, verdict: Verdict) -> None:
-    error = (verdict.reference.result or {}).get("error")
-    if error:
-        line = f"  The run ended with {error['code']}: {error['message']}"
-        console.print(_plain(line), soft_wrap=True)
-
-
-def _excerpts(sides: Sides) -> list[Text]:
-    """Both texts around the place where they part, with what differs marked."""
-    start = _shared_length(*sides)
-    shared_end = _shared_length(*(side[start:][::-1] for side in sides))
-    first = max(0, start - _CONTEXT_BEFORE)
-    last = start + _CONTEXT_AFTER
-    excerpts = []
-    for side in sides:
-        end = min(len(side) - shared_end, last)
-        excerpt = Text("... " if first else "")
-        excerpt.append(_plain(side[first:start]))
-        excerpt.append(_plain(side[start:end], "bold reverse"))
-        excerpt.append(_plain(side[end:last]))
-        excerpt.append(" ..." if len(side) > last else "")
-        excerpts.append(excerpt)
-    return excerpts
-
-
-def _shared_length(left: str, right: str) -> int:
-    shorter = min(len(left), len(right))
-    return next((index for index in range(shorter) if left[index] != right[index]), shorter)
-
-
 def _plain(text: str, style: str = "") -> Text:
-    """Text as it is: no markup is read, and what a terminal would act on or hide is escaped."""
-    visible = (each if each.isprintable() or each == "\n" else ascii(each)[1:-1] for each in text)
-    return Text("".join(visible), style)
+    """Text in which no markup is read."""
+    return Text(describe.visible(text), style)

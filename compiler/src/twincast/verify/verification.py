@@ -93,7 +93,9 @@ def write_verification(
         "files": hash_files(files),
         **findings,
     }
-    replace_files(release.folder, {VERIFICATION_FILE: json_document(record).encode()}, [])
+    # A lone surrogate becomes its escape, which is what JSON needs.
+    content = json_document(record).encode(errors="backslashreplace")
+    replace_files(release.folder, {VERIFICATION_FILE: content}, [])
     return record
 
 

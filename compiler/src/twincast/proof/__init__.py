@@ -1,0 +1,1 @@
+"""What `twincast verify` does from start to end, and the forms in which it gives its findings."""
