@@ -1,0 +1,137 @@
+"""What the gateway asks an OAuth issuer: its metadata, its keys, and whether a token is active."""
+
+from __future__ import annotations
+
+import asyncio
+import math
+import time
+from base64 import b64encode
+from contextlib import suppress
+from typing import Any
+from urllib.parse import quote_plus, urlencode, urlsplit
+
+import jwt
+
+from twincast_runtime.spec import Delivery
+from twincast_runtime.values.json import JsonError, parse
+from twincast_runtime.world.connections import Connections
+from twincast_runtime.world.failure import Failure
+from twincast_runtime.world.message import Message
+from twincast_runtime.world.url import parse_url
+
+from .. import logs
+from ..refusal import Refusal, unavailable
+from ..settings import Client, is_confidential
+
+_KEY_SECONDS = 300
+_STALE_KEY_SECONDS = 3600
+# Anyone can name an unknown key, and must not make the gateway flood the issuer.
+_SECONDS_BETWEEN_FETCHES = 5
+_REPLY_BYTES = 1024 * 1024
+_DELIVERY = Delivery(source="", timeout=10, retry_waits=[], reach="operator", hosts=[], auth=None)
+
+
+class Issuer:
+    """It is reached as a model is: through the operator's proxy, trusting their certificates."""
+
+    def __init__(self, url: str, connections: Connections) -> None:
+        self.url = url
+        self._connections = connections
+        self._metadata: dict[str, Any] | None = None
+        self._keys: dict[str | None, dict[str, Any]] = {}
+        self._fetched_at = self._tried_at = -math.inf
+        self._fetching = asyncio.Lock()
+
+    async def key(self, key_id: str | None) -> dict[str, Any] | None:
+        """An unknown id may be a new key's. Known keys stand in while the issuer is away."""
+        if key_id not in self._keys or time.monotonic() - self._fetched_at > _KEY_SECONDS:
+            async with self._fetching:
+                if time.monotonic() - self._tried_at > _SECONDS_BETWEEN_FETCHES:
+                    with suppress(Refusal):
+                        await self._fetch_keys()
+                    self._tried_at = time.monotonic()
+        if time.monotonic() - self._fetched_at > _STALE_KEY_SECONDS:
+            raise unavailable("OAuth issuer")
+        return self._keys.get(key_id)
+
+    async def introspect(self, token: str, client: Client) -> dict[str, Any]:
+        pair = f"{quote_plus(client.client_id)}:{quote_plus(client.client_secret)}"
+        headers = {
+            "authorization": f"Basic {b64encode(pair.encode()).decode()}",
+            "content-type": "application/x-www-form-urlencoded",
+        }
+        body = urlencode({"token": token, "token_type_hint": "access_token"}).encode()
+        address = await self._endpoint("introspection_endpoint")
+        status, claims = await self._ask(address, headers, body)
+        # Some issuers answer so for a kind of token that they do not look up.
+        if status == 400 and claims.get("error") == "unsupported_token_type":
+            return {"active": False}
+        if status != 200:
+            raise self._trouble(f"{address} answered HTTP {status}")
+        return claims
+
+    async def _fetch_keys(self) -> None:
+        address = await self._endpoint("jwks_uri")
+        status, found = await self._ask(address)
+        if status != 200 or not isinstance(found.get("keys"), list):
+            raise self._trouble(f"{address} answered HTTP {status} with no keys")
+        keys = [key for key in found["keys"] if _signs(key)]
+        self._keys = {key.get("kid"): key for key in keys}
+        if len(keys) == 1:
+            self._keys[None] = keys[0]
+        self._fetched_at = time.monotonic()
+
+    async def _endpoint(self, name: str) -> str:
+        metadata = self._metadata or await self._discover()
+        address = metadata.get(name)
+        if not isinstance(address, str) or not is_confidential(address):
+            raise self._trouble(f"its metadata has no https address as {name}")
+        self._metadata = metadata
+        return address
+
+    async def _discover(self) -> dict[str, Any]:
+        """RFC 8414 puts the well-known part before the issuer's path, and OpenID after it."""
+        parts = urlsplit(self.url)
+        origin, path = f"{parts.scheme}://{parts.netloc}", parts.path.rstrip("/")
+        for address in (
+            f"{origin}/.well-known/oauth-authorization-server{path}",
+            f"{origin}{path}/.well-known/openid-configuration",
+        ):
+            status, metadata = await self._ask(address)
+            if status == 200 and metadata.get("issuer") == self.url:
+                return metadata
+        raise self._trouble("no metadata names exactly this issuer; check `oauth.issuer`")
+
+    async def _ask(
+        self, address: str, headers: dict[str, str] | None = None, body: bytes | None = None
+    ) -> tuple[int, dict[str, Any]]:
+        url = parse_url(address)
+        assert url is not None
+        headers = {"accept": "application/json", **(headers or {})}
+        message = Message("GET" if body is None else "POST", url, headers, body)
+        route = self._connections.routes.route(url.origin, _DELIVERY)
+        try:
+            async with asyncio.timeout(_DELIVERY["timeout"]):
+                response = await self._connections.send(message, route, _REPLY_BYTES)
+        except Failure as failure:
+            raise self._trouble(f"{address}: {failure.fault['fault']}") from None
+        except TimeoutError:
+            raise self._trouble(f"{address}: timeout") from None
+        with suppress(JsonError):
+            if isinstance(reply := parse(response.body.decode(errors="replace")), dict):
+                return response.status, reply
+        return response.status, {}
+
+    def _trouble(self, cause: str) -> Refusal:
+        logs.warn("issuer_unavailable", issuer=self.url, cause=cause)
+        return unavailable("OAuth issuer")
+
+
+def _signs(key: Any) -> bool:
+    if not isinstance(key, dict) or key.get("use", "sig") != "sig" or key.get("kty") == "oct":
+        return False
+    try:
+        jwt.PyJWK(key)
+    except jwt.PyJWTError:
+        return False
+    return True

@@ -1,0 +1,43 @@
+"""What the gateway says when it will not, or cannot, do what it was asked."""
+
+from typing import Literal, TypeAlias
+
+from twincast_runtime.errors import UsageError
+
+Code: TypeAlias = Literal[
+    "no_token",
+    "invalid_token",
+    "not_granted",
+    "not_found",
+    "not_paused",
+    "too_many_requests",
+    "too_many_runs",
+    "not_configured",
+    "unavailable",
+]
+
+_STATUSES: dict[Code, int] = {
+    "no_token": 401,
+    "invalid_token": 401,
+    "not_granted": 403,
+    "not_found": 404,
+    "not_paused": 409,
+    "too_many_requests": 429,
+    "too_many_runs": 429,
+    "not_configured": 503,
+    "unavailable": 503,
+}
+
+
+class Refusal(UsageError):
+    """The message is for the caller, so it holds no secret and no address of the operator's."""
+
+    def __init__(self, code: Code, message: str, retry_after: int | None = None) -> None:
+        super().__init__(message)
+        self.code = code
+        self.status = _STATUSES[code]
+        self.retry_after = retry_after
+
+
+def unavailable(what: str) -> Refusal:
+    return Refusal("unavailable", f"The gateway cannot reach its {what}. Try again shortly.", 5)

@@ -1,0 +1,54 @@
+"""Getting a queued run carried out. Without Temporal, the process that accepted it does that."""
+
+from __future__ import annotations
+
+import asyncio
+import itertools
+from typing import Protocol
+
+from .. import logs
+from ..refusal import Refusal
+from ..store.records import Run
+from .executor import Executor
+
+_LONGEST_PAUSE = 30
+
+
+class Dispatcher(Protocol):
+    async def dispatch(self, run: Run) -> None:
+        """Dispatching a leg twice carries it out once. A failure leaves it queued."""
+
+    async def drain(self, seconds: float) -> None:
+        """Gives this process's runs that long to end, and puts the rest back as queued."""
+
+
+class InProcess:
+    def __init__(self, executor: Executor) -> None:
+        self._executor = executor
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._is_draining = False
+
+    async def dispatch(self, run: Run) -> None:
+        if not self._is_draining:
+            task = asyncio.create_task(self._persist(run))
+            self._tasks.add(task)
+            task.add_done_callback(self._tasks.discard)
+
+    async def drain(self, seconds: float) -> None:
+        self._is_draining = True
+        if self._tasks:
+            _, unfinished = await asyncio.wait(self._tasks, timeout=seconds)
+            for task in unfinished:
+                task.cancel()
+            await asyncio.gather(*unfinished, return_exceptions=True)
+
+    async def _persist(self, run: Run) -> None:
+        for failures in itertools.count():
+            try:
+                await self._executor.execute(run.id, run.leg, again=failures > 0)
+                return
+            except Refusal:
+                logs.warn("run_interrupted", run_id=run.id)
+            except Exception:
+                logs.fault("run_crashed", run_id=run.id)
+            await asyncio.sleep(min(2**failures, _LONGEST_PAUSE))

@@ -1,0 +1,113 @@
+"""Following a run: from memory when this process carries it out, and else from the database."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Literal, TypeAlias, TypedDict
+
+from twincast_runtime.events import Event
+
+from ..store import content
+from ..store.database import Database
+from ..store.records import Run
+
+
+class AttemptEvent(TypedDict):
+    """After an approval or a crash a run retells itself, so what was told before is void."""
+
+    type: Literal["attempt"]
+    attempt: int
+
+
+News: TypeAlias = Event | AttemptEvent
+Follower: TypeAlias = Callable[[News], object]
+
+_RUNS_A_QUERY = 500
+
+
+class Feed:
+    """One leg of one run."""
+
+    def __init__(self) -> None:
+        self.events: list[Any] = []
+        self.settled: asyncio.Future[Run] = asyncio.get_running_loop().create_future()
+        self.followers: list[Follower] = []
+        self.attempt = 0
+        self.cursor = 0
+        self.users = 0
+        self.producers = 0
+
+    def tell(self, attempt: int, position: int, events: Sequence[Any]) -> None:
+        """`position` is the first event's place in its attempt. What is known is dropped."""
+        if attempt > self.attempt:
+            self.attempt, self.events = attempt, []
+        if attempt < self.attempt or position > len(self.events):
+            return
+        for event in events[len(self.events) - position :]:
+            self.events.append(event)
+            for follower in self.followers:
+                follower(event)
+
+    def settle(self, run: Run) -> None:
+        if self.settled.done():
+            return
+        if run.outcome is not None:
+            self.tell(run.attempt, 0, run.outcome["events"])
+        self.settled.set_result(run)
+
+
+class Feeds:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._open: dict[tuple[str, int], Feed] = {}
+
+    @contextmanager
+    def following(self, run: Run, follower: Follower) -> Iterator[Feed]:
+        with self._using(run) as feed:
+            for event in feed.events:
+                follower(event)
+            feed.followers.append(follower)
+            try:
+                yield feed
+            finally:
+                feed.followers.remove(follower)
+
+    @contextmanager
+    def producing(self, run: Run) -> Iterator[Feed]:
+        with self._using(run) as feed:
+            feed.producers += 1
+            try:
+                yield feed
+            finally:
+                feed.producers -= 1
+
+    async def poll(self) -> None:
+        """All runs that are carried out elsewhere share a query, however many follow them."""
+        remote = [(key, feed) for key, feed in self._open.items() if not feed.producers]
+        for start in range(0, len(remote), _RUNS_A_QUERY):
+            await self._poll(dict(remote[start : start + _RUNS_A_QUERY]))
+
+    async def _poll(self, feeds: dict[tuple[str, int], Feed]) -> None:
+        cursors = {run_id: feed.cursor for (run_id, _), feed in feeds.items()}
+        found, batches = await self._database.call(content.read_news, cursors)
+        runs = {run.id: run for run in found}
+        for (run_id, leg), feed in feeds.items():
+            for feed.cursor, batch in batches.get(run_id, []):
+                feed.tell(*batch)
+            run = runs.get(run_id)
+            if run is not None and (run.is_settled or run.leg != leg):
+                feed.settle(run)
+
+    @contextmanager
+    def _using(self, run: Run) -> Iterator[Feed]:
+        key = (run.id, run.leg)
+        feed = self._open.get(key) or self._open.setdefault(key, Feed())
+        feed.users += 1
+        try:
+            yield feed
+        finally:
+            feed.users -= 1
+            if not feed.users:
+                del self._open[key]

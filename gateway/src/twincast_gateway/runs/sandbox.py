@@ -1,0 +1,72 @@
+"""What a deployed workflow may see and start: only what the operator has named for it."""
+
+import os
+
+from twincast_runtime.errors import UsageError
+from twincast_runtime.spec import Spec
+from twincast_runtime.spec.mcp import ChildServer
+from twincast_runtime.values.json import canonical
+from twincast_runtime.world.connections import Connections
+from twincast_runtime.world.failure import Failure
+from twincast_runtime.world.mcp.launch import _INHERITED, _INHERITED_ON_WINDOWS, plan_launch
+from twincast_runtime.world.mcp.process import WINDOWS
+from twincast_runtime.world.variables import resolve_variables
+
+from ..settings import WorkflowSettings
+
+_PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY")
+# The engine and its children need these. A workflow cannot read them.
+_OF_THE_MACHINE = (
+    *(_INHERITED_ON_WINDOWS if WINDOWS else _INHERITED),
+    *_PROXIES,
+    *map(str.lower, _PROXIES),
+    "SSL_CERT_FILE",
+    "TWINCAST_ALLOW_LOCAL",
+)
+
+
+def environment(spec: Spec, settings: WorkflowSettings) -> dict[str, str]:
+    """The engine's whole environment. Raises `UsageError` if the workflow may not run in it."""
+    machine = {name: os.environ[name] for name in _OF_THE_MACHINE if name in os.environ}
+    shared = [variable for variable in spec["variables"] if variable["scope"] == "process"]
+    for name in (variable["name"] for variable in shared):
+        if name in machine and name not in settings.env:
+            raise UsageError(f"It reads {name}, which is the gateway's own. Give it one in `env`.")
+    values = resolve_variables(shared, settings.env, {})
+    for server in child_servers(spec):
+        _check_command(server, values, settings)
+    environ = machine | settings.env
+    # It opens nothing yet, and refuses a faulty proxy or certificate before a run is accepted.
+    Connections(environ)
+    return environ
+
+
+def child_servers(spec: Spec) -> list[ChildServer]:
+    """Those of sub-workflows too."""
+    servers = [
+        tool["call_spec"]["server"]
+        for workflow in (spec, *spec["workflows"].values())
+        for tool in workflow["tools"]
+        if tool["call_kind"] == "mcp"
+    ]
+    children = {canonical(each): each for each in servers if each["transport"] == "stdio"}
+    return list(children.values())
+
+
+def spell_command(server: ChildServer, spec: Spec) -> str:
+    """The entry of `commands` that allows it, with no variable's value."""
+    names = {variable["name"]: f"${{{variable['name']}}}" for variable in spec["variables"]}
+    command, env = plan_launch(server, names, {}, False)
+    return canonical({"command": command, **({"env": list(env)} if env else {})})
+
+
+def _check_command(server: ChildServer, values: dict[str, str], settings: WorkflowSettings) -> None:
+    try:
+        command, env = plan_launch(server, values, {}, False)
+    except Failure:
+        raise UsageError("One of its commands holds a variable that is not set.") from None
+    if not any(each.command == command and set(env) <= set(each.env) for each in settings.commands):
+        raise UsageError(
+            "It starts a command that is not among its `commands`, or sets a variable for it "
+            "that is not allowed. `twincast-gateway deploy` shows the entry to add."
+        )

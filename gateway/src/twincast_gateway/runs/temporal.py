@@ -1,0 +1,114 @@
+"""Temporal as the queue. It is told a run's id and leg, and learns nothing else."""
+
+from __future__ import annotations
+
+import asyncio
+from datetime import timedelta
+
+from temporalio import activity, workflow
+from temporalio.client import Client
+from temporalio.common import RetryPolicy, WorkflowIDConflictPolicy
+from temporalio.envconfig import ClientConfig
+from temporalio.exceptions import ApplicationError
+from temporalio.service import RPCError
+from temporalio.worker import UnsandboxedWorkflowRunner, Worker
+
+from twincast_runtime.errors import UsageError
+
+from .. import logs
+from ..refusal import Refusal
+from ..store.records import Run
+from .executor import Executor
+
+# Both names are in stored histories.
+_WORKFLOW = "twincast-run"
+_ACTIVITY = "twincast-carry-out"
+
+_HEARTBEAT = timedelta(seconds=2)
+_SILENCE = timedelta(seconds=15)
+_PATIENCE = timedelta(seconds=5)
+# The workflow's own limits end a run. Temporal only demands that there be one.
+_LONGEST_LEG = timedelta(days=30)
+
+
+async def connect(address: str) -> Client:
+    """The namespace, TLS and an API key come from Temporal's own variables and profile."""
+    try:
+        options = ClientConfig.load_client_connect_config()
+        options["target_host"] = address
+        return await Client.connect(**options)
+    except (RuntimeError, ValueError) as error:
+        raise UsageError(
+            f"Cannot reach Temporal at {address}. Check that it runs there; "
+            f"--temporal takes HOST:PORT.\n{error}"
+        ) from None
+
+
+class ThroughTemporal:
+    def __init__(self, client: Client, queue: str) -> None:
+        self._client = client
+        self._queue = queue
+
+    async def dispatch(self, run: Run) -> None:
+        try:
+            await self._client.start_workflow(
+                _WORKFLOW,
+                args=[run.id, run.leg],
+                id=f"twincast-{run.id}-{run.leg}",
+                task_queue=self._queue,
+                id_conflict_policy=WorkflowIDConflictPolicy.USE_EXISTING,
+                rpc_timeout=_PATIENCE,
+            )
+        except RPCError as error:
+            logs.warn("temporal_unavailable", run_id=run.id, cause=error.message)
+
+    async def drain(self, seconds: float) -> None:
+        """The runs are the workers'."""
+
+
+@workflow.defn(name=_WORKFLOW)
+class _Leg:
+    @workflow.run
+    async def run(self, run_id: str, leg: int) -> None:
+        await workflow.execute_activity(
+            _ACTIVITY,
+            args=[run_id, leg],
+            start_to_close_timeout=_LONGEST_LEG,
+            heartbeat_timeout=_SILENCE,
+            retry_policy=RetryPolicy(maximum_interval=timedelta(seconds=30)),
+        )
+
+
+def build_worker(client: Client, queue: str, executor: Executor, jobs: int, grace: int) -> Worker:
+    @activity.defn(name=_ACTIVITY)
+    async def carry_out(run_id: str, leg: int) -> None:
+        beating = asyncio.create_task(_beat())
+        try:
+            return await executor.execute(run_id, leg, again=activity.info().attempt > 1)
+        except Refusal:
+            logs.warn("run_interrupted", run_id=run_id)
+        except Exception:
+            logs.fault("run_crashed", run_id=run_id)
+        finally:
+            beating.cancel()
+        # Raised out here, so that no exception that might quote the run is chained to it.
+        raise ApplicationError("The attempt broke off. The worker's log has the cause.")
+
+    return Worker(
+        client,
+        task_queue=queue,
+        workflows=[_Leg],
+        activities=[carry_out],
+        workflow_runner=UnsandboxedWorkflowRunner(),
+        # A cached workflow waits for the worker that has it, even when that has died.
+        max_cached_workflows=0,
+        max_concurrent_activities=jobs,
+        max_heartbeat_throttle_interval=_HEARTBEAT,
+        graceful_shutdown_timeout=timedelta(seconds=grace),
+    )
+
+
+async def _beat() -> None:
+    while True:
+        await asyncio.sleep(_HEARTBEAT.total_seconds())
+        activity.heartbeat()

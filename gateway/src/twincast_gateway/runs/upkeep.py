@@ -1,0 +1,49 @@
+"""What a process does at intervals. Any number of replicas may do it at once."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+
+from .. import logs
+from ..refusal import Refusal
+from ..settings import Settings
+from ..store import content, conversations, records, transitions
+from ..store.database import Database, empty_log
+from .dispatch import Dispatcher
+from .executor import report
+
+_DAY = 86_400
+_SECONDS_TO_STOP = 30
+_DISPATCHES = 100
+
+
+async def every(seconds: float, chore: Callable[[], Awaitable[object]]) -> None:
+    while True:
+        await asyncio.sleep(seconds)
+        try:
+            await chore()
+        except Refusal:
+            # The cause has been logged, and need not be ten times a second.
+            await asyncio.sleep(1)
+        except Exception:
+            logs.fault("upkeep_failed")
+
+
+async def dispatch_stranded(database: Database, dispatcher: Dispatcher, seconds: float) -> None:
+    """A process can die, or Temporal be away, between a run's acceptance and its dispatch."""
+    stranded = await database.call(records.queued_before, time.time() - seconds, _DISPATCHES)
+    await asyncio.gather(*map(dispatcher.dispatch, stranded))
+
+
+async def sweep(database: Database, settings: Settings) -> None:
+    now, retention = time.time(), settings.retention
+    paused_before = now - retention.paused_days * _DAY
+    for run in await database.call(
+        transitions.abort_overdue, paused_before, now - _SECONDS_TO_STOP
+    ):
+        report(run)
+    await database.call(content.erase_expired)
+    await database.call(conversations.forget_before, now - retention.conversation_days * _DAY)
+    if retention.record_days is not None:
+        await database.call(transitions.forget_before, now - retention.record_days * _DAY)
+    await database.call(empty_log)

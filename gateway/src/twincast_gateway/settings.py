@@ -1,0 +1,164 @@
+"""The operator's configuration file. Secrets come from here, and never enter the database."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import AfterValidator, Field
+
+from twincast.diagnostics import WorkflowError
+from twincast.source.document import read_document
+from twincast.source.section import PositiveCount, Section
+from twincast_runtime.serve.http_settings import parse_origin
+from twincast_runtime.world.address import zone
+from twincast_runtime.world.url import parse_base, parse_url
+
+from . import logs
+
+
+def is_confidential(address: str) -> bool:
+    """Whether what is sent there, and what comes back, is safe from the network."""
+    url = parse_url(address)
+    return url is not None and (url.origin.scheme == "https" or zone(url.origin.host) == "loopback")
+
+
+def _expand(text: str) -> str:
+    def value(found: re.Match[str]) -> str:
+        if found[1] is None:
+            return "${"
+        if found[1] not in os.environ:
+            raise ValueError(f"Set {found[1]} in the gateway's environment")
+        return os.environ[found[1]]
+
+    return re.sub(r"\$\$\{|\$\{(\w+)\}", value, text)
+
+
+def _origin(text: str) -> str:
+    if parse_origin(text) is None:
+        raise ValueError("Write it like https://gateway.example.com, with no path")
+    return text.removesuffix("/")
+
+
+def _issuer(text: str) -> str:
+    if parse_base(text) is None or not is_confidential(text):
+        raise ValueError("Write the issuer's https address, as it stands in its tokens")
+    return text
+
+
+Text: TypeAlias = Annotated[str, AfterValidator(_expand)]
+Duration: TypeAlias = Annotated[float, Field(gt=0, le=1_000_000)]
+
+
+class Command(Section):
+    """`env` names what the workflow may set for it: NODE_OPTIONS or PATH would run other code."""
+
+    command: Annotated[list[Text], Field(min_length=1)]
+    env: list[str] = Field(default_factory=list)
+
+
+class WorkflowSettings(Section):
+    env: dict[str, Text] = Field(default_factory=dict)
+    caller_env: dict[str, dict[str, Text]] = Field(default_factory=dict)
+    commands: list[Command] = Field(default_factory=list)
+    keep_content: bool = False
+
+
+class Grant(Section):
+    callers: list[str] = Field(default_factory=list)
+    scopes: list[str] = Field(default_factory=list)
+
+
+class Client(Section):
+    client_id: Text
+    client_secret: Text
+
+
+class OAuth(Section):
+    issuer: Annotated[Text, AfterValidator(_issuer)]
+    audience: Text | None = None
+    caller_claim: str = "sub"
+    introspection: Client | None = None
+    grants: dict[str, Grant] = Field(default_factory=dict)
+
+
+class CallerLimits(Section):
+    requests_per_minute: PositiveCount | None = None
+    concurrent_runs: PositiveCount | None = None
+
+
+class Limits(Section):
+    requests_per_minute: PositiveCount = 600
+    concurrent_runs: PositiveCount = 32
+    callers: dict[str, CallerLimits] = Field(default_factory=dict)
+
+    def rate_of(self, caller: str) -> int:
+        own = self.callers.get(caller)
+        return (own and own.requests_per_minute) or self.requests_per_minute
+
+    def concurrency_of(self, caller: str) -> int:
+        own = self.callers.get(caller)
+        return (own and own.concurrent_runs) or self.concurrent_runs
+
+
+class Retention(Section):
+    answer_minutes: Duration = 60
+    paused_days: Duration = 7
+    conversation_days: Duration = 30
+    record_days: Duration | None = None
+
+
+class Settings(Section):
+    format: Literal[1] = Field(alias="twincast-gateway", default=1)
+    url: Annotated[Text, AfterValidator(_origin)] | None = None
+    oauth: OAuth | None = None
+    workflows: dict[str, WorkflowSettings] = Field(default_factory=dict)
+    limits: Limits = Field(default_factory=Limits)
+    retention: Retention = Field(default_factory=Retention)
+
+    def of(self, workflow: str) -> WorkflowSettings:
+        return self.workflows.get(workflow, _NOTHING)
+
+
+_NOTHING = WorkflowSettings()
+
+
+class SettingsFile:
+    """Follows the file, so that a new workflow or caller needs no restart."""
+
+    def __init__(self, path: Path | None) -> None:
+        self._path = path
+        self._seen = self._stamp()
+        self.current = Settings() if path is None else _read(path)
+
+    def refresh(self) -> None:
+        """A faulty edit is reported, and changes nothing."""
+        stamp = self._stamp()
+        if self._path is None or stamp == self._seen:
+            return
+        self._seen = stamp
+        try:
+            self.current = _read(self._path)
+        except WorkflowError as error:
+            logs.warn("settings_rejected", faults=[each.to_json() for each in error.diagnostics])
+        else:
+            logs.note("settings_reloaded")
+
+    def _stamp(self) -> tuple[int, int, int] | None:
+        try:
+            found = self._path.stat() if self._path else None
+        except OSError:
+            return None
+        return None if found is None else (found.st_ino, found.st_mtime_ns, found.st_size)
+
+
+def _read(path: Path) -> Settings:
+    document = read_document(path)
+    settings = document.validate(Settings)
+    if settings.oauth is not None and settings.url is None:
+        cause = "`oauth` needs `url`, the address that tokens are issued for."
+        fix = "Add it, like `url: https://gateway.example.com`."
+        raise WorkflowError([document.diagnostic(["oauth"], "missing-key", cause, fix)])
+    return settings

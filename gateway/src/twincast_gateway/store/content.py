@@ -1,0 +1,92 @@
+"""What a run was asked, saw and answered. There are three kinds of row.
+
+A `journal` row is a line of the run's journal. An `events` row tells other processes what has just
+happened. The `outcome` row replaces those when the run pauses or ends.
+"""
+
+import json
+import time
+from collections.abc import Mapping
+from typing import Any, Literal, TypeAlias
+
+from sqlalchemy import Connection, Text, bindparam, delete, insert, select
+
+from twincast_runtime.world.recording import Recording, read_recording
+
+from .records import Run, read_runs
+from .tables import content, runs
+
+Kind: TypeAlias = Literal["journal", "events", "outcome"]
+
+_OF_RUN = content.c.run_id == bindparam("run")
+_ADD = insert(content)
+_ERASE = delete(content).where(_OF_RUN)
+_ERASE_ALL_BUT_JOURNAL = _ERASE.where(content.c.kind != "journal")
+_ERASE_EXPIRING = _ERASE.where(content.c.expires_at.is_not(None))
+_JOURNAL = select(content.c.text).where(_OF_RUN, content.c.kind == "journal").order_by(content.c.id)
+
+# The run's row stays locked until the line is in, so the next attempt cannot miss the line.
+_APPEND = (
+    insert(content)
+    .from_select(
+        ["run_id", "kind", "text"],
+        select(runs.c.id, bindparam("row_kind", type_=Text), bindparam("line", type_=Text))
+        .where(
+            runs.c.id == bindparam("run"),
+            runs.c.attempt == bindparam("attempt"),
+            runs.c.state == "running",
+        )
+        .with_for_update(read=True),
+    )
+    .execution_options(preserve_rowcount=True)
+)
+
+
+def add(
+    connection: Connection, run_id: str, kind: Kind, text: str, expires_at: float | None = None
+) -> None:
+    row = {"run_id": run_id, "kind": kind, "text": text, "expires_at": expires_at}
+    connection.execute(_ADD, row)
+
+
+def append(connection: Connection, run: Run, kind: Kind, text: str) -> bool:
+    """False when this attempt is no longer the run's. That is what keeps a write from repeating."""
+    row = {"run": run.id, "attempt": run.attempt, "row_kind": kind, "line": text}
+    return connection.execute(_APPEND, row).rowcount == 1
+
+
+def read_journal(connection: Connection, run_id: str) -> list[str]:
+    return list(connection.scalars(_JOURNAL, {"run": run_id}))
+
+
+def as_recording(run_id: str, lines: list[str], digest: str) -> Recording:
+    return read_recording(f"of run {run_id}", lines, digest)
+
+
+def read_news(
+    connection: Connection, cursors: Mapping[str, int]
+) -> tuple[list[Run], dict[str, list[tuple[int, Any]]]]:
+    """Each run as it stands, and its rows of events past its cursor."""
+    listed = select(content.c.id, content.c.run_id).where(
+        content.c.run_id.in_(list(cursors)), content.c.kind == "events"
+    )
+    unseen = [row.id for row in connection.execute(listed) if row.id > cursors[row.run_id]]
+    batches: dict[str, list[tuple[int, Any]]] = {}
+    if unseen:
+        query = select(content).where(content.c.id.in_(unseen)).order_by(content.c.id)
+        for row in connection.execute(query):
+            batches.setdefault(row.run_id, []).append((row.id, json.loads(row.text)))
+    return read_runs(connection, list(cursors)), batches
+
+
+def erase(connection: Connection, run_id: str, *, but_journal: bool) -> None:
+    connection.execute(_ERASE_ALL_BUT_JOURNAL if but_journal else _ERASE, {"run": run_id})
+
+
+def erase_collected(connection: Connection, run_id: str) -> None:
+    """What the operator asked to keep has no expiry."""
+    connection.execute(_ERASE_EXPIRING, {"run": run_id})
+
+
+def erase_expired(connection: Connection) -> None:
+    connection.execute(delete(content).where(content.c.expires_at < time.time()))

@@ -1,0 +1,71 @@
+"""The gateway's own tokens. Each has 256 random bits, so a plain hash of it is safe to keep."""
+
+import hashlib
+import secrets
+import time
+from typing import Literal, NamedTuple
+
+from sqlalchemy import Connection, bindparam, func, insert, select, update
+
+from twincast_runtime.errors import UsageError
+
+from .tables import tokens
+
+PREFIX = "tcg_"
+
+
+class Token(NamedTuple):
+    id: str
+    caller: str
+    workflows: list[str]
+    created_at: float
+    expires_at: float | None
+    revoked_at: float | None
+
+    def state(self) -> Literal["active", "expired", "revoked"]:
+        if self.revoked_at is not None:
+            return "revoked"
+        has_expired = self.expires_at is not None and self.expires_at <= time.time()
+        return "expired" if has_expired else "active"
+
+
+_ALL = select(*tokens.c[Token._fields])
+_BY_HASH = _ALL.where(tokens.c.hash == bindparam("hash"))
+
+
+def create(
+    connection: Connection, caller: str, workflows: list[str], seconds: float | None = None
+) -> tuple[Token, str]:
+    """The record and the secret. The secret starts with the record's id, to tell which it is."""
+    now = time.time()
+    expiry = None if seconds is None else now + seconds
+    token = Token(secrets.token_hex(6), caller, sorted(set(workflows)), now, expiry, None)
+    secret = f"{PREFIX}{token.id}_{secrets.token_hex(32)}"
+    connection.execute(insert(tokens).values(hash=_hash(secret), **token._asdict()))
+    return token, secret
+
+
+def find(connection: Connection, secret: str) -> Token | None:
+    row = connection.execute(_BY_HASH, {"hash": _hash(secret)}).first()
+    return None if row is None else Token(*row)
+
+
+def list_tokens(connection: Connection) -> list[Token]:
+    return [Token(*row) for row in connection.execute(_ALL.order_by(tokens.c.created_at))]
+
+
+def revoke(connection: Connection, name: str) -> Token:
+    """`name` is the token's id, or the token itself."""
+    change = (
+        update(tokens)
+        .where(tokens.c.id == name.removeprefix(PREFIX).partition("_")[0])
+        .values(revoked_at=func.coalesce(tokens.c.revoked_at, time.time()))
+    )
+    row = connection.execute(change.returning(*_ALL.selected_columns)).first()
+    if row is None:
+        raise UsageError("There is no such token. `twincast-gateway token list` shows their ids.")
+    return Token(*row)
+
+
+def _hash(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()

@@ -1,0 +1,218 @@
+"""Every change of a run's state. Each is one conditional update, so a race has one winner.
+
+    accept ─► queued ─ claim ─► running ─ settle ─► finished
+               ▲  ▲── release ──┘  │
+               └── answer ── paused ◄┘ settle
+
+`abort` ends a run from any state.
+"""
+
+from __future__ import annotations
+
+import json
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    bindparam,
+    case,
+    delete,
+    func,
+    insert,
+    select,
+    update,
+)
+
+from twincast_runtime.values.json import canonical
+from twincast_runtime.world.recording import Entry, Opening
+
+from ..refusal import Refusal
+from . import content
+from .database import lock
+from .records import COLUMNS, Run, summarize
+from .tables import releases, runs
+
+# How long a caller can read why a run was aborted.
+_NOTICE_SECONDS = 86_400
+
+_IS_ACTIVE = runs.c.state.in_(["queued", "running"])
+_IS_UNFINISHED = runs.c.state.in_(["queued", "running", "paused"])
+_ADD = insert(runs)
+_COUNT_ACTIVE = select(func.count()).where(runs.c.caller == bindparam("caller"), _IS_ACTIVE)
+_CHANGE = update(runs).where(runs.c.id == bindparam("run"))
+_CHANGE_OWN = _CHANGE.where(runs.c.attempt == bindparam("own"), runs.c.state == "running")
+_CLAIM = (
+    _CHANGE.where(
+        runs.c.leg == bindparam("own"),
+        (runs.c.state == "queued") | (runs.c.state == bindparam("also")),
+    )
+    .values(
+        state="running",
+        attempt=runs.c.attempt + 1,
+        crashes=runs.c.crashes + case((runs.c.state == "running", 1), else_=0),
+    )
+    .returning(*COLUMNS)
+)
+
+
+def accept(
+    connection: Connection,
+    workflow: str,
+    version: str,
+    opening: Opening,
+    keeps_content: bool,
+    most_active: int,
+) -> Run:
+    caller, now = str(opening["caller"]), time.time()
+    _make_room(connection, caller, most_active)
+    run = Run(opening["run_id"], workflow, version, caller, keeps_content, now, now)
+    connection.execute(_ADD, dict(zip(COLUMNS.keys(), run, strict=False)))
+    content.add(connection, run.id, "journal", canonical(opening))
+    return run
+
+
+def claim(
+    connection: Connection, run_id: str, leg: int, again: bool, replica: str | None
+) -> tuple[Run, list[str]] | None:
+    """The run and its journal. Only a retry, `again`, takes a run from another attempt."""
+    change = {
+        "run": run_id,
+        "own": leg,
+        "also": "running" if again else "queued",
+        "replica": replica,
+        "changed_at": time.time(),
+    }
+    row = connection.execute(_CLAIM, change).first()
+    return None if row is None else (Run(*row), content.read_journal(connection, run_id))
+
+
+def release(connection: Connection, run: Run) -> None:
+    change = {"run": run.id, "own": run.attempt, "state": "queued", "changed_at": time.time()}
+    connection.execute(_CHANGE_OWN, change)
+
+
+def release_orphans(connection: Connection, replica: str) -> int:
+    """For a replica that is starting: whatever it was running when it died."""
+    change = update(runs).where(runs.c.state == "running", runs.c.replica == replica)
+    return connection.execute(change.values(state="queued", crashes=runs.c.crashes + 1)).rowcount
+
+
+def settle(
+    connection: Connection, run: Run, outcome: dict[str, Any], answer_seconds: float
+) -> Run | None:
+    """Pauses or ends the run. None when this attempt is no longer the run's."""
+    summary, now = summarize(outcome["result"]), time.time()
+    pauses = summary["stop_reason"] == "approval_required"
+    run = run._replace(
+        state="paused" if pauses else "finished", changed_at=now, summary=summary, outcome=outcome
+    )
+    change = {"state": run.state, "changed_at": now, "summary": summary}
+    if not connection.execute(_CHANGE_OWN, {"run": run.id, "own": run.attempt, **change}).rowcount:
+        return None
+    keeps = pauses or run.keeps_content
+    content.erase(connection, run.id, but_journal=keeps)
+    expiry = None if keeps else now + answer_seconds
+    content.add(connection, run.id, "outcome", json.dumps(outcome), expiry)
+    return run
+
+
+def answer(connection: Connection, run: Run, leg: int, approved: bool, most_active: int) -> Run:
+    """The answer enters the journal here, so that no retry can apply it to a later question."""
+    _make_room(connection, run.caller, most_active)
+    change = _CHANGE.where(runs.c.state == "paused", runs.c.leg == leg).values(
+        state="queued", leg=leg + 1, changed_at=time.time()
+    )
+    row = connection.execute(change.returning(*COLUMNS), {"run": run.id}).first()
+    if row is None:
+        raise Refusal(
+            "not_paused",
+            f"Run {run.id} is not waiting for that answer, so nothing was approved or denied.",
+        )
+    queued = Run(*row)
+    lines = content.read_journal(connection, run.id)
+    question = content.as_recording(run.id, lines, _digest_of(connection, run)).pending()
+    assert question is not None
+    step, kind, request = question["step"], question["kind"], question["request"]
+    entry = Entry(
+        type="effect", step=step, kind=kind, request=request, reply={"approved": approved}
+    )
+    content.erase(connection, run.id, but_journal=True)
+    content.add(connection, run.id, "journal", canonical(entry))
+    return queued
+
+
+def cancel(connection: Connection, run_id: str) -> Run | None:
+    """Ends a run that nothing is carrying out, and returns it. A running one is asked to stop."""
+    asked = func.coalesce(runs.c.cancelled_at, time.time())
+    change = _CHANGE.where(_IS_UNFINISHED).values(cancelled_at=asked).returning(runs.c.state)
+    if connection.scalar(change, {"run": run_id}) in (None, "running"):
+        return None
+    return abort(connection, run_id, "cancelled", "The run was cancelled.")
+
+
+def abort(
+    connection: Connection,
+    run_id: str,
+    code: str,
+    message: str,
+    *conditions: ColumnElement[bool],
+) -> Run | None:
+    """Ends a run without the engine. What it used is known only up to its last pause."""
+    change = _CHANGE.where(_IS_UNFINISHED, *conditions).returning(*COLUMNS)
+    change = change.values(state="running", attempt=runs.c.attempt + 1)
+    row = connection.execute(change, {"run": run_id}).first()
+    if row is None:
+        return None
+    run = Run(*row)
+    known: Mapping[str, Any] = run.summary or {}
+    result = {
+        "final_output": None,
+        "stop_reason": "cancelled",
+        "error": {"code": code, "message": message},
+        "tools_used": known.get("tools_used", []),
+        "criteria_applied": known.get("criteria_applied", []),
+        "usage": known.get("usage", {"model_calls": 0, "input_tokens": 0, "output_tokens": 0}),
+        "spec_digest": _digest_of(connection, run),
+        "trace_digest": known.get("trace_digest"),
+    }
+    return settle(connection, run, {"result": result, "events": []}, _NOTICE_SECONDS)
+
+
+def abort_overdue(
+    connection: Connection, paused_before: float, cancelled_before: float
+) -> list[Run]:
+    """Runs that nobody has answered, and cancelled ones whose process is not there to stop them."""
+    unanswered = (runs.c.state == "paused") & (runs.c.changed_at < paused_before)
+    unstopped = _IS_UNFINISHED & (runs.c.cancelled_at < cancelled_before)
+    ended = [
+        abort(connection, run_id, code, message, condition)
+        for condition, code, message in [
+            (unanswered, "approval_expired", "Nobody answered the run's question in time."),
+            (unstopped, "cancelled", "The run was cancelled."),
+        ]
+        for run_id in connection.scalars(select(runs.c.id).where(condition).order_by("id")).all()
+    ]
+    return [run for run in ended if run is not None]
+
+
+def forget_before(connection: Connection, moment: float) -> None:
+    connection.execute(delete(runs).where(runs.c.state == "finished", runs.c.changed_at < moment))
+
+
+def _make_room(connection: Connection, caller: str, most_active: int) -> None:
+    lock(connection, f"runs of {caller}")
+    if connection.execute(_COUNT_ACTIVE, {"caller": caller}).scalar_one() >= most_active:
+        raise Refusal(
+            "too_many_runs",
+            f"You have reached your limit of concurrent runs, {most_active}. "
+            "Try again when one has ended, or cancel one.",
+            retry_after=1,
+        )
+
+
+def _digest_of(connection: Connection, run: Run) -> str:
+    release = (releases.c.workflow == run.workflow) & (releases.c.version == run.version)
+    return str(connection.scalar(select(releases.c.digest).where(release)))

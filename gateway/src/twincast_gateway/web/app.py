@@ -1,0 +1,108 @@
+"""The routes, and how a refusal looks over HTTP."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Awaitable, Callable
+
+from starlette.datastructures import Headers
+from starlette.responses import JSONResponse, Response
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from twincast_runtime.serve.http_gates import check_audience, check_body, refusal
+from twincast_runtime.serve.http_settings import Audience
+
+from .. import logs, metrics
+from ..access.door import Door
+from ..refusal import Refusal
+from ..runs.desk import Desk
+from ..settings import Settings, SettingsFile
+from .sessions import BODY_BYTES, Visit
+
+_METADATA = "/.well-known/oauth-protected-resource"
+_ENDPOINT = re.compile(r"/w/(?P<name>[\w-]+)(?:/(?P<version>[\w.-]+))?/mcp/?", re.ASCII)
+_NOTHING = "There is nothing at this path. A workflow is at /w/NAME/mcp or /w/NAME/VERSION/mcp."
+
+
+def build_app(
+    door: Door,
+    desk: Desk,
+    settings: SettingsFile,
+    mcp: ASGIApp,
+    audience: Audience,
+    check_health: Callable[[], Awaitable[object]],
+) -> ASGIApp:
+    checked_mcp = check_body(mcp, BODY_BYTES)
+
+    async def admit(scope: Scope) -> ASGIApp:
+        path = scope["path"]
+        if path.startswith(_METADATA):
+            return _describe_resource(settings.current, path.removeprefix(_METADATA))
+        endpoint = _ENDPOINT.fullmatch(path)
+        if endpoint is None:
+            return refusal(404, _NOTHING)
+        caller = await door.admit(Headers(scope=scope).get("authorization"), path)
+        scope["visit"] = Visit(caller, await desk.workflow(caller, *endpoint.groups()))
+        return checked_mcp
+
+    async def route(scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            answer = await admit(scope)
+        except Refusal as refused:
+            answer = refuse(refused, settings.current, scope["path"])
+        await answer(scope, receive, send)
+
+    guarded = check_audience(route, audience)
+
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        # A probe has no token, and calls the server by whatever name it likes.
+        answer = await _health(check_health) if scope["path"] == "/health" else guarded
+        await answer(scope, receive, send)
+
+    return app
+
+
+def refuse(refused: Refusal, settings: Settings, path: str) -> Response:
+    metrics.REFUSALS.labels(refused.code).inc()
+    logs.note("request_refused", code=refused.code, path=path, cause=str(refused))
+    headers = {}
+    if refused.retry_after is not None:
+        headers["retry-after"] = str(refused.retry_after)
+    if refused.status in (401, 403):
+        headers["www-authenticate"] = _challenge(refused, settings, path)
+    return refusal(refused.status, str(refused), headers)
+
+
+def _challenge(refused: Refusal, settings: Settings, path: str) -> str:
+    fields = []
+    if refused.code != "no_token":
+        error = "insufficient_scope" if refused.code == "not_granted" else refused.code
+        fields.append(f'error="{error}"')
+    if settings.oauth is not None:
+        resource = path if _ENDPOINT.fullmatch(path) else ""
+        fields.append(f'resource_metadata="{settings.url}{_METADATA}{resource}"')
+    return f"Bearer {', '.join(fields)}".rstrip()
+
+
+def _describe_resource(settings: Settings, path: str) -> Response:
+    """RFC 9728. It answers alike whether or not the workflow is deployed."""
+    endpoint = _ENDPOINT.fullmatch(path)
+    if settings.oauth is None or (path and endpoint is None):
+        return refusal(404, _NOTHING)
+    metadata: dict[str, object] = {
+        "resource": f"{settings.url}{path}",
+        "authorization_servers": [settings.oauth.issuer],
+        "bearer_methods_supported": ["header"],
+    }
+    grant = settings.oauth.grants.get(endpoint["name"]) if endpoint else None
+    if grant is not None and grant.scopes:
+        metadata["scopes_supported"] = grant.scopes
+    return JSONResponse(metadata)
+
+
+async def _health(check: Callable[[], Awaitable[object]]) -> Response:
+    try:
+        await check()
+    except Refusal:
+        return JSONResponse({"status": "no database"}, 503)
+    return JSONResponse({"status": "ok"})

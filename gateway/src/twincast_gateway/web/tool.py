@@ -1,0 +1,216 @@
+"""`run_workflow` at the gateway: a package's tool, which can also come back for a run."""
+
+from __future__ import annotations
+
+import asyncio
+from typing import Any, cast
+
+import anyio
+import mcp_types as types
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel import Server
+from mcp.shared.exceptions import MCPError
+
+from twincast_runtime.errors import UsageError
+from twincast_runtime.result import Result
+from twincast_runtime.serve.mcp_approval import Person, answer_of, form, input_required
+from twincast_runtime.serve.mcp_call import Progress, checked_request, tool_result
+from twincast_runtime.serve.mcp_listing import TOOL_NAME, list_tool
+from twincast_runtime.serve.mcp_server import as_sdk_result, person_behind
+from twincast_runtime.spec import Spec
+from twincast_runtime.values.json import Json, canonical
+from twincast_runtime.version import VERSION
+
+from .. import logs, metrics
+from ..refusal import Refusal
+from ..runs.desk import Desk
+from ..runs.feeds import News
+from ..store.records import Run
+from .sessions import Visit
+
+_COMING_BACK: dict[str, Json] = {
+    "run_id": {
+        "type": "string",
+        "description": "Instead of input: go on waiting for a run that had not ended.",
+    },
+    "cancel": {"type": "boolean", "description": "With run_id: stop that run."},
+}
+_ARGUMENTS = (
+    'Give "input" to start a run, or "run_id" alone to wait for one, or with "cancel": true.'
+)
+_HOW_TO_APPROVE = (
+    "A person must answer, in a client that supports elicitation. "
+    "There, call {tool} with {arguments}. No argument can approve it."
+)
+
+
+def build_server(desk: Desk, wait: float) -> Server[Any]:
+    async def on_list_tools(
+        context: ServerRequestContext[Any], params: types.PaginatedRequestParams | None
+    ) -> types.ListToolsResult:
+        tool = _list_tool(_visit(context).snapshot.spec)
+        return types.ListToolsResult(tools=[types.Tool.model_validate(tool)])
+
+    async def on_call_tool(
+        context: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> types.CallToolResult | types.InputRequiredResult:
+        if params.name != TOOL_NAME:
+            raise MCPError(types.INVALID_PARAMS, f"Unknown tool. The one tool is {TOOL_NAME}.")
+        call = _Call(desk, wait, context, person_behind(context, params))
+        try:
+            return as_sdk_result(await call.answer(params.arguments or {}))
+        except UsageError as error:
+            return as_sdk_result(_refused(error, _visit(context)))
+
+    return Server(
+        "twincast-gateway",
+        version=VERSION,
+        on_list_tools=on_list_tools,
+        on_call_tool=on_call_tool,
+        # No argument is read from a header, so the SDK need not list the tool for each call.
+        get_tool_input_schema=lambda name: None,
+    )
+
+
+def _list_tool(spec: Spec) -> dict[str, Any]:
+    tool = list_tool(spec)
+    tool["inputSchema"]["properties"] |= _COMING_BACK
+    del tool["inputSchema"]["required"]
+    return tool
+
+
+def _visit(context: ServerRequestContext[Any]) -> Visit:
+    assert context.request is not None
+    return cast(Visit, context.request.scope["visit"])
+
+
+class _Call:
+    def __init__(
+        self, desk: Desk, wait: float, context: ServerRequestContext[Any], person: Person
+    ) -> None:
+        self._desk = desk
+        self._wait = wait
+        self._context = context
+        self._visit = _visit(context)
+        self._person = person
+        self._progress: Progress | None = None
+
+    async def answer(self, arguments: dict[str, Any]) -> dict[str, Any]:
+        # A client that leaves just now must not strand a run between the database and a worker.
+        with anyio.CancelScope(shield=True):
+            run = await self._open(arguments)
+        try:
+            return await self._present(await self._see_through(run))
+        finally:
+            if self._progress is not None:
+                await self._progress.finish()
+
+    async def _open(self, arguments: dict[str, Any]) -> Run:
+        if self._person.ticket is not None:
+            return await self._redeem(self._person.ticket)
+        # Models fill the arguments that they do not use with null or an empty value.
+        run_id, cancel = arguments.get("run_id"), arguments.get("cancel")
+        others = {key: value for key, value in arguments.items() if key not in _COMING_BACK}
+        if not run_id and not cancel and "input" in others:
+            request = checked_request(others)
+            caller, snapshot = self._visit.caller, self._visit.snapshot
+            return await self._desk.start(caller, snapshot, request.input, request.session)
+        is_alone = set(others) <= {"input", "session"} and not others.get("input")
+        if not (
+            run_id and isinstance(run_id, str) and isinstance(cancel, bool | None) and is_alone
+        ):
+            raise UsageError(_ARGUMENTS)
+        run = await self._find(run_id)
+        return await self._desk.cancel(run) if cancel else run
+
+    async def _redeem(self, ticket: str) -> Run:
+        """A ticket only names a question. The database knows whose it is, and if it is open."""
+        run_id, _, leg = ticket.partition(".")
+        run = await self._find(run_id)
+        approved = answer_of(self._person.action)
+        if approved is None:
+            return run
+        return await self._desk.answer(run, run.leg if leg == str(run.leg) else 0, approved)
+
+    async def _find(self, run_id: str) -> Run:
+        return await self._desk.find(self._visit.caller, run_id, self._visit.snapshot.spec["name"])
+
+    async def _see_through(self, run: Run) -> Run:
+        run = await self._follow(run)
+        while run.state == "paused" and (elicit := self._person.elicit):
+            approved = answer_of(await elicit(await self._question(run)))
+            if approved is None:
+                break
+            run = await self._follow(await self._desk.answer(run, run.leg, approved))
+        return run
+
+    async def _follow(self, run: Run) -> Run:
+        try:
+            await self._begin_progress(run)
+            return await self._desk.wait(run, self._wait, self._note)
+        except asyncio.CancelledError:
+            # In a session, only the client's own word cancels a call. Elsewhere a hang-up does.
+            if self._visit.has_session and not self._desk.is_closed():
+                with anyio.CancelScope(shield=True):
+                    await self._desk.cancel(run)
+            raise
+
+    async def _begin_progress(self, run: Run) -> None:
+        """The id comes first, so that a client whose connection drops can come back."""
+
+        async def report(count: int, message: str) -> None:
+            await self._context.session.report_progress(count, message=message)
+
+        if self._progress is None and "progress_token" in (self._context.meta or {}):
+            await report(0, f"run_id {run.id}")
+            self._progress = Progress(report)
+
+    def _note(self, news: News) -> None:
+        if self._progress is not None and news["type"] != "attempt":
+            self._progress.note(news)
+
+    async def _present(self, run: Run) -> dict[str, Any]:
+        # An answer that cannot be delivered is not collected, and waits for the caller's return.
+        if not run.is_settled or self._visit.has_left:
+            return _still_running(run)
+        person = self._person
+        if run.state == "paused" and person.takes_tickets and person.action != "cancel":
+            return input_required(await self._question(run), f"{run.id}.{run.leg}")
+        spec = await self._spec_of(run)
+        reply = tool_result(spec, Result(await self._desk.collect(run)))
+        if run.outcome is None:
+            reply["isError"] = True
+        if run.state == "paused":
+            advice = _HOW_TO_APPROVE.format(tool=TOOL_NAME, arguments=canonical({"run_id": run.id}))
+            reply["content"].append({"type": "text", "text": advice})
+        return reply
+
+    async def _question(self, run: Run) -> dict[str, Any]:
+        pending = (await self._desk.collect(run))["pending"]
+        return form(await self._spec_of(run), {"tool": pending["tool"], "args": pending["args"]})
+
+    async def _spec_of(self, run: Run) -> Spec:
+        """The run's own version, which the endpoint may have left behind."""
+        return (await self._desk.workflow(self._visit.caller, run.workflow, run.version)).spec
+
+
+def _still_running(run: Run) -> dict[str, Any]:
+    again = canonical({"run_id": run.id})
+    text = f"The run has not ended yet. Call {TOOL_NAME} with {again} to go on waiting."
+    return {
+        "content": [{"type": "text", "text": text}],
+        "structuredContent": {"run_id": run.id, "stop_reason": None},
+        "isError": False,
+    }
+
+
+def _refused(error: UsageError, visit: Visit) -> dict[str, Any]:
+    code = error.code if isinstance(error, Refusal) else "bad_arguments"
+    metrics.REFUSALS.labels(code).inc()
+    facts = {"caller": visit.caller.name, "workflow": visit.snapshot.spec["name"]}
+    logs.note("call_refused", code=code, cause=str(error), **facts)
+    return {
+        "content": [{"type": "text", "text": str(error)}],
+        "structuredContent": {"error": {"code": code, "message": str(error)}},
+        "isError": True,
+    }
