@@ -12,6 +12,12 @@ from ..verify.outcome import Outcome
 
 Kind: TypeAlias = Literal["tools", "guards", "criteria", "ports", "stop_reasons"]
 
+ENDINGS = {
+    "error": ("model_error", "tool_error", "max_iterations", "invalid_output"),
+    "blocked": ("policy_blocked", "approval_required"),
+}
+"""Stop reasons of a sub-workflow that give its tool each status."""
+
 
 class Target(NamedTuple):
     """`state` is a tool's status, `passed` or `failed`, or a route's port. Others have none."""
@@ -103,6 +109,8 @@ def stop_reasons(spec: Spec, place: Place) -> list[str]:
     nodes = workflow["graph"]["nodes"] if workflow["graph"] else []
     below = [each.workflow for each in places(spec, place)]
     sends = any(each["agent"] or any(map(tool_endpoint, each["tools"])) for each in below)
+    output = workflow["graph"]["output"]["kind"] if workflow["graph"] else None
+    written_as = output if output in ("object", "array") else "string"
     possible = {
         "completed": True,
         "criteria_unmet": judge,
@@ -117,7 +125,7 @@ def stop_reasons(spec: Spec, place: Place) -> list[str]:
             guard["kind"] == "approve" for each in below for guard in each["guards"]
         ),
         "invalid_input": workflow["input_schema"] not in (True, {}),
-        "invalid_output": workflow["output_schema"] not in (True, {}, {"type": "string"}),
+        "invalid_output": workflow["output_schema"] not in (True, {}, {"type": written_as}),
         "model_error": agent,
         "tool_error": any(node.get("on_error", "") is None for node in nodes),
         "timeout": sends and limits["seconds"] is not None,
@@ -130,20 +138,24 @@ def denies(guard: Guard, *points: str) -> bool:
     return guard["kind"] == "deny" and any(point in guard["check"] for point in points)
 
 
+def blocking_guards(place: Place, tool: Tool) -> list[Guard]:
+    """A `deny` on all of a workflow's tools also covers those of its sub-workflows."""
+    own = [guard for guard in place.workflow["guards"] if guard["tool"] in (None, tool["name"])]
+    inherited = [guard for each in place.callers for guard in each["guards"] if not guard["tool"]]
+    rules = [guard for guard in own if guard["kind"] not in ("deny", "redact")]
+    return rules + [guard for guard in own + inherited if denies(guard, "tool_args", "tool_result")]
+
+
 def _statuses(spec: Spec, place: Place, tool: Tool) -> list[str]:
     inner = place.inside(spec, tool)
-    inner_stops = set(stop_reasons(spec, inner)) if inner else set()
+    stops = set(stop_reasons(spec, inner)) if inner else set()
     possible = {
         "ok": True,
-        "error": tool_endpoint(tool) or inner_stops & _FAILURES,
+        "error": tool_endpoint(tool) or stops.intersection(ENDINGS["error"]),
         "invalid": _gets_arguments(place.workflow, tool),
-        "blocked": _is_guarded(place, tool)
-        or inner_stops & {"policy_blocked", "approval_required"},
+        "blocked": blocking_guards(place, tool) or stops.intersection(ENDINGS["blocked"]),
     }
     return [status for status, is_possible in possible.items() if is_possible]
-
-
-_FAILURES = {"model_error", "tool_error", "max_iterations", "invalid_output"}
 
 
 def _gets_arguments(workflow: Workflow, tool: Tool) -> bool:
@@ -153,14 +165,6 @@ def _gets_arguments(workflow: Workflow, tool: Tool) -> bool:
     callers = [node for node in workflow["graph"]["nodes"] if node.get("tool") == tool["name"]]
     parts = objects_in([node.get("arguments") for node in callers])
     return any(part.get("kind") == "path" for part in parts)
-
-
-def _is_guarded(place: Place, tool: Tool) -> bool:
-    own = [guard for guard in place.workflow["guards"] if guard["tool"] in (None, tool["name"])]
-    inherited = [guard for each in place.callers for guard in each["guards"] if not guard["tool"]]
-    return any(guard["kind"] not in ("deny", "redact") for guard in own) or any(
-        denies(guard, "tool_args", "tool_result") for guard in own + inherited
-    )
 
 
 def _within(workflow: str, name: str) -> str:

@@ -49,19 +49,13 @@ def improvise(frozen: Frozen, openings: Mapping[str, Opening]) -> dict[str, Impr
     }
 
 
-def with_replies(opening: Scenario, replies: Mapping[str, Reply]) -> Scenario:
-    """The scenario that answers each step with its reply."""
-    keys = opening.model_dump(by_alias=True, exclude_unset=True)
-    for step in sorted(replies, key=parse_step):
-        _place(keys, step, replies[step])
-    return Scenario.model_validate(keys)
-
-
 def _written(opening: Scenario, outcome: Outcome) -> Scenario:
-    scenario = with_replies(opening, outcome.improvised)
-    if opening.approve is None:
-        return scenario
-    return scenario.model_copy(update={"approve": [each.granted for each in outcome.approvals]})
+    keys = opening.model_dump(by_alias=True, exclude_unset=True)
+    for step in sorted(outcome.improvised, key=parse_step):
+        _place(keys, step, outcome.improvised[step])
+    if opening.approve is not None:
+        keys["approve"] = [approval.granted for approval in outcome.approvals]
+    return Scenario.model_validate(keys)
 
 
 def _place(script: dict[str, Any], step: str, reply: Reply) -> None:

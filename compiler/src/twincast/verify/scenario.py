@@ -231,12 +231,19 @@ class ExpectedRequest(_Closed):
     attempts: int | None = Field(default=None, ge=0)
 
 
+class ExpectedArtifact(_Closed):
+    title: str | None = None
+    contains: _Texts = []
+    lacks: _Texts = []
+
+
 class Expectation(_Closed):
     stop_reason: Annotated[StopReason, _ANY_CASE] | None = None
     error: str | None = None
     tools_used: list[Annotated[ExpectedTool, BeforeValidator(_named)]] | None = None
     criteria: dict[str, bool] = {}
     final_output: Any = None
+    artifacts: list[ExpectedArtifact] | None = None
     approvals: list[_Call] | None = None
     requests: dict[str, ExpectedRequest] = {}
 

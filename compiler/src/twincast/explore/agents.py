@@ -1,0 +1,155 @@
+"""Drafts an agent's run: the model's calls, the tools' replies, the answers and their grades."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from twincast_runtime.spec import Agent, Criterion, Tool
+from twincast_runtime.tools.corpus import search_corpus
+from twincast_runtime.values.json import Json, canonical
+from twincast_runtime.values.template import as_text, follow
+
+from . import replies
+from .drafts import Draft, Drafter
+from .intents import MOST_CALLS, Call, Intent
+from .patterns import literal
+from .replies import Keys
+from .sampler import Rank, Wish
+from .schemas import having, matching
+from .targets import Place, criteria_of
+
+_SOURCE = "guides/출처.md"
+_NO_SUCH_TOOL: Keys = {"call": {"no such tool": {}}}
+_BEYOND_ANY_BUDGET = {"input_tokens": 10**12, "output_tokens": 10**12}
+
+
+def draft_agent(drafter: Drafter, place: Place, agent: Agent, intent: Intent) -> Draft:
+    script = _AgentDraft(drafter, place, agent, intent).script()
+    return Draft(script, [*intent.input, drafter.sampler.declared(place.workflow["input_schema"])])
+
+
+class _AgentDraft:
+    def __init__(self, drafter: Drafter, place: Place, agent: Agent, intent: Intent) -> None:
+        self._drafter = drafter
+        self._sampler = drafter.sampler
+        self._place = place
+        self._agent = agent
+        self._intent = intent
+        self._tools = {tool["name"]: tool for tool in place.workflow["tools"]}
+        self._turns: list[Keys] = []
+        self._grades: list[Keys] = []
+        self._entries: dict[str, list[Keys]] = {}
+        self._sources: dict[str, str] = {}
+
+    def script(self) -> Keys:
+        self._search_for_tools()
+        for call in self._intent.calls:
+            self._call(call)
+        self._finish()
+        turns = [replies.sometimes_retried(self._sampler, turn) for turn in self._turns]
+        return {"model": turns, "judge": self._grades, "tools": self._entries}
+
+    def _search_for_tools(self) -> None:
+        finder = self._agent["finder"]
+        for call in self._intent.calls[:1] if finder else []:
+            query = {"const": f"{call.tool['name']} {call.tool['description']}"}
+            self._call(Call(self._tools[str(finder)], [Wish(Rank.AIM, having("query", query))]))
+
+    def _finish(self) -> None:
+        intent, judge = self._intent, self._agent["judge"]
+        limits = self._place.workflow["limits"]
+        if intent.stop == "model_error":
+            self._turns.append(replies.model_failure(self._sampler, self._drafter.spec))
+        elif intent.stop == "max_iterations":
+            self._turns += [_NO_SUCH_TOOL] * min(limits["iterations"] or 0, MOST_CALLS)
+        elif intent.stop == "budget_exceeded":
+            self._overspend(limits["tool_calls"])
+        elif intent.stop == "invalid_output":
+            for _ in range(self._agent["repair"]["attempts"] + 1):
+                self._answer([])
+        elif intent.stop == "judge_error":
+            failure = replies.model_failure(self._sampler, self._drafter.spec)
+            self._grades.append(self._sampler.random.choice([failure, {"scores": {}}]))
+            self._answer([])
+        elif intent.stop == "criteria_unmet" and judge:
+            for _ in range(judge["retries"] + 1):
+                self._answer(intent.failing)
+        else:
+            if intent.failing:
+                self._answer(intent.failing)
+            self._answer([])
+
+    def _overspend(self, most_calls: int | None) -> None:
+        """A batch that does not fit is refused whole, so its calls need no replies."""
+        self._turns.append({**_NO_SUCH_TOOL, "usage": _BEYOND_ANY_BUDGET})
+        if most_calls is not None and most_calls < MOST_CALLS and self._tools:
+            tool = self._sampler.random.choice(list(self._tools.values()))
+            self._call(Call(tool, times=most_calls + 1))
+
+    def _call(self, call: Call, waiting: tuple[str, ...] = ()) -> None:
+        name = call.tool["name"]
+        waiting = (*waiting, name)
+        for earlier in [] if call.early else self._prerequisites(name):
+            if earlier["name"] not in (*self._entries, *waiting):
+                self._call(Call(earlier), waiting)
+        calls: list[Keys] = []
+        for _ in range(call.times):
+            entry, needs = self._drafter.call(self._place, call)
+            arguments = self._sampler.value(needs)
+            self._entries.setdefault(name, []).append(entry)
+            self._note_source(call.tool, arguments)
+            # A scenario sends a string as it is, so that arguments can be broken JSON.
+            sent = canonical(arguments) if isinstance(arguments, str | None) else arguments
+            calls.append(calls[0] if calls and call.identical else {name: sent})
+        self._say_calls(calls)
+
+    def _say_calls(self, calls: list[Keys]) -> None:
+        """Calls are settled in order within a turn, so joining the last turn changes little."""
+        last = self._turns[-1] if self._turns else {}
+        guards = self._place.workflow["guards"]
+        is_ordered = any(guard["kind"] == "only_after" for guard in guards)
+        if last.keys() == {"call"} and not is_ordered and self._sampler.random.random() < 0.5:
+            last["call"] += calls
+        else:
+            self._turns.append({"call": calls})
+
+    def _prerequisites(self, name: str) -> Iterator[Tool]:
+        for guard in self._place.workflow["guards"]:
+            if guard["kind"] == "only_after" and guard["tool"] in (None, name):
+                yield from (self._tools[each] for each in guard["tools"])
+
+    def _note_source(self, tool: Tool, arguments: Json) -> None:
+        if corpus := self._drafter.corpus(tool):
+            for hit in search_corpus(corpus, as_text(follow(arguments, ["query"])), 1):
+                self._sources[tool["name"]] = as_text(follow(hit, ["source"]))
+
+    def _answer(self, failing: list[str]) -> None:
+        workflow, judge = self._place.workflow, self._agent["judge"]
+        checks = [(each, each["name"] not in failing) for each in criteria_of(workflow)]
+        wishes = list(self._intent.output)
+        for criterion, passes in checks:
+            if passes:
+                wishes += self._earn(criterion)
+        self._turns.append(replies.answer(self._sampler, workflow, wishes, checks))
+        is_refused = any(
+            each["required"] and each["kind"] != "rubric" for each, passes in checks if not passes
+        )
+        if judge and judge["grader"] and not is_refused:
+            self._grades.append(replies.grades(self._sampler, judge, failing))
+
+    def _earn(self, criterion: Criterion) -> list[Wish]:
+        """Makes the calls that a criterion asks for. Gives what it then asks of the answer."""
+        if criterion["kind"] == "used_tool" and criterion["tool"] not in self._entries:
+            self._call(Call(self._tools[criterion["tool"]]))
+        if criterion["kind"] != "cites":
+            return []
+        cited = [self._tools[name] for name in criterion["tools"]]
+        tool = self._sampler.random.choice(
+            [each for each in cited if not each["ends_run"]] or cited
+        )
+        if tool["name"] not in self._sources:
+            hits = {"type": "array", "items": having("source", {"const": _SOURCE})}
+            self._call(Call(tool, result=[Wish(Rank.NEEDED, hits)]))
+        source = matching(literal(self._sources.setdefault(tool["name"], _SOURCE)))
+        shape = self._sampler.adopt(self._place.workflow["output_schema"])
+        return [Wish(Rank.NEEDED, self._sampler.somewhere(shape, source))]

@@ -1,0 +1,224 @@
+"""What a run should do in order to reach a target, whether its workflow is an agent or a graph."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from twincast_runtime.spec import DenyGuard, Guard, RedactGuard, Spec, Tool, Workflow
+
+from ..verify.endpoints import tool_endpoint
+from ..verify.steps import tool_named
+from .sampler import Rank, Sampler, Wish
+from .schemas import Schema, matching
+from .targets import (
+    ENDINGS,
+    Place,
+    Target,
+    blocking_guards,
+    criteria_of,
+    denies,
+    places,
+    stop_reasons,
+)
+from .wishes import Wishes, outline
+
+# A limit that takes more calls than this to reach is left unreached.
+MOST_CALLS = 200
+
+_CARD = matching(r"(?<!\d)4111 1111 1111 1111(?!\d)")
+
+
+@dataclass
+class Call:
+    """A tool to call `times` times. An `early` call comes without those that must precede it.
+
+    In a graph, `node` is the node that makes it. `inner` is what a sub-workflow is to do.
+    """
+
+    tool: Tool
+    arguments: list[Wish] = field(default_factory=list)
+    result: list[Wish] = field(default_factory=list)
+    fails: bool = False
+    times: int = 1
+    identical: bool = False
+    early: bool = False
+    node: str | None = None
+    inner: Intent | None = None
+
+
+@dataclass
+class Intent:
+    """`failing` names the criteria that the first answer fails. `stop` is for an agent."""
+
+    input: list[Wish] = field(default_factory=list)
+    output: list[Wish] = field(default_factory=list)
+    calls: list[Call] = field(default_factory=list)
+    ports: dict[str, str] = field(default_factory=dict)
+    failing: list[str] = field(default_factory=list)
+    stop: str | None = None
+
+
+class Aim:
+    """Works out intents. It also gathers what they need of the run as a whole."""
+
+    def __init__(self, spec: Spec, sampler: Sampler) -> None:
+        self.intent = Intent()
+        self.facts: list[Wish] = []
+        """Wishes for what templates know as `run`."""
+        self.approve: bool | None = True
+        self._spec = spec
+        self._sampler = sampler
+        self._random = sampler.random
+
+    def at(self, target: Target) -> None:
+        """Adds a target to what the run is to reach."""
+        *path, name = target.name.split("/")
+        place, intent = Place(self._spec), self.intent
+        for step in path:
+            place, intent = self._descend(place, intent, _tool(place.workflow, step))
+        if target.kind == "tools":
+            self._status(place, intent, _tool(place.workflow, name), target.state)
+        elif target.kind == "guards":
+            guard = next(each for each in place.workflow["guards"] if each["name"] == name)
+            self._guard(place, intent, guard)
+        elif target.kind == "ports":
+            intent.ports[name] = target.state
+        elif target.state == "failed":
+            intent.failing.append(name)
+        elif target.kind == "stop_reasons":
+            self._stop(place, intent, name)
+
+    def _descend(self, place: Place, intent: Intent, tool: Tool) -> tuple[Place, Intent]:
+        inner = Intent()
+        intent.calls.append(Call(tool, inner=inner))
+        return place.inside(self._spec, tool) or place, inner
+
+    def _status(self, place: Place, intent: Intent, tool: Tool, status: str) -> None:
+        guards = blocking_guards(place, tool)
+        if status == "invalid":
+            intent.calls.append(Call(tool, [self._miss(tool["input_schema"])]))
+        elif status == "blocked" and guards:
+            self.approve = False
+            self._tool_guard(place, intent, self._random.choice(guards), tool)
+        elif status == "ok" or tool["call_kind"] != "workflow":
+            intent.calls.append(Call(tool, fails=status == "error"))
+        else:
+            self._stop_inside(place, intent, tool, status)
+
+    def _stop_inside(self, place: Place, intent: Intent, tool: Tool, status: str) -> None:
+        place, intent = self._descend(place, intent, tool)
+        possible = stop_reasons(self._spec, place)
+        if reasons := [reason for reason in ENDINGS[status] if reason in possible]:
+            self._stop(place, intent, self._random.choice(reasons))
+
+    def _guard(self, place: Place, intent: Intent, guard: Guard, *points: str) -> None:
+        workflow = place.workflow
+        if guard["kind"] == "deny" or guard["kind"] == "redact":
+            point = self._random.choice(
+                [each for each in guard["check"] if not points or each in points]
+            )
+            if point == "input":
+                intent.input.append(self._planted(guard, workflow["input_schema"]))
+                return
+            if point == "output":
+                intent.output.append(self._planted(guard, self._output_shape(workflow)))
+                return
+        covered = [tool for tool in workflow["tools"] if guard["tool"] in (None, tool["name"])]
+        if covered:
+            self._tool_guard(place, intent, guard, self._random.choice(covered))
+
+    def _tool_guard(self, place: Place, intent: Intent, guard: Guard, tool: Tool) -> None:
+        wishes = Wishes(self._sampler)
+        wishes.decide(guard["when"], True, Rank.AIM)
+        self.facts += wishes.take("run")
+        call = Call(tool, wishes.take("$"), early=guard["kind"] == "only_after")
+        intent.calls.append(call)
+        if guard["kind"] == "max_calls" or guard["kind"] == "max_repeats":
+            call.times = min(guard["limit"] + 1, MOST_CALLS)
+            call.identical = guard["kind"] == "max_repeats"
+        elif guard["kind"] == "deny" or guard["kind"] == "redact":
+            points = [point for point in guard["check"] if point.startswith("tool_")]
+            if self._random.choice(points) == "tool_args":
+                call.arguments.append(self._planted(guard, tool["input_schema"]))
+            else:
+                call.result.append(self._planted(guard, self._result_shape(place, tool)))
+
+    def _stop(self, place: Place, intent: Intent, reason: str) -> None:
+        workflow = place.workflow
+        if reason == "invalid_input":
+            intent.input.append(self._miss(workflow["input_schema"]))
+        elif reason == "invalid_output":
+            intent.output.append(self._miss(workflow["output_schema"]))
+        elif reason == "criteria_unmet":
+            intent.failing += [criterion["name"] for criterion in criteria_of(workflow)]
+        elif reason == "policy_blocked":
+            guards = [each for each in workflow["guards"] if denies(each, "input", "output")]
+            self._guard(place, intent, self._random.choice(guards), "input", "output")
+        elif reason == "approval_required":
+            self._ask(place, intent)
+        elif workflow["graph"] and reason != "completed":
+            self._stop_graph(place, intent, reason)
+        intent.stop = reason
+
+    def _ask(self, place: Place, intent: Intent) -> None:
+        asking = [
+            (each.path, guard)
+            for each in places(self._spec, place)
+            for guard in each.workflow["guards"]
+            if guard["kind"] == "approve"
+        ]
+        path, guard = self._random.choice(asking)
+        for step in path[len(place.path) :]:
+            place, intent = self._descend(place, intent, _tool(place.workflow, step))
+        self._guard(place, intent, guard)
+        self.approve = None
+
+    def _stop_graph(self, place: Place, intent: Intent, reason: str) -> None:
+        """Picks one of the nodes that could bring the stop about."""
+        workflow, calls = place.workflow, []
+        most_calls = workflow["limits"]["tool_calls"]
+        for node in workflow["graph"]["nodes"] if workflow["graph"] else []:
+            if node["kind"] != "tool" and node["kind"] != "each" and node["kind"] != "repeat":
+                continue
+            tool, name = _tool(workflow, node["tool"]), node["name"]
+            is_workflow = tool["call_kind"] == "workflow"
+            if reason == "tool_error":
+                if node["on_error"] is None and (is_workflow or tool_endpoint(tool)):
+                    calls.append(Call(tool, fails=True, node=name))
+            elif reason == "max_iterations" and node["kind"] == "repeat":
+                calls.append(Call(tool, times=node["max"] + 1, node=name))
+            elif reason == "budget_exceeded" and most_calls is not None:
+                if node["kind"] != "tool":
+                    calls.append(Call(tool, times=most_calls + 1, node=name))
+            elif is_workflow:
+                calls.append(Call(tool, node=name, inner=Intent(stop=reason)))
+        if calls := [call for call in calls if call.times <= MOST_CALLS]:
+            intent.calls.append(self._random.choice(calls))
+
+    def _miss(self, document: Schema) -> Wish:
+        return Wish(Rank.AIM, self._sampler.opposite(self._sampler.adopt(document)))
+
+    def _planted(self, guard: DenyGuard | RedactGuard, shape: Schema) -> Wish:
+        if guard["kind"] == "deny":
+            leaf = matching(guard["pattern"])
+        else:
+            redactor = self._random.choice(guard["redactors"])
+            leaf = _CARD if redactor["luhn"] else matching(redactor["pattern"])
+        return Wish(Rank.AIM, self._sampler.somewhere(self._sampler.adopt(shape), leaf))
+
+    def _output_shape(self, workflow: Workflow) -> Schema:
+        graph = workflow["graph"]
+        return outline(graph["output"]) if graph else workflow["output_schema"]
+
+    def _result_shape(self, place: Place, tool: Tool) -> Schema:
+        if inner := place.inside(self._spec, tool):
+            return self._output_shape(inner.workflow)
+        if tool["call_kind"] == "rag":
+            return {"type": "array", "items": {"type": "object", "properties": {"text": True}}}
+        return outline(tool["call_spec"]["select"] if tool["call_kind"] == "http" else None)
+
+
+def _tool(workflow: Workflow, name: str) -> Tool:
+    tool = tool_named(workflow, name)
+    assert tool is not None
+    return tool

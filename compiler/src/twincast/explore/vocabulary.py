@@ -1,0 +1,50 @@
+"""The stuff of generated values. The odd ones are those on which Python and JavaScript differ."""
+
+PLAIN_TEXTS = ("order", "blue river", "status report", "alpha", "north gate", "item")
+
+ODD_TEXTS = (
+    "환불 정책",
+    "\u1112\u1161\u11ab\u1100\u1173\u11af",  # Hangul in jamo, as macOS spells file names.
+    "😀",
+    "👩\u200d💻 🇰🇷",
+    "İstanbul Straße ǅ",
+    "e\u0301 \uff21\uff22 \u0663",
+    'say "hi" \\ it\'s',
+    "a/b?c=d&e#f",
+    "100% +*~()!",
+    "%2F%zz",
+    " padded\u00a0",
+    "two\nlines\r\n",
+    "tab\t\x00\x1f\x7f\x85",
+    "\ufeff\u2028\u2029",
+    "{{ input }} ${UNDECLARED}",
+    "$& $1 \\1",
+    "</script><!--",
+    "0012",
+    "1e3",
+    "null",
+    "..",
+    "",
+)
+
+PLAIN_KEYS = ("note", "status", "name", "count")
+
+ODD_KEYS = (
+    "__proto__",
+    "constructor",
+    "toString",
+    "10",  # JavaScript lists keys like these first, by their number.
+    "2",
+    "",
+    "이름",
+    "😀",  # It sorts before the next by UTF-16 unit, and after it by code point.
+    "\uff5e",
+    "a.b/c~d",
+)
+
+PLAIN_NUMBERS: tuple[float, ...] = (1, 2, 3, 7, 42, 250)
+
+ODD_NUMBERS: tuple[float, ...] = (
+    *(0, -1, 2**31, 2**53 - 1, 2**53 + 1, -(2**63), 10**25 + 1),
+    *(-0.0, 1.0, 2.5, 0.1 + 0.2, 1e-7, 1e21, 5e-324),
+)
