@@ -2,6 +2,7 @@
 
 import functools
 import io
+from typing import get_args
 
 import pytest
 from rich.console import Console
@@ -12,6 +13,7 @@ from twincast.verify.lane import Jitter
 from twincast.verify.load import load_scenarios
 from twincast.verify.report import print_report
 from twincast.verify.runner import verify_installed
+from twincast_runtime.result import StopReason
 
 # These do the most at once, so here a race would show.
 JITTERS = {"graph": Jitter(0.03, seed=1), "nested": Jitter(0.03, seed=1)}
@@ -48,15 +50,6 @@ def test_the_shared_scenarios_cover_every_stop_reason_that_a_run_can_have():
         for result in read_golden(folder)["scenarios"].values()
     ]
     assert len(results) >= 40
-    assert {result["stop_reason"] for result in results} >= {
-        "completed",
-        "criteria_unmet",
-        "judge_error",
-        "max_iterations",
-        "budget_exceeded",
-        "invalid_input",
-        "invalid_output",
-        "model_error",
-        "timeout",
-        "cancelled",
-    }
+    # Only a resumed run can have this one, as in tests/harness/test_journals.py.
+    resumed_only = {"outcome_unknown"}
+    assert {result["stop_reason"] for result in results} == set(get_args(StopReason)) - resumed_only

@@ -1,12 +1,13 @@
 /** Which calls of a batch may run. All is settled, in call order, before the first one starts. */
 
-import type { Guard } from "../spec/index.ts";
+import { valueAt } from "../providers/fields.ts";
+import type { Guard, Tool, Workflow } from "../spec/index.ts";
 import type { Outcome } from "../tools/outcome.ts";
 import { canonical, type Json } from "../values/json.ts";
 import { schemaErrors } from "../values/schema.ts";
 import type { ApprovalEffect, ApprovalReply, Fault } from "../world/effects.ts";
 import { halt, Stop } from "./endings.ts";
-import type { Call, Frame } from "./frame.ts";
+import { type Call, Frame } from "./frame.ts";
 import { spendToolCalls } from "./policy.ts";
 import { announce, covers, denier, redacted } from "./screening.ts";
 
@@ -55,6 +56,10 @@ function vet(frame: Frame, call: Call): Refusal | null {
 async function clear(frame: Frame, call: Call): Promise<Entry | Stop> {
   const name = call.tool.name;
   const args = redacted(frame, "tool_args", call.args, call);
+  if (calleeDenies(frame, call.tool, args)) {
+    count(frame, call, -1);
+    return blocked(call, frame.wording.say("guard.tool_args"));
+  }
   const asking = covering(frame, call).filter((guard) => guard.kind === "approve");
   for (const guard of asking) announce(frame, frame, guard);
   if (asking.length > 0) {
@@ -68,6 +73,15 @@ async function clear(frame: Frame, call: Call): Promise<Entry | Stop> {
     }
   }
   return { call, args, step: frame.nextStep(`tool.${name}`) };
+}
+
+/** A sub-workflow's guards read its input now, before an event or a question shows it. */
+function calleeDenies(frame: Frame, tool: Tool, args: Json): boolean {
+  if (tool.call_kind !== "workflow") return false;
+  const workflow = frame.run.snapshot.spec.workflows[tool.call_spec.workflow] as Workflow;
+  const site = { frame, tool: tool.name, step: "", emit: frame.emit };
+  const callee = new Frame(frame.run, workflow, frame.emit, site);
+  return denier(callee, "input", valueAt(args, "input")) !== null;
 }
 
 function covering(frame: Frame, call: Call): Guard[] {

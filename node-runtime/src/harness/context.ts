@@ -32,6 +32,7 @@ export async function fitContext(
     if (stop) return stop;
   }
   cutResults(frame, dialogue, excess());
+  if (excess() > 0) dialogue.summary = [];
   return excess() > 0 ? frame.stop("budget_exceeded", "context_window") : null;
 }
 
@@ -71,12 +72,20 @@ async function summarize(
   const material = canonical([...dialogue.summary, ...dropped].map(asMaterial));
   const room = window - requestTokens(summarizer.system, [fromUser("")], []);
   const question = fromUser(cutTo(frame, material, room));
-  const model = dialogue.agent.model;
+  const model = summarizer.model;
   const reply = await askModel(frame, "summary", model, summarizer.system, [question], []);
   if (reply instanceof Stop) return reply;
-  const text = cutTo(frame, reply.text, summarizer.tokens);
-  dialogue.summary = [fromUser(frame.wording.say("context.summary", { text }))];
+  const roomForNotes = summarizer.tokens - messageTokens(asExchange(frame, ""));
+  dialogue.summary = asExchange(frame, cutTo(frame, reply.text, roomForNotes));
   return null;
+}
+
+/** Some chat templates refuse two messages of the user in a row. */
+function asExchange(frame: Frame, notes: string): Message[] {
+  return [
+    fromUser(frame.wording.say("context.summary", { text: notes })),
+    { role: "assistant", text: frame.wording.say("context.noted"), calls: [], opaque: null },
+  ];
 }
 
 function asMaterial(message: Message): Json {

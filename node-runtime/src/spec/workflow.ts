@@ -16,7 +16,7 @@ import type { Tool } from "./tools.ts";
 export type Repair = { model: Model; question: TextTemplate; attempts: number };
 
 /** `tokens` is the room kept for the summary. */
-export type Summarizer = { system: string; tokens: number };
+export type Summarizer = { model: Model; system: string; tokens: number };
 
 /** `tokens` is what a request may hold. Without a `summarizer`, what does not fit is dropped. */
 export type ContextWindow = { tokens: number; summarizer: Summarizer | null };

@@ -25,9 +25,11 @@ import type { Environment } from "./variables.ts";
 
 export const FORMAT = 1;
 
+const AFTER_TORN_LINE = '{"after_torn_line":true';
+
 export type Conversation = [workflow: string, caller: string | null, session: string | null];
 
-type StoredTurn = Turn & { run_id: string; after_torn_line: Json };
+type StoredTurn = Turn & { run_id: string };
 
 /** Both methods may reject with `Failure`. */
 export interface Conversations {
@@ -82,21 +84,21 @@ export class ConversationFiles implements Conversations {
 
 function readTurns(path: string, lines: string[]): Turn[] {
   const turns = new Map<string, Turn>();
-  let torn = 0;
   for (const [index, line] of lines.entries()) {
-    if (!trim(line)) continue;
     const record = readRecord(line);
-    if (record === null) {
-      torn ||= index + 1;
-      continue;
+    if (isTurn(record)) {
+      turns.set(record.run_id, { input: record.input, output: record.output });
+    } else if (trim(line) && !(record === null && wasTorn(lines, index + 1))) {
+      throw corrupt(path, index + 1);
     }
-    if (!isTurn(record) || (torn && record.after_torn_line !== true))
-      throw corrupt(path, torn || index + 1);
-    torn = 0;
-    turns.set(record.run_id, { input: record.input, output: record.output });
   }
-  if (torn && !trim(lines.at(-1) ?? "")) throw corrupt(path, torn);
   return [...turns.values()];
+}
+
+/** Whether the line has no end, or the next one says that it had none. That may be torn too. */
+function wasTorn(lines: string[], number: number): boolean {
+  const start = lines[number]?.slice(0, AFTER_TORN_LINE.length);
+  return start === undefined || (start !== "" && AFTER_TORN_LINE.startsWith(start));
 }
 
 function isTurn(record: Json): record is StoredTurn {

@@ -1,12 +1,12 @@
 /** A journal on disk: JSON Lines, readable by its owner alone. */
 
 import {
+  chmodSync,
   closeSync,
   existsSync,
   fsyncSync,
   openSync,
   readFileSync,
-  rmSync,
   statSync,
   truncateSync,
   writeFileSync,
@@ -44,7 +44,7 @@ export class JournalFile implements Sink {
     try {
       // A device or a pipe has no folder to lock it in, and cannot be resumed.
       if (isFile(this.#path) || !existsSync(this.#path)) this.#claim = lock(this.#path);
-      if (isFile(this.#path)) this.#removeFinished();
+      if (isFile(this.#path)) this.#emptyFinished();
       this.#descriptor = openSync(this.#path, "a", 0o600);
       for (const record of records) this.#write(record, false);
     } catch (error) {
@@ -106,7 +106,8 @@ export class JournalFile implements Sink {
     return readRecording(this.#path, text(wholeLines(data)).split("\n"), specDigest);
   }
 
-  #removeFinished(): void {
+  /** The path may be a link, such as /dev/stdout, so it is never removed. */
+  #emptyFinished(): void {
     const lastLine = text(this.#contents())
       .split(/\r?\n/)
       .findLast((line) => line);
@@ -116,7 +117,8 @@ export class JournalFile implements Sink {
           "Resume it, remove it, or choose another path for the journal.",
       );
     }
-    rmSync(this.#path);
+    chmodSync(this.#path, 0o600);
+    truncateSync(this.#path);
   }
 
   #unwritable(error: unknown): UsageError {

@@ -57,8 +57,9 @@ export class Journal implements World {
     return this.#world ? this.#world.elapsed() : 0;
   }
 
-  /** Answers the one question that the run paused at, if it has not been answered. */
+  /** Answers the question that the run paused at. Nobody has been shown any other. */
   async answer(approved: boolean): Promise<void> {
+    if (this.#recording.closing?.stop_reason !== "approval_required") return;
     const question = this.#recording.pending();
     if (question) {
       const { step, kind, request } = question;
@@ -111,20 +112,23 @@ export class Journal implements World {
     return fault("journal_mismatch", { step: effect.step });
   }
 
+  #unwritable(): Fault {
+    return fault("journal_unwritable", { journal: this.#sink.location });
+  }
+
   async #record(effect: Effect, world: World): Promise<Reply> {
     const { step, kind, request } = effect;
     const isWrite = writes(effect);
     if (isWrite && !this.#hasStrayed)
       await this.#store({ type: "intent", step, kind, request }, true);
     if (this.#isBroken || this.#hasStrayed)
-      return fault(this.#isBroken ? "journal_unwritable" : "cancelled");
+      return this.#isBroken ? this.#unwritable() : fault("cancelled");
     const reply = await world.perform(effect);
     const code = "fault" in reply ? reply.fault : "";
     if (POSTPONING.includes(code)) return reply;
     let record: Request | Entry = { type: "effect", step, kind, request, reply };
     if (code === "approval_required") record = { type: "question", step, kind, request };
-    if (!(await this.#store(record, isWrite || kind === "approval")))
-      return fault("journal_unwritable");
+    if (!(await this.#store(record, isWrite || kind === "approval"))) return this.#unwritable();
     if (record.type === "question") return this.#unrecorded(effect);
     this.#used.add(step);
     return reply;

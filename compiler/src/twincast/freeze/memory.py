@@ -7,6 +7,7 @@ from twincast_runtime.spec import ContextWindow, Summarizer
 from ..source.memory import ContextSection, HistorySection
 from .context import Context
 from .providers import ModelSource
+from .providers.provider import Purpose
 
 _SUMMARIZE = """\
 You are given the earlier part of a conversation between a user, an assistant and its tools, as \
@@ -33,9 +34,16 @@ def freeze_context(context: Context, model: ModelSource | None) -> ContextWindow
         fix = "Raise `window`, or lower `max_tokens`."
         context.report(("context", "window"), "conflicting-keys", cause, fix)
     tokens = section.window - reply
-    summarizer = _summarizer(tokens // 5) if section.strategy == "summarize" else None
-    return {"tokens": tokens, "summarizer": summarizer}
+    if section.strategy == "trim":
+        return {"tokens": tokens, "summarizer": None}
+    return {"tokens": tokens, "summarizer": _summarizer(context, model, tokens // 5)}
 
 
-def _summarizer(tokens: int) -> Summarizer:
-    return {"system": _SUMMARIZE.format(words=min(tokens // 3, 500)), "tokens": tokens}
+def _summarizer(context: Context, model: ModelSource, tokens: int) -> Summarizer:
+    # Notes that ran into max_tokens would stop the run.
+    words = min(min(tokens, model.block.max_tokens or tokens) // 3, 500)
+    return {
+        "model": model.freeze(context, Purpose("model", "summary", {"type": "string"})),
+        "system": _SUMMARIZE.format(words=words),
+        "tokens": tokens,
+    }

@@ -20,8 +20,11 @@ _PHONE_FORMS = (
 )
 _PHONE = rf"(?<!\d)(?:{'|'.join(_PHONE_FORMS)})(?!\d)"
 
-# A whole run of digit groups, since a date or a count may stand right beside the number.
-_CARD = r"(?<!\d)\d(?:[ \-]?\d){12,255}(?!\d)"
+# One number in ten passes the Luhn check, so the shape must rule out what is common in data: time
+# stamps, which begin with 1, decimal fractions, and dates, whose groups are short.
+_CARD_START = r"(?<!\d)(?=[2-9](?:[ \-]?\d){12})(?!(?<=\d\.)\d{13})"
+# A whole run of digit groups, since a year or another card may stand right beside the number.
+_CARD = _CARD_START + r"\d{4,19}(?:[ \-]\d{4,19}){0,63}(?:[ \-]\d{1,3})?(?!\d)"
 
 # Numbers issued since October 2020 have no check digit, so the date of birth is what tells.
 _BIRTHDAY = r"\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"

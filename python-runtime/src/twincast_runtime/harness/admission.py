@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import NamedTuple, TypeAlias, cast
 
-from ..spec import Guard
+from ..providers.fields import value_at
+from ..spec import Guard, Tool
 from ..tools.outcome import Outcome
 from ..values.json import Json, canonical
 from ..values.schema import schema_errors
 from ..world.effects import ApprovalEffect, ApprovalReply, ApprovalRequest, Fault
 from .endings import Stop, halt
-from .frame import Call, Frame
+from .frame import Call, Frame, Site
 from .policy import spend_tool_calls
 from .screening import announce, covers, denier, redacted
 
@@ -64,6 +65,9 @@ def _vet(frame: Frame, call: Call) -> Refusal | None:
 async def _clear(frame: Frame, call: Call) -> Entry | Stop:
     name = call.tool["name"]
     arguments = redacted(frame, "tool_args", call.arguments, call)
+    if _callee_denies(frame, call.tool, arguments):
+        _count(frame, call, -1)
+        return _blocked(call, frame.wording.say("guard.tool_args"))
     asking = [guard for guard in _covering(frame, call) if guard["kind"] == "approve"]
     for guard in asking:
         announce(frame, frame, guard)
@@ -77,6 +81,15 @@ async def _clear(frame: Frame, call: Call) -> Entry | Stop:
             _count(frame, call, -1)
             return _blocked(call, frame.wording.say("guard.approve"))
     return Admitted(call, arguments, frame.next_step(f"tool.{name}"))
+
+
+def _callee_denies(frame: Frame, tool: Tool, arguments: Json) -> bool:
+    """A sub-workflow's guards read its input now, before an event or a question shows it."""
+    if tool["call_kind"] != "workflow":
+        return False
+    workflow = frame.run.snapshot.spec["workflows"][tool["call_spec"]["workflow"]]
+    callee = Frame(frame.run, workflow, frame.emit, Site(frame, tool["name"], "", frame.emit))
+    return denier(callee, "input", value_at(arguments, "input")) is not None
 
 
 def _covering(frame: Frame, call: Call) -> list[Guard]:

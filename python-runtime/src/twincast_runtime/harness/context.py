@@ -35,6 +35,8 @@ async def fit_context(frame: Frame, dialogue: Dialogue, tools: list[str]) -> Sto
         if stop:
             return stop
     _cut_results(frame, dialogue, excess())
+    if excess() > 0:
+        dialogue.summary = []
     return frame.stop("budget_exceeded", "context_window") if excess() > 0 else None
 
 
@@ -67,13 +69,26 @@ async def _summarize(
     material = canonical([_as_material(message) for message in dialogue.summary + dropped])
     room = window - request_tokens(summarizer["system"], [from_user("")], [])
     question = from_user(_cut_to(frame, material, room))
-    model = dialogue.agent["model"]
+    model = summarizer["model"]
     reply = await ask_model(frame, "summary", model, summarizer["system"], [question], [])
     if isinstance(reply, Stop):
         return reply
-    text = _cut_to(frame, reply["text"], summarizer["tokens"])
-    dialogue.summary = [from_user(frame.wording.say("context.summary", text=text))]
+    room_for_notes = summarizer["tokens"] - message_tokens(_as_exchange(frame, ""))
+    dialogue.summary = _as_exchange(frame, _cut_to(frame, reply["text"], room_for_notes))
     return None
+
+
+def _as_exchange(frame: Frame, notes: str) -> list[Message]:
+    """Some chat templates refuse two messages of the user in a row."""
+    return [
+        from_user(frame.wording.say("context.summary", text=notes)),
+        {
+            "role": "assistant",
+            "text": frame.wording.say("context.noted"),
+            "calls": [],
+            "opaque": None,
+        },
+    ]
 
 
 def _as_material(message: Message) -> Json:

@@ -27,6 +27,7 @@ class Repair(TypedDict):
 class Summarizer(TypedDict):
     """`tokens` is the room kept for the summary."""
 
+    model: Model
     system: str
     tokens: int
 

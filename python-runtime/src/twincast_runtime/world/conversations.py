@@ -20,6 +20,8 @@ from .state import APPEND, error_code, make_folder_for, state_file, write_whole
 
 FORMAT = 1
 
+_AFTER_TORN_LINE = '{"after_torn_line":true'
+
 
 class Conversation(NamedTuple):
     workflow: str
@@ -74,21 +76,21 @@ class ConversationFiles:
 
 def _read_turns(path: str, lines: list[str]) -> list[Turn]:
     turns: dict[str, Turn] = {}
-    torn = 0
     for number, line in enumerate(lines, 1):
-        if not trim(line):
-            continue
         record = read_record(line)
-        if record is None:
-            torn = torn or number
-            continue
-        if not _is_turn(record) or (torn and record.get("after_torn_line") is not True):
-            raise _corrupt(path, torn or number)
-        torn = 0
-        turns[record["run_id"]] = {"input": record["input"], "output": record["output"]}
-    if torn and not trim(lines[-1]):
-        raise _corrupt(path, torn)
+        if _is_turn(record):
+            turns[record["run_id"]] = {"input": record["input"], "output": record["output"]}
+        elif trim(line) and not (record is None and _was_torn(lines, number)):
+            raise _corrupt(path, number)
     return list(turns.values())
+
+
+def _was_torn(lines: list[str], number: int) -> bool:
+    """Whether the line has no end, or the next one says that it had none. That may be torn too."""
+    if number == len(lines):
+        return True
+    start = lines[number][: len(_AFTER_TORN_LINE)]
+    return start != "" and _AFTER_TORN_LINE.startswith(start)
 
 
 def _is_turn(record: Json) -> bool:

@@ -50,7 +50,10 @@ class Journal:
         return self._world.elapsed() if self._world else 0
 
     async def answer(self, approved: bool) -> None:
-        """Answers the one question that the run paused at, if it has not been answered."""
+        """Answers the question that the run paused at. Nobody has been shown any other."""
+        closing = self._recording.closing
+        if closing is None or closing["stop_reason"] != "approval_required":
+            return
         if question := self._recording.pending():
             step, kind, request = question["step"], question["kind"], question["request"]
             entry = Entry(
@@ -91,13 +94,16 @@ class Journal:
         self._has_strayed = True
         return fault("journal_mismatch", step=effect.step)
 
+    def _unwritable(self) -> Fault:
+        return fault("journal_unwritable", journal=self._sink.location)
+
     async def _record(self, effect: Effect, world: World) -> Reply:
         step, kind, request = effect.step, effect.kind, effect.request
         writes = _writes(effect)
         if writes and not self._has_strayed:
             await self._store(Request(type="intent", step=step, kind=kind, request=request), True)
         if self._is_broken or self._has_strayed:
-            return fault("journal_unwritable" if self._is_broken else "cancelled")
+            return self._unwritable() if self._is_broken else fault("cancelled")
         reply = await world.perform(effect)
         if reply.get("fault") in _POSTPONING:
             return reply
@@ -107,7 +113,7 @@ class Journal:
         if reply.get("fault") == "approval_required":
             record = Request(type="question", step=step, kind=kind, request=request)
         if not await self._store(record, writes or kind == "approval"):
-            return fault("journal_unwritable")
+            return self._unwritable()
         if record["type"] == "question":
             return self._unrecorded(effect)
         self._used.add(step)

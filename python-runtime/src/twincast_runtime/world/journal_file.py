@@ -30,7 +30,7 @@ class JournalFile:
             if os.path.isfile(self._path) or not os.path.exists(self._path):
                 self._claim = lock(self._path)
             if os.path.isfile(self._path):
-                self._remove_finished()
+                self._empty_finished()
             self._descriptor = os.open(self._path, APPEND, 0o600)
             for record in records:
                 self._write(record, False)
@@ -87,14 +87,16 @@ class JournalFile:
     def _parse(self, data: bytes, spec_digest: str) -> Recording:
         return read_recording(self._path, _text(_whole_lines(data)).split("\n"), spec_digest)
 
-    def _remove_finished(self) -> None:
+    def _empty_finished(self) -> None:
+        """The path may be a link, such as /dev/stdout, so it is never removed."""
         last_line = _text(self._contents()).rstrip("\r\n").rpartition("\n")[2]
         if last_line and not _ends_run(last_line):
             raise UsageError(
                 f"{self._path} exists and is not the journal of a finished run. "
                 "Resume it, remove it, or choose another path for the journal."
             )
-        os.remove(self._path)
+        os.chmod(self._path, 0o600)
+        os.truncate(self._path, 0)
 
     def _unwritable(self, error: OSError) -> UsageError:
         return UsageError(

@@ -16,7 +16,10 @@ _FAULTS = {
     # Ending the run
     "deadline": "The run used up limits.seconds ({{ seconds }}).",
     "cancelled": "The run was cancelled.",
-    "journal_unwritable": "The journal could not be written, so nothing more was sent.",
+    "journal_unwritable": (
+        "The journal {{ journal }} could not be written, so nothing more was sent. "
+        "Check its folder and free space."
+    ),
     "approval_required": "The call of {{ tool }} needs approval. Resume the run to answer.",
     "outcome_unknown": (
         "The run was interrupted after it began the write at {{ step }}, which may or may not have "
@@ -74,6 +77,7 @@ _TO_THE_MODEL = {
     "guard.max_repeats": "The tool was not run: this very call was made too often already.",
     "guard.approve": "The tool was not run: the person who was asked did not approve the call.",
     "context.summary": "Notes on the earlier part of this conversation:\n{{ text }}",
+    "context.noted": "Noted.",
     "approval.question": "Allow the call of {{ tool }} with {{ args | json }}?",
     "output.not_json": "- The answer is not valid JSON.",
     "judge.reason": "- {{ name }}: {{ reason }}",

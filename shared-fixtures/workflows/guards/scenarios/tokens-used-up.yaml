@@ -1,0 +1,7 @@
+input: Look.
+model:
+  - {call: {get_order: {id: A-1}}, usage: {input_tokens: 1998, output_tokens: 1}}
+  - {call: {get_order: {id: A-2}}, usage: {input_tokens: 1, output_tokens: 0}}
+tools:
+  get_order: {text: shipped}
+expect: {stop_reason: budget_exceeded, error: tokens, tools_used: [get_order, get_order]}

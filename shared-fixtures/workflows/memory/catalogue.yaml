@@ -1,0 +1,18 @@
+twincast: 1
+name: catalogue
+version: 1.0.0
+description: Finds.
+model: {provider: openai-compatible, name: small, base_url: "${LLM_URL}"}
+prompt: Find the tool.
+disclosure: search
+tools:
+  listInvoices:
+    description: Shows what was billed.
+    http: {method: GET, url: "${SHOP_URL}/invoices"}
+  track_parcel:
+    description: 택배 배송을 조회합니다.
+    args: {number: string}
+    http: {method: GET, url: "${SHOP_URL}/parcels"}
+  get_weather:
+    description: Tells the forecast.
+    http: {method: GET, url: "${SHOP_URL}/weather"}

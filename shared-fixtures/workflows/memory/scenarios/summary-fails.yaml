@@ -1,0 +1,15 @@
+earlier:
+  - input: Turn one.
+    model:
+      - say: &long >-
+          Long. The quick brown fox jumps over the lazy dog. The quick brown fox jumps over the
+          lazy dog. The quick brown fox jumps over the lazy dog. The quick brown fox jumps over
+          the lazy dog. The quick brown fox jumps over the lazy dog. The quick brown fox jumps
+          over the lazy dog. The quick brown fox jumps over the lazy dog. The quick brown fox
+          jumps over the lazy dog. The quick brown fox jumps over the lazy dog. The quick brown
+          fox jumps over the lazy dog. The quick brown fox jumps over the lazy dog. The quick
+          brown fox jumps over the lazy dog. The quick brown fox jumps over the lazy dog. The
+          quick brown fox jumps over the lazy dog.
+input: *long
+summary: [{status: 400}]
+expect: {stop_reason: model_error}
