@@ -1,0 +1,50 @@
+/** Makes one call of an installed tarball's API for each line. `driver.py` is its twin. */
+
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout } from "node:timers/promises";
+
+const installed = createRequire(join(process.argv[2], "driver.js"))(process.argv[3]);
+const pipeline = installed.buildPipeline();
+
+function die() {
+  process.kill(process.pid, "SIGKILL");
+}
+
+async function perform({ call, argument, answers, die_at: dieAt, ...options }) {
+  const [events, asked] = [[], []];
+  const cancel = new AbortController();
+
+  function watch(event) {
+    events.push(event);
+    if (dieAt && event.stage === dieAt) die();
+  }
+
+  async function approve(request) {
+    asked.push(request);
+    const answer = answers[asked.length - 1];
+    if (answer === "die") die();
+    if (answer === "raise") throw new Error("Nobody is there.");
+    if (answer === "cancel") {
+      cancel.abort();
+      await new Promise(() => {});
+    }
+    return typeof answer === "number" ? setTimeout(answer * 1000, true) : answer;
+  }
+
+  if (answers) options.approve = approve;
+  try {
+    const result = await (call === "replay"
+      ? pipeline.replay(argument, watch)
+      : installed[call](argument, { on_event: watch, signal: cancel.signal, ...options }));
+    return { ...result, events, asked };
+  } catch (error) {
+    if (error instanceof installed.UsageError) return { refusal: error.message };
+    throw error;
+  }
+}
+
+for await (const line of createInterface({ input: process.stdin })) {
+  console.log(JSON.stringify(await perform(JSON.parse(line))));
+}
