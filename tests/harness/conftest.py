@@ -89,7 +89,7 @@ def stored():
 @pytest.fixture(scope="session")
 def shared_desk():
     with ExitStack() as stack:
-        yield Pair(WORKFLOWS / "guards", stack)
+        yield Pair(WORKFLOWS / "harness", stack)
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""A large catalogue. The engines' agreement on searching is in the shared workflow `memory`."""
+"""A large catalogue. The engines' agreement on searching is in the shared workflow `harness`."""
 
 import json
 
@@ -43,7 +43,7 @@ def test_with_200_tools_search_makes_the_first_request_ten_times_smaller(tmp_pat
     search, answer = {"call": {"search_tools": {"query": "export invoice"}}}, {"say": "Done."}
     (with_all,) = requests_with("all", [answer], tmp_path)
     first, second = requests_with("search", [search, answer], tmp_path)
-    print(f"all: {len(with_all)} bytes, search: {len(first)}, then {len(second)}")
+    print(f"Bytes with all: {len(with_all)}. With search: {len(first)}, then {len(second)}.")
     assert len(json.loads(with_all)["tools"]) == 200
     assert len(first) * 10 <= len(with_all)
     shown = [tool["function"]["name"] for tool in json.loads(second)["tools"]]

@@ -1,15 +1,20 @@
-earlier:
-  - input: Turn one.
-    model:
-      - say: &long >-
-          Long. The quick brown fox jumps over the lazy dog. The quick brown fox jumps over the
+input: Read.
+model:
+  - call:
+      trimmed:
+        input: >-
+          The quick brown fox jumps over the lazy dog. The quick brown fox jumps over the lazy
+          dog. The quick brown fox jumps over the lazy dog. The quick brown fox jumps over the
           lazy dog. The quick brown fox jumps over the lazy dog. The quick brown fox jumps over
           the lazy dog. The quick brown fox jumps over the lazy dog. The quick brown fox jumps
           over the lazy dog. The quick brown fox jumps over the lazy dog. The quick brown fox
           jumps over the lazy dog. The quick brown fox jumps over the lazy dog. The quick brown
           fox jumps over the lazy dog. The quick brown fox jumps over the lazy dog. The quick
           brown fox jumps over the lazy dog. The quick brown fox jumps over the lazy dog. The
-          quick brown fox jumps over the lazy dog.
-input: *long
-summary: [{status: 400}]
-expect: {stop_reason: model_error}
+          quick brown fox jumps over the lazy dog. The quick brown fox jumps over the lazy dog.
+          The quick brown fox jumps over the lazy dog.
+  - say: Too long.
+expect:
+  tools_used: [{name: trimmed, status: error}]
+  requests:
+    3.model.2: {contains: [budget_exceeded, do not fit in context.window]}

@@ -1,8 +1,12 @@
 twincast: 1
 name: catalogue
 version: 1.0.0
-description: Finds.
-model: {provider: openai-compatible, name: small, base_url: "${LLM_URL}"}
+description: Searches for its tools.
+model:
+  provider: openai-compatible
+  name: small
+  base_url: ${LLM_URL}
+  price: {input: 0, output: 0}
 prompt: Find the tool.
 disclosure: search
 tools:

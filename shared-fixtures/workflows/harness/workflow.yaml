@@ -1,14 +1,17 @@
 twincast: 1
-name: guards
+name: harness
 version: 1.0.0
-description: Every guard and budget, also in a sub-workflow and in a graph.
+description: Every guard, budget and strategy, also in sub-workflows and graphs.
 model:
   provider: openai-compatible
   name: desk
   base_url: ${LLM_URL}
+  max_tokens: 100
+  extra: {tool_choice: auto}
   price: {input: 1000, output: 4000}
 prompt: Help with orders.
 history: {turns: 2}
+context: {window: 1600, strategy: summarize}
 tools:
   get_order:
     description: Look up one order.
@@ -30,6 +33,8 @@ tools:
   payouts: {workflow: payouts.yaml}
   side_by_side: {workflow: side-by-side.yaml}
   hurried: {workflow: hurried.yaml}
+  trimmed: {workflow: trimmed.yaml}
+  catalogue: {workflow: catalogue.yaml}
 guards:
   - {deny: '(?:password|비밀번호)', ignore_case: true}
   - {redact: [email, phone, card, kr_rrn]}

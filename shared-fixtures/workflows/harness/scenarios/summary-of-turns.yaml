@@ -3,13 +3,20 @@ earlier:
   - input: Turn one.
     model:
       - say: &long >-
-          Long. The quick brown fox jumps over the lazy dog. The quick brown fox jumps over the
+          The quick brown fox jumps over the lazy dog. The quick brown fox jumps over the lazy
+          dog. The quick brown fox jumps over the lazy dog. The quick brown fox jumps over the
           lazy dog. The quick brown fox jumps over the lazy dog. The quick brown fox jumps over
           the lazy dog. The quick brown fox jumps over the lazy dog. The quick brown fox jumps
           over the lazy dog. The quick brown fox jumps over the lazy dog. The quick brown fox
           jumps over the lazy dog. The quick brown fox jumps over the lazy dog. The quick brown
           fox jumps over the lazy dog. The quick brown fox jumps over the lazy dog. The quick
-          brown fox jumps over the lazy dog. The quick brown fox jumps over the lazy dog.
+          brown fox jumps over the lazy dog. The quick brown fox jumps over the lazy dog. The
+          quick brown fox jumps over the lazy dog. The quick brown fox jumps over the lazy dog.
+          The quick brown fox jumps over the lazy dog. The quick brown fox jumps over the lazy
+          dog. The quick brown fox jumps over the lazy dog. The quick brown fox jumps over the
+          lazy dog. The quick brown fox jumps over the lazy dog. The quick brown fox jumps over
+          the lazy dog. The quick brown fox jumps over the lazy dog. The quick brown fox jumps
+          over the lazy dog.
   - {input: Turn two., model: [{say: *long}]}
 input: Turn three.
 summary: [{say: *long}]
