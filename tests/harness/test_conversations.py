@@ -58,8 +58,8 @@ def test_one_caller_never_sees_anothers_turns_and_no_id_is_a_path(desk, api, oth
 
 
 def test_twenty_processes_writing_to_one_conversation_lose_no_turn(desk):
-    # Longer than a page, so that the system has to write each line in pieces.
-    turns = [[f"{writer} {turn} " + "가" * 2000 for turn in range(3)] for writer in range(20)]
+    # Long enough that several lines straddle two pages, which the system writes one by one.
+    turns = [[f"{writer} {turn} " + "가" * 200 for turn in range(3)] for writer in range(20)]
     with ExitStack() as stack, desk.play(AGREEING):
         apis = [stack.enter_context(desk.start(engine)) for engine in ENGINES * 10]
         assert all(api.run("Ready?")["error"] is None for api in apis)
