@@ -1,5 +1,51 @@
 """`twincast import`."""
 
+from pathlib import Path
+from typing import Annotated
 
-def import_() -> None:
-    raise NotImplementedError
+import typer
+
+from twincast.cli.parameters import AsJson
+from twincast.cli.reporting import print_diagnostics, print_json
+
+_CHECK_FAILED = 1
+
+
+def import_(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="An xgen-harness spec.json, tarball or wheel.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the workflow.")],
+    as_json: AsJson = False,
+) -> None:
+    """Turn an xgen-harness workflow into a workflow folder, and list what differs."""
+    from twincast.diagnostics import WorkflowError
+    from twincast.snapshot import load_snapshot
+    from twincast.xgen.folder import notes_text, write_folder
+    from twincast.xgen.reading import read_export
+    from twincast.xgen.workflow import convert
+
+    conversion = convert(read_export(file))
+    files = write_folder(conversion, out)
+    try:
+        load_snapshot(out)
+        faults = []
+    except WorkflowError as error:
+        # Locking starts servers, so it is left to the user. The notes say so.
+        faults = [each for each in error.diagnostics if each.code != "missing-lock"]
+
+    if as_json:
+        print_json(
+            {
+                "ok": not faults,
+                "files": [str(path) for path in files],
+                "notes": [note._asdict() for note in conversion.notes],
+                "diagnostics": [fault.to_json() for fault in faults],
+            }
+        )
+    else:
+        print(*(f"Wrote {path}" for path in files), sep="\n", end="\n\n")
+        print(notes_text(conversion.notes), end="")
+        print_diagnostics(faults)
+    if faults:
+        raise typer.Exit(_CHECK_FAILED)

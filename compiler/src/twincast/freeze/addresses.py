@@ -33,13 +33,13 @@ def normal_host(host: str) -> str:
 
 def refuse_local_host(context: Context, host: str, at: KeyPath) -> None:
     """`host` comes from `normal_host`."""
-    if _is_local(host):
+    if is_local(host):
         cause = f"{spell(at)} freezes a loopback or private address, which belongs to a deployment."
         fix = "Start the URL with a variable such as ${SERVICE_URL}, set where the package runs."
         context.report(at, "literal-address", cause, fix)
 
 
-def _is_local(host: str) -> bool:
+def is_local(host: str) -> bool:
     if host.removesuffix(".").rpartition(".")[2] == "localhost":
         return True
     try:

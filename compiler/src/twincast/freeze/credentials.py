@@ -49,8 +49,8 @@ def find_credential(text: str) -> int | None:
     return match.start() if match else None
 
 
-def hide_credentials(text: str) -> str:
-    return _SHAPE.sub("[hidden]", text)
+def hide_credentials(text: str, mark: str = "[hidden]") -> str:
+    return _SHAPE.sub(mark, text)
 
 
 def report_credential(context: Context, at: KeyPath) -> None:

@@ -21,7 +21,7 @@ _OPTION = re.compile(r"--?(?!no-)(?P<name>\w[\w.-]*)")
 # As in `--token=…`, `-e TOKEN=…` and `--header "Authorization: …"`.
 _NAME_OF_VALUE = re.compile(r"(?:^-{0,2}|(?<==))(\w[\w.-]*)(?:=|: ?(?!//))(?=\S)")
 # One segment alone is not taken for a path, as it may be an option: `cmd /c`, `--path /mcp`.
-_ABSOLUTE_PATH = re.compile(r"([\w.-]+=)?(file://)?(/[^/\s]+/|~([/\\]|$)|/?[A-Za-z]:[/\\]|\\\\)")
+ABSOLUTE_PATH = re.compile(r"([\w.-]+=)?(file://)?(/[^/\s]+/|~([/\\]|$)|/?[A-Za-z]:[/\\]|\\\\)")
 
 
 def freeze_child(
@@ -47,7 +47,7 @@ def _freeze_command(context: Context, command: list[str] | str, place: Place) ->
         cause = f"{spell(place.at)} names no program."
         context.report(place.at, "invalid-command", cause, "Write [program, argument, …].")
         return []
-    if len(command) == 1 and " " in command[0] and not _ABSOLUTE_PATH.match(command[0]):
+    if len(command) == 1 and " " in command[0] and not ABSOLUTE_PATH.match(command[0]):
         _refuse_one_string(context, command[0], place.at)
         return []
     return [
@@ -91,7 +91,7 @@ def _freeze_value(context: Context, value: str, place: Place) -> TextTemplate:
     parts = parse(context, value, place) or []
     if place.credential and parts and all(isinstance(part, str) for part in parts):
         report_credential(context, place.at)
-    elif _ABSOLUTE_PATH.match(value):
+    elif ABSOLUTE_PATH.match(value):
         cause = f"{spell(place.at)} is an absolute path, which another machine may not have."
         fix = "Name a program that is on PATH, or write a variable such as ${SERVER_PATH}."
         context.report(place.at, "local-path", cause, fix)

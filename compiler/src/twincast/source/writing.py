@@ -1,0 +1,74 @@
+"""Writes a value as the YAML that a person would have typed."""
+
+from __future__ import annotations
+
+import io
+import re
+import sys
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.emitter import Emitter
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+
+_TAG = "tag:yaml.org,2002:"
+_LONGEST_INLINE = 72
+
+# Anything else is quoted, so that no reader can take it for a number, a date or a keyword.
+_PLAIN = re.compile(r"[^\W\d][\w ./()'!?-]*")
+
+
+class _Emitter(Emitter):
+    """Writes control characters by number, since `"\\b"` and its like are read as mistakes."""
+
+    ESCAPE_REPLACEMENTS = {"\t": "t", "\n": "n", "\r": "r", '"': '"', "\\": "\\"}  # noqa: RUF012
+
+
+def yaml_text(members: dict[str, Any], comment: str) -> str:
+    root = _node(members, block=True)
+    yaml = YAML(typ="safe", pure=True)
+    yaml.Emitter = _Emitter
+    yaml.width = sys.maxsize
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    text = io.StringIO()
+    text.writelines(f"# {line}\n" for line in comment.splitlines())
+    yaml.serialize(root, text)
+    return text.getvalue()
+
+
+def _node(value: Any, *, block: bool = False) -> Node:
+    if isinstance(value, dict):
+        members = [(_text(key, '"'), _node(member)) for key, member in value.items()]
+        return MappingNode(f"{_TAG}map", members, flow_style=not block and _fits_a_line(value))
+    if isinstance(value, list):
+        is_vector = all(isinstance(item, int | float) for item in value)
+        items = [_node(item, block=not _is_row(item)) for item in value]
+        return SequenceNode(f"{_TAG}seq", items, flow_style=is_vector or _fits_a_line(value))
+    if isinstance(value, str):
+        return _text(value, "|" if _is_paragraphs(value) else '"')
+    if value is None:
+        return ScalarNode(f"{_TAG}null", "null")
+    return ScalarNode(f"{_TAG}{type(value).__name__}", repr(value).lower())
+
+
+def _text(text: str, style: str) -> ScalarNode:
+    return ScalarNode(f"{_TAG}str", text, style=None if _PLAIN.fullmatch(text) else style)
+
+
+def _is_paragraphs(text: str) -> bool:
+    """Whether a block holds it exactly, even after an editor has trimmed the ends of lines."""
+    lines = text.removesuffix("\n").split("\n")
+    is_tidy = all(line.isprintable() and not line.endswith(" ") for line in lines)
+    return len(lines) > 1 and is_tidy and bool(lines[0][:1].strip() and lines[-1])
+
+
+def _is_row(item: Any) -> bool:
+    """Such as `{name: get_order, status: ok}`."""
+    members = item.values() if isinstance(item, dict) else []
+    return len(members) > 1 and not any(isinstance(member, dict | list) for member in members)
+
+
+def _fits_a_line(value: Any) -> bool:
+    """A list of mappings is a list of replies or records, which read best one below the other."""
+    text = repr(value)
+    return len(text) <= _LONGEST_INLINE and "[{" not in text and "\\n" not in text

@@ -1,0 +1,1 @@
+"""Turns what xgen-harness built into a workflow folder."""
