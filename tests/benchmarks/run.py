@@ -11,7 +11,7 @@ import platform
 import sys
 from pathlib import Path
 
-BENCHMARKS = ["start_to_answer", "growth"]
+BENCHMARKS = ["start_to_answer", "growth", "verify_scaling"]
 
 
 def main() -> None:
