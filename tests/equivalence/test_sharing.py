@@ -5,7 +5,9 @@ import subprocess
 import sys
 
 import pytest
+from support.packages import WORKFLOWS
 
+from twincast.snapshot import load_snapshot
 from twincast.verify.agenda import Agenda
 from twincast.verify.bytecode import lend_bytecode
 from twincast.verify.cases import alternate_eras, cases_of, single_out
@@ -78,6 +80,19 @@ def test_each_exit_code_is_checked_with_the_fewest_processes(desk, last, reason,
     marked = single_out(desk.spec, listed, references)
 
     assert [case.name for case in marked if case.alone] == alone
+
+
+def test_scenarios_that_call_one_real_server_share_a_process():
+    converting, asking = (
+        Scenario.model_validate({"input": "Hi", "model": [{"call": {tool: {}}}]})
+        for tool in ("clock_convert_time", "clock_get_current_time")
+    )
+
+    with Stage(load_snapshot(WORKFLOWS / "mcp-tools").spec) as stage:
+        scripted = stage.variables(asking, scripted=True)
+
+        assert stage.variables(converting) == stage.variables(asking) != scripted
+        assert scripted == stage.variables(Scenario(input="Hi"))
 
 
 def test_a_time_that_nothing_reads_needs_no_process_of_its_own(desk):

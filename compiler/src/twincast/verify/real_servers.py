@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from twincast_runtime.spec import McpCall, Spec, Workflow
 
@@ -14,14 +15,24 @@ _PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY")
 _NETWORK = (*_PROXIES, *map(str.lower, _PROXIES), "SSL_CERT_FILE")
 
 
-def real_calls(spec: Spec, scenario: Scenario) -> list[McpCall]:
-    """The tools that the scenario can call and does not list.
+class _Use(NamedTuple):
+    """An MCP tool as a script treats it. A graph may call any of its tools."""
 
-    All others are rerouted, so scenarios that need no server have equal variables.
+    call: McpCall
+    is_listed: bool
+    may_be_called: bool
+
+
+def real_calls(spec: Spec, scenario: Scenario) -> list[McpCall]:
+    """The tools that the scenario does not list, of each server where it can call such a tool.
+
+    All others are rerouted, so scenarios that need the same servers have equal variables.
     """
-    calls = list(_reachable(spec, spec, scenario))
-    listed = {call["source"] for call, is_listed in calls if is_listed}
-    return [call for call, _ in calls if call["source"] not in listed]
+    uses = list(_uses(spec, spec, scenario))
+    listed = {use.call["source"] for use in uses if use.is_listed}
+    unlisted = [use for use in uses if use.call["source"] not in listed]
+    servers = [use.call["server"] for use in unlisted if use.may_be_called]
+    return [use.call for use in unlisted if use.call["server"] in servers]
 
 
 def users_settings() -> dict[str, str]:
@@ -44,16 +55,14 @@ def with_users_values(spec: Spec, scenario: Scenario) -> Scenario:
     return scenario.model_copy(update={"env": values | scenario.env}) if values else scenario
 
 
-def _reachable(spec: Spec, workflow: Workflow, script: Script) -> Iterator[tuple[McpCall, bool]]:
-    """Each MCP tool that a run may call, and whether the script lists it."""
+def _uses(spec: Spec, workflow: Workflow, script: Script) -> Iterator[_Use]:
     called = {name for reply in script.model for name, _ in reply.calls()}
     for tool in workflow["tools"]:
         entries = script.tools.get(tool["name"])
-        if workflow["agent"] and entries is None and tool["name"] not in called:
-            continue
+        may_be_called = not workflow["agent"] or entries is not None or tool["name"] in called
         if tool["call_kind"] == "mcp":
-            yield tool["call_spec"], entries is not None
-        elif tool["call_kind"] == "workflow":
+            yield _Use(tool["call_spec"], entries is not None, may_be_called)
+        elif tool["call_kind"] == "workflow" and may_be_called:
             callee = spec["workflows"][tool["call_spec"]["workflow"]]
             for entry in entries if isinstance(entries, list) else [entries or Script()]:
-                yield from _reachable(spec, callee, entry)
+                yield from _uses(spec, callee, entry)
