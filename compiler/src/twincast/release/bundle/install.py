@@ -213,10 +213,15 @@ def install_wheels(pip: str, requirements: str, home: Path) -> None:
         venv.create(home, symlinks=not WINDOWS)
     except ValueError as error:
         raise InstallError(f"{error} Name another folder.") from None
-    # pip runs from its wheel.
+    # pip runs from its wheel. Bytecode is left to the first import, as in the self-test.
     command = [program(scripts_of(home), "python"), "-I", f"{pip}/pip", "install", "--quiet"]
     command += ["--no-index", "--no-cache-dir", "--disable-pip-version-check", "--require-hashes"]
-    command += ["--find-links=wheels", "--find-links=dist", "--find-links=dist/engine"]
+    command += [
+        "--no-compile",
+        "--find-links=wheels",
+        "--find-links=dist",
+        "--find-links=dist/engine",
+    ]
     failure = "The wheels could not be installed. README.md says which systems they are for."
     run([*command, "--requirement", requirements], BUNDLE, failure)
 

@@ -1,0 +1,133 @@
+"""Two bundles that the tests share, and a machine with no network to install them on."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from twincast.cli import app
+from twincast.emit.build import build
+from twincast.release.bundle.targets import PLATFORMS
+from twincast.snapshot import load_snapshot
+from twincast.verify.load import load_scenarios
+from twincast.verify.report import report_json
+from twincast.verify.runner import run_from_source
+from twincast.verify.verification import read_built_files, write_verification
+
+PLAIN = {
+    "twincast": 1,
+    "name": "plain",
+    "version": "1.0.0-rc.1",
+    "package": {"engine": "dependency"},
+    "model": {"provider": "openai-compatible", "name": "granite", "base_url": "${LLM_URL}"},
+    "prompt": "Answer briefly.",
+}
+GREETING = {"input": "Hi", "model": [{"say": "Hello"}]}
+
+LOOPBACK_ONLY = [
+    "unshare",
+    "--map-root-user",
+    "--net",
+    "sh",
+    "-c",
+    'ip link set lo up && exec "$@"',
+]
+
+
+@pytest.fixture(scope="session")
+def twincast():
+    def run(*arguments, code=0, env=None):
+        finished = CliRunner().invoke(app, [*map(str, arguments), "--json"], env=env)
+        assert finished.exit_code == code, (finished.output, finished.exception)
+        return json.loads(finished.stdout)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def depot(twincast, tmp_path_factory):
+    """The zip of depot/, for every platform."""
+    folder = shutil.copytree(Path(__file__).with_name("depot"), tmp_path_factory.mktemp("w") / "d")
+    twincast("verify", folder)
+    platforms = [f"--platform={name}" for name in PLATFORMS]
+    report = twincast("bundle", folder / "dist", "--out", folder / "depot.zip", *platforms)
+    assert report["to_provide"] == []
+    return folder / "depot.zip"
+
+
+@pytest.fixture(scope="session")
+def plain_dist(twincast, tmp_path_factory):
+    """Makes a DIST whose record has the runs from source, which spares installing it."""
+
+    def make(**changes):
+        folder = tmp_path_factory.mktemp("plain")
+        (folder / "workflow.yaml").write_text(json.dumps(PLAIN | changes))
+        (folder / "scenarios").mkdir()
+        (folder / "scenarios" / "greeting.yaml").write_text(json.dumps(GREETING))
+        if "tools" in changes:
+            twincast("lock", folder)
+        frozen = load_snapshot(folder)
+        verdicts = run_from_source(frozen, load_scenarios(frozen.spec, folder / "scenarios"))
+        release = build(frozen, folder / "dist")
+        findings = {"scenarios": report_json(frozen, verdicts)["scenarios"]}
+        write_verification(release, read_built_files(release), ok=True, findings=findings)
+        return release.folder
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def plain(twincast, plain_dist):
+    """The zip of a workflow that depends on the engine, for this machine."""
+    dist = plain_dist()
+    twincast("bundle", dist, "--out", dist.parent / "plain.zip")
+    return dist.parent / "plain.zip"
+
+
+@pytest.fixture
+def unpack(tmp_path):
+    def into_folder(bundle):
+        with zipfile.ZipFile(bundle) as archive:
+            archive.extractall(tmp_path / "from the gate #1")
+        return tmp_path / "from the gate #1"
+
+    return into_folder
+
+
+@pytest.fixture
+def closed(tmp_path):
+    """Runs a command where loopback is the only network, with an empty home and so no caches."""
+    if sys.platform != "linux" or not (shutil.which("unshare") and shutil.which("ip")):
+        pytest.fail("A closed network is made with Linux's unshare and ip. Put both on PATH.")
+    for name in ("home", "programs"):
+        (tmp_path / name).mkdir()
+
+    def run(*command, programs=("node", "npm")):
+        for name in programs:
+            if not (tmp_path / "programs" / name).exists():
+                (tmp_path / "programs" / name).symlink_to(shutil.which(name))
+        variables = [f"HOME={tmp_path / 'home'}", f"PATH={tmp_path / 'programs'}"]
+        return subprocess.run(
+            [*LOOPBACK_ONLY, "sh", "env", "-i", *variables, *map(os.fspath, command)],
+            cwd=tmp_path,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=900,
+        )
+
+    return run
+
+
+@pytest.fixture
+def install(closed):
+    """Runs install.py with -S, which leaves it the standard library alone."""
+    python = Path(sys.executable).resolve()
+    return lambda bundle, folder, **options: closed(
+        python, "-S", bundle / "install.py", folder, **options
+    )

@@ -1,0 +1,82 @@
+"""The MCP bundle, judged and unpacked by the `mcpb` tool and started as a desktop host would."""
+
+import asyncio
+import json
+import shutil
+import subprocess
+
+import pytest
+from mcp import Client, StdioServerParameters
+from services.programs import cached, run_step
+
+from twincast.snapshot import load_snapshot
+from twincast.verify.scenario import Scenario
+from twincast.verify.stage import Stage
+
+MCPB = "@anthropic-ai/mcpb@2.1.2"
+
+WORKFLOW = """
+twincast: 1
+name: greeter
+version: 1.0.0-rc.1
+package: {engine: dependency, authors: ["상담팀 <desk@example.com>"], url: "https://example.com"}
+model:
+  provider: openai-compatible
+  name: ${MODEL}
+  base_url: ${LLM_URL}
+  api_key: ${LLM_KEY}
+  headers: {X-Team: "${TEAM}", X-Plan: "${PLAN}"}
+env:
+  MODEL: {default: granite}
+  PLAN: {default: "$&5"}
+  TEAM: {optional: true}
+prompt: Answer briefly.
+"""
+
+# The library that hosts use to turn a manifest and the user's settings into a command.
+CONFIGURE = """
+import { readFileSync } from "node:fs";
+import { getMcpConfigForManifest } from "@anthropic-ai/mcpb";
+const [extensionPath, settings] = process.argv.slice(1);
+const manifest = JSON.parse(readFileSync(`${extensionPath}/manifest.json`));
+const options = { manifest, extensionPath, userConfig: JSON.parse(settings), pathSeparator: "/" };
+console.log(JSON.stringify(await getMcpConfigForManifest(options)));
+"""
+
+
+@pytest.fixture(scope="module")
+def node():
+    def fill(folder):
+        options = ["--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund"]
+        run_step(f"Installing {MCPB}", shutil.which("npm"), "install", *options, MCPB)
+
+    folder = cached(MCPB.rpartition("/")[2], fill)
+    return lambda *arguments: subprocess.check_output(["node", *arguments], cwd=folder, text=True)
+
+
+def test_the_bundle_is_valid_and_runs_on_the_users_settings(twincast, node, tmp_path):
+    (tmp_path / "workflow.yaml").write_text(WORKFLOW, "utf-8")
+    bundle, folder = twincast("build", tmp_path, "--mcpb")["mcpb"], tmp_path / "extension"
+    node("node_modules/.bin/mcpb", "unpack", bundle, folder)
+    assert "validation passes" in node("node_modules/.bin/mcpb", "validate", folder)
+
+    settings = json.loads((folder / "manifest.json").read_bytes())["user_config"]
+    assert [name for name in settings if settings[name]["sensitive"]] == ["LLM_KEY"]
+    assert [name for name in settings if settings[name]["required"]] == ["LLM_KEY", "LLM_URL"]
+
+    scenario = Scenario.model_validate({"input": "Hi", "model": [{"say": "Hello"}]})
+    with Stage(load_snapshot(tmp_path).spec) as stage, stage.play(scenario, None) as take:
+        typed = json.dumps({"LLM_URL": f"http://{stage.address}/v1", "LLM_KEY": "typed-by-user"})
+        server = json.loads(node("--input-type=module", "--eval", CONFIGURE, folder, typed))
+
+        async def ask():
+            async with Client(StdioServerParameters(**server)) as client:
+                return await client.call_tool("run_workflow", {"input": "Hi"})
+
+        assert asyncio.run(ask()).content[0].text == "Hello"
+
+    [[request]] = take.requests.values()
+    headers = dict(request.headers)
+    assert json.loads(request.body)["model"] == "granite"
+    assert (headers["authorization"], headers["x-plan"]) == ("Bearer typed-by-user", "$&5")
+    assert "x-team" not in headers
