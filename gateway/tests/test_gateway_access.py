@@ -6,6 +6,7 @@ import re
 import pytest
 from support.bank import write_bank
 from support.gateway import eventually
+from support.packages import WORKFLOWS
 
 from twincast.snapshot import load_snapshot
 from twincast_gateway.runs.sandbox import child_servers, environment, spell_command
