@@ -7,12 +7,14 @@ export type Stage =
   | "input"
   | "history"
   | "prompt"
+  | "rewrite"
   | "disclose"
   | "policy"
   | "context"
   | "model"
   | "act"
   | "decide"
+  | "report"
   | "finalize";
 
 export type StageEvent = { type: "stage"; workflow: string; stage: Stage };
@@ -21,6 +23,7 @@ export type NodeEvent = { type: "node"; workflow: string; node: string };
 
 export type RouteEvent = { type: "route"; workflow: string; node: string; port: string };
 
+/** `args` is null for a report's renderer, whose argument holds all the rows. */
 export type ToolCallEvent = { type: "tool_call"; name: string; args: Json };
 
 export type ToolResultEvent = { type: "tool_result"; name: string; status: ToolStatus };

@@ -30,6 +30,8 @@ export type Usage = { model_calls: number; input_tokens: number; output_tokens: 
 
 export type Pending = { tool: string; args: Json; journal: string };
 
+export type Artifact = { media_type: string; title: string; content: string };
+
 export type Result<Output = Json> = {
   tools_used: ToolUse[];
   criteria_applied: CriterionScore[];
@@ -38,6 +40,7 @@ export type Result<Output = Json> = {
   trace_digest: string;
   draft?: Output;
   pending?: Pending;
+  artifacts?: Artifact[];
 } & (
   | { final_output: Output; stop_reason: "completed"; error: null }
   | { final_output: null; stop_reason: Exclude<StopReason, "completed">; error: RunError }

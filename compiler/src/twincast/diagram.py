@@ -91,8 +91,11 @@ def _draw_agent(diagram: Diagram, agent: Agent, tools: dict[str, Tool]) -> list[
     uses = [
         (diagram.add(f"{name} ({tool['call_kind']})", "tool"), tool) for name, tool in tools.items()
     ]
-    diagram.arrows += [Arrow(model, box) for box, _ in uses]
+    diagram.arrows += [Arrow(model, box) for box, tool in uses if tool["declaration"]]
     end = diagram.add("output", "end")
+    for box, tool in uses:
+        if agent["report"] and tool["name"] == agent["report"]["renderer"]["tool"]:
+            diagram.arrows.append(Arrow(box, end, "report"))
     if agent["judge"]:
         names = ", ".join(criterion["name"] for criterion in agent["judge"]["criteria"])
         judge = diagram.add(f"judge: {names}", "choice")

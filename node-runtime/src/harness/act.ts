@@ -35,7 +35,7 @@ export async function act(
 function readCall(frame: Frame, call: ToolCall): Call | Refusal {
   const name = call.name;
   const tool = frame.tools.get(name);
-  if (!tool) {
+  if (!tool?.declaration) {
     const names = shownTools(frame)
       .map((shown) => shown.name)
       .join(", ");

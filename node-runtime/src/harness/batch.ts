@@ -50,7 +50,7 @@ async function runGroup(frame: Frame, group: Entry[]): Promise<Outcome[] | Stop>
       frame.emit({
         type: "tool_call",
         name: frame.qualified(entry.call.tool.name),
-        args: entry.args,
+        args: frame.isRenderer(entry.call) ? null : entry.args,
       });
     }
   }
@@ -84,12 +84,14 @@ async function perform(frame: Frame, entry: Entry, emit: Listener): Promise<Outc
 function screened(frame: Frame, entry: Entry, outcome: Outcome): Outcome {
   if ("outcome" in entry || outcome.stop) return outcome;
   const isOk = outcome.status === "ok";
+  // A page is a template around screened rows. A pattern meant for data would break its code.
+  const call = { ...entry.call, namedGuardsOnly: isOk && frame.isRenderer(entry.call) };
   const original = isOk ? outcome.value : asText(outcome.message);
-  if (denier(frame, "tool_result", original, entry.call)) {
+  if (denier(frame, "tool_result", original, call)) {
     const message = frame.wording.say("guard.tool_result");
     return { ...outcome, status: "blocked", value: null, message };
   }
-  const shown = redacted(frame, "tool_result", original, entry.call);
+  const shown = redacted(frame, "tool_result", original, call);
   return isOk ? { ...outcome, value: shown } : { ...outcome, message: asText(shown) };
 }
 
@@ -99,8 +101,9 @@ function record(frame: Frame, entry: Entry, outcome: Outcome): void {
   frame.ledger.toolsUsed.push({ name, status: outcome.status });
   if (outcome.ledger) frame.ledger.absorb(outcome.ledger);
   frame.emit({ type: "tool_result", name, status: outcome.status });
-  if (outcome.status === "ok") {
-    frame.evidence.push({ tool, value: outcome.value });
+  if (outcome.status === "ok" && "step" in entry) {
+    frame.evidence.push({ tool, value: outcome.value, args: entry.call.args });
+    frame.artifacts.push(...(outcome.artifacts ?? []));
     frame.succeeded.add(tool);
   }
 }

@@ -10,10 +10,10 @@ import type { Agent } from "../spec/index.ts";
  */
 export class Dialogue {
   readonly agent: Agent;
-  readonly system: string;
+  system: string;
   summary: Message[] = [];
   earlier: Message[];
-  readonly question: string;
+  question: string;
   messages: Message[] = [];
   repairs = 0;
   attempts = 0;

@@ -7,7 +7,7 @@ import type { Frame } from "./frame.ts";
 /** Tools are added in the order in which they were found, and stay. */
 export function shownTools(frame: Frame): Tool[] {
   const finder = frame.workflow.agent?.finder ?? null;
-  if (finder === null) return frame.workflow.tools;
+  if (finder === null) return frame.workflow.tools.filter((tool) => tool.declaration);
   const hits = frame.evidence.flatMap(({ tool, value }) => (tool === finder ? listAt(value) : []));
   const names = new Set([finder, ...hits.map((hit) => textAt(hit, "source"))]);
   return [...names].flatMap((name) => frame.tools.get(name) ?? []);

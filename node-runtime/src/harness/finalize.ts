@@ -10,7 +10,9 @@ import type { Ledger } from "./ledger.ts";
 export function finalize(frame: Frame, ending: Ending, traceDigest: string): Result<Json> {
   frame.enter("finalize");
   if (ending instanceof Answer) frame.emit({ type: "text", text: asText(ending.value) });
-  return writeResult(ending, frame.ledger, frame.run.snapshot.digest, traceDigest);
+  const result = writeResult(ending, frame.ledger, frame.run.snapshot.digest, traceDigest);
+  if (ending instanceof Answer && frame.artifacts.length > 0) result.artifacts = frame.artifacts;
+  return result;
 }
 
 export function writeResult(

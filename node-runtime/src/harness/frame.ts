@@ -1,6 +1,7 @@
 /** The state of one workflow while it runs. */
 
 import type { Listener, Stage } from "../events.ts";
+import type { Artifact } from "../result.ts";
 import type { Snapshot } from "../snapshot.ts";
 import type { Tool, Workflow } from "../spec/index.ts";
 import type { Json, JsonObject } from "../values/json.ts";
@@ -18,10 +19,11 @@ export type Run = {
   hasSession: boolean;
 };
 
-export type Call = { tool: Tool; args: Json };
+/** With `namedGuardsOnly`, a guard that names no tool does not read it. */
+export type Call = { tool: Tool; args: Json; namedGuardsOnly?: boolean };
 
 /** A tool call that succeeded. */
-export type Evidence = { tool: string; value: Json };
+export type Evidence = { tool: string; value: Json; args: Json };
 
 /** Where a tool is called. `emit` takes the events from inside the call. */
 export type Site = { frame: Frame; tool: string; step: string; emit: Listener };
@@ -40,6 +42,7 @@ export class Frame {
   iterations = 0;
   readonly ledger = new Ledger();
   readonly evidence: Evidence[] = [];
+  readonly artifacts: Artifact[] = [];
   readonly succeeded = new Set<string>();
   readonly tallies = new Map<string, number>();
   readonly #prefix: string;
@@ -68,6 +71,11 @@ export class Frame {
 
   qualified(name: string): string {
     return this.path ? `${this.path}/${name}` : name;
+  }
+
+  isRenderer(call: Call): boolean {
+    if (call.tool.call_kind === "render") return true;
+    return this.workflow.agent?.report?.renderer.tool === call.tool.name;
   }
 
   enter(stage: Stage): void {

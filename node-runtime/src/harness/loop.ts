@@ -1,8 +1,11 @@
 /** The order of the stages. */
 
 import { runGraph } from "../graph/interpreter.ts";
+import { makeReport } from "../report/page.ts";
+import { rewriteRequest } from "../report/rewrite.ts";
 import type { Agent } from "../spec/index.ts";
 import type { Json } from "../values/json.ts";
+import { asText } from "../values/template.ts";
 import { act } from "./act.ts";
 import { fitContext } from "./context.ts";
 import { decide } from "./decide.ts";
@@ -28,8 +31,13 @@ async function runAgent(frame: Frame, agent: Agent, value: Json): Promise<Ending
   if (earlier instanceof Stop) return earlier;
   const dialogue = openDialogue(frame, agent, earlier, value);
   if (dialogue instanceof Stop) return dialogue;
+  const flow = await rewriteRequest(frame, dialogue);
+  if (flow instanceof Stop) return flow;
   frame.enter("disclose");
-  const ending = await converse(frame, dialogue);
+  let ending = await converse(frame, dialogue);
+  if (flow && ending instanceof Answer) {
+    ending = await makeReport(frame, flow, dialogue, asText(value), ending);
+  }
   return ending instanceof Answer ? remember(frame, agent, value, ending) : ending;
 }
 

@@ -22,6 +22,8 @@ const FAILURES = {
   model: ["model_error", "stop.model_failed"],
   judge: ["judge_error", "stop.judge_failed"],
   summary: ["model_error", "stop.model_failed"],
+  rewrite: ["model_error", "stop.model_failed"],
+  title: ["model_error", "stop.model_failed"],
 } as const;
 
 type Source = keyof typeof FAILURES;

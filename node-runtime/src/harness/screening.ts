@@ -48,6 +48,7 @@ function watching(frame: Frame, point: Point, call?: Call): Held[] {
     holder.workflow.guards
       .filter((guard) => guard.kind === "deny" || guard.kind === "redact")
       .filter((guard) => guard.check.includes(point))
+      .filter((guard) => !(call?.namedGuardsOnly && guard.tool === null))
       .filter((guard) => covers(frame, guard, holder === frame ? call : undefined))
       .map((guard) => ({ holder, guard })),
   );

@@ -31,6 +31,7 @@ export interface Invocation {
 }
 
 const AS_JSON = { name: "--json", value: "", help: "Print the whole result as JSON." };
+const ARTIFACTS = { name: "--artifacts", value: "DIR", help: "Save the pages of reports in DIR." };
 
 const COMMANDS: Command[] = [
   {
@@ -42,6 +43,7 @@ const COMMANDS: Command[] = [
       { name: "--session", value: "ID", help: "The conversation that the run belongs to." },
       { name: "--caller", value: "ID", help: "Who is asking. Default: TWINCAST_CALLER." },
       { name: "--journal", value: "FILE", help: "Record the run's effects in FILE." },
+      ARTIFACTS,
     ],
   },
   {
@@ -74,7 +76,7 @@ const COMMANDS: Command[] = [
     name: "replay",
     operand: "JOURNAL",
     help: "Run again from a journal, with no network and no variables.",
-    options: [AS_JSON],
+    options: [AS_JSON, ARTIFACTS],
   },
   {
     name: "resume",
@@ -84,6 +86,7 @@ const COMMANDS: Command[] = [
       { name: "--approve", value: "", help: "Allow the call that the run paused at." },
       { name: "--deny", value: "", help: "Refuse that call, and let the run go on." },
       AS_JSON,
+      ARTIFACTS,
     ],
   },
 ];

@@ -46,6 +46,7 @@ function contractOf(pipeline: Pipeline) {
         weight: criterion.weight,
       })),
     ),
+    renderers: workflows.flatMap((pair) => renderersOf(...pair)),
   };
 }
 
@@ -61,6 +62,12 @@ function workflowsIn(spec: Spec, workflow: Workflow, prefix: string): [string, W
 
 function criteriaOf(workflow: Workflow): Criterion[] {
   return workflow.agent?.judge?.criteria ?? [];
+}
+
+function renderersOf(prefix: string, workflow: Workflow) {
+  const chosen = workflow.agent?.report?.renderer;
+  if (!chosen) return [];
+  return [{ tool: prefix + chosen.tool, argument: chosen.argument, named: chosen.named }];
 }
 
 function modelsOf(spec: Spec, prefix: string, workflow: Workflow) {
@@ -107,6 +114,11 @@ function describe(contract: ReturnType<typeof contractOf>): string {
     `weight ${canonical(criterion.weight)}`,
     criterion.required ? "required" : "",
   ]);
+  const renderers = contract.renderers.map((renderer) => [
+    renderer.tool,
+    `takes ${renderer.argument}`,
+    renderer.named ? "named by report.renderer" : "recognised by its contract",
+  ]);
   const paragraphs = [
     section(`${contract.name} ${contract.version}`, facts),
     contract.description,
@@ -114,6 +126,7 @@ function describe(contract: ReturnType<typeof contractOf>): string {
     section("Variables", variables),
     section("Tools", tools),
     section("Criteria", criteria),
+    renderers.length > 0 ? section("Renderers", renderers) : "",
   ];
   return paragraphs.filter(Boolean).join("\n\n");
 }

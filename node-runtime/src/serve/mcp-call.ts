@@ -12,6 +12,7 @@ import type { Result } from "../result.ts";
 import type { Spec } from "../spec/index.ts";
 import { type Json, stringifyBigIntegers } from "../values/json.ts";
 import { UNFINISHED } from "../world/journal-file.ts";
+import { asResource, type Resource } from "./artifacts.ts";
 import type { Caller } from "./caller.ts";
 import {
   answerOf,
@@ -29,7 +30,7 @@ import { type Request, readRequest } from "./request.ts";
 export type Report = (count: number, message: string) => Promise<void>;
 
 export type ToolResult = {
-  content: { type: "text"; text: string }[];
+  content: ({ type: "text"; text: string } | Resource)[];
   structuredContent?: Json;
   isError: boolean;
 };
@@ -86,8 +87,9 @@ function checkedRequest(toolArguments: Json): Request {
 }
 
 function toolResult(spec: Spec, result: Result<Json>): ToolResult {
+  const text = { type: "text", text: resultText(result, spec.output_kind) } as const;
   return {
-    content: [{ type: "text", text: resultText(result, spec.output_kind) }],
+    content: [text, ...(result.artifacts ?? []).map(asResource)],
     structuredContent: stringifyBigIntegers(result),
     isError: result.stop_reason !== "completed",
   };

@@ -6,6 +6,7 @@ import type { Result } from "../result.ts";
 import type { Spec } from "../spec/index.ts";
 import { canonical, type Json, JsonError, parse } from "../values/json.ts";
 import type { Invocation } from "./arguments.ts";
+import { prepareFolder, saveArtifacts } from "./artifacts.ts";
 import { processCaller } from "./caller.ts";
 import { printError, printLine } from "./console.ts";
 import { printable } from "./narration.ts";
@@ -20,10 +21,12 @@ export async function run(
   invocation: Invocation,
   stop: AbortController,
 ): Promise<number> {
+  prepareFolder(invocation.options.get("--artifacts"));
   return present(pipeline, invocation, await obtainResult(pipeline, invocation, stop.signal));
 }
 
 export async function replay(pipeline: Pipeline, invocation: Invocation): Promise<number> {
+  prepareFolder(invocation.options.get("--artifacts"));
   const result = await pipeline.replay(invocation.operand ?? "", watcher());
   return present(pipeline, invocation, result);
 }
@@ -36,6 +39,7 @@ export async function resume(
   const approves = invocation.options.has("--approve");
   const denies = invocation.options.has("--deny");
   if (approves && denies) throw new UsageError("Give either --approve or --deny.");
+  prepareFolder(invocation.options.get("--artifacts"));
   const result = await pipeline.resume(invocation.operand ?? "", {
     approve: approves || denies ? approves : approver(pipeline.spec, stop.signal),
     env: processCaller(pipeline.spec).env,
@@ -51,15 +55,16 @@ async function present(
   result: Result<Json>,
 ): Promise<number> {
   const code = exitCode(result);
-  if (invocation.options.has("--json")) {
-    return (await printLine(canonical(result))) ? code : STOPPED;
-  }
+  const asJson = invocation.options.has("--json");
+  const folder = invocation.options.get("--artifacts");
+  const saved = saveArtifacts(result.artifacts ?? [], folder, asJson);
+  if (asJson) return (await printLine(canonical(result))) && saved ? code : STOPPED;
   const text = resultText(result, pipeline.spec.output_kind);
   if (code !== COMPLETED) {
     printError(text + howToResume(pipeline.spec, result));
     return code;
   }
-  return (await printLine(text)) ? code : STOPPED;
+  return (await printLine(text)) && saved ? code : STOPPED;
 }
 
 function howToResume(spec: Spec, { pending }: Result<Json>): string {

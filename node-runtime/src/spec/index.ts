@@ -10,6 +10,7 @@ export type * from "./guards.ts";
 export type * from "./judge.ts";
 export type * from "./mcp.ts";
 export type * from "./rag.ts";
+export type * from "./report.ts";
 export type * from "./requests.ts";
 export type * from "./snapshot.ts";
 export type * from "./templates.ts";

@@ -12,10 +12,19 @@ export type HttpCall = { request: RequestTemplate; delivery: Delivery; select: T
 /** `workflow` is a key of the snapshot's `workflows`. */
 export type WorkflowCall = { workflow: string };
 
+/** The payload in `argument` goes between `before` and `after`, if it matches `schema`. */
+export type RenderCall = {
+  argument: string;
+  bytes: number;
+  schema: Json;
+  before: string;
+  after: string;
+};
+
 /**
  * `declaration` is the tool as the workflow's provider shows it to a model, as JSON text.
  *
- * It is empty in a graph.
+ * It is empty where no model is offered the tool: in a graph, and for a report's renderers.
  */
 export type ToolContract = {
   name: string;
@@ -34,4 +43,6 @@ export type McpTool = ToolContract & { call_kind: "mcp"; call_spec: McpCall };
 
 export type WorkflowTool = ToolContract & { call_kind: "workflow"; call_spec: WorkflowCall };
 
-export type Tool = HttpTool | RagTool | McpTool | WorkflowTool;
+export type RenderTool = ToolContract & { call_kind: "render"; call_spec: RenderCall };
+
+export type Tool = HttpTool | RagTool | McpTool | WorkflowTool | RenderTool;

@@ -4,6 +4,7 @@ import type { Json } from "../values/json.ts";
 import type { Graph } from "./graph.ts";
 import type { Guard } from "./guards.ts";
 import type { Judge } from "./judge.ts";
+import type { ReportFlow } from "./report.ts";
 import type { Model } from "./requests.ts";
 import type { TextTemplate } from "./templates.ts";
 import type { Tool } from "./tools.ts";
@@ -40,6 +41,7 @@ export type Agent = {
   finder: string | null;
   context: ContextWindow | null;
   prices: Prices;
+  report: ReportFlow | null;
 };
 
 export type Limits = {

@@ -3,7 +3,7 @@
 import { halt, type Stop } from "../harness/endings.ts";
 import type { Frame } from "../harness/frame.ts";
 import type { Ledger } from "../harness/ledger.ts";
-import type { ToolStatus } from "../result.ts";
+import type { Artifact, ToolStatus } from "../result.ts";
 import type { Json } from "../values/json.ts";
 import type { Fault } from "../world/effects.ts";
 
@@ -22,7 +22,7 @@ const STATUSES: Record<string, ToolStatus> = {
 /**
  * `message` says why the status is not `ok`. With `stop`, the workflow cannot go on.
  *
- * `ledger` is that of a sub-workflow.
+ * `ledger` and `artifacts` are those of a sub-workflow.
  */
 export type Outcome = {
   status: ToolStatus;
@@ -30,6 +30,7 @@ export type Outcome = {
   message?: string;
   stop?: Stop | null;
   ledger?: Ledger;
+  artifacts?: Artifact[];
 };
 
 export function failure(frame: Frame, cause: Fault): Outcome {

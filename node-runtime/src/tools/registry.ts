@@ -7,6 +7,7 @@ import { callHttp } from "./http.ts";
 import { callMcp } from "./mcp.ts";
 import type { Outcome } from "./outcome.ts";
 import { callRag } from "./rag.ts";
+import { callRender } from "./render.ts";
 import { callWorkflow } from "./workflow.ts";
 
 export async function callTool(site: Site, tool: Tool, args: Json): Promise<Outcome> {
@@ -22,5 +23,7 @@ export async function callTool(site: Site, tool: Tool, args: Json): Promise<Outc
       return callMcp(frame, step, tool.call_spec, args, writes);
     case "workflow":
       return callWorkflow(site, tool.call_spec, args);
+    case "render":
+      return callRender(frame, tool.call_spec, args);
   }
 }

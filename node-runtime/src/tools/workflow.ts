@@ -15,7 +15,9 @@ export async function callWorkflow(site: Site, call: WorkflowCall, args: Json): 
   const workflow = run.snapshot.spec.workflows[call.workflow] as Workflow;
   const child = new Frame(run, workflow, site.emit, site);
   const ending = await runWorkflow(child, valueAt(args, "input"));
-  if (ending instanceof Answer) return { status: "ok", value: ending.value, ledger: child.ledger };
+  if (ending instanceof Answer) {
+    return { status: "ok", value: ending.value, ledger: child.ledger, artifacts: child.artifacts };
+  }
   const facts = { reason: ending.reason, cause: ending.message };
   const message = run.wording.say("tool.workflow_stopped", facts);
   const stop = ending.depth < child.depth ? ending : null;

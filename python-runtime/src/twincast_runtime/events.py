@@ -12,12 +12,14 @@ Stage: TypeAlias = Literal[
     "input",
     "history",
     "prompt",
+    "rewrite",
     "disclose",
     "policy",
     "context",
     "model",
     "act",
     "decide",
+    "report",
     "finalize",
 ]
 
@@ -42,6 +44,8 @@ class RouteEvent(TypedDict):
 
 
 class ToolCallEvent(TypedDict):
+    """`args` is None for a report's renderer, whose argument holds all the rows."""
+
     type: Literal["tool_call"]
     name: str
     args: Json

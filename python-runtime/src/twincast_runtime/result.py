@@ -64,6 +64,12 @@ class Pending(Record):
     journal: str
 
 
+class Artifact(Record):
+    media_type: str
+    title: str
+    content: str
+
+
 class Result(Record, Generic[Output]):
     final_output: Output | None
     stop_reason: StopReason
@@ -75,3 +81,4 @@ class Result(Record, Generic[Output]):
     trace_digest: str
     draft: Output | None
     pending: Pending | None
+    artifacts: list[Artifact] | None

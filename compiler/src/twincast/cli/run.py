@@ -29,6 +29,9 @@ def run(
     journal: Annotated[
         str | None, typer.Option(metavar="FILE", help="Record the run's effects in FILE.")
     ] = None,
+    artifacts: Annotated[
+        str | None, typer.Option(metavar="DIR", help="Save the pages of reports in DIR.")
+    ] = None,
 ) -> None:
     """Run a workflow once, without packaging it."""
     options = {
@@ -36,5 +39,6 @@ def run(
         "--session": session,
         "--caller": caller,
         "--journal": journal,
+        "--artifacts": artifacts,
     }
     run_in_engine(workflow, "run", text, options)

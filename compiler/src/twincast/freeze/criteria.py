@@ -87,6 +87,9 @@ def _used_tool(
     context: Context, entry: source.UsedToolEntry, at: KeyPath, judged: Judged
 ) -> dict[str, Any]:
     judged.toolbox.check_reference(context, entry.used_tool, at)
+    if entry.used_tool in judged.toolbox.withheld:
+        cause = f"`{entry.used_tool}` is a renderer, which runs only after the answer is judged."
+        context.report(at, "conflicting-keys", cause, "Name the tool that gives the rows.")
     reason = f"Call the tool {entry.used_tool} and base the answer on its result."
     return {"reason": reason, "tool": entry.used_tool}
 

@@ -23,7 +23,7 @@ _WORD_BREAK = re.compile(r"[_-]+|(?<=[a-z0-9])(?=[A-Z])")
 
 def add_finder(context: Context, toolbox: Toolbox) -> str | None:
     """The finder's name. The source of each of its hits is the name of a tool."""
-    if context.section("disclosure") != "search" or not toolbox.tools:
+    if context.section("disclosure") != "search" or not toolbox.offered():
         return None
     if _NAME in toolbox.tools:
         cause = f"`disclosure: search` adds a tool named `{_NAME}`, and there already is one."
@@ -31,7 +31,7 @@ def add_finder(context: Context, toolbox: Toolbox) -> str | None:
         return None
     passages = [
         (tool.name, f"{_WORD_BREAK.sub(' ', tool.name)}: {tool.description}")
-        for tool in toolbox.tools.values()
+        for tool in toolbox.offered()
     ]
     call = IndexSearch(kind="index", corpus=store_corpus(context, passages), top_k=_HITS)
     description = _DESCRIPTION.format(count=len(passages))

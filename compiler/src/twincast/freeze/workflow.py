@@ -24,9 +24,10 @@ from .prices import check_prices, freeze_prices
 from .prompt import freeze_prompt
 from .providers import ModelSource, read_model
 from .providers.provider import Purpose
+from .report import freeze_report
 from .tools import Toolbox, freeze_tools
 
-_AGENT_KEYS = ("model", "prompt", "judge", "history", "disclosure", "context")
+_AGENT_KEYS = ("model", "prompt", "judge", "history", "disclosure", "context", "report")
 
 
 def freeze_workflow(context: Context) -> tuple[Workflow | None, str]:
@@ -92,6 +93,7 @@ def _freeze_agent(
 ) -> Agent | None:
     context.require("prompt")
     prompt = freeze_prompt(context, inputs)
+    report = freeze_report(context, model, toolbox, outputs)
     judge = freeze_judge(context, model, Judged(toolbox, value_kind(outputs)))
     history_turns = freeze_history(context)
     window = freeze_context(context, model)
@@ -106,6 +108,7 @@ def _freeze_agent(
         "finder": add_finder(context, toolbox),
         "context": window,
         "prices": freeze_prices(context, model),
+        "report": report,
     }
 
 

@@ -11,6 +11,7 @@ from .limits import LimitsSection
 from .memory import ContextSection, HistorySection
 from .package import PackageSection
 from .prompt import PromptFile
+from .report import ReportSection
 from .section import JsonSchema, Section
 
 
@@ -40,5 +41,6 @@ class WorkflowFile(Section):
     tools: dict[str, Any] = Field(default={})
     guards: list[Any] = Field(default=[])
     judge: Any = None
+    report: ReportSection | None = None
     graph: Any = None
     limits: LimitsSection = LimitsSection()

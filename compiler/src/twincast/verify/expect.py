@@ -10,7 +10,7 @@ from twincast_runtime.values.json import equal
 
 from .compare import show_body, show_json
 from .outcome import Outcome, Problem, Sides
-from .scenario import Expectation, ExpectedRequest, ExpectedTool
+from .scenario import Expectation, ExpectedArtifact, ExpectedRequest, ExpectedTool
 from .take import Received
 from .variables import fill
 
@@ -76,6 +76,21 @@ def _result_claims(
         yield _Claim("criteria", expect.criteria, actual)
     if expect.has("final_output"):
         yield _Claim("final_output", fill(expect.final_output, values), result["final_output"])
+    if expect.artifacts is not None:
+        yield from _artifact_claims(expect.artifacts, result.get("artifacts", []), values)
+
+
+def _artifact_claims(
+    expected: list[ExpectedArtifact], made: list[dict[str, str]], values: Mapping[str, str]
+) -> Iterator[_Claim]:
+    yield _Claim("The number of artifacts", len(expected), len(made))
+    for number, (wanted, artifact) in enumerate(zip(expected, made, strict=False), start=1):
+        if wanted.title is not None:
+            yield _Claim(f"The title of artifact {number}", wanted.title, artifact["title"])
+        for present, phrases in ((True, wanted.contains), (False, wanted.lacks)):
+            for phrase in fill([phrases] if isinstance(phrases, str) else phrases, values):
+                found = phrase in artifact["content"]
+                yield _Claim(f"Whether artifact {number} holds {phrase!r}", present, found)
 
 
 def _tools_claim(expected: list[ExpectedTool], used: list[dict[str, str]]) -> _Claim:

@@ -32,7 +32,7 @@ async def act(frame: Frame, dialogue: Dialogue, calls: list[ToolCall]) -> Ending
 
 def _read_call(frame: Frame, call: ToolCall) -> Call | Refusal:
     name = call["name"]
-    if name not in frame.tools:
+    if name not in frame.tools or not frame.tools[name]["declaration"]:
         names = ", ".join(tool["name"] for tool in shown_tools(frame))
         message = frame.wording.say("tool.unknown", name=name, names=names)
         return Refusal(name, Outcome("invalid", None, message))

@@ -54,7 +54,8 @@ async def _run_group(frame: Frame, group: list[Entry]) -> list[Outcome] | Stop:
     for entry in group:
         if isinstance(entry, Admitted):
             name = frame.qualified(entry.call.tool["name"])
-            frame.emit({"type": "tool_call", "name": name, "args": entry.arguments})
+            arguments = None if frame.is_renderer(entry.call) else entry.arguments
+            frame.emit({"type": "tool_call", "name": name, "args": arguments})
     # The first call's events pass at once. The others' wait their turn, so the order is fixed.
     held: list[list[Event]] = [[] for _ in group]
     listeners: list[Listener] = [frame.emit, *(events.append for events in held[1:])]
@@ -85,12 +86,14 @@ def _screened(frame: Frame, entry: Entry, outcome: Outcome) -> Outcome:
     if isinstance(entry, Refusal) or outcome.stop:
         return outcome
     is_ok = outcome.status == "ok"
+    # A page is a template around screened rows. A pattern meant for data would break its code.
+    call = entry.call._replace(named_guards_only=is_ok and frame.is_renderer(entry.call))
     shown = outcome.value if is_ok else outcome.message
-    if denier(frame, "tool_result", shown, entry.call):
+    if denier(frame, "tool_result", shown, call):
         return Outcome(
             "blocked", None, frame.wording.say("guard.tool_result"), None, outcome.ledger
         )
-    shown = redacted(frame, "tool_result", shown, entry.call)
+    shown = redacted(frame, "tool_result", shown, call)
     return outcome._replace(value=shown) if is_ok else outcome._replace(message=as_text(shown))
 
 
@@ -101,6 +104,7 @@ def _record(frame: Frame, entry: Entry, outcome: Outcome) -> None:
     if outcome.ledger:
         frame.ledger.absorb(outcome.ledger)
     frame.emit({"type": "tool_result", "name": name, "status": outcome.status})
-    if outcome.status == "ok":
-        frame.evidence.append(Evidence(tool, outcome.value))
+    if outcome.status == "ok" and isinstance(entry, Admitted):
+        frame.evidence.append(Evidence(tool, outcome.value, entry.call.arguments))
+        frame.artifacts += outcome.artifacts or []
         frame.succeeded.add(tool)

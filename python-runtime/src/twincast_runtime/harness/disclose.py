@@ -12,8 +12,8 @@ def shown_tools(frame: Frame) -> list[Tool]:
     agent = frame.workflow["agent"]
     finder = agent["finder"] if agent else None
     if finder is None:
-        return frame.workflow["tools"]
-    hits = [hit for tool, value in frame.evidence if tool == finder for hit in list_at(value)]
+        return [tool for tool in frame.workflow["tools"] if tool["declaration"]]
+    hits = [hit for tool, value, _ in frame.evidence if tool == finder for hit in list_at(value)]
     names = dict.fromkeys([finder, *(text_at(hit, "source") for hit in hits)])
     return [frame.tools[name] for name in names if name in frame.tools]
 

@@ -16,7 +16,10 @@ def finalize(frame: Frame, ending: Ending, trace_digest: str) -> Result[Any]:
     frame.enter("finalize")
     if isinstance(ending, Answer):
         frame.emit({"type": "text", "text": as_text(ending.value)})
-    return write_result(ending, frame.ledger, frame.run.snapshot.digest, trace_digest)
+    result = write_result(ending, frame.ledger, frame.run.snapshot.digest, trace_digest)
+    if isinstance(ending, Answer) and frame.artifacts:
+        result.update(artifacts=frame.artifacts)
+    return result
 
 
 def write_result(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ..events import Listener, Stage
-from ..result import StopReason
+from ..result import Artifact, StopReason
 from ..snapshot import Snapshot
 from ..spec import Tool, Workflow
 from ..values.json import Json
@@ -26,8 +26,11 @@ class Run(NamedTuple):
 
 
 class Call(NamedTuple):
+    """With `named_guards_only`, a guard that names no tool does not read it."""
+
     tool: Tool
     arguments: Json
+    named_guards_only: bool = False
 
 
 class Evidence(NamedTuple):
@@ -35,6 +38,7 @@ class Evidence(NamedTuple):
 
     tool: str
     value: Json
+    arguments: Json
 
 
 class Site(NamedTuple):
@@ -64,6 +68,7 @@ class Frame:
         self.iterations = 0
         self.ledger = Ledger()
         self.evidence: list[Evidence] = []
+        self.artifacts: list[Artifact] = []
         self.succeeded: set[str] = set()
         self.tallies: dict[str, int] = {}
         self._prefix = f"{site.step}/" if site else ""
@@ -78,6 +83,12 @@ class Frame:
 
     def qualified(self, name: str) -> str:
         return f"{self.path}/{name}" if self.path else name
+
+    def is_renderer(self, call: Call) -> bool:
+        if call.tool["call_kind"] == "render":
+            return True
+        flow = self.workflow["agent"]["report"] if self.workflow["agent"] else None
+        return flow is not None and flow["renderer"]["tool"] == call.tool["name"]
 
     def enter(self, stage: Stage) -> None:
         self.emit({"type": "stage", "workflow": self.path, "stage": stage})

@@ -75,7 +75,7 @@ def _holds(frame: Frame, check: Check, answer: Json) -> bool:
 
 def _cites(frame: Frame, tools: list[str], answer: str) -> bool:
     """A source counts when the answer has it whole, or has its file name."""
-    hits = [hit for tool, value in frame.evidence if tool in tools for hit in list_at(value)]
+    hits = [hit for tool, value, _ in frame.evidence if tool in tools for hit in list_at(value)]
     sources = [text_at(hit, "source") for hit in hits]
     file_names = [source.rpartition("/")[2] for source in sources]
     return any(source and source in answer for source in sources) or any(
@@ -92,7 +92,7 @@ async def _grade(frame: Frame, grader: Grader, question: str, answer: Json) -> J
     limit = frame.run.snapshot.spec["bounds"]["shown_result_characters"]
     evidence: list[Json] = [
         {"tool": tool, "result": frame.wording.shortened(as_text(value), limit)}
-        for tool, value in frame.evidence
+        for tool, value, _ in frame.evidence
     ]
     scope: dict[str, Json] = {"input": question, "answer": as_text(answer), "evidence": evidence}
     message = from_user(render(grader["question"], scope))

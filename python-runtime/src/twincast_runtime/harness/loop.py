@@ -5,8 +5,11 @@ from __future__ import annotations
 from typing import cast
 
 from ..graph.interpreter import run_graph
+from ..report.page import make_report
+from ..report.rewrite import rewrite_request
 from ..spec import Agent
 from ..values.json import Json
+from ..values.template import as_text
 from .act import act
 from .context import fit_context
 from .decide import decide
@@ -37,8 +40,13 @@ async def _run_agent(frame: Frame, agent: Agent, value: Json) -> Ending:
     dialogue = open_dialogue(frame, agent, earlier, value)
     if isinstance(dialogue, Stop):
         return dialogue
+    flow = await rewrite_request(frame, dialogue)
+    if isinstance(flow, Stop):
+        return flow
     frame.enter("disclose")
     ending = await _converse(frame, dialogue)
+    if flow and isinstance(ending, Answer):
+        ending = await make_report(frame, flow, dialogue, as_text(value), ending)
     return await remember(frame, agent, value, ending) if isinstance(ending, Answer) else ending
 
 

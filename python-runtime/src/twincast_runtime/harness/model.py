@@ -22,6 +22,8 @@ _FAILURES: dict[str, tuple[StopReason, str]] = {
     "model": ("model_error", "stop.model_failed"),
     "judge": ("judge_error", "stop.judge_failed"),
     "summary": ("model_error", "stop.model_failed"),
+    "rewrite": ("model_error", "stop.model_failed"),
+    "title": ("model_error", "stop.model_failed"),
 }
 
 
@@ -46,7 +48,7 @@ async def call_model(frame: Frame, dialogue: Dialogue, tools: list[str]) -> Assi
 
 async def ask_model(
     frame: Frame,
-    source: Literal["model", "judge", "summary"],
+    source: Literal["model", "judge", "summary", "rewrite", "title"],
     model: Model,
     system: str,
     messages: list[Message],

@@ -56,6 +56,7 @@ def _watching(frame: Frame, point: Point, call: Call | None) -> list[_Held]:
         for guard in holder.workflow["guards"]
         if (guard["kind"] == "deny" or guard["kind"] == "redact")
         and point in guard["check"]
+        and not (call and call.named_guards_only and guard["tool"] is None)
         and covers(frame, guard, call if holder is frame else None)
     ]
 

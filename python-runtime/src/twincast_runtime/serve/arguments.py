@@ -39,6 +39,7 @@ class Invocation(NamedTuple):
 
 
 _AS_JSON = Option("--json", "", "Print the whole result as JSON.")
+_ARTIFACTS = Option("--artifacts", "DIR", "Save the pages of reports in DIR.")
 
 COMMANDS = [
     Command(
@@ -50,6 +51,7 @@ COMMANDS = [
             Option("--session", "ID", "The conversation that the run belongs to."),
             Option("--caller", "ID", "Who is asking. Default: TWINCAST_CALLER."),
             Option("--journal", "FILE", "Record the run's effects in FILE."),
+            _ARTIFACTS,
         ],
     ),
     Command(
@@ -80,7 +82,7 @@ COMMANDS = [
         "replay",
         "JOURNAL",
         "Run again from a journal, with no network and no variables.",
-        [_AS_JSON],
+        [_AS_JSON, _ARTIFACTS],
     ),
     Command(
         "resume",
@@ -90,6 +92,7 @@ COMMANDS = [
             Option("--approve", "", "Allow the call that the run paused at."),
             Option("--deny", "", "Refuse that call, and let the run go on."),
             _AS_JSON,
+            _ARTIFACTS,
         ],
     ),
 ]

@@ -55,6 +55,7 @@ def _contract_of(pipeline: Pipeline[Any, Any]) -> dict[str, Any]:
             for prefix, workflow in workflows
             for criterion in _criteria_of(workflow)
         ],
+        "renderers": [renderer for pair in workflows for renderer in _renderers_of(*pair)],
     }
 
 
@@ -70,6 +71,15 @@ def _workflows_in(spec: Spec, workflow: Workflow, prefix: str) -> Iterator[tuple
 def _criteria_of(workflow: Workflow) -> list[Criterion]:
     judge = workflow["agent"]["judge"] if workflow["agent"] else None
     return judge["criteria"] if judge else []
+
+
+def _renderers_of(prefix: str, workflow: Workflow) -> list[dict[str, Any]]:
+    flow = workflow["agent"]["report"] if workflow["agent"] else None
+    if flow is None:
+        return []
+    chosen = flow["renderer"]
+    tool = prefix + chosen["tool"]
+    return [{"tool": tool, "argument": chosen["argument"], "named": chosen["named"]}]
 
 
 def _models_of(spec: Spec, prefix: str, workflow: Workflow) -> list[dict[str, Any]]:
@@ -126,6 +136,14 @@ def _describe(contract: dict[str, Any]) -> str:
         ]
         for criterion in contract["criteria"]
     ]
+    renderers = [
+        [
+            renderer["tool"],
+            f"takes {renderer['argument']}",
+            "named by report.renderer" if renderer["named"] else "recognised by its contract",
+        ]
+        for renderer in contract["renderers"]
+    ]
     paragraphs = [
         _section(f"{contract['name']} {contract['version']}", facts),
         contract["description"],
@@ -133,6 +151,7 @@ def _describe(contract: dict[str, Any]) -> str:
         _section("Variables", variables),
         _section("Tools", tools),
         _section("Criteria", criteria),
+        _section("Renderers", renderers) if renderers else "",
     ]
     return "\n\n".join(paragraph for paragraph in paragraphs if paragraph)
 

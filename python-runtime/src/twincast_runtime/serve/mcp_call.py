@@ -20,6 +20,7 @@ from ..spec import Spec
 from ..values.json import Json, stringify_big_integers
 from ..world.effects import ApprovalRequest
 from ..world.journal_file import UNFINISHED
+from .artifacts import as_resource
 from .caller import Caller
 from .mcp_approval import Person, Tickets, answer_of, form, input_required
 from .mcp_listing import MAX_SAFE_INTEGER
@@ -78,8 +79,9 @@ def checked_request(arguments: Json) -> Request:
 
 
 def tool_result(spec: Spec, result: Result[Json]) -> dict[str, Any]:
+    text = {"type": "text", "text": result_text(result, spec["output_kind"])}
     return {
-        "content": [{"type": "text", "text": result_text(result, spec["output_kind"])}],
+        "content": [text, *map(as_resource, result.get("artifacts", []))],
         "structuredContent": stringify_big_integers(result),
         "isError": result["stop_reason"] != "completed",
     }

@@ -12,6 +12,7 @@ from ..result import Result
 from ..spec import Spec
 from ..values.json import Json, JsonError, canonical, parse
 from .arguments import Invocation
+from .artifacts import prepare_folder, save_artifacts
 from .caller import process_caller
 from .console import as_typed, print_error, print_line
 from .narration import printable
@@ -23,10 +24,12 @@ _NO_INPUT = "run needs an input. Give it as an argument, or pipe it in."
 
 
 async def run(pipeline: Pipeline[Any, Any], invocation: Invocation, stop: asyncio.Event) -> int:
+    prepare_folder(invocation.options.get("--artifacts"))
     return _present(pipeline, invocation, await _obtain_result(pipeline, invocation, stop))
 
 
 async def replay(pipeline: Pipeline[Any, Any], invocation: Invocation) -> int:
+    prepare_folder(invocation.options.get("--artifacts"))
     result = await pipeline.replay(invocation.operand or "", watcher())
     return _present(pipeline, invocation, result)
 
@@ -35,6 +38,7 @@ async def resume(pipeline: Pipeline[Any, Any], invocation: Invocation, stop: asy
     approves, denies = "--approve" in invocation.options, "--deny" in invocation.options
     if approves and denies:
         raise UsageError("Give either --approve or --deny.")
+    prepare_folder(invocation.options.get("--artifacts"))
     result = await pipeline.aresume(
         invocation.operand or "",
         approve=approves if approves or denies else approver(pipeline.spec, stop),
@@ -47,13 +51,15 @@ async def resume(pipeline: Pipeline[Any, Any], invocation: Invocation, stop: asy
 
 def _present(pipeline: Pipeline[Any, Any], invocation: Invocation, result: Result[Json]) -> int:
     code = exit_code(result)
-    if "--json" in invocation.options:
-        return code if print_line(canonical(result)) else STOPPED
+    as_json = "--json" in invocation.options
+    saved = save_artifacts(result.artifacts or [], invocation.options.get("--artifacts"), as_json)
+    if as_json:
+        return code if print_line(canonical(result)) and saved else STOPPED
     text = result_text(result, pipeline.spec["output_kind"])
     if code != COMPLETED:
         print_error(text + _how_to_resume(pipeline.spec, result))
         return code
-    return code if print_line(text) else STOPPED
+    return code if print_line(text) and saved else STOPPED
 
 
 def _how_to_resume(spec: Spec, result: Result[Json]) -> str:

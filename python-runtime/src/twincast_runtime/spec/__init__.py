@@ -11,6 +11,7 @@ from .guards import *
 from .judge import *
 from .mcp import *
 from .rag import *
+from .report import *
 from .requests import *
 from .snapshot import *
 from .templates import *

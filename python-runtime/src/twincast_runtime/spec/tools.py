@@ -25,10 +25,20 @@ class WorkflowCall(TypedDict):
     workflow: str
 
 
+class RenderCall(TypedDict):
+    """The payload in `argument` goes between `before` and `after`, if it matches `schema`."""
+
+    argument: str
+    bytes: int
+    schema: Json
+    before: str
+    after: str
+
+
 class ToolContract(TypedDict):
     """`declaration` is the tool as the workflow's provider shows it to a model, as JSON text.
 
-    It is empty in a graph.
+    It is empty where no model is offered the tool: in a graph, and for a report's renderers.
     """
 
     name: str
@@ -59,4 +69,9 @@ class WorkflowTool(ToolContract):
     call_spec: WorkflowCall
 
 
-Tool: TypeAlias = HttpTool | RagTool | McpTool | WorkflowTool
+class RenderTool(ToolContract):
+    call_kind: Literal["render"]
+    call_spec: RenderCall
+
+
+Tool: TypeAlias = HttpTool | RagTool | McpTool | WorkflowTool | RenderTool

@@ -8,6 +8,7 @@ from ..values.json import Json
 from .graph import Graph
 from .guards import Guard
 from .judge import Judge
+from .report import ReportFlow
 from .requests import Model
 from .templates import TextTemplate
 from .tools import Tool
@@ -65,6 +66,7 @@ class Agent(TypedDict):
     finder: str | None
     context: ContextWindow | None
     prices: Prices
+    report: ReportFlow | None
 
 
 class Limits(TypedDict):

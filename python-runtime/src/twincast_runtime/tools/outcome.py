@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..harness.endings import Stop, halt
 from ..harness.frame import Frame
 from ..harness.ledger import Ledger
-from ..result import ToolStatus
+from ..result import Artifact, ToolStatus
 from ..values.json import Json
 from ..world.effects import Fault
 
@@ -27,7 +27,7 @@ _STATUSES: dict[str, ToolStatus] = {
 class Outcome(NamedTuple):
     """`message` says why the status is not `ok`. With `stop`, the workflow cannot go on.
 
-    `ledger` is that of a sub-workflow.
+    `ledger` and `artifacts` are those of a sub-workflow.
     """
 
     status: ToolStatus
@@ -35,6 +35,7 @@ class Outcome(NamedTuple):
     message: str = ""
     stop: Stop | None = None
     ledger: Ledger | None = None
+    artifacts: list[Artifact] | None = None
 
 
 def failure(frame: Frame, cause: Fault) -> Outcome:

@@ -9,6 +9,7 @@ from .http import call_http
 from .mcp import call_mcp
 from .outcome import Outcome
 from .rag import call_rag
+from .render import call_render
 from .workflow import call_workflow
 
 
@@ -24,3 +25,5 @@ async def call_tool(site: Site, tool: Tool, arguments: Json) -> Outcome:
             return await call_mcp(frame, step, tool["call_spec"], arguments, writes)
         case "workflow":
             return await call_workflow(site, tool["call_spec"], arguments)
+        case "render":
+            return call_render(frame, tool["call_spec"], arguments)

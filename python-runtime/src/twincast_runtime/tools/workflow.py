@@ -21,7 +21,7 @@ async def call_workflow(site: Site, call: WorkflowCall, arguments: Json) -> Outc
     child = Frame(run, run.snapshot.spec["workflows"][call["workflow"]], site.emit, site)
     ending = await run_workflow(child, value_at(arguments, "input"))
     if isinstance(ending, Answer):
-        return Outcome("ok", ending.value, ledger=child.ledger)
+        return Outcome("ok", ending.value, ledger=child.ledger, artifacts=child.artifacts)
     message = run.wording.say("tool.workflow_stopped", reason=ending.reason, cause=ending.message)
     stop = ending if ending.depth < child.depth else None
     status: ToolStatus = "blocked" if ending.reason in _BLOCKING else "error"

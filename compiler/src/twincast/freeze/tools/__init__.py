@@ -13,7 +13,7 @@ from ...source.document import KeyPath
 from ..context import Context
 from ..providers.provider import Provider
 from ..templates import ordered_json
-from . import http, mcp, openapi, rag, workflow
+from . import http, mcp, openapi, rag, render, workflow
 from .kind import FrozenTool, ToolKind
 
 # By the key that marks an entry as being of the kind.
@@ -23,6 +23,7 @@ TOOL_KINDS: dict[str, ToolKind[Any]] = {
     "mcp": mcp.KIND,
     "openapi": openapi.KIND,
     "workflow": workflow.KIND,
+    "render": render.KIND,
 }
 
 _EXPANDING_KINDS = ("mcp", "openapi")
@@ -31,11 +32,18 @@ _TOOL_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,63}")
 
 @dataclass
 class Toolbox:
-    """`faulty` names the entries that could not be frozen, which others may still refer to."""
+    """`faulty` names the entries that could not be frozen, which others may still refer to.
+
+    No model is offered a tool in `withheld`.
+    """
 
     tools: dict[str, FrozenTool] = field(default_factory=dict)
     faulty: list[str] = field(default_factory=list)
     incomplete: bool = False
+    withheld: set[str] = field(default_factory=set)
+
+    def offered(self) -> list[FrozenTool]:
+        return [tool for tool in self.tools.values() if tool.name not in self.withheld]
 
     def check_reference(self, context: Context, name: str, at: KeyPath) -> None:
         # An entry that failed may have stood for several tools, whose names are not known.
@@ -47,7 +55,7 @@ class Toolbox:
         declared = []
         for tool in self.tools.values():
             shown = provider and provider.declare(tool.name, tool.description, tool.input_schema)
-            declaration = ordered_json(shown) if shown else ""
+            declaration = ordered_json(shown) if shown and tool.name not in self.withheld else ""
             declared.append(cast(Tool, {**vars(tool), "declaration": declaration}))
         return declared
 

@@ -1,0 +1,14 @@
+input: Chart my carriers.
+caller: E1001
+rewrite: [{say: "Which carriers does E1001 have?"}]
+model:
+  - call: {query: {}}
+  - say: Two carriers.
+title: [{say: chart my carriers}]
+tools:
+  query:
+    json: {rows: [{name: Aster}, {name: Boreal}]}
+expect:
+  artifacts:
+    - title: Query results
+      contains: '"title":"Query results"'

@@ -1,0 +1,15 @@
+input: Chart my carriers.
+caller: E1001
+rewrite: [{say: "Which carriers does E1001 have?"}]
+model:
+  - call: {query: {}}
+  - say: Two carriers.
+title: [{say: Carriers of E1001}]
+tools:
+  query:
+    json: {rows: [{a: 1.0e+300}]}
+expect:
+  stop_reason: tool_error
+  error: renderer_failed
+  tools_used: [query, {name: page, status: error}]
+  artifacts: []
