@@ -1,4 +1,4 @@
-"""`twincast init`, which copies the folder `starter`."""
+"""`twincast init`, which copies the folder `starter`, and with --github a release workflow."""
 
 import os
 from pathlib import Path
@@ -7,28 +7,51 @@ from typing import Annotated
 import typer
 
 _STARTER = Path(__file__).with_name("starter")
+_RELEASE = Path(__file__).with_name("github") / "release.yml"
 
 
 def init(
     folder: Annotated[
         Path, typer.Argument(metavar="[DIR]", help="Where to write it. It is created if need be.")
     ] = Path(),
+    github: Annotated[
+        bool,
+        typer.Option(
+            "--github",
+            help="Add a GitHub Actions file that verifies and publishes. Beside a workflow that "
+            "is there already, it is all that is written.",
+        ),
+    ] = False,
 ) -> None:
     """Write a small working workflow with a scenario. No file is overwritten."""
+    from twincast.source.files import WORKFLOW_NAMES
     from twincast_runtime.errors import UsageError
 
-    sources = {folder / path.relative_to(_STARTER): path for path in _STARTER.rglob("*.yaml")}
-    targets = sorted(sources)
-    taken = [str(target) for target in targets if os.path.lexists(target)]
+    files = {}
+    if not (github and any((folder / name).exists() for name in WORKFLOW_NAMES)):
+        for path in sorted(_STARTER.rglob("*.yaml")):
+            files[folder / path.relative_to(_STARTER)] = path.read_bytes()
+    if github:
+        files[folder / ".github" / "workflows" / _RELEASE.name] = _release_workflow()
+    taken = [str(target) for target in files if os.path.lexists(target)]
     if taken:
         raise UsageError(
             f"Already there: {', '.join(taken)}. Nothing was written. Name another folder."
         )
-    for target in targets:
+    for target in files:
         target.parent.mkdir(parents=True, exist_ok=True)
-    for target in targets:
+    for target, content in files.items():
         with target.open("xb") as file:
-            file.write(sources[target].read_bytes())
+            file.write(content)
         print(f"Wrote {target}")
     shown = f'"{folder}"' if " " in str(folder) else folder
     print(f"\nBuild both packages and compare them, with no model or key: twincast verify {shown}")
+    if github:
+        print("GitHub reads .github/ only at a repository's root. release.yml says what to set up.")
+
+
+def _release_workflow() -> bytes:
+    from twincast.freeze.package import python_version
+    from twincast_runtime.version import VERSION
+
+    return _RELEASE.read_bytes().replace(b"$VERSION", python_version(VERSION).encode())

@@ -1,0 +1,94 @@
+"""What must hold for a workflow's packages before they go out, and after."""
+
+import json
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+from packaging.version import Version
+
+from twincast.diagnostics import WorkflowError
+from twincast.emit.errors import EmitError
+from twincast.emit.release import Release
+from twincast.verify.install import ENGINES, InstallError, install
+from twincast_runtime.spec import Spec
+
+from ..diff import compare
+from ..reading import read_package
+from ..versions import fits, next_version
+from .registry import PublishError, title, without_credentials
+from .shipment import Parcel
+
+_INSPECT_SECONDS = 120
+
+
+def check_bump(spec: Spec, pair: Sequence[Parcel]) -> str:
+    """Against the highest earlier release in either registry. A prerelease promises nothing."""
+    version = Version(spec["version"])
+    earlier = [
+        (listed, parcel.registry)
+        for parcel in pair
+        for listed in parcel.listing
+        if listed.version < version and not listed.version.is_prerelease
+    ]
+    if not earlier:
+        return "There is no earlier release to compare with."
+    # The wheel, if there is one: it takes no process to fetch.
+    listed, registry = max(earlier, key=lambda it: (it[0].version, it[0].file.endswith(".whl")))
+    try:
+        last = read_package(Path(listed.file), registry.download(listed)).frozen.spec
+    except (EmitError, WorkflowError):
+        cause = f"{listed.file} on {title(registry)} holds no snapshot that twincast can read"
+        if fits(listed.version, version, "major"):
+            return f"{cause}, and a major version needs no comparison."
+        least = next_version(listed.version, "major")
+        raise PublishError(f"{cause}, so the change is major. Set `version` to {least}.") from None
+    difference = compare(last, spec)
+    if not difference.fits:
+        raise PublishError(f"Since {difference.old_version} on {title(registry)}:\n{difference}")
+    return difference.verdict
+
+
+def fetch_engine(engine: Parcel, folder: Path) -> Path:
+    """The engine that an installer would take from the registry, saved in `folder`."""
+    for listed in engine.registry.files(engine.name):
+        if listed.file == engine.path.name:
+            path = folder / listed.file
+            path.write_bytes(engine.registry.download(listed))
+            return path
+    raise PublishError(
+        f"The packages require {engine.name} {engine.version}, which {title(engine.registry)} "
+        "does not have. Add --with-engine to publish it too, or remove `package.engine`."
+    )
+
+
+def check_installs(spec: Spec, release: Release, files: Sequence[Path], root: Path) -> None:
+    """Installs what the registries serve, and asks each package what it is."""
+    try:
+        installed = install(spec["package"], files, root)
+        for engine in ENGINES:
+            finished = subprocess.run(
+                [*installed.command(engine), "inspect", "--json"],
+                cwd=installed.workdir,
+                env=installed.environment(),
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                timeout=_INSPECT_SECONDS,
+            )
+            _check_contract(release, engine, finished)
+    except (InstallError, subprocess.TimeoutExpired) as error:
+        raise PublishError(without_credentials(str(error))) from None
+
+
+def _check_contract(
+    release: Release, engine: str, finished: subprocess.CompletedProcess[str]
+) -> None:
+    if finished.returncode != 0:
+        raise PublishError(f"The {engine} package does not start:\n{finished.stderr.strip()}")
+    contract = json.loads(finished.stdout)
+    found = f"{contract['spec_digest']} on engine {contract['engine']}"
+    expected = f"{release.spec_digest} on engine {release.engine_version}"
+    if found != expected:
+        raise PublishError(f"The {engine} package runs {found}, and not {expected}.")

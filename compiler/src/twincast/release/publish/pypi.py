@@ -1,0 +1,195 @@
+"""A Python package index: written through twine, and read through its simple API (PEP 503)."""
+
+import argparse
+import glob
+import io
+import logging
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
+from html.parser import HTMLParser
+from pathlib import Path
+from urllib.parse import unquote, urljoin, urlsplit
+
+import requests
+from packaging.utils import canonicalize_name, parse_sdist_filename, parse_wheel_filename
+from twine.commands.upload import upload
+from twine.exceptions import NonInteractive, TwineException
+from twine.settings import Settings
+
+from twincast_runtime.errors import UsageError
+
+from ..reading import MAX_PACKAGE_BYTES
+from .registry import Listed, PublishError, checked_url, title, without_credentials
+
+_SECONDS = 60
+_SHOWN_CHARACTERS = 500
+_MARKUP = re.compile(r"<head>.*?</head>|<[^<>]*>", re.DOTALL)
+_CREDENTIALS = "Check TWINE_USERNAME and TWINE_PASSWORD, or ~/.pypirc."
+
+# Its warnings advise options that only its own command has.
+logging.getLogger("twine").addHandler(logging.NullHandler())
+
+
+class PythonIndex:
+    kind = "PyPI"
+
+    def __init__(self, url: str | None, index: str | None) -> None:
+        url = checked_url("--pypi", url)
+        options = ["--repository-url", url] if url else []
+        self._quiet = _settings([*options, "--non-interactive"])
+        self._settings = _settings(options) if sys.stdin.isatty() else self._quiet
+        self._password: str | None = None
+        self._url = str(self._quiet.repository_config["repository"])
+        self._is_public = self._quiet.auth.is_pypi()
+        self._is_guessed = index is None and not self._is_public
+        self.address = without_credentials(self._url)
+        self.index = (checked_url("--pypi-index", index) or self._usual_index()).rstrip("/") + "/"
+
+    def files(self, name: str) -> list[Listed]:
+        page = f"{self.index}{canonicalize_name(name)}/"
+        with self._reading("GET", page, follow=not self._is_guessed) as response:
+            # A private index may redirect to a public one for what it does not hold itself.
+            if response.status_code == 404 or response.is_redirect:
+                self._confirm_guess()
+                return []
+            links = _Links(response.url)
+            links.feed(_content(response).decode(errors="replace"))
+        return list(_distributions(links.targets))
+
+    def download(self, listed: Listed) -> bytes:
+        with self._reading("GET", listed.locator, follow=True) as response:
+            return _content(response)
+
+    def sign_in(self) -> None:
+        with self._explained("cannot be signed in to"), redirect_stdout(sys.stderr):
+            self._settings.create_repository().close()
+            self._password = self._settings.password
+
+    def upload(self, path: Path, tag: str) -> None:
+        signed = list(map(str, attestations(path)))
+        self._settings.attestations = bool(signed)
+        with self._explained(f"did not take {path.name}"), redirect_stdout(io.StringIO()):
+            upload(self._settings, [str(path), *signed])
+
+    def _usual_index(self) -> str:
+        root = self._url.rstrip("/").removesuffix("/legacy")
+        # The public index takes uploads on a host of their own.
+        return f"{root.replace('://upload.', '://') if self._is_public else root}/simple"
+
+    def _confirm_guess(self) -> None:
+        """At a wrong address, every version would look free."""
+        if not self._is_guessed:
+            return
+        with self._reading("HEAD", self.index, follow=False) as response:
+            if response.status_code in (401, 403):
+                response.raise_for_status()
+            if response.status_code != 200:
+                raise PublishError(
+                    f"There is no package index at {without_credentials(self.index)}. Give "
+                    "--pypi the address that twine uploads to, and --pypi-index the one that pip "
+                    "installs from."
+                )
+
+    @contextmanager
+    def _reading(self, method: str, url: str, *, follow: bool) -> Iterator[requests.Response]:
+        with (
+            self._explained("cannot be read"),
+            requests.request(
+                method,
+                url,
+                headers={"Accept": "text/html, */*;q=0.1", "Cache-Control": "max-age=0"},
+                auth=self._reader(url),
+                verify=self._quiet.cacert or True,
+                cert=self._quiet.client_cert,
+                allow_redirects=follow,
+                stream=True,
+                timeout=_SECONDS,
+            ) as response,
+        ):
+            yield response
+
+    def _reader(self, url: str) -> tuple[str, str] | None:
+        """The upload's credentials go to its own origin alone, and the public index needs none."""
+        if self._is_public or urlsplit(url)[:2] != urlsplit(self._url)[:2]:
+            return None
+        with suppress(NonInteractive):
+            user, password = self._quiet.username, self._quiet.password
+            self._password = self._password or password
+            if user and password:
+                return user, password
+        return None
+
+    @contextmanager
+    def _explained(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except (requests.RequestException, TwineException, UnicodeError) as error:
+            cause = without_credentials(_cause(error), self._password)[:_SHOWN_CHARACTERS]
+            raise PublishError(f"{title(self)} {what}: {cause}") from None
+
+
+def attestations(path: Path) -> list[Path]:
+    """The signed statements of provenance (PEP 740) that lie beside a file."""
+    return sorted(path.parent.glob(f"{glob.escape(path.name)}.*.attestation"))
+
+
+def _settings(options: list[str]) -> Settings:
+    """Through twine's own parser, which is what reads its variables."""
+    parser = argparse.ArgumentParser()
+    Settings.register_argparse_arguments(parser)
+    try:
+        return Settings.from_argparse(parser.parse_args([*options, "--disable-progress-bar"]))
+    except (TwineException, KeyError) as error:
+        raise UsageError(without_credentials(f"twine's settings are wrong: {error}")) from None
+
+
+def _cause(error: Exception) -> str:
+    match error:
+        case requests.HTTPError(response=requests.Response() as response):
+            status = f"HTTP {response.status_code} {response.reason}."
+            if response.status_code in (401, 403):
+                return f"{status} {_CREDENTIALS}"
+            page = response.text if response.request.method == "POST" else ""
+            return " ".join([status, *_MARKUP.sub(" ", page).split()])
+        case requests.exceptions.SSLError():
+            return "its certificate was refused. Name its authority in TWINE_CERT."
+        case requests.Timeout():
+            return f"it did not answer in {_SECONDS} seconds."
+        case requests.RequestException():
+            return "the connection failed. Check the address, and that it is running."
+        case NonInteractive():
+            return f"there are no credentials. {_CREDENTIALS}"
+        case UnicodeError():
+            return f"the credentials hold a character that HTTP cannot carry. {_CREDENTIALS}"
+    return str(error)
+
+
+def _content(response: requests.Response) -> bytes:
+    response.raise_for_status()
+    content = bytearray()
+    for chunk in response.iter_content(2**16):
+        content += chunk
+        if len(content) > MAX_PACKAGE_BYTES:
+            raise TwineException(f"it sent more than {MAX_PACKAGE_BYTES >> 20} MiB.")
+    return bytes(content)
+
+
+def _distributions(urls: list[str]) -> Iterator[Listed]:
+    for url in urls:
+        file = unquote(urlsplit(url).path.rpartition("/")[2])
+        parse = parse_wheel_filename if file.endswith(".whl") else parse_sdist_filename
+        with suppress(ValueError):  # No installer would take it either.
+            yield Listed(file, parse(file)[1], url)
+
+
+class _Links(HTMLParser):
+    def __init__(self, page: str) -> None:
+        super().__init__()
+        self.page = page
+        self.targets: list[str] = []
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if tag == "a" and (target := dict(attrs).get("href")):
+            self.targets.append(urljoin(self.page, target))

@@ -1,0 +1,161 @@
+"""From `twincast verify` to a user's `pip install`, `uvx` and `npx`, with registries that fail."""
+
+import hashlib
+import json
+import os
+import shutil
+import sys
+import tarfile
+from pathlib import Path
+from unittest import mock
+
+import pytest
+from services.programs import cached, run_step
+from services.registries import PASSWORD, USER
+from support.packages import ROOT
+from typer.testing import CliRunner
+from uv import find_uv_bin
+
+from twincast.cli import app
+from twincast.emit.archives import write_zip
+from twincast.emit.engines import python_project
+from twincast.emit.release import read_release
+from twincast.release.publish.npm import NpmRegistry
+from twincast.release.publish.pypi import PythonIndex
+from twincast.snapshot import load_snapshot
+from twincast.verify.scenario import Scenario
+from twincast.verify.stage import Stage
+from twincast_runtime.version import VERSION
+
+NPX = shutil.which("npx")
+ANSWER = "Summary: the parcel is late."
+
+
+@pytest.fixture(scope="module")
+def wheelhouse():
+    """What the Python engine requires, so that no installer asks a public index for our names."""
+    wanted = python_project()["dependencies"]
+    key = hashlib.sha256(repr((wanted, sys.version)).encode()).hexdigest()[:12]
+    download = [sys.executable, "-m", "pip", "download", "--only-binary=:all:", *wanted, "--dest"]
+    return cached(f"wheels-{key}", lambda folder: run_step("Downloading wheels", *download, folder))
+
+
+@pytest.fixture
+def use_everywhere(publisher, wheelhouse, tmp_path):
+    """Runs a published workflow after `pip install`, with `uvx` and with `npx`."""
+    index = publisher.pypi.url.replace("//", f"//{USER}:{PASSWORD}@") + "simple/"
+    uv = Path(find_uv_bin())
+    programs = tmp_path / "venv" / ("Scripts" if os.name == "nt" else "bin")
+
+    def use(release):
+        assert publisher.run(uv, "venv", "-p", sys.executable, programs.parent).returncode == 0
+        pip = [sys.executable, "-m", "pip", "--python", programs.parent, "install", "--no-compile"]
+        sources = ["--index-url", index, "--find-links", wheelhouse]
+        alone = {"PIP_CONFIG_FILE": os.devnull, "PIP_DISABLE_PIP_VERSION_CHECK": "1"}
+        installed = publisher.run(*pip, *sources, release.pypi, env=alone)
+        assert installed.returncode == 0, installed.stderr
+
+        uvx = [uv.with_stem("uvx"), "--no-config", "--no-cache", "-p", sys.executable, *sources]
+        commands = [[programs / release.command], [*uvx, release.pypi], [NPX, "-y", release.npm]]
+        scenario = Scenario.model_validate({"input": "Late!", "model": [{"say": ANSWER}]})
+        with Stage(load_snapshot(release.folder / "spec.json").spec) as stage:
+            for command in commands:
+                with stage.play(scenario):
+                    variables = stage.variables(scenario)
+                    done = publisher.run(*command, "run", "Late!", "--json", env=variables)
+                assert done.returncode == 0, done.stderr
+                result = json.loads(done.stdout)
+                assert result["final_output"] == ANSWER
+                assert result["spec_digest"] == release.spec_digest
+
+    return use
+
+
+@pytest.fixture
+def publish_and_lose(publisher, monkeypatch):
+    """Publishes in this process, where a server can be stopped just before `file` is sent to it."""
+    monkeypatch.chdir(publisher.home)
+
+    def publish(server, file, dist, *options):
+        client = NpmRegistry if server is publisher.npm else PythonIndex
+        real_upload = client.upload
+
+        def upload(self, path, tag):
+            if path.name == file:
+                server.stop()
+            real_upload(self, path, tag)
+
+        with (
+            mock.patch.object(client, "upload", upload),
+            mock.patch.dict(os.environ, publisher.environment, clear=True),
+        ):
+            done = CliRunner().invoke(app, [*publisher.arguments(dist), *options])
+        server.stop()
+        server.start()
+        publisher.check_output(done.output)
+        assert done.exit_code == 1, done.output
+        return done.stderr
+
+    return publish
+
+
+def verified(publisher, folder):
+    done = publisher.twincast("verify", folder)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return read_release(folder / "dist")
+
+
+def states(done):
+    assert done.returncode == 0, done.stdout
+    return [file["state"] for file in json.loads(done.stdout)["files"]]
+
+
+def test_a_pair_that_lost_pypi_midway_is_completed_and_runs_everywhere(
+    publisher, workflow, publish_and_lose, use_everywhere
+):
+    release = verified(publisher, workflow("inside", "1.0.0"))
+    error = publish_and_lose(publisher.pypi, release.wheel_file, release.folder)
+    assert f"Out: {release.tarball_file} on npm.\nNot confirmed: {release.wheel_file}" in error
+    assert release.wheel_file not in publisher.stored()
+
+    assert states(publisher.publish(release.folder, "--json")) == ["present", "uploaded"]
+    for path in (release.wheel, release.tarball):
+        assert publisher.stored()[path.name] == path.read_bytes()
+    use_everywhere(release)
+
+
+def test_a_pair_with_its_engine_apart_that_lost_npm_midway_is_completed_and_runs_everywhere(
+    publisher, workflow, publish_and_lose, use_everywhere
+):
+    release = verified(publisher, workflow("apart", "1.0.0", package="{engine: dependency}"))
+    before = publisher.stored()
+    refused = publisher.publish(release.folder)
+    assert (refused.returncode, publisher.stored()) == (1, before)
+    assert f"require twincast-runtime {VERSION}, which npm at" in refused.stderr
+
+    error = publish_and_lose(publisher.npm, release.tarball_file, release.folder, "--with-engine")
+    assert f"Not confirmed: {release.tarball_file} on npm, {release.wheel_file} on PyPI." in error
+    assert publisher.stored().keys() - before == {path.name for path in release.engine_files}
+
+    # The engine is in both registries by now, so the option is no longer needed.
+    assert states(publisher.publish(release.folder, "--json")) == ["uploaded", "uploaded"]
+    use_everywhere(release)
+
+
+def test_twincast_s_own_release_uploads_what_is_missing(publisher, tmp_path):
+    """Only the engines are real: `./noxw -s install` builds twincast's wheel and sdist."""
+    metadata = f"Metadata-Version: 2.1\nName: twincast\nVersion: {VERSION}\n"
+    wheel = write_zip({f"twincast-{VERSION}.dist-info/METADATA": metadata.encode()})
+    (tmp_path / f"twincast-{VERSION}-py3-none-any.whl").write_bytes(wheel)
+    (tmp_path / "PKG-INFO").write_text(metadata)
+    with tarfile.open(tmp_path / f"twincast-{VERSION}.tar.gz", "w:gz") as sdist:
+        sdist.add(tmp_path, f"twincast-{VERSION}", recursive=False)
+        sdist.add(tmp_path / "PKG-INFO", f"twincast-{VERSION}/PKG-INFO")
+    (tmp_path / "PKG-INFO").unlink()
+
+    for step in ("engines", "publish"):
+        done = publisher.run(sys.executable, ROOT / "tasks/release.py", step, tmp_path)
+        assert done.returncode == 0, done.stderr
+    built = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
+    assert len(built) == 4
+    assert built.items() <= publisher.stored().items()
