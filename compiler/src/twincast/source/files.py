@@ -8,13 +8,13 @@ from ..diagnostics import Diagnostic, WorkflowError
 
 MAX_BYTES = 2 * 1024 * 1024
 
-_WORKFLOW_NAMES = ("workflow.yaml", "workflow.yml")
+WORKFLOW_NAMES = ("workflow.yaml", "workflow.yml")
 
 
 def find_workflow_file(path: Path) -> Path:
     if not path.is_dir():
         return path
-    found = [path / name for name in _WORKFLOW_NAMES if (path / name).exists()]
+    found = [path / name for name in WORKFLOW_NAMES if (path / name).exists()]
     if len(found) == 1:
         return found[0]
     if found:
