@@ -12,10 +12,13 @@ import tarfile
 from xml.etree import ElementTree
 
 import pytest
+from rich.console import Console
 from typer.testing import CliRunner
 
 from twincast.cli import app
 from twincast.emit.build import build
+from twincast.verify.outcome import Outcome, Problem, Verdict
+from twincast.verify.report import print_report
 from twincast.verify.verification import NotVerifiedError, require_verified
 
 MARKUP = '<script>alert("x")</script>'
@@ -52,14 +55,16 @@ def test_equal_packages_pass_whatever_the_users_environment_holds(desk, tmp_path
     monkeypatch.setenv("PYTHONHOME", str(tmp_path / "not-there"))
     dist, junit = tmp_path / "dist", tmp_path / "reports" / "junit.xml"
     chosen = ["--python", sys.executable, "--node", shutil.which("node")]
+    chosen += ["--jitter", 10, "--seed", 7, "--explore", 3]
 
-    finished = verify(desk, dist, "--json", "--jitter", 10, "--seed", 7, "--junit", junit, *chosen)
+    finished = verify(desk, dist, "--json", "--junit", junit, *chosen)
 
     assert finished.exit_code == 0, finished.output
     record = json.loads(finished.stdout)
     scenario = record["scenarios"][0]
     assert (scenario["name"], scenario["ok"], scenario["requests_equal"]) == ("shipped", True, True)
     assert scenario["result"]["tools_used"] == [{"name": "get_order", "status": "ok"}]
+    assert [each["generated"] for each in record["scenarios"]] == [False, True, True, True]
     assert (record["seed"], record["interpreters"]["python"]) == (7, platform.python_version())
     assert record["coverage"]["tools"]["reached"][0]["name"] == "get_order"
     built = [path for path in dist.iterdir() if path.name != "verification.json"]
@@ -79,7 +84,7 @@ def test_an_engine_that_strays_fails_and_each_report_names_the_step(desk, tmp_pa
     (tmp_path / "scenarios" / "markup.json").write_text(json.dumps(scenario))
     junit, html = tmp_path / "junit.xml", tmp_path / "verify.html"
 
-    finished = invoke(release.folder, "--junit", junit, "--html", html)
+    finished = invoke(release.folder, "--explore", 0, "--junit", junit, "--html", html)
 
     assert finished.exit_code == 1
     difference = "node command, node mcp: Step 1.model.1 differs in its body."
@@ -142,6 +147,19 @@ def test_a_bad_scenario_exits_2_before_anything_is_built(desk, tmp_path):
     assert finished.exit_code == 2
     assert "typo.yaml:3:" in finished.stderr
     assert not (tmp_path / "dist").exists()
+
+
+def test_generated_scenarios_keep_the_report_short():
+    def lines(problems):
+        generated = [Verdict(f"generated/{n}", Outcome("source"), problems) for n in range(200)]
+        output = io.StringIO()
+        print_report(Console(file=output, width=140), [], generated)
+        return output.getvalue().splitlines()
+
+    assert lines([]) == ["ok    200 generated scenarios"]
+    failing = lines([Problem("route", "node command", "It crashed.")])
+    assert "FAIL  200 of 200 generated scenarios. --html shows them all." in failing
+    assert len(failing) < 25
 
 
 def test_no_scenarios_is_not_a_pass(desk, tmp_path):

@@ -28,6 +28,15 @@ def verify(
             "or beside DIST.",
         ),
     ] = None,
+    explore: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            min=0,
+            max=100_000,
+            help="How many scenarios to generate. Default: as many as coverage takes.",
+        ),
+    ] = None,
     jitter: Annotated[
         int,
         typer.Option(
@@ -70,7 +79,7 @@ def verify(
     from twincast.verify.verification import write_verification
     from twincast_runtime.errors import UsageError
 
-    settings = Settings(scenarios, None, seed, jitter, python, node)
+    settings = Settings(scenarios, explore, seed, jitter, python, node)
     frozen = None if is_dist(target) else load(target)
     if frozen is None and out:
         raise UsageError(f"{target} is built already, and is checked where it is. Remove --out.")

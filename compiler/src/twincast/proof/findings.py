@@ -65,6 +65,7 @@ class Findings:
             "seed": self.settings.seed,
             "explore": self.settings.explore,
             "jitter": self.settings.jitter,
+            "saved": self.saved and self.saved.name,
             "coverage": self.coverage.to_json() if self.coverage else None,
             "scenarios": [
                 *(_verdict_json(verdict, generated=False) for verdict in self.written),

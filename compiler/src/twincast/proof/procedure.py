@@ -13,11 +13,14 @@ from ..emit.build import build
 from ..emit.errors import EmitError
 from ..emit.release import RELEASE_FILE, read_release
 from ..explore.coverage import coverage
+from ..explore.generate import generate
+from ..explore.shrink import save_difference
 from ..release.reading import read_dist
 from ..snapshot import Frozen
+from ..verify.describe import counted
 from ..verify.install import Installed, InstallError, install
 from ..verify.lane import Jitter
-from ..verify.load import load_scenarios
+from ..verify.load import find_scenarios, load_scenarios
 from ..verify.runner import verify_installed
 from ..verify.scenario import Scenario
 from ..verify.verification import read_built_files
@@ -52,7 +55,16 @@ def verify_dist(dist: Path, settings: Settings, progress: Progress) -> Findings:
 
 
 def _written(frozen: Frozen, home: Path, settings: Settings) -> dict[str, Scenario]:
-    return load_scenarios(frozen.spec, settings.scenarios or home / "scenarios")
+    """There may be none, unless a place was named or nothing is to be generated."""
+    read = load_scenarios if settings.scenarios or settings.explore == 0 else find_scenarios
+    return read(frozen.spec, settings.scenarios or home / "scenarios")
+
+
+def _generated(
+    frozen: Frozen, written: Mapping[str, Scenario], settings: Settings
+) -> dict[str, Scenario]:
+    generated = generate(frozen, seed=settings.seed, count=settings.explore)
+    return {name: scenario for name, scenario in generated.items() if name not in written}
 
 
 def _examine(
@@ -66,13 +78,20 @@ def _examine(
             installed = _install(frozen, start, Path(folder))
         except InstallError as error:
             return replace(start, error=str(error))
-        progress("Running the scenarios")
-        verdicts = verify_installed(frozen, installed, written, jitter=jitter)
+        progress("Generating scenarios")
+        generated = _generated(frozen, written, settings)
+        scenarios = {**written, **generated}
+        progress(f"Running {counted(len(scenarios), 'scenario')}")
+        verdicts = verify_installed(frozen, installed, scenarios, scripted=generated, jitter=jitter)
+        progress("Shrinking a difference")
+        saved = save_difference(frozen, installed, generated, verdicts, start.release.folder)
     return replace(
         start,
         interpreters=installed.versions,
-        scenarios=written,
-        written=verdicts,
+        scenarios=scenarios,
+        written=verdicts[: len(written)],
+        generated=verdicts[len(written) :],
+        saved=saved,
         coverage=coverage(frozen.spec, verdicts),
     )
 

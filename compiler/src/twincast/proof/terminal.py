@@ -29,7 +29,7 @@ def print_findings(findings: Findings) -> None:
     print_coverage(console, findings.coverage)
     console.print(Text(f"\n{conclusion(findings)}", "green" if findings.ok else "bold red"))
     if findings.saved:
-        print(f"The first generated one that differs was shrunk, and saved as {findings.saved}")
+        print(f"A generated one is saved as {findings.saved}. Run it again with --scenarios.")
 
 
 def conclusion(findings: Findings) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import groupby
 from typing import NamedTuple
 
 from .outcome import Problem, Sides, Verdict
@@ -23,10 +24,13 @@ def counted(number: int, noun: str) -> str:
 
 
 def tools_used(verdict: Verdict) -> list[str]:
-    return [
+    """In order, with calls in a row that ended alike told once."""
+    uses = [
         tool["name"] if tool["status"] == "ok" else f"{tool['name']} ({tool['status']})"
         for tool in (verdict.reference.result or {}).get("tools_used", [])
     ]
+    runs = [(use, len(list(repeats))) for use, repeats in groupby(uses)]
+    return [use if times == 1 else f"{use} ×{times}" for use, times in runs]
 
 
 def criteria_applied(verdict: Verdict) -> list[str]:
