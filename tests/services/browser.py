@@ -1,0 +1,34 @@
+"""A headless Chromium, driven by Playwright."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from playwright.sync_api import Browser, sync_playwright
+
+from .programs import SetupError, run_step
+
+_PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    program = _on_path() or _install()
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu", *_QUIET])
+
+
+def _on_path() -> str | None:
+    return next(filter(None, map(shutil.which, _PROGRAMS)), None)
+
+
+def _install() -> str | None:
+    """conda-forge has no Chromium, so only a Debian machine's root can be helped."""
+    if not shutil.which("apt-get") or os.geteuid() != 0:
+        raise SetupError("This needs Chromium. Install it, and put it on PATH.")
+    apt = ["apt-get", "--yes", "--option", "DPkg::Lock::Timeout=600"]
+    run_step("Updating Debian's package lists", *apt, "update")
+    run_step("Installing Chromium", *apt, "install", "--no-install-recommends", "chromium")
+    return _on_path()
