@@ -13,10 +13,9 @@ from typer.testing import CliRunner
 
 from twincast.cli import app
 from twincast.emit.build import build
+from twincast.explore.generate import generate
 from twincast.release.bundle.targets import PLATFORMS
 from twincast.snapshot import load_snapshot
-from twincast.verify.load import load_scenarios
-from twincast.verify.report import report_json
 from twincast.verify.runner import run_from_source
 from twincast.verify.verification import read_built_files, write_verification
 
@@ -27,8 +26,8 @@ PLAIN = {
     "package": {"engine": "dependency"},
     "model": {"provider": "openai-compatible", "name": "granite", "base_url": "${LLM_URL}"},
     "prompt": "Answer briefly.",
+    "tools": {"clock": {"mcp": {"command": ["${CLOCK}"], "tools": ["get_current_time"]}}},
 }
-GREETING = {"input": "Hi", "model": [{"say": "Hello"}]}
 
 LOOPBACK_ONLY = [
     "unshare",
@@ -54,7 +53,7 @@ def twincast():
 def depot(twincast, tmp_path_factory):
     """The zip of depot/, for every platform."""
     folder = shutil.copytree(Path(__file__).with_name("depot"), tmp_path_factory.mktemp("w") / "d")
-    twincast("verify", folder)
+    twincast("verify", folder, "--explore=0")
     platforms = [f"--platform={name}" for name in PLATFORMS]
     report = twincast("bundle", folder / "dist", "--out", folder / "depot.zip", *platforms)
     assert report["to_provide"] == []
@@ -62,32 +61,23 @@ def depot(twincast, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def plain_dist(twincast, tmp_path_factory):
-    """Makes a DIST whose record has the runs from source, which spares installing it."""
+def plain(twincast, tmp_path_factory):
+    """The zip, for this machine, of a workflow with no scenario and a server with no `package`.
 
-    def make(**changes):
-        folder = tmp_path_factory.mktemp("plain")
-        (folder / "workflow.yaml").write_text(json.dumps(PLAIN | changes))
-        (folder / "scenarios").mkdir()
-        (folder / "scenarios" / "greeting.yaml").write_text(json.dumps(GREETING))
-        if "tools" in changes:
-            twincast("lock", folder)
-        frozen = load_snapshot(folder)
-        verdicts = run_from_source(frozen, load_scenarios(frozen.spec, folder / "scenarios"))
-        release = build(frozen, folder / "dist")
-        findings = {"scenarios": report_json(frozen, verdicts)["scenarios"]}
-        write_verification(release, read_built_files(release), ok=True, findings=findings)
-        return release.folder
-
-    return make
-
-
-@pytest.fixture(scope="session")
-def plain(twincast, plain_dist):
-    """The zip of a workflow that depends on the engine, for this machine."""
-    dist = plain_dist()
-    twincast("bundle", dist, "--out", dist.parent / "plain.zip")
-    return dist.parent / "plain.zip"
+    Its record has the runs from source, which spares installing it.
+    """
+    folder = tmp_path_factory.mktemp("plain")
+    (folder / "workflow.yaml").write_text(json.dumps(PLAIN))
+    twincast("lock", folder, env={"CLOCK": str(Path(sys.executable).with_name("mcp-server-time"))})
+    frozen = load_snapshot(folder)
+    scenarios = generate(frozen, seed=7, count=1)
+    verdicts = run_from_source(frozen, scenarios, scripted=scenarios)
+    runs = [{"result": verdict.reference.result} for verdict in verdicts]
+    release = build(frozen, folder / "dist")
+    findings = {"seed": 7, "explore": 1, "scenarios": runs}
+    write_verification(release, read_built_files(release), ok=True, findings=findings)
+    twincast("bundle", release.folder, "--out", folder / "plain.zip")
+    return folder / "plain.zip"
 
 
 @pytest.fixture

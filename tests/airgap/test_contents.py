@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -82,7 +83,7 @@ def test_a_bundle_names_no_registry_and_no_folder_of_its_maker(depot):
 
 
 def test_the_same_wheels_give_the_same_bytes_from_a_mirror_with_a_password(
-    twincast, plain, plain_dist, unpack, tmp_path
+    twincast, plain, unpack, tmp_path
 ):
     passwords = HtpasswdFile(tmp_path / "htpasswd", new=True)
     passwords.set_password("reader", "open-sesame")
@@ -97,7 +98,8 @@ def test_the_same_wheels_give_the_same_bytes_from_a_mirror_with_a_password(
             "UV_DEFAULT_INDEX": f"http://reader:open-sesame@{HOST}:{port}/simple",
             "UV_CACHE_DIR": str(tmp_path / "cache"),
         }
-        dist, again = plain_dist(), tmp_path / "again.zip"
+        dist = shutil.copytree(plain.parent / "dist", tmp_path / "moved")
+        again = tmp_path / "again.zip"
         report = twincast("bundle", dist, "--out", again, env=mirror)
         elsewhere = ["--out", tmp_path / "other.zip", "--platform", "macos-arm64"]
         refusal = twincast("bundle", dist, *elsewhere, env=mirror, code=1)["error"]

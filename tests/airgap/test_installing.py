@@ -55,6 +55,7 @@ def test_packages_that_depend_on_the_engine_install_with_it(plain, unpack, insta
 
     assert installed.returncode == 0, installed.stderr
     assert installed.stdout.count("replayed 1 of 1 journals") == 2
+    assert "Not in this bundle: The program ${CLOCK}" in installed.stdout
     assert list((tmp_path / "relative").glob("lib/*/site-packages/twincast_runtime"))
 
 
@@ -81,8 +82,10 @@ def test_a_damaged_file_is_refused_before_anything_is_installed(
 
 
 def test_a_failed_self_test_leaves_the_folder_as_it_was(plain, unpack, install, tmp_path):
-    bundle, journal = unpack(plain), "journals/01-greeting.jsonl"
-    replace_and_vouch(bundle, journal, (bundle / journal).read_bytes().replace(b"Hello", b"Bye"))
+    bundle = unpack(plain)
+    [journal] = json.loads((bundle / "bundle.json").read_bytes())["journals"]
+    altered = (bundle / journal).read_bytes().replace(b'"text":"', b'"text":"Altered. ')
+    replace_and_vouch(bundle, journal, altered)
     (tmp_path / "empty").mkdir()
 
     failed = install(bundle, tmp_path / "empty", programs=())

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from twincast.emit.archives import write_zip
 from twincast.emit.release import SPEC_FILE
 from twincast.emit.render import json_document, render
+from twincast.explore.generate import generate
 from twincast.freeze.saved import parse_saved_spec
 from twincast.release.bundle import install
 from twincast.release.bundle.components import (
@@ -112,11 +113,17 @@ def assemble(verified: Verified, targets: Sequence[Target], scenarios: Path) -> 
 
 
 def _journals(frozen: Frozen, verified: Verified, scenarios: Path) -> dict[str, str]:
-    journals = record_journals(frozen, load_scenarios(frozen.spec, scenarios), verified.record)
+    """From the author's scenarios, or else from those that `verify` generated."""
+    record = verified.record
+    journals = record_journals(frozen, load_scenarios(frozen.spec, scenarios), record)
+    if not journals:
+        generated = generate(frozen, seed=record.get("seed", 0), count=record.get("explore"))
+        journals = record_journals(frozen, generated, record)
     if not journals:
         raise UsageError(
-            f"The self-test needs a scenario that was verified and that scripts every reply, and "
-            f"{scenarios} has none. Name the scenarios with --scenarios, or add one and verify."
+            "The self-test needs a scenario that was verified and that scripts every reply, and "
+            f"{scenarios} has none. Name the scenarios with --scenarios, or run "
+            f"`twincast verify {frozen.folder}`, which generates some."
         )
     return journals
 
