@@ -24,7 +24,7 @@ from twincast.release.bundle.servers import collect_servers, left_to_provide, st
 from twincast.release.bundle.targets import Target
 from twincast.release.bundle.wheels import Wheelhouse, pinned_requirements
 from twincast.snapshot import Frozen, as_frozen
-from twincast.verify.load import load_scenarios
+from twincast.verify.load import find_scenarios
 from twincast.verify.verification import VERIFICATION_FILE, Verified
 from twincast_runtime.errors import UsageError
 
@@ -115,7 +115,7 @@ def assemble(verified: Verified, targets: Sequence[Target], scenarios: Path) -> 
 def _journals(frozen: Frozen, verified: Verified, scenarios: Path) -> dict[str, str]:
     """From the author's scenarios, or else from those that `verify` generated."""
     record = verified.record
-    journals = record_journals(frozen, load_scenarios(frozen.spec, scenarios), record)
+    journals = record_journals(frozen, find_scenarios(frozen.spec, scenarios), record)
     if not journals:
         generated = generate(frozen, seed=record.get("seed", 0), count=record.get("explore"))
         journals = record_journals(frozen, generated, record)
