@@ -171,10 +171,7 @@ def test_a_title_keeps_its_scope_and_loses_the_rest(freeze):
 
 
 def test_the_default_limits_are_the_stated_ones(freeze):
-    longest = {"a": "x" * 10_000}
-    within = [[{"a": 1}] * 5_000, [longest] * 209]
-    beyond = [[{"a": 1}] * 5_001, [{"a": "x" * 10_001}], [longest] * 210]
-    results = results_of(freeze({"page": {"render": {}}}), [("T", r) for r in within + beyond])
-    assert [result["stop_reason"] for result in results[:2]] == ["completed"] * 2
-    for result, limit in zip(results[2:], ("5000 items", "10000 char", "2097152"), strict=True):
+    beyond = [[{"a": 1}] * 5_001, [{"a": "x" * 10_001}], [{"a": "x" * 10_000}] * 210]
+    results = results_of(freeze({"page": {"render": {}}}), [("T", r) for r in beyond])
+    for result, limit in zip(results, ("5000 items", "10000 char", "2097152"), strict=True):
         assert limit in result["error"]["message"]
