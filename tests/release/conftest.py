@@ -77,7 +77,8 @@ def publisher(tmp_path_factory):
         token = npm_token(npm)
         settings = [f"registry={npm.url}", f"{npm.url.removeprefix('http:')}:_authToken={token}"]
         (home / ".npmrc").write_text("\n".join([*settings, "audit=false", "update-notifier=false"]))
-        theirs = ("NPM_", "TWINE_", "PIP_", "GITHUB_", "ACTIONS_")
+        # Without bytecode, each of the many processes would spend seconds compiling.
+        theirs = ("NPM_", "TWINE_", "PIP_", "GITHUB_", "ACTIONS_", "PYTHONDONTWRITEBYTECODE")
         environment = {
             **{key: it for key, it in os.environ.items() if not key.upper().startswith(theirs)},
             **dict.fromkeys(("HOME", "USERPROFILE"), str(home)),

@@ -6,6 +6,7 @@ import os
 import shutil
 import sys
 import tarfile
+from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
@@ -20,8 +21,10 @@ from twincast.cli import app
 from twincast.emit.archives import write_zip
 from twincast.emit.engines import python_project
 from twincast.emit.release import read_release
+from twincast.release.publish.checks import check_installs
 from twincast.release.publish.npm import NpmRegistry
 from twincast.release.publish.pypi import PythonIndex
+from twincast.release.publish.registry import PublishError
 from twincast.snapshot import load_snapshot
 from twincast.verify.scenario import Scenario
 from twincast.verify.stage import Stage
@@ -99,12 +102,6 @@ def publish_and_lose(publisher, monkeypatch):
     return publish
 
 
-def verified(publisher, folder):
-    done = publisher.twincast("verify", folder)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return read_release(folder / "dist")
-
-
 def states(done):
     assert done.returncode == 0, done.stdout
     return [file["state"] for file in json.loads(done.stdout)["files"]]
@@ -113,7 +110,10 @@ def states(done):
 def test_a_pair_that_lost_pypi_midway_is_completed_and_runs_everywhere(
     publisher, workflow, publish_and_lose, use_everywhere
 ):
-    release = verified(publisher, workflow("inside", "1.0.0"))
+    folder = workflow("inside", "1.0.0")
+    verified = publisher.twincast("verify", folder)
+    assert verified.returncode == 0, verified.stdout + verified.stderr
+    release = read_release(folder / "dist")
     error = publish_and_lose(publisher.pypi, release.wheel_file, release.folder)
     assert f"Out: {release.tarball_file} on npm.\nNot confirmed: {release.wheel_file}" in error
     assert release.wheel_file not in publisher.stored()
@@ -125,9 +125,9 @@ def test_a_pair_that_lost_pypi_midway_is_completed_and_runs_everywhere(
 
 
 def test_a_pair_with_its_engine_apart_that_lost_npm_midway_is_completed_and_runs_everywhere(
-    publisher, workflow, publish_and_lose, use_everywhere
+    publisher, passed, publish_and_lose, use_everywhere
 ):
-    release = verified(publisher, workflow("apart", "1.0.0", package="{engine: dependency}"))
+    release = passed("apart", "1.0.0", package="{engine: dependency}")
     before = publisher.stored()
     refused = publisher.publish(release.folder)
     assert (refused.returncode, publisher.stored()) == (1, before)
@@ -140,6 +140,13 @@ def test_a_pair_with_its_engine_apart_that_lost_npm_midway_is_completed_and_runs
     # The engine is in both registries by now, so the option is no longer needed.
     assert states(publisher.publish(release.folder, "--json")) == ["uploaded", "uploaded"]
     use_everywhere(release)
+
+
+def test_a_package_that_runs_on_another_engine_fails_the_last_check(passed, tmp_path):
+    release = replace(passed("pinned", "1.0.0"), engine_version="99.0.0")
+    spec = load_snapshot(release.folder / "spec.json").spec
+    with pytest.raises(PublishError, match=f"on engine {VERSION}, and not .* on engine 99"):
+        check_installs(spec, release, [release.wheel, release.tarball], tmp_path)
 
 
 def test_twincast_s_own_release_uploads_what_is_missing(publisher, tmp_path):
