@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from twincast_runtime.spec import Agent, Criterion, Tool
+from twincast_runtime.spec import Agent, Criterion, ReportFlow, Tool
 from twincast_runtime.tools.corpus import search_corpus
 from twincast_runtime.values.json import Json, canonical
 from twincast_runtime.values.template import as_text, follow
@@ -17,15 +18,16 @@ from .replies import Keys
 from .sampler import Rank, Wish
 from .schemas import having, matching
 from .targets import Place, criteria_of
+from .wishes import Wishes
 
 _SOURCE = "guides/출처.md"
+_UNRENDERABLE = {"const": 1e21}
 _NO_SUCH_TOOL: Keys = {"call": {"no such tool": {}}}
 _BEYOND_ANY_BUDGET = {"input_tokens": 10**12, "output_tokens": 10**12}
 
 
 def draft_agent(drafter: Drafter, place: Place, agent: Agent, intent: Intent) -> Draft:
-    script = _AgentDraft(drafter, place, agent, intent).script()
-    return Draft(script, [*intent.input, drafter.sampler.declared(place.workflow["input_schema"])])
+    return _AgentDraft(drafter, place, agent, intent).draft()
 
 
 class _AgentDraft:
@@ -40,14 +42,45 @@ class _AgentDraft:
         self._grades: list[Keys] = []
         self._entries: dict[str, list[Keys]] = {}
         self._sources: dict[str, str] = {}
+        self._input = [*intent.input, self._sampler.declared(place.workflow["input_schema"])]
 
-    def script(self) -> Keys:
+    def draft(self) -> Draft:
+        flow = self._agent["report"]
         self._search_for_tools()
         for call in self._intent.calls:
-            self._call(call)
+            # A model that calls the renderer is refused. Only a report reaches it.
+            if flow and call.tool["name"] == flow["renderer"]["tool"] and not call.arguments:
+                self._report(flow, call)
+            else:
+                self._call(call)
+        if flow and self._intent.stop == "tool_error":
+            self._ask_for_report(flow)
         self._finish()
         turns = [replies.sometimes_retried(self._sampler, turn) for turn in self._turns]
-        return {"model": turns, "judge": self._grades, "tools": self._entries}
+        return Draft({"model": turns, "judge": self._grades, "tools": self._entries}, self._input)
+
+    def _ask_for_report(self, flow: ReportFlow) -> None:
+        shape = self._sampler.adopt(self._place.workflow["input_schema"])
+        request = self._sampler.somewhere(shape, matching(flow["rewriting"]["trigger"]))
+        self._input.append(Wish(Rank.NEEDED, request))
+
+    def _report(self, flow: ReportFlow, rendering: Call) -> None:
+        """The rewritten question and the title are left to the responder."""
+        self._ask_for_report(flow)
+        choose, nested = self._sampler.random.choice, Wishes(self._sampler).nested
+        cell = _UNRENDERABLE if rendering.fails else True
+        row = having(choose(flow["rows"]["columns"] or ["on_time"]), cell)
+        rows = nested(
+            choose(flow["rows"]["places"]), {"type": "array", "minItems": 1, "items": row}
+        )
+        self._call(
+            Call(self._tools[choose(flow["rows"]["sources"])], result=[Wish(Rank.AIM, rows)])
+        )
+        page = Wish(Rank.NEEDED, nested(choose(flow["renderer"]["places"]), matching("<p>")))
+        rendered = self._drafter.call(
+            self._place, replace(rendering, result=[*rendering.result, page])
+        )
+        self._entries.setdefault(rendering.tool["name"], []).append(rendered.script)
 
     def _search_for_tools(self) -> None:
         finder = self._agent["finder"]

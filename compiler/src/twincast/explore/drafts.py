@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from twincast_runtime.spec import Corpus, Spec, Tool
+from twincast_runtime.values.json import canonical
 
 from ..verify.endpoints import tool_endpoint
 from .intents import Call, Intent
@@ -37,7 +38,7 @@ class Drafter(NamedTuple):
     def call(self, place: Place, call: Call) -> Draft:
         """One call's entry under `tools`."""
         tool, sampler = call.tool, self.sampler
-        needs = [*call.arguments, sampler.declared(tool["input_schema"]), *self._usable(tool)]
+        needs = [*call.arguments, sampler.declared(tool["input_schema"]), *self._usable(call)]
         if inner := place.inside(self.spec, tool):
             draft = self.workflow(self, inner, self._inner_intent(inner, call))
             needs += [Wish(rank, having("input", schema)) for rank, schema in draft.needs]
@@ -63,9 +64,13 @@ class Drafter(NamedTuple):
             return replace(intent, stop="model_error")
         return replace(intent, calls=[Call(tool, fails=True) for tool in inner.workflow["tools"]])
 
-    def _usable(self, tool: Tool) -> list[Wish]:
+    def _usable(self, call: Call) -> list[Wish]:
         """What a tool needs of its arguments that its schema does not say."""
-        random = self.sampler.random
+        tool, random = call.tool, self.sampler.random
+        if tool["call_kind"] == "render" and not call.fails:
+            payload = self.sampler.value([self.sampler.declared(tool["call_spec"]["schema"])])
+            argument = tool["call_spec"]["argument"]
+            return [Wish(Rank.NEEDED, having(argument, {"const": canonical(payload)}))]
         if (corpus := self.corpus(tool)) and corpus["passages"]:
             _, text = random.choice(corpus["passages"])
             query = f"{text[:_QUERY_CHARACTERS]} {self.sampler.text()}"

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from random import Random
 from typing import Any
 
@@ -25,9 +24,10 @@ from .targets import Place, Target, reached_by, targets
 
 PREFIX = "generated/"
 
-_MOST_AIMED = 200
+# Without a count, aiming ends after this many requests, which is what a run's time goes on.
+_MOST_REQUESTS = 1500
 _USUAL_RANDOM = 8
-_BATCH = 12
+_BATCH = 8
 
 # The chance of an odd value at each attempt at a target. Odd values may stop a run short of it.
 _ODDNESS = (0.5, 0.5, 0.25, 0.25, 0, 0, 0, 0)
@@ -49,7 +49,14 @@ def generate(frozen: Frozen, *, seed: int = 0, count: int | None = None) -> dict
 
     Without `count`, there are as many as the targets take, and a few more.
     """
-    runs = _aimed(frozen, seed, _MOST_AIMED if count is None else count)
+    runs: dict[Target, Improvised] = {}
+    requests = 0
+    for target, run in _attempts(frozen, seed) if count != 0 else ():
+        requests += len(run.outcome.requests)
+        if target is not None:
+            runs[target] = run
+        if len(runs) == count or (count is None and requests >= _MOST_REQUESTS):
+            break
     scenarios = {_name(target): run.scenario for target, run in runs.items()}
     if count is None or len(scenarios) < count:
         scenarios |= _interrupted(frozen, runs.values())
@@ -81,32 +88,23 @@ def _draft(drafter: Drafter, place: Place, intent: Intent) -> Draft:
     return draft_graph(drafter, place, place.workflow["graph"], intent)
 
 
-def _aimed(frozen: Frozen, seed: int, most: int) -> dict[Target, Improvised]:
-    """Keeps a run if it reaches a target that no run before it did."""
-    unreached = dict.fromkeys(_plannable(frozen.spec))
-    queue = deque((target, 0) for target in unreached)
-    kept: dict[Target, Improvised] = {}
-    attempts_left = most * len(_ODDNESS)
-    while queue and len(kept) < most and attempts_left > 0:
-        batch = [queue.popleft() for _ in range(min(_BATCH, len(queue), most - len(kept)))]
-        attempts_left -= len(batch)
-        openings = {
-            _name(target): _opening(frozen.spec, [target], f"{seed} {target} {attempt}", attempt)
-            for target, attempt in batch
-        }
-        runs = complete(frozen, openings)
-        for target, attempt in batch:
-            run = runs[_name(target)]
-            reached = reached_by(run.outcome)
-            if new := [
-                each for each in (target, *unreached) if each in unreached and each in reached
-            ]:
-                kept[new[0]] = run
-                unreached = {each: None for each in unreached if each not in reached}
-            if attempt + 1 < len(_ODDNESS):
-                queue.append((target, attempt + 1))
-        queue = deque(entry for entry in queue if entry[0] in unreached)
-    return kept
+def _attempts(frozen: Frozen, seed: int) -> Iterator[tuple[Target | None, Improvised]]:
+    """Each aimed run, with a target that no run before it has reached, if there is one."""
+    unreached = _plannable(frozen.spec)
+    for attempt in range(len(_ODDNESS)):
+        waiting = unreached
+        while waiting:
+            batch, waiting = waiting[:_BATCH], waiting[_BATCH:]
+            openings = {
+                _name(aim): _opening(frozen.spec, [aim], f"{seed} {aim} {attempt}", attempt)
+                for aim in batch
+            }
+            for aim, run in zip(batch, complete(frozen, openings).values(), strict=True):
+                reached = reached_by(run.outcome)
+                new = [target for target in unreached if target in reached]
+                yield aim if aim in new else next(iter(new), None), run
+                unreached = [target for target in unreached if target not in reached]
+                waiting = [target for target in waiting if target not in reached]
 
 
 def _random(
@@ -156,8 +154,12 @@ def _with_fault(run: Improvised, fault: str) -> Scenario:
 
 
 def _plannable(spec: Spec) -> list[Target]:
+    """Tools come last, since they may be many and other runs reach some of them on the way."""
     interruptions = [Target("stop_reasons", reason) for reason in _FAULTS]
-    return [target for target in targets(spec) if target not in interruptions]
+    plannable = [target for target in targets(spec) if target not in interruptions]
+    return sorted(
+        plannable, key=lambda target: (target.kind != "stop_reasons", target.kind == "tools")
+    )
 
 
 def _opening(spec: Spec, aims: list[Target], seed: str, attempt: int) -> Opening:

@@ -14,7 +14,7 @@ from .drafts import Draft, Drafter
 from .intents import MOST_CALLS, Call, Intent
 from .replies import Keys
 from .sampler import Rank, Wish
-from .schemas import all_of
+from .schemas import all_of, keyword
 from .targets import Place
 from .wishes import PRESENT, Wishes
 
@@ -167,7 +167,9 @@ class _GraphDraft:
         count, results = _Count(Rank.LIKELY, _USUAL_COUNT), []
         for rank, schema in sorted(wished, key=lambda wish: -wish.rank):
             shape = self._sampler.list_shape([schema])
-            results.append(Wish(rank, all_of(shape.items)))
+            # A guard that is to find a pattern in the list finds it in any item.
+            is_planted = bool(keyword(self._sampler.parts([schema]), "pattern"))
+            results.append(Wish(rank, schema if is_planted else all_of(shape.items)))
             if shape.least or shape.most < count.value:
                 count = _Count(
                     rank, int(min(max(count.value, shape.least), shape.most, MOST_CALLS))

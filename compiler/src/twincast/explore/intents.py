@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from twincast_runtime.spec import DenyGuard, Guard, RedactGuard, Spec, Tool, Workflow
 
-from ..verify.endpoints import tool_endpoint
 from ..verify.steps import tool_named
 from .sampler import Rank, Sampler, Wish
 from .schemas import Schema, matching
@@ -15,6 +14,7 @@ from .targets import (
     Place,
     Target,
     blocking_guards,
+    can_fail,
     criteria_of,
     denies,
     places,
@@ -72,10 +72,13 @@ class Aim:
 
     def at(self, target: Target) -> None:
         """Adds a target to what the run is to reach."""
-        *path, name = target.name.split("/")
-        place, intent = Place(self._spec), self.intent
-        for step in path:
-            place, intent = self._descend(place, intent, _tool(place.workflow, step))
+        place, intent, name = Place(self._spec), self.intent, target.name
+        # A criterion's own name may hold a slash.
+        while "/" in name and (tool := tool_named(place.workflow, name.partition("/")[0])):
+            if tool["call_kind"] != "workflow":
+                break
+            place, intent = self._descend(place, intent, tool)
+            name = name.partition("/")[2]
         if target.kind == "tools":
             self._status(place, intent, _tool(place.workflow, name), target.state)
         elif target.kind == "guards":
@@ -96,7 +99,7 @@ class Aim:
     def _status(self, place: Place, intent: Intent, tool: Tool, status: str) -> None:
         guards = blocking_guards(place, tool)
         if status == "invalid":
-            intent.calls.append(Call(tool, [self._miss(tool["input_schema"])]))
+            intent.calls.append(Call(tool, self._invalid_arguments(tool)))
         elif status == "blocked" and guards:
             self.approve = False
             self._tool_guard(place, intent, self._random.choice(guards), tool)
@@ -183,7 +186,7 @@ class Aim:
             tool, name = _tool(workflow, node["tool"]), node["name"]
             is_workflow = tool["call_kind"] == "workflow"
             if reason == "tool_error":
-                if node["on_error"] is None and (is_workflow or tool_endpoint(tool)):
+                if node["on_error"] is None and (is_workflow or can_fail(tool)):
                     calls.append(Call(tool, fails=True, node=name))
             elif reason == "max_iterations" and node["kind"] == "repeat":
                 calls.append(Call(tool, times=node["max"] + 1, node=name))
@@ -194,6 +197,17 @@ class Aim:
                 calls.append(Call(tool, node=name, inner=Intent(stop=reason)))
         if calls := [call for call in calls if call.times <= MOST_CALLS]:
             intent.calls.append(self._random.choice(calls))
+
+    def _invalid_arguments(self, tool: Tool) -> list[Wish]:
+        """Arguments that miss the schema, or else fit it and would climb out of the URL's path."""
+        if tool["call_kind"] == "http" and self._random.random() < 0.5:
+            scope = Wishes(self._sampler)
+            for part in tool["call_spec"]["request"]["url"]["parts"]:
+                if not isinstance(part, str) and part["kind"] == "path":
+                    scope.through(part, [Wish(Rank.AIM, {"const": ".."})])
+            if climbing := scope.take("$"):
+                return climbing
+        return [self._miss(tool["input_schema"])]
 
     def _miss(self, document: Schema) -> Wish:
         return Wish(Rank.AIM, self._sampler.opposite(self._sampler.adopt(document)))

@@ -56,7 +56,9 @@ def save_difference(
     failed = [each for each in verdicts if each.name in generated and not each.passed]
     if not failed:
         return None
-    verdict = min(failed, key=lambda each: _size(_keys(generated[each.name])))
+    # After a few crashes a route gives up, so only the first of those is sure to have been run.
+    shrinkable = [each for each in failed if each.problems[0].kind in _SHRINKABLE]
+    verdict = min(shrinkable or failed[:1], key=lambda each: _size(_keys(generated[each.name])))
     scenario, problem = generated[verdict.name], verdict.problems[0]
 
     def failing(candidates: Mapping[str, Scenario]) -> list[str]:
@@ -65,7 +67,7 @@ def save_difference(
 
     if problem.kind in _SHRINKABLE:
         scenario = shrink(frozen, scenario, failing)
-    comment = f"Shrunk from {verdict.name}, which failed on the {problem.route} route."
+    comment = f"Saved from {verdict.name}, which failed on the {problem.route} route."
     text = scenario_text(_with_no_real_server(frozen.spec, scenario), comment)
     path = folder / f"difference-{sha256(text.encode()).hexdigest()[:8]}.yaml"
     folder.mkdir(parents=True, exist_ok=True)

@@ -127,11 +127,16 @@ def stop_reasons(spec: Spec, place: Place) -> list[str]:
         "invalid_input": workflow["input_schema"] not in (True, {}),
         "invalid_output": workflow["output_schema"] not in (True, {}, {"type": written_as}),
         "model_error": agent,
-        "tool_error": any(node.get("on_error", "") is None for node in nodes),
+        "tool_error": any(node.get("on_error", "") is None for node in nodes)
+        or (agent and agent["report"]),
         "timeout": sends and limits["seconds"] is not None,
         "cancelled": sends,
     }
     return [reason for reason, is_possible in possible.items() if is_possible]
+
+
+def can_fail(tool: Tool) -> bool:
+    return tool_endpoint(tool) is not None or tool["call_kind"] == "render"
 
 
 def denies(guard: Guard, *points: str) -> bool:
@@ -151,7 +156,7 @@ def _statuses(spec: Spec, place: Place, tool: Tool) -> list[str]:
     stops = set(stop_reasons(spec, inner)) if inner else set()
     possible = {
         "ok": True,
-        "error": tool_endpoint(tool) or stops.intersection(ENDINGS["error"]),
+        "error": can_fail(tool) or stops.intersection(ENDINGS["error"]),
         "invalid": _gets_arguments(place.workflow, tool),
         "blocked": blocking_guards(place, tool) or stops.intersection(ENDINGS["blocked"]),
     }

@@ -1,6 +1,6 @@
 """The stuff of generated values. The odd ones are those on which Python and JavaScript differ."""
 
-PLAIN_TEXTS = ("order", "blue river", "status report", "alpha", "north gate", "item")
+PLAIN_TEXTS = ("order", "blue river", "late parcel", "alpha", "north gate", "item")
 
 ODD_TEXTS = (
     "환불 정책",

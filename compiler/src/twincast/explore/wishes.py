@@ -51,6 +51,21 @@ class Wishes:
         for rank, schema in wishes:
             self._through(over, Wish(rank, {"type": "array", "items": schema}))
 
+    def nested(self, steps: Sequence[str | int | None], schema: Schema) -> Schema:
+        """Asks for `schema` at the end of a path. With `false`, the path is to have no value."""
+        if not steps:
+            return schema
+        step, rest = steps[0], steps[1:]
+        if isinstance(step, str):
+            return having(step, self.nested(rest, schema))
+        if schema is False:
+            return False if step is None else {"type": "array", "maxItems": step}
+        if step is None:
+            shape = self._sampler.list_shape([schema])
+            return _list_of(self.nested(rest, all_of(shape.items)), shape.least, shape.most)
+        prefix = [*[True] * step, self.nested(rest, schema)]
+        return {"type": "array", "minItems": step + 1, "prefixItems": prefix}
+
     def _through(self, template: Template, wish: Wish) -> None:
         rank, schema = wish
         if template["kind"] == "path":
@@ -80,7 +95,7 @@ class Wishes:
         for each in reversed(template["filters"]) if schema is not False else []:
             schema = {"const": canonical(self._sampler.value([wish]))} if each == "parse" else True
         name, *steps = template["steps"]
-        self.add(str(name), [Wish(rank, self._nested(steps, schema))])
+        self.add(str(name), [Wish(rank, self.nested(steps, schema))])
 
     def _through_text(self, template: TextTemplate, wish: Wish) -> None:
         paths = [part for part in template["parts"] if not isinstance(part, str)]
@@ -89,20 +104,6 @@ class Wishes:
             self._through_path(path, Wish(Rank.LIKELY, True))
             for pattern in patterns if index == 0 else []:
                 self._through_path(path, Wish(wish.rank, matching(pattern)))
-
-    def _nested(self, steps: Sequence[str | int | None], schema: Schema) -> Schema:
-        if not steps:
-            return schema
-        step, rest = steps[0], steps[1:]
-        if isinstance(step, str):
-            return having(step, self._nested(rest, schema))
-        if schema is False:
-            return False if step is None else {"type": "array", "maxItems": step}
-        if step is None:
-            shape = self._sampler.list_shape([schema])
-            return _list_of(self._nested(rest, all_of(shape.items)), shape.least, shape.most)
-        prefix = [*[True] * step, self._nested(rest, schema)]
-        return {"type": "array", "minItems": step + 1, "prefixItems": prefix}
 
 
 def outline(template: Template | None) -> Schema:
