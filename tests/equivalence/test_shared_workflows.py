@@ -18,6 +18,10 @@ from twincast_runtime.result import StopReason
 # These do the most at once, so here a race would show.
 JITTERS = {"graph": Jitter(0.03, seed=1), "nested": Jitter(0.03, seed=1)}
 
+# The eras of MCP differ in how they carry a structured result and a cancellation. A second server
+# for each of the others costs more than all its scenarios, and is left to the matrix.
+IN_BOTH_ERAS = ("streaming", "structured")
+
 each_workflow = pytest.mark.parametrize("folder", shared_workflows(), ids=lambda path: path.name)
 
 
@@ -25,8 +29,8 @@ each_workflow = pytest.mark.parametrize("folder", shared_workflows(), ids=lambda
 def verdicts_of(folder):
     packages = installed_packages(folder)
     scenarios = load_scenarios(packages.frozen.spec, folder / "scenarios")
-    jitter = JITTERS.get(folder.name)
-    return verify_installed(packages.frozen, packages.installed, scenarios, jitter=jitter)
+    options = {"jitter": JITTERS.get(folder.name), "both_eras": folder.name in IN_BOTH_ERAS}
+    return verify_installed(packages.frozen, packages.installed, scenarios, **options)
 
 
 @each_workflow

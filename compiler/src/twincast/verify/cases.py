@@ -54,11 +54,12 @@ def single_out(spec: Spec, cases: list[Case], references: Mapping[str, Outcome])
     return [replace(case, alone=case.name in alone) for case in cases]
 
 
-def alternate_eras(spec: Spec, cases: list[Case]) -> list[Case]:
+def alternate_eras(spec: Spec, cases: list[Case], *, both_eras: bool = True) -> list[Case]:
     """Shares the cases out between the two eras of MCP, each of which needs a server of its own.
 
     Cases take turns in the commonest setting, and so do those with approvals, which the eras ask
     for in different ways. Any other setting keeps to one era, and so starts one server.
+    Without `both_eras` the commonest does too.
     """
     settings = [(_setting(spec, case), case.scenario.caller) for case in cases]
     places = {setting: place for place, (setting, _) in enumerate(Counter(settings).most_common())}
@@ -66,7 +67,7 @@ def alternate_eras(spec: Spec, cases: list[Case]) -> list[Case]:
     marked = []
     for case, setting in zip(cases, settings, strict=True):
         approves = case.scenario.approve not in (None, [])
-        takes_turns = places[setting] == 0 or approves
+        takes_turns = (both_eras and places[setting] == 0) or approves
         turn = places[setting] + (seen[setting, approves] if takes_turns else 0)
         marked.append(replace(case, legacy=turn % 2 == 1))
         seen[setting, approves] += 1

@@ -37,16 +37,18 @@ def verify_installed(
     scripted: Container[str] = (),
     jitter: Jitter | None = None,
     patience: float = PATIENCE_SECONDS,
+    both_eras: bool = True,
 ) -> list[Verdict]:
     """One verdict a scenario, in their order.
 
     The scenarios named in `scripted` reach no real MCP server, whatever they leave out. `jitter`
     delays the replies to the packages, which must still equal the undisturbed run from source.
+    Without `both_eras`, only approvals get a second MCP server for the other protocol.
     """
     spec = frozen.spec
     cases = cases_of(spec, scenarios, scripted)
     references = asyncio.run(run_lane(spec, SourceRoute(frozen), cases, patience))
-    cases = alternate_eras(spec, single_out(spec, cases, references))
+    cases = alternate_eras(spec, single_out(spec, cases, references), both_eras=both_eras)
     routes: list[Route] = [CommandRoute(spec, installed, engine) for engine in ENGINES]
     routes += [McpRoute(spec, installed, engine) for engine in ENGINES]
 

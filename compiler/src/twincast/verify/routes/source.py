@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import json
 from collections.abc import AsyncIterator, Hashable, Mapping
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, redirect_stderr
 from typing import Any, TextIO
 
 from twincast_runtime import Pipeline, Snapshot
@@ -54,7 +54,9 @@ class SourceRoute:
 
         snapshot = Snapshot(self._frozen.spec, self._frozen.digest)
         pipeline: Pipeline[Any, Any] = Pipeline(snapshot, environ=environ)
-        try:
-            yield ask
-        finally:
-            await pipeline.aclose()
+        # The engine passes a real MCP server's log on to this process's standard error.
+        with redirect_stderr(stderr):
+            try:
+                yield ask
+            finally:
+                await pipeline.aclose()
