@@ -46,7 +46,7 @@ def write_scenarios(folder: Path, count: int) -> None:
 
 
 def verify(folder: Path, count: int) -> Cost:
-    command = [sys.executable, "-m", "twincast", "verify", str(WORKFLOW), "--json"]
+    command = [sys.executable, "-m", "twincast", "verify", str(WORKFLOW), "--json", "--explore=0"]
     places = ["--out", "dist", "--scenarios", "scenarios"]
     output, cost = measure([*command, *places], os.environ, folder)
     assert [scenario["ok"] for scenario in json.loads(output)["scenarios"]] == [True] * count
