@@ -66,7 +66,8 @@ def faults(call, *arguments, **keywords):
 
 def test_the_smallest_workflow_gets_every_default(freeze):
     spec = freeze().spec
-    assert spec["limits"] == {"iterations": 8, "tool_calls": 32, "seconds": 300}
+    budgets = {"tokens": None, "cost": None}
+    assert spec["limits"] == {"iterations": 8, "tool_calls": 32, "seconds": 300, **budgets}
     assert (spec["input_kind"], spec["output_kind"], spec["reads_clock"]) == ("text", "text", False)
     request = shown(spec["agent"]["model"]["request"])
     assert request["url"] == "<LLM_URL:base>/chat/completions"
