@@ -1,11 +1,13 @@
 """Two registries on loopback, and a publisher whose every setting leads to them."""
 
+import contextlib
 import os
 import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from services.registries import (
@@ -17,8 +19,10 @@ from services.registries import (
     running_verdaccio,
 )
 from support.packages import ROOT
+from typer.testing import CliRunner
 from uv import find_uv_bin
 
+from twincast.cli import app
 from twincast.emit.build import build
 from twincast.snapshot import load_snapshot
 from twincast.verify.verification import read_built_files, write_verification
@@ -35,12 +39,11 @@ class Publisher:
     secrets: list
 
     def run(self, *command, env=None):
-        """A variable that is None in `env` is unset. No output may hold a credential."""
-        merged = {**self.environment, **(env or {})}
+        """No output may hold a credential."""
         done = subprocess.run(
             command,
             cwd=self.home,
-            env={name: value for name, value in merged.items() if value is not None},
+            env={**self.environment, **(env or {})},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",
@@ -54,6 +57,16 @@ class Publisher:
 
     def publish(self, dist, *options, env=None):
         return self.twincast(*self.arguments(dist), *options, env=env)
+
+    def invoke(self, *arguments, env=None):
+        """The command in this process, which spares starting one."""
+        with (
+            contextlib.chdir(self.home),
+            mock.patch.dict(os.environ, {**self.environment, **(env or {})}, clear=True),
+        ):
+            done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+        self.check_output(done.output)
+        return done
 
     def arguments(self, dist):
         return ["publish", str(dist), "--pypi", self.pypi.url, "--npm", self.npm.url]

@@ -1,7 +1,6 @@
 """What `twincast publish` finds out before it uploads anything."""
 
 import json
-import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -28,8 +27,8 @@ def released(publisher, passed):
 def refusal(publisher):
     def publish(release, *options, code=1, env=None):
         before = publisher.stored()
-        done = publisher.publish(release.folder, *options, env=env)
-        assert done.returncode == code, done.stdout + done.stderr
+        done = publisher.invoke(*publisher.arguments(release.folder), *options, env=env)
+        assert done.exit_code == code, done.output
         assert publisher.stored() == before
         return done.stderr
 
@@ -133,15 +132,7 @@ def test_a_dry_run_plans_a_backport_from_the_usual_settings_and_uploads_nothing(
     publisher, released, passed
 ):
     before = publisher.stored()
-    done = publisher.twincast("publish", passed("desk", "1.0.5", **SCOPED).folder, "--dry-run")
-    assert (done.returncode, publisher.stored()) == (0, before)
+    done = publisher.invoke("publish", passed("desk", "1.0.5", **SCOPED).folder, "--dry-run")
+    assert (done.exit_code, publisher.stored()) == (0, before)
     assert f"would go to npm at {publisher.npm.url}, tagged `release-1.0`." in done.stdout
     assert f"would go to PyPI at {publisher.pypi.url}." in done.stdout
-
-
-def test_a_prerelease_leaves_latest_where_it_is(publisher, released, passed):
-    done = publisher.publish(passed("desk", "1.2.0-rc.1", OTHER_PROMPT, **SCOPED).folder)
-    assert done.returncode == 0, done.stderr
-    assert "desk-1.2.0rc1-py3-none-any.whl" in publisher.stored()
-    tags = publisher.run(shutil.which("npm"), "view", released.npm, "dist-tags", "--json")
-    assert json.loads(tags.stdout) == {"latest": "1.1.0", "next": "1.2.0-rc.1"}

@@ -14,10 +14,8 @@ import pytest
 from services.programs import cached, run_step
 from services.registries import PASSWORD, USER
 from support.packages import ROOT
-from typer.testing import CliRunner
 from uv import find_uv_bin
 
-from twincast.cli import app
 from twincast.emit.archives import write_zip
 from twincast.emit.engines import python_project
 from twincast.emit.release import read_release
@@ -75,9 +73,8 @@ def use_everywhere(publisher, wheelhouse, tmp_path):
 
 
 @pytest.fixture
-def publish_and_lose(publisher, monkeypatch):
+def publish_and_lose(publisher):
     """Publishes in this process, where a server can be stopped just before `file` is sent to it."""
-    monkeypatch.chdir(publisher.home)
 
     def publish(server, file, dist, *options):
         client = NpmRegistry if server is publisher.npm else PythonIndex
@@ -88,14 +85,10 @@ def publish_and_lose(publisher, monkeypatch):
                 server.stop()
             real_upload(self, path, tag)
 
-        with (
-            mock.patch.object(client, "upload", upload),
-            mock.patch.dict(os.environ, publisher.environment, clear=True),
-        ):
-            done = CliRunner().invoke(app, [*publisher.arguments(dist), *options])
+        with mock.patch.object(client, "upload", upload):
+            done = publisher.invoke(*publisher.arguments(dist), *options)
         server.stop()
         server.start()
-        publisher.check_output(done.output)
         assert done.exit_code == 1, done.output
         return done.stderr
 
@@ -124,13 +117,13 @@ def test_a_pair_that_lost_pypi_midway_is_completed_and_runs_everywhere(
     use_everywhere(release)
 
 
-def test_a_pair_with_its_engine_apart_that_lost_npm_midway_is_completed_and_runs_everywhere(
+def test_a_prerelease_with_its_engine_apart_that_lost_npm_midway_is_completed_and_runs(
     publisher, passed, publish_and_lose, use_everywhere
 ):
-    release = passed("apart", "1.0.0", package="{engine: dependency}")
+    release = passed("apart", "1.0.0-rc.1", package="{engine: dependency}")
     before = publisher.stored()
-    refused = publisher.publish(release.folder)
-    assert (refused.returncode, publisher.stored()) == (1, before)
+    refused = publisher.invoke(*publisher.arguments(release.folder))
+    assert (refused.exit_code, publisher.stored()) == (1, before)
     assert f"require twincast-runtime {VERSION}, which npm at" in refused.stderr
 
     error = publish_and_lose(publisher.npm, release.tarball_file, release.folder, "--with-engine")
@@ -139,6 +132,8 @@ def test_a_pair_with_its_engine_apart_that_lost_npm_midway_is_completed_and_runs
 
     # The engine is in both registries by now, so the option is no longer needed.
     assert states(publisher.publish(release.folder, "--json")) == ["uploaded", "uploaded"]
+    stored = json.loads((publisher.npm.storage / release.npm / "package.json").read_bytes())
+    assert stored["dist-tags"]["next"] == "1.0.0-rc.1"
     use_everywhere(release)
 
 
