@@ -188,6 +188,7 @@ async function converse(
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
       // A request has no socket to abort while its name is being looked up.
       signal.addEventListener("abort", reject, { once: true });
+      request.on("response", failOnReset);
       request.on("response", resolve).on("error", reject).on("close", reject);
       // Given the body, `end` would re-encode a content-disposition header.
       if (message.body !== null) request.write(message.body);
@@ -203,6 +204,21 @@ async function converse(
     request.destroy();
     throw error instanceof Failure ? error : new Failure("connection_lost");
   }
+}
+
+/** Node takes a reset for the proper end of a body that has no declared length. */
+function failOnReset(response: IncomingMessage): void {
+  const { socket } = response;
+  const fail = () => {
+    if (!response.complete) response.destroy(new Failure("connection_lost"));
+  };
+  // A reset that arrives with the last bytes is reported as an end, but leaves the socket no peer.
+  // TLS has an end of its own, which a harmless reset may follow.
+  const check = () => {
+    if (!("encrypted" in socket) && socket.remoteAddress === undefined) fail();
+  };
+  socket.prependListener("error", fail).prependListener("end", check);
+  response.once("close", () => socket.off("error", fail).off("end", check));
 }
 
 /** Every header is spelled out, so that neither engine's library adds one of its own. */

@@ -78,6 +78,9 @@ export class Child implements Channel {
     const [child, group] = start(this.#launch);
     const bytes = this.#limit;
     const overflow = () => this.#fail("too_large", { bytes });
+    child.stdout.on("end", () => {
+      this.ended = true;
+    });
     readLines(child.stdout, bytes, (line) => this.#receive(line), overflow);
     readLines(child.stderr, bytes, (line) => this.#relay(line));
     child.stdout.on("close", () => this.#fail("mcp_exited"));
@@ -100,7 +103,10 @@ export class Child implements Channel {
     const message = readMessage(line);
     if (message === null) {
       // Banners and logs are skipped, but an answer that cannot be read will not come again.
-      if (line.startsWith("{") && line.includes('"jsonrpc"')) this.#fail("mcp_protocol");
+      // One that the child's end has cut short is reported as that end.
+      if (!this.ended && line.startsWith("{") && line.includes('"jsonrpc"')) {
+        this.#fail("mcp_protocol");
+      }
       return;
     }
     const id = message.id ?? null;

@@ -80,6 +80,7 @@ class Child(asyncio.SubprocessProtocol):
         (self._output if fd == 1 else self._errors).feed(data)
 
     def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
+        self.ended |= fd == 1
         if fd != 0:
             self.pipe_data_received(fd, b"\n")
         if fd == 1:
@@ -101,7 +102,8 @@ class Child(asyncio.SubprocessProtocol):
         message = read_message(line)
         if message is None:
             # Banners and logs are skipped, but an answer that cannot be read will not come again.
-            if line.startswith("{") and '"jsonrpc"' in line:
+            # One that the child's end has cut short is reported as that end.
+            if not self.ended and line.startswith("{") and '"jsonrpc"' in line:
                 self._fail("mcp_protocol")
             return
         number = message.get("id")
