@@ -7,7 +7,7 @@
 import { UsageError } from "../errors.ts";
 import type { Pipeline } from "../pipeline.ts";
 import type { Result } from "../result.ts";
-import { canonical, type Json, JsonError, parse } from "../values/json.ts";
+import { canonical, type Json, JsonError, MAX_DEPTH, parse } from "../values/json.ts";
 import type { Invocation } from "./arguments.ts";
 import { type Caller, processCaller } from "./caller.ts";
 import { printError, printLine } from "./console.ts";
@@ -19,6 +19,7 @@ import { type Request, readRequest } from "./request.ts";
 const MAX_JOBS = 1024;
 // How far reading may get ahead of writing, which bounds the results held behind a slow line.
 const LINES_AHEAD_PER_JOB = 4;
+const NOT_JSON = 'It is not JSON, or is nested too deeply. Write one {"input": ...} a line.';
 
 /** `problem` says why the line was not run. */
 interface Answer {
@@ -120,10 +121,10 @@ function readLine(line: Buffer): Request {
   const text = decode(line);
   if (text === null) throw new UsageError("It is not UTF-8. Save the file as UTF-8.");
   try {
-    return readRequest(parse(text), ["session", "caller"]);
+    return readRequest(parse(text, MAX_DEPTH + 1), ["session", "caller"]);
   } catch (error) {
     if (!(error instanceof JsonError)) throw error;
-    throw new UsageError('It is not JSON. Write one {"input": ...} a line.');
+    throw new UsageError(NOT_JSON);
   }
 }
 

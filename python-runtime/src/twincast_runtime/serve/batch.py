@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from ..errors import UsageError
 from ..pipeline import Pipeline
 from ..result import Result
-from ..values.json import Json, JsonError, canonical, parse
+from ..values.json import MAX_DEPTH, Json, JsonError, canonical, parse
 from .arguments import Invocation
 from .caller import process_caller
 from .console import print_error, print_line
@@ -25,6 +25,7 @@ from .request import Request, read_request
 _MAX_JOBS = 1024
 # How far reading may get ahead of writing, which bounds the results held behind a slow line.
 _LINES_AHEAD_PER_JOB = 4
+_NOT_JSON = 'It is not JSON, or is nested too deeply. Write one {"input": ...} a line.'
 
 
 class _Answer(NamedTuple):
@@ -115,9 +116,9 @@ def _read_line(line: bytes) -> Request:
     if text is None:
         raise UsageError("It is not UTF-8. Save the file as UTF-8.")
     try:
-        return read_request(parse(text), ["session", "caller"])
+        return read_request(parse(text, MAX_DEPTH + 1), ["session", "caller"])
     except JsonError:
-        raise UsageError('It is not JSON. Write one {"input": ...} a line.') from None
+        raise UsageError(_NOT_JSON) from None
 
 
 class _Writer:

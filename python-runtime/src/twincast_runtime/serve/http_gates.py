@@ -6,17 +6,16 @@ import hashlib
 import hmac
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ..values.json import JsonError, canonical, parse
 from ..world.address import parse_address, zone
 from ..world.url import parse_authority
 from .http_settings import Audience, parse_origin
+from .reading import mcp_message
 
 _FOREIGN_HOST = (
     "This server does not answer to that host name. "
@@ -82,7 +81,7 @@ def check_body(app: ASGIApp, limit: int) -> ASGIApp:
         if body is None:
             await too_large(scope, receive, send)
             return
-        unread: list[Message] = [{"type": "http.request", "body": _well_formed(body)}]
+        unread: list[Message] = [{"type": "http.request", "body": mcp_message(body).encode()}]
 
         async def replay() -> Message:
             return unread.pop() if unread else await receive()
@@ -127,10 +126,3 @@ async def _read_body(request: Request, limit: int) -> bytes | None:
         if len(body) > limit:
             return None
     return bytes(body)
-
-
-def _well_formed(body: bytes) -> bytes:
-    """This SDK rejects a whole message for a lone surrogate, which `parse` replaces."""
-    with suppress(JsonError):
-        return canonical(parse(body.decode("utf-8-sig", errors="replace"))).encode()
-    return body

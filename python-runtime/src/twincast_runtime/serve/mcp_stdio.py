@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import suppress
 from typing import Any, cast
 
 import anyio
@@ -14,12 +13,11 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
 
 from ..pipeline import Pipeline
-from ..values.json import JsonError, canonical, parse
 from .caller import process_caller
 from .console import print_error
 from .mcp_server import build_server
 from .outcome import COMPLETED
-from .reading import STDIN, read_lines
+from .reading import STDIN, mcp_message, read_lines
 
 _MESSAGE_BYTES = 64 * 1024 * 1024
 
@@ -49,11 +47,7 @@ async def _read_messages(stop: asyncio.Event) -> AsyncIterator[str]:
         if len(line) > _MESSAGE_BYTES:
             print_error(f"A message is larger than {_MESSAGE_BYTES} bytes, so the server stops.")
             return
-        text = line.decode("utf-8-sig", errors="replace")
-        # This SDK rejects a whole message for a lone surrogate, which `parse` replaces.
-        with suppress(JsonError):
-            text = canonical(parse(text))
-        yield text
+        yield mcp_message(line)
 
 
 def _is_probe(message: SessionMessage) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import os
+import re
 import threading
 from collections.abc import AsyncGenerator, AsyncIterator
 from concurrent.futures import Future
@@ -11,11 +12,15 @@ from typing import Any
 
 from ..errors import UsageError
 from ..spec import Spec
+from ..values.json import MAX_DEPTH, JsonError, canonical, parse
 from .console import cause_of
 
 STDIN = "-"
 
 _CHUNK_BYTES = 65536
+# Less than the MCP SDK can read, and more than a message needs for the deepest input.
+_MESSAGE_DEPTH = 2 * MAX_DEPTH
+_STRING_OR_BRACKET = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|([\[{])|([\]}])', re.DOTALL)
 
 
 def text_limit(spec: Spec) -> int:
@@ -29,6 +34,37 @@ def decode(data: bytes) -> str | None:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         return None
+
+
+def mcp_message(data: bytes) -> str:
+    """Python's SDK rejects a whole message for a lone surrogate or deep nesting. Node's does not.
+
+    A pruned input is still too deep for a run, which refuses it by name.
+    """
+    text = data.decode("utf-8-sig", errors="replace")
+    try:
+        return canonical(parse(_pruned(text), _MESSAGE_DEPTH))
+    except JsonError:
+        return text
+
+
+def _pruned(text: str) -> str:
+    """Empties the lists and objects that are `_MESSAGE_DEPTH` deep."""
+    if text.count("[") + text.count("{") <= _MESSAGE_DEPTH:
+        return text
+    kept = []
+    depth = start = 0
+    for token in _STRING_OR_BRACKET.finditer(text):
+        if token[1]:
+            depth += 1
+            if depth == _MESSAGE_DEPTH:
+                kept.append(text[start : token.end()])
+                start = len(text)
+        elif token[2]:
+            if depth == _MESSAGE_DEPTH:
+                start = token.start()
+            depth -= 1
+    return "".join(kept) + text[start:]
 
 
 async def read_chunks(source: str, stop: asyncio.Event) -> AsyncIterator[bytes]:

@@ -39,7 +39,7 @@ _FAULTS = {
 }
 
 _STOPS = {
-    "input_not_json": "The input is not a JSON value.",
+    "input_not_json": "The input is not a JSON value, or is nested more than 64 levels deep.",
     "input_too_large": "The input is larger than {{ bytes }} bytes.",
     "input_schema": "The input does not match input_schema:\n{{ errors }}",
     "output_schema": "The output does not match output_schema:\n{{ errors }}",
