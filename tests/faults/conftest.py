@@ -1,0 +1,63 @@
+"""One workflow, one service and one server for each engine, shared by all tests of this folder."""
+
+import base64
+import threading
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from faults.servers import PATIENCE, Twins
+from faults.service import SEED, Service, seeded
+from support.packages import installed_packages
+
+HERE = Path(__file__).parent
+
+
+@pytest.fixture(scope="session")
+def secrets():
+    """Each has characters that the encodings spell differently."""
+    generator = seeded("secrets")
+    key, token = (base64.b64encode(generator.randbytes(24)).decode() for _ in range(2))
+    return {"LLM_KEY": f"{key}/+=", "TOKEN": f'{token} "?>\\'}
+
+
+@pytest.fixture(scope="session")
+def packages(secrets):
+    """Built with the secrets in the environment, as on a developer's machine."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in secrets.items():
+            patch.setenv(name, value)
+        return installed_packages(HERE / "workflow")
+
+
+@pytest.fixture(scope="session")
+def service():
+    with Service() as server:
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def variables(service, secrets):
+    return {
+        "SERVICE_URL": f"http://{service.address}",
+        "TWINCAST_ALLOW_LOCAL": service.address,
+        "CHILD": str(HERE / "child.mjs"),
+        **secrets,
+    }
+
+
+@pytest.fixture(scope="session")
+def running(packages, variables, tmp_path_factory):
+    with closing(Twins(packages.installed, variables, tmp_path_factory.mktemp("twins"))) as twins:
+        yield twins
+
+
+@pytest.fixture
+def twins(running, service):
+    """After each test, no connection is left open and both servers take the next call."""
+    print(f"FAULTS_SEED={SEED}")
+    yield running
+    assert service.is_left_alone(PATIENCE)
+    assert running.run("next")["final_output"] == "well"
