@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from decimal import Decimal
 from enum import IntEnum
 from random import Random
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from twincast_runtime.values.json import Json, canonical
 from twincast_runtime.values.template import ABSENT, Absent
@@ -16,8 +16,6 @@ from twincast_runtime.values.template import ABSENT, Absent
 from . import vocabulary
 from .patterns import text_for
 from .schemas import Part, Schema, Schemas, allowed_types, item_schemas, keyword, member_schemas
-
-_Item = TypeVar("_Item")
 
 # Wrong guesses allowed for one part of a value, for one set of wishes, and for the value in all.
 _GUESSES_FOR_A_PART = 12
@@ -82,11 +80,11 @@ class Sampler(Schemas):
     def is_odd(self) -> bool:
         return self.random.random() < self._oddness
 
-    def _pick(self, plain: Sequence[_Item], odd: Sequence[_Item]) -> _Item:
-        return self.random.choice(odd if self.is_odd() else plain)
-
     def _word(self) -> str:
-        return self._pick(vocabulary.PLAIN_TEXTS, vocabulary.ODD_TEXTS)
+        """Runs are few, so an odd text usually tries several things at once."""
+        if not self.is_odd():
+            return self.random.choice(vocabulary.PLAIN_TEXTS)
+        return "".join(self.random.sample(vocabulary.ODD_TEXTS, self.random.choice((1, 3, 6))))
 
     def _satisfy(self, schemas: list[Schema]) -> Json | Absent:
         self._last_guess = min(self._guesses + _GUESSES_FOR_A_SET, _GUESSES_IN_ALL)
@@ -152,7 +150,9 @@ class Sampler(Schemas):
 
     def _number(self, parts: list[Part], *, whole: bool) -> float:
         bounds: list[float] = [bound for name in _BOUNDS for bound in keyword(parts, name)]
-        number = self._pick(vocabulary.PLAIN_NUMBERS, vocabulary.ODD_NUMBERS)
+        number = self.random.choice(
+            vocabulary.ODD_NUMBERS if self.is_odd() else vocabulary.PLAIN_NUMBERS
+        )
         if bounds and self.random.random() < 0.8:
             # A changed comparison shows only at the bound itself.
             number = self.random.choice(_near(*self.random.choices(bounds, k=2)))
@@ -186,7 +186,8 @@ class Sampler(Schemas):
             wanted += [key for present in wanted for key in dependents.get(present, [])]
         members = {}
         for key in dict.fromkeys(wanted):
-            member = self._draw(member_schemas(parts, key), depth + 1)
+            below = max(depth + 1, _FULL_DEPTH) if key in vocabulary.ODD_KEYS else depth + 1
+            member = self._draw(member_schemas(parts, key), below)
             if member is not ABSENT:
                 members[key] = member
             elif key in required:
@@ -201,7 +202,7 @@ class Sampler(Schemas):
         patterns = [pattern for each in keyword(parts, "patternProperties") for pattern in each]
         keys += [text_for(pattern, self.random, odd=self.is_odd()) for pattern in patterns]
         if self.is_odd():
-            keys += self.random.sample(vocabulary.ODD_KEYS, 3)
+            keys += self.random.sample(vocabulary.ODD_KEYS, len(vocabulary.ODD_KEYS))
         if not declared or least > len(keys):
             names = keyword(parts, "propertyNames")
             keys += [self._key(names) for _ in range(min(max(least, 1), _LARGEST))]

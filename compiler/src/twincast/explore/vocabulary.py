@@ -30,16 +30,10 @@ ODD_TEXTS = (
 PLAIN_KEYS = ("note", "status", "name", "count")
 
 ODD_KEYS = (
-    "__proto__",
-    "constructor",
-    "toString",
-    "10",  # JavaScript lists keys like these first, by their number.
-    "2",
-    "",
-    "이름",
-    "😀",  # It sorts before the next by UTF-16 unit, and after it by code point.
-    "\uff5e",
-    "a.b/c~d",
+    *("__proto__", "constructor"),
+    *("10", "2"),  # JavaScript lists these first, and by their number.
+    *("😀", "\uff5e"),  # In this order by UTF-16 unit, and in the other by code point.
+    *("이름", "a.b/c~d", ""),
 )
 
 PLAIN_NUMBERS: tuple[float, ...] = (1, 2, 3, 7, 42, 250)

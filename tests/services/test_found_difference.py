@@ -1,0 +1,38 @@
+"""Exploring finds a drift that no written scenario shows, and saves a scenario that does."""
+
+from support.packages import ROOT
+
+from twincast.emit.build import build
+from twincast.explore.generate import generate
+from twincast.explore.shrink import save_difference
+from twincast.explore.vocabulary import ODD_KEYS
+from twincast.snapshot import load_snapshot
+from twincast.verify.install import install
+from twincast.verify.load import load_scenarios
+from twincast.verify.runner import verify_installed
+
+BY_UTF16_UNIT = b"Object.keys(members).sort()"
+BY_CODE_POINT = b"Object.keys(members).sort((a, b) => Buffer.from(a).compare(Buffer.from(b)))"
+
+
+def test_an_engine_that_sorts_keys_by_code_point_is_caught_and_the_case_is_saved(tmp_path):
+    frozen = load_snapshot(ROOT / "shared-fixtures" / "workflows" / "judge")
+    release = build(frozen, tmp_path / "dist")
+    installed = install(frozen.spec["package"], [release.wheel, release.tarball], tmp_path / "in")
+    chunks = [path for path in tmp_path.rglob("*js") if BY_UTF16_UNIT in path.read_bytes()]
+    assert chunks
+    for chunk in chunks:
+        chunk.write_bytes(chunk.read_bytes().replace(BY_UTF16_UNIT, BY_CODE_POINT))
+    written = load_scenarios(frozen.spec, frozen.folder / "scenarios")
+    generated = generate(frozen)
+
+    verdicts = verify_installed(frozen, installed, written | generated, scripted=generated)
+    path = save_difference(frozen, installed, generated, verdicts, tmp_path / "found")
+
+    assert all(verdict.passed for verdict in verdicts if verdict.name in written)
+    saved = load_scenarios(frozen.spec, path)
+    (verdict,) = verify_installed(frozen, installed, saved)
+    assert {problem.route for problem in verdict.problems} == {"node command", "node mcp"}
+    text = path.read_text(encoding="utf-8")
+    assert [key for key in ODD_KEYS if key and f'"{key}":' in text] == ["😀", "\uff5e"]
+    assert len(text) < 300
