@@ -1,4 +1,4 @@
-twincast: 2  # expect: invalid-value
+twincast: 0  # expect: invalid-value
 name: 7-eleven  # expect: invalid-name
 version: 1.10  # expect: invalid-version
 Description: Helps.  # expect: unknown-key

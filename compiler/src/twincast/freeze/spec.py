@@ -22,6 +22,7 @@ from .workflow import freeze_workflow
 
 def freeze_spec(document: Document, shared: Shared | None = None) -> tuple[Spec, list[Diagnostic]]:
     """The snapshot and any warnings. Raises WorkflowError with every fault in the files."""
+    document.refuse_newer_format()
     context = Context(document, list(document.faults), shared=shared or Shared())
     workflow, description = freeze_workflow(context)
     if not isinstance(document.root.value, dict):

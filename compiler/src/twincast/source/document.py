@@ -19,6 +19,8 @@ __all__ = ["Document", "KeyPath", "read_document"]
 
 Shape = TypeVar("Shape")
 
+_FORMAT = 1
+
 
 @dataclass
 class Document:
@@ -31,6 +33,15 @@ class Document:
     @property
     def data(self) -> Any:
         return self.root.to_json()
+
+    def refuse_newer_format(self) -> None:
+        """Comes before any other check, since a later format's keys would all look like faults."""
+        node = self.node(("twincast",))
+        if node is None or type(node.value) is not int or node.value <= _FORMAT:
+            return
+        cause = f"The file has format {node.value}, and this twincast reads format {_FORMAT}."
+        fix = f"Upgrade twincast. If the file was written for this one, set `twincast: {_FORMAT}`."
+        raise WorkflowError([self.diagnostic(("twincast",), "newer-format", cause, fix)])
 
     def validate(self, model: type[Shape]) -> Shape:
         instance, faults = self.read(model)

@@ -73,6 +73,7 @@ def _freeze_file(caller: Context, file: Path, chain: list[Path]) -> Included | N
 
     try:
         document = read_document(file)
+        document.refuse_newer_format()
     except WorkflowError as error:
         caller.diagnostics += error.diagnostics
         return None

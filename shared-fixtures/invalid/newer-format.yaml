@@ -1,0 +1,3 @@
+twincast: 2  # expect: newer-format
+name: from-the-future
+key_of_a_later_format: true
