@@ -53,6 +53,15 @@ def test_a_workflow_behaves_as_its_package_does(twincast, command_of, model, arg
     assert done.stdout == command_of("echo", "node").run(*arguments).stdout.decode()
 
 
+def test_a_paused_run_says_where_the_command_to_resume_it_is(twincast, model, tmp_path):
+    variables = {**model.variables, "TWINCAST_STATE_DIR": str(tmp_path)}
+    done = twincast("run", ECHO.with_name("gated.yaml"), "Hi", env=variables)
+    assert done.returncode == 3
+    *_, how, where = done.stderr.splitlines()
+    assert "gated-desk resume" in how
+    assert "twincast build" in where
+
+
 def test_a_bad_workflow_gets_diagnostics_and_builds_nothing(twincast, tmp_path):
     (tmp_path / "workflow.yaml").write_bytes(ECHO.read_bytes() + b"limitz: {}\n")
     done = twincast("build", ".")

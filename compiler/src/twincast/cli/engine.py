@@ -1,11 +1,17 @@
 """Runs a package's own subcommand on a workflow that has not been packaged."""
 
+import sys
 from pathlib import Path
 from typing import NoReturn
 
 import typer
 
 from twincast.cli.reporting import load
+
+_WHERE_RESUME_IS = (
+    "That command is in the workflow's packages. Run `twincast build` before you edit the "
+    "workflow, and install either package."
+)
 
 
 def run_in_engine(
@@ -17,9 +23,13 @@ def run_in_engine(
     from twincast_runtime.pipeline import Pipeline
     from twincast_runtime.serve.arguments import Invocation
     from twincast_runtime.serve.command import execute
+    from twincast_runtime.serve.outcome import APPROVAL_REQUIRED
     from twincast_runtime.snapshot import Snapshot
 
     frozen = load(workflow)
     pipeline = Pipeline[object, object](Snapshot(frozen.spec, frozen.digest))
     given = {name: value for name, value in options.items() if value is not None}
-    raise typer.Exit(asyncio.run(execute(pipeline, Invocation(command, operand, given))))
+    code = asyncio.run(execute(pipeline, Invocation(command, operand, given)))
+    if code == APPROVAL_REQUIRED and "--json" not in given:
+        print(_WHERE_RESUME_IS, file=sys.stderr)
+    raise typer.Exit(code)

@@ -60,7 +60,7 @@ def how_it_ended(verdict: Verdict) -> str | None:
     error = (verdict.reference.result or {}).get("error")
     if not error or not any(each.kind in ("script", "expectation") for each in verdict.problems):
         return None
-    return f"The run ended with {error['code']}: {error['message']}"
+    return f"The run ended with the error `{error['code']}`: {error['message']}"
 
 
 def side_headings(problem: Problem) -> tuple[str, str]:
