@@ -1,4 +1,4 @@
-"""Starts the example on loopback: PostgreSQL, the MCP facade and, without LLM_URL, a stand-in."""
+"""Starts the example on loopback: PostgreSQL, the MCP facade, a model and the console."""
 
 import argparse
 import os
@@ -8,6 +8,7 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Iterator
@@ -17,7 +18,9 @@ from pathlib import Path
 
 import psycopg
 import uvicorn
+from demo_users import with_demo_users
 from facade import Configuration, facade
+from hosting import GatewayError, hosted
 from postgres import PostgresError, find_initdb, temporary_cluster
 from psycopg import sql
 from psycopg.conninfo import make_conninfo
@@ -29,6 +32,7 @@ REQUESTS = {
     "E1001": "내 담당 선사 KPI를 HTML로 보여줘",
     "E1002": "Show the KPIs of E1001's team as a dashboard",
 }
+MODEL_VARIABLES = ("LLM_URL", "LLM_MODEL", "LLM_KEY")
 
 
 def load_database(superuser_url: str) -> str:
@@ -74,6 +78,31 @@ def started(tokens: dict[str, str]) -> Iterator[dict[str, str]]:
         yield variables
 
 
+@contextmanager
+def console(folder: Path, variables: dict[str, str], tokens: dict[str, str]) -> Iterator[str]:
+    """Gives the address of the gateway's console, with the switch between the users."""
+    # A workflow on a gateway sees only what is configured for it.
+    model = {name: f"${{{name}}}" for name in MODEL_VARIABLES if os.environ.get(name)}
+    with (
+        hosted(folder, model | variables, tokens) as (origin, own_tokens),
+        serving(with_demo_users(origin, own_tokens)) as front,
+    ):
+        yield f"{front}/console/"
+
+
+def keep_serving(variables: dict[str, str], tokens: dict[str, str]) -> None:
+    print("\nDeploying to a gateway ...", flush=True)
+    with (
+        tempfile.TemporaryDirectory(prefix="twincast-gateway-") as folder,
+        console(Path(folder), variables, tokens) as address,
+        suppress(KeyboardInterrupt),
+    ):
+        print(f"The console is at {address}")
+        print("The commands above work too, with any question. Ctrl-C stops it all.", flush=True)
+        while True:
+            time.sleep(60)
+
+
 def ask(user: str, variables: dict[str, str], pages: Path) -> bool:
     command = [sys.executable, "-m", "twincast", "run", str(HERE), REQUESTS[user]]
     command += ["--caller", user, "--artifacts", str(pages)]
@@ -84,7 +113,9 @@ def ask(user: str, variables: dict[str, str], pages: Path) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--once", action="store_true", help="stop after the two reports")
+    parser.add_argument(
+        "--once", action="store_true", help="stop after the two reports, with no console"
+    )
     parser.add_argument("--pages", type=Path, default=HERE / "dist" / "pages", metavar="DIR")
     options = parser.parse_args()
     if os.environ.get("LLM_URL") and not os.environ.get("LLM_MODEL"):
@@ -98,17 +129,14 @@ def main() -> int:
             for user, token in tokens.items()
         ]
         if not options.once:
-            print("\nStill running, so you can repeat those commands. Ctrl-C stops it.", flush=True)
-            with suppress(KeyboardInterrupt):
-                while True:
-                    time.sleep(60)
+            keep_serving(variables, tokens)
     return 0 if all(completed) else 1
 
 
 if __name__ == "__main__":
     try:
         sys.exit(main())
-    except PostgresError as error:
+    except (PostgresError, GatewayError) as error:
         sys.exit(str(error))
     except KeyboardInterrupt:
         sys.exit(130)

@@ -14,6 +14,7 @@ from twincast_runtime.serve.http_settings import Audience
 
 from .. import logs, metrics
 from ..access.door import Door
+from ..console.routes import build_console, is_console
 from ..refusal import Refusal
 from ..runs.desk import Desk
 from ..settings import Settings, SettingsFile
@@ -21,7 +22,10 @@ from .sessions import BODY_BYTES, Visit
 
 _METADATA = "/.well-known/oauth-protected-resource"
 _ENDPOINT = re.compile(r"/w/(?P<name>[\w-]+)(?:/(?P<version>[\w.-]+))?/mcp/?", re.ASCII)
-_NOTHING = "There is nothing at this path. A workflow is at /w/NAME/mcp or /w/NAME/VERSION/mcp."
+_NOTHING = (
+    "There is nothing at this path. A workflow is at /w/NAME/mcp or /w/NAME/VERSION/mcp, "
+    "and the console at /console/."
+)
 
 
 def build_app(
@@ -53,10 +57,15 @@ def build_app(
         await answer(scope, receive, send)
 
     guarded = check_audience(route, audience)
+    console = build_console(
+        door, desk, audience, lambda refused, path: refuse(refused, settings.current, path)
+    )
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        answer = console if is_console(scope["path"]) else guarded
         # A probe has no token, and calls the server by whatever name it likes.
-        answer = await _health(check_health) if scope["path"] == "/health" else guarded
+        if scope["path"] == "/health":
+            answer = await _health(check_health)
         await answer(scope, receive, send)
 
     return app

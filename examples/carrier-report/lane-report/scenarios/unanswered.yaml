@@ -1,0 +1,3 @@
+input: {lane: Europe}
+expect:
+  stop_reason: approval_required

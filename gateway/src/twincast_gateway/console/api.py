@@ -1,0 +1,150 @@
+"""The page's requests. They ship with the page, and are no contract for other clients."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, Field, FiniteFloat, ValidationError
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response, StreamingResponse
+from starlette.routing import Route, Router
+from starlette.types import ASGIApp
+
+from twincast_runtime.errors import UsageError
+from twincast_runtime.serve.http_gates import refusal
+from twincast_runtime.values.json import JsonError, parse
+
+from ..access.caller import Caller
+from ..refusal import Refusal
+from ..runs.desk import Desk
+from ..runs.feeds import News
+from ..store.records import Run
+from . import views
+
+PREFIX = "/console/api"
+
+_RUNS_A_PAGE = 30
+# Under a proxy's usual patience. The page then asks again, and its token is checked again.
+_FOLLOW_SECONDS = 25
+
+
+class _Start(BaseModel):
+    """`input` is as it was typed, since a browser would round the long integers of JSON."""
+
+    workflow: str
+    input: str
+    session: str | None = None
+
+
+class _Action(BaseModel):
+    """`leg` names the question that is answered."""
+
+    action: Literal["approve", "deny", "cancel", "collect"]
+    leg: Annotated[int, Field(ge=0, lt=2**31)] = 0
+
+
+class _Listing(BaseModel):
+    before: FiniteFloat | None = None
+
+
+_Shape = TypeVar("_Shape", bound=BaseModel)
+_Endpoint = Callable[[Desk, Caller, Request], Awaitable[Response]]
+
+
+def build_api(desk: Desk) -> ASGIApp:
+    """It needs `scope["caller"]`, and raises a `Refusal` before it has sent anything."""
+
+    def route(method: str, path: str, endpoint: _Endpoint) -> Route:
+        async def answer(request: Request) -> Response:
+            try:
+                return await endpoint(desk, request.scope["caller"], request)
+            except Refusal:
+                raise
+            except UsageError as error:
+                return refusal(400, str(error))
+
+        return Route(PREFIX + path, answer, methods=[method])
+
+    routes = [
+        route("GET", "/workflows", _list_workflows),
+        route("GET", "/runs", _list_runs),
+        route("POST", "/runs", _start),
+        route("GET", "/runs/{id}", _follow),
+        route("POST", "/runs/{id}", _act),
+    ]
+    return Router(routes, redirect_slashes=False)
+
+
+async def _list_workflows(desk: Desk, caller: Caller, request: Request) -> Response:
+    workflows = [views.workflow(each.spec) for each in await desk.workflows(caller)]
+    return JSONResponse({"caller": caller.name, "workflows": workflows})
+
+
+async def _list_runs(desk: Desk, caller: Caller, request: Request) -> Response:
+    before = _checked(_Listing, dict(request.query_params)).before
+    found = await desk.recent(caller, _RUNS_A_PAGE + 1, before)
+    page = found[:_RUNS_A_PAGE]
+    older = page[-1].started_at if len(found) > len(page) else None
+    return JSONResponse({"runs": [run.record() for run in page], "older": older})
+
+
+async def _start(desk: Desk, caller: Caller, request: Request) -> Response:
+    asked = await _read(_Start, request)
+    snapshot = await desk.workflow(caller, asked.workflow)
+    try:
+        value = asked.input if snapshot.spec["input_kind"] == "text" else parse(asked.input)
+    except JsonError as error:
+        raise UsageError(f"This workflow takes JSON, and the input is not: {error}.") from None
+    run = await desk.start(caller, snapshot, value, asked.session or None)
+    return JSONResponse(run.record(), 201)
+
+
+async def _follow(desk: Desk, caller: Caller, request: Request) -> Response:
+    """It erases nothing: the answer may be another client's, or may never reach the page."""
+    run = await desk.find(caller, request.path_params["id"])
+    lines = (json.dumps(line) + "\n" async for line in _story(desk, run))
+    unbuffered = {"x-accel-buffering": "no"}
+    return StreamingResponse(lines, media_type="application/x-ndjson", headers=unbuffered)
+
+
+async def _story(desk: Desk, run: Run) -> AsyncIterator[dict[str, Any]]:
+    """Each event from the run's start, and then the run as it stands."""
+    told: asyncio.Queue[News | None] = asyncio.Queue()
+    waiting = asyncio.create_task(desk.wait(run, _FOLLOW_SECONDS, told.put_nowait))
+    waiting.add_done_callback(lambda _: told.put_nowait(None))
+    try:
+        while (news := await told.get()) is not None:
+            yield {"event": views.event(news)}
+        yield {"run": views.run(waiting.result())}
+    finally:
+        waiting.cancel()
+
+
+async def _act(desk: Desk, caller: Caller, request: Request) -> Response:
+    asked = await _read(_Action, request)
+    run = await desk.find(caller, request.path_params["id"])
+    if asked.action == "cancel":
+        run = await desk.cancel(run)
+    elif asked.action != "collect":
+        run = await desk.answer(run, asked.leg, approved=asked.action == "approve")
+    elif run.state == "finished":
+        await desk.collect(run)
+    return JSONResponse(run.record())
+
+
+async def _read(shape: type[_Shape], request: Request) -> _Shape:
+    try:
+        return _checked(shape, parse((await request.body()).decode(errors="replace")))
+    except JsonError as error:
+        raise UsageError(f"The request is not JSON: {error}.") from None
+
+
+def _checked(shape: type[_Shape], value: object) -> _Shape:
+    try:
+        return shape.model_validate(value)
+    except ValidationError:
+        keys = ", ".join(shape.model_fields)
+        raise UsageError(f"The request is not of this console ({keys}). Reload the page.") from None

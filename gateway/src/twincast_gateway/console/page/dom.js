@@ -1,0 +1,31 @@
+// Building the page. A string only ever becomes a text node.
+
+export function byId(id) {
+  return document.getElementById(id);
+}
+
+/** `name` is a tag and its classes, such as "p.soft". A child that is null or false is left out. */
+export function element(name, ...children) {
+  const [tag, ...classes] = name.split(".");
+  const made = document.createElement(tag);
+  made.classList.add(...classes);
+  made.append(...children.filter(Boolean));
+  return made;
+}
+
+export function configured(node, properties) {
+  return Object.assign(node, properties);
+}
+
+export function button(name, label, onclick) {
+  return configured(element(name, label), { type: "button", onclick });
+}
+
+export function notice() {
+  return configured(element("p.notice"), { role: "alert" });
+}
+
+/** It can scroll, so the keyboard must be able to reach it. */
+export function codeBlock(text) {
+  return configured(element("pre", text), { tabIndex: 0 });
+}

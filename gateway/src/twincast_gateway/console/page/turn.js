@@ -1,0 +1,162 @@
+// One run on screen: what was asked, what is happening, and how it ended.
+
+import { button, codeBlock, configured, element, notice } from "./dom.js";
+import { isSettled, spending, standing } from "./record.js";
+import { report } from "./report.js";
+import { Trace } from "./trace.js";
+
+const ERASED = "The answer was collected or has expired. The gateway keeps only the run's record.";
+const PAUSE_SECONDS = 0.25;
+
+export class Turn {
+  #gateway;
+  #run;
+  #onChange;
+  #trace = new Trace();
+  #outcome = configured(element("div.outcome"), { ariaLive: "polite" });
+  #notice = notice();
+  #state = configured(element("span"), { role: "status" });
+  #spending = element("span");
+  #cancel = button("button.quiet", "Cancel run", () => this.#act("cancel"));
+  #watching = null;
+  #isComplete = false;
+  #isActing = false;
+
+  constructor(gateway, record, input, onChange) {
+    this.#gateway = gateway;
+    this.#onChange = onChange;
+    this.input = input;
+    const id = element("span.id", `${record.version} · ${record.run_id}`);
+    const footer = element("footer", this.#state, this.#spending, id, this.#cancel);
+    const card = element("div.card", this.#trace.node, this.#outcome, this.#notice, footer);
+    this.node = element("article.turn", input && element("p.asked", input), card);
+    configured(this.node, { tabIndex: -1, ariaLabel: `Run of ${record.workflow}` });
+    this.#drawRecord(record);
+  }
+
+  get isRunning() {
+    return !isSettled(this.#run);
+  }
+
+  reveal() {
+    this.node.focus({ preventScroll: true });
+    this.node.scrollIntoView({ block: "start" });
+  }
+
+  watch() {
+    this.unwatch();
+    if (this.#isComplete) return;
+    this.#watching = new AbortController();
+    this.#follow(this.#watching.signal);
+  }
+
+  unwatch() {
+    this.#watching?.abort();
+    this.#watching = null;
+  }
+
+  /** The run goes on whatever becomes of the connection, so a break is only waited out. */
+  async #follow(signal) {
+    let hadBreak = false;
+    while (!signal.aborted) {
+      let seconds = PAUSE_SECONDS;
+      try {
+        for await (const { event, run } of this.#gateway.follow(this.#run.run_id, signal)) {
+          if (signal.aborted) return;
+          if (hadBreak) this.#notice.textContent = "";
+          hadBreak = false;
+          if (event) this.#tell(event);
+          else if (isSettled(run)) return this.#settle(run);
+        }
+      } catch (error) {
+        if (signal.aborted) return;
+        this.#notice.textContent = error.message;
+        if (!error.mayPass) return;
+        hadBreak = true;
+        seconds = error.retrySeconds;
+      }
+      await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+    }
+  }
+
+  #tell(event) {
+    const isNews = this.#trace.tell(event);
+    if (!isNews || this.#run.state === "running") return;
+    // A paused run tells news only when it was answered elsewhere, or is first opened.
+    this.#outcome.replaceChildren();
+    if (this.#run.state !== "finished") {
+      this.#drawRecord({ ...this.#run, state: "running", stop_reason: null });
+    }
+  }
+
+  #settle(run) {
+    this.#trace.settle(run);
+    this.#drawRecord(run);
+    this.#outcome.replaceChildren(...this.#present(run).filter(Boolean));
+    if (!this.node.nextSibling) this.node.scrollIntoView({ block: "nearest" });
+    this.#onChange();
+    this.#isComplete = run.state === "finished";
+    if (!this.#isComplete || this.input === null) return;
+    // The answer is here, so the gateway can erase it. Should this fail, it expires by itself.
+    this.#gateway.act(run.run_id, "collect").catch(() => {});
+  }
+
+  #drawRecord(run) {
+    const { label, tone } = standing(run);
+    this.#run = run;
+    configured(this.#state, { className: `state ${tone}`, textContent: label });
+    this.#spending.textContent = spending(run);
+    this.#cancel.hidden = run.state === "finished";
+  }
+
+  #present({ result, leg, error_code: code }) {
+    if (result === null) return [element("p.soft", code && element("code", code), ERASED)];
+    if (result.pending) return [this.#question(result.pending, leg)];
+    const { output, error, draft, artifacts } = result;
+    return [
+      output && answer(output),
+      error && element("p.failure", element("code", error.code), error.message),
+      draft && element("details", element("summary", "The rejected answer"), answer(draft)),
+      ...artifacts.map(report),
+    ];
+  }
+
+  /** Neither button takes the focus, so that no key meant for a message can approve. */
+  #question({ tool, args }, leg) {
+    // The second half of a double click could land on the next question.
+    const answering = (action) => (click) => click.detail > 1 || this.#act(action, leg);
+    return element(
+      "div.approval",
+      element("h3", "Allow this call of ", element("code", tool), "?"),
+      codeBlock(args),
+      element(
+        "div.actions",
+        button("button.primary", "Approve", answering("approve")),
+        button("button", "Deny", answering("deny")),
+      ),
+    );
+  }
+
+  async #act(action, leg) {
+    if (this.#isActing) return;
+    this.#isActing = true;
+    this.#notice.textContent = "";
+    this.node.focus({ preventScroll: true });
+    try {
+      const record = await this.#gateway.act(this.#run.run_id, action, leg);
+      if (!this.#isComplete) {
+        this.#drawRecord(record);
+        this.#outcome.replaceChildren();
+        this.#onChange();
+      }
+    } catch (error) {
+      this.#notice.textContent = error.message;
+    }
+    this.#isActing = false;
+    if (this.#watching) this.watch();
+  }
+}
+
+function answer({ text, json }) {
+  return json === undefined ? element("p.answer", text) : codeBlock(json);
+}

@@ -1,0 +1,115 @@
+"""What is served under /console, to whom, and under which policy."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeAlias
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from twincast_runtime.serve.http_gates import check_audience, check_body, refusal
+from twincast_runtime.serve.http_settings import Audience
+
+from ..access.door import Door
+from ..refusal import Refusal
+from ..runs.desk import Desk
+from ..web.sessions import BODY_BYTES
+from .api import PREFIX, build_api
+
+Refuse: TypeAlias = Callable[[Refusal, str], Response]
+"""Answers a refusal at a path."""
+
+_PAGE = Path(__file__).parent / "page"
+_FRAME = "/console/frame.html"
+# Not the machine's own table: some versions of Windows call a script text/plain.
+_MEDIA_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+
+_EVERY_ANSWER = {
+    "cache-control": "no-store",
+    "referrer-policy": "no-referrer",
+    "x-content-type-options": "nosniff",
+}
+# With no Trusted Types policy to be had, the browser refuses any string as markup.
+_CONSOLE_POLICY = {
+    "content-security-policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; frame-src 'self'; frame-ancestors 'none'; base-uri 'none'; "
+        "form-action 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
+    ),
+    "cross-origin-opener-policy": "same-origin",
+}
+# A report inherits this. The allowlist closes what CSP does not govern, such as WebRTC.
+_REPORT_POLICY = {
+    "content-security-policy": (
+        "sandbox allow-scripts; default-src 'none'; script-src 'unsafe-inline'; "
+        "style-src 'unsafe-inline'; img-src data:; font-src data:; frame-ancestors 'self'; "
+        "base-uri 'none'; form-action 'none'"
+    ),
+    "connection-allowlist": "()",
+    "x-dns-prefetch-control": "off",
+}
+
+
+def is_console(path: str) -> bool:
+    return path == "/console" or path.startswith("/console/")
+
+
+def build_console(door: Door, desk: Desk, audience: Audience, refuse: Refuse) -> ASGIApp:
+    """The files are the same for everyone, and need no token. All else does."""
+    files = _read_files()
+    api = check_body(build_api(desk), BODY_BYTES)
+
+    async def admit(scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            scope["caller"] = await door.admit(Headers(scope=scope).get("authorization"))
+            await api(scope, receive, send)
+        except Refusal as refused:
+            await refuse(refused, scope["path"])(scope, receive, send)
+
+    guarded = check_audience(admit, audience)
+    nothing = refusal(404, "There is nothing at this path. The console is at /console/.")
+
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        path = scope["path"]
+        policy = _REPORT_POLICY if path == _FRAME else _CONSOLE_POLICY
+
+        async def send_with_policy(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(raw=list(message["headers"]))
+                headers.update(_EVERY_ANSWER | policy)
+                message = {**message, "headers": headers.raw}
+            await send(message)
+
+        if path.startswith(f"{PREFIX}/"):
+            _forget_own_origin(scope)
+            await guarded(scope, receive, send_with_policy)
+        else:
+            await files.get(path, nothing)(scope, receive, send_with_policy)
+
+    return app
+
+
+def _read_files() -> dict[str, Response]:
+    files = {
+        f"/console/{file.name}": Response(file.read_bytes(), media_type=_MEDIA_TYPES[file.suffix])
+        for file in _PAGE.iterdir()
+        if file.suffix in _MEDIA_TYPES
+    }
+    files["/console/"] = files.pop("/console/index.html")
+    files["/console"] = RedirectResponse("console/")
+    return files
+
+
+def _forget_own_origin(scope: Scope) -> None:
+    """The console's own page is never foreign. The host's name is still checked."""
+    headers = MutableHeaders(scope=scope)
+    if headers.get("origin", "").partition("://")[2] == headers.get("host"):
+        del headers["origin"]

@@ -1,0 +1,88 @@
+"""Workflows, events and runs as the page shows them.
+
+A JSON value leaves here as text. A browser would round its long integers, and a person must
+approve the very arguments that will be sent.
+"""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from twincast_runtime.serve.narration import printable
+from twincast_runtime.spec import Spec
+from twincast_runtime.values.json import Json, canonical
+
+from ..runs.feeds import News
+from ..store.records import Run
+
+_CONTROLS = {"string": "text", "integer": "number", "number": "number"}
+
+
+def workflow(spec: Spec) -> dict[str, Any]:
+    takes_json = spec["input_kind"] == "json"
+    return {
+        "name": spec["name"],
+        "version": spec["version"],
+        "description": spec["description"],
+        "remembers": bool(spec["agent"] and spec["agent"]["history_turns"]),
+        "schema": _indented(spec["input_schema"]) if takes_json else None,
+        "fields": _fields(spec["input_schema"]),
+    }
+
+
+def event(news: News) -> dict[str, Any]:
+    if news["type"] == "tool_call" and news["args"] is not None:
+        return {**news, "args": _indented(news["args"])}
+    return {**news}
+
+
+def run(run: Run) -> dict[str, Any]:
+    """`result` is None until the run settles, and again once its content is erased."""
+    result = None if run.outcome is None else _result(run.outcome["result"])
+    return {**run.record(), "leg": run.leg, "result": result}
+
+
+def _result(result: dict[str, Any]) -> dict[str, Any]:
+    pending = result.get("pending")
+    is_completed = result["stop_reason"] == "completed"
+    return {
+        "output": _output(result["final_output"]) if is_completed else None,
+        "draft": _output(result["draft"]) if "draft" in result else None,
+        "error": result["error"],
+        "pending": pending and {"tool": pending["tool"], "args": _indented(pending["args"])},
+        "artifacts": result.get("artifacts", []),
+    }
+
+
+def _output(value: Json) -> dict[str, str]:
+    return {"text": value} if isinstance(value, str) else {"json": _indented(value)}
+
+
+def _indented(value: Json) -> str:
+    lines = json.dumps(value, ensure_ascii=False, indent=2).split("\n")
+    return "\n".join(map(printable, lines))
+
+
+def _fields(schema: Any) -> list[dict[str, Any]]:
+    """A form for an object's properties. Any other input is typed as JSON."""
+    if not isinstance(schema, dict):
+        return []
+    required = schema.get("required", [])
+    return [
+        {"name": name, "required": name in required, **_control(member)}
+        for name, member in schema.get("properties", {}).items()
+        if member is not False
+    ]
+
+
+def _control(schema: Any) -> dict[str, Any]:
+    schema = schema if isinstance(schema, dict) else {}
+    kind = schema.get("type")
+    values = schema.get("enum", [True, False] if kind == "boolean" else [])
+    choices = [
+        {"label": value if isinstance(value, str) else canonical(value), "json": canonical(value)}
+        for value in values
+    ]
+    control = "choice" if choices else _CONTROLS.get(str(kind), "json")
+    return {"control": control, "choices": choices, "description": schema.get("description", "")}
