@@ -42,6 +42,7 @@ def find_scenarios(spec: Spec, place: Path) -> dict[str, Scenario]:
     for name, path in _files(place).items():
         try:
             document = read_document(path)
+            document.refuse_newer_format()
             scenarios[name] = _as_typed(spec, document, document.validate(Scenario))
         except WorkflowError as error:
             diagnostics += error.diagnostics

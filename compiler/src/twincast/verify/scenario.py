@@ -251,6 +251,7 @@ class Expectation(_Closed):
 class Scenario(Script):
     """A null in `env` leaves that variable unset. Without `approve`, nobody can be asked."""
 
+    twincast: Literal[1] = 1
     input: Any
     env: dict[str, str | None] = {}
     caller: str | None = None
