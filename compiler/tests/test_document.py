@@ -5,6 +5,7 @@ from pydantic import BaseModel, ConfigDict
 
 from twincast.diagnostics import WorkflowError
 from twincast.source.document import read_document
+from twincast.source.files import find_workflow_file
 
 
 class Step(BaseModel):
@@ -117,3 +118,10 @@ def test_a_file_that_cannot_be_read_is_refused_by_name(read, case):
 def test_what_pasting_brings_along_is_named(read, content, fix):
     with pytest.raises(WorkflowError, match=fix):
         read(content)
+
+
+@pytest.mark.parametrize("name", ["desk-1.0.0.tgz", "desk-1.0.0-py3-none-any.WHL", "."])
+def test_what_build_wrote_is_not_taken_for_a_broken_workflow(tmp_path, name):
+    (tmp_path / "spec.json").touch()
+    with pytest.raises(WorkflowError, match=r"(?s)no-workflow.*fix: .*spec\.json"):
+        find_workflow_file(tmp_path / name)

@@ -9,16 +9,25 @@ from ..diagnostics import Diagnostic, WorkflowError
 MAX_BYTES = 2 * 1024 * 1024
 
 WORKFLOW_NAMES = ("workflow.yaml", "workflow.yml")
+_ARCHIVES = (".whl", ".tgz", ".mcpb", ".zip")
 
 
 def find_workflow_file(path: Path) -> Path:
-    if not path.is_dir():
+    if not path.is_dir() and path.suffix.lower() not in _ARCHIVES:
         return path
     found = [path / name for name in WORKFLOW_NAMES if (path / name).exists()]
     if len(found) == 1:
         return found[0]
     if found:
         cause, fix = "The folder has both workflow.yaml and workflow.yml.", "Name the one you mean."
+    elif not path.is_dir():
+        cause = "This is a package, and not a workflow."
+        fix = "Name the workflow, or the built spec.json. `verify` also takes the built folder."
+    elif (path / "spec.json").exists():
+        cause, fix = (
+            "The folder has no workflow.yaml.",
+            f"For its snapshot, name {path / 'spec.json'}.",
+        )
     else:
         cause, fix = "The folder has no workflow.yaml.", "Name the file, or run `twincast init`."
     raise WorkflowError([Diagnostic("no-workflow", str(path), 1, 1, cause, fix)])
