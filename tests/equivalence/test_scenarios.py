@@ -173,3 +173,13 @@ def test_text_stays_as_it_was_typed(desk, tmp_path):
 
     assert (scenario.input, scenario.model[0].say) == ("0012345", "1.10")
     assert (scenario.tools["get_order"].text, scenario.expect.final_output) == ("true", "1.10")
+
+
+def test_a_scenario_may_state_its_format_and_any_other_is_refused(desk, tmp_path):
+    (tmp_path / "case.yaml").write_text("twincast: 1\ninput: Hi\n")
+    assert load_scenarios(desk.spec, tmp_path)["case"].input == "Hi"
+    (tmp_path / "case.yaml").write_text("twincast: 2\nkey_of_a_later_format: Hi\n")
+    (tmp_path / "other.yaml").write_text("twincast: one\ninput: Hi\n")
+    newer, invalid = faults(desk, tmp_path)
+    assert "newer-format: The file has format 2" in newer
+    assert "It must be 1." in invalid
