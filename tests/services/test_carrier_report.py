@@ -13,6 +13,7 @@ import pytest
 from support.packages import ENGINES, ROOT, installed_packages
 
 from services.postgres import find_initdb, postgres
+from twincast.snapshot import load_snapshot
 from twincast.verify.load import load_scenarios
 from twincast.verify.runner import run_from_source
 
@@ -153,6 +154,13 @@ def test_the_examples_scenarios_pass():
     frozen = installed_packages(EXAMPLE).frozen
     verdicts = run_from_source(frozen, load_scenarios(frozen.spec, EXAMPLE / "scenarios"))
     assert [verdict.problems for verdict in verdicts] == [[]] * 4
+
+
+def test_the_graph_beside_it_waits_for_approval():
+    folder = EXAMPLE / "lane-report"
+    frozen = load_snapshot(folder)
+    verdicts = run_from_source(frozen, load_scenarios(frozen.spec, folder / "scenarios"))
+    assert [verdict.problems for verdict in verdicts] == [[]]
 
 
 def test_one_command_starts_it_all_with_no_model(tmp_path):

@@ -209,9 +209,10 @@ def test_a_refused_token_is_explained_and_costs_no_conversation(door, site):
 
     door.get_by_role("textbox", name="Message to").fill("Second")
     site.report("token", "revoke", token)
-    door.keyboard.press("Enter")
+    door.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     expect(door.get_by_role("alert")).to_contain_text("revoked")
     sign_in(door, site.token("carol", "bank"))
+    door.get_by_role("button", name="Send").click()
     expect(last_run(door)).to_contain_text("turn 2: Second")
 
     door.get_by_role("button", name="Sign out").click()
