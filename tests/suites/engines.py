@@ -12,6 +12,7 @@ from pathlib import Path
 from regress import RegressError
 
 from twincast.freeze.corpus.alphabet import alphabet
+from twincast_runtime.providers.event_stream import event_data
 from twincast_runtime.values import json as values
 from twincast_runtime.values import numbers, regex, text
 from twincast_runtime.values.schema import schema_errors
@@ -63,6 +64,7 @@ OPERATIONS = {
     "percent_encode": text.percent_encode,
     "tokens": lambda source: Tokenizer(alphabet()).tokens(source),
     "decode": lambda digits, label: decode(bytes.fromhex(digits), label),
+    "event_data": event_data,
     "sum": numbers.total,
     "sort_numbers": lambda given: numbers.ascending(given, float),
     "regex_search": regex.search,

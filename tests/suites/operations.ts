@@ -1,5 +1,6 @@
 /** The Node half of `engines.py`, which bundles this file and defines two constants ahead of it. */
 
+import { eventData } from "../../node-runtime/src/providers/event-stream.ts";
 import type { Alphabet, PathTemplate } from "../../node-runtime/src/spec/index.ts";
 import type { Json, JsonObject } from "../../node-runtime/src/values/json.ts";
 import * as values from "../../node-runtime/src/values/json.ts";
@@ -53,6 +54,7 @@ const OPERATIONS: Record<string, (...given: never[]) => unknown> = {
   percent_encode: text.percentEncode,
   tokens: (source: string) => new Tokenizer(ALPHABET).tokens(source),
   decode: (digits: string, label: string) => decode(Buffer.from(digits, "hex"), label),
+  event_data: eventData,
   sum: numbers.total,
   sort_numbers: (given: number[]) => numbers.ascending(given, Number),
   regex_search: regex.search,

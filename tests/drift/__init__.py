@@ -1,0 +1,1 @@
+"""Plants differences between the engines, to see whether the tests notice."""

@@ -1,0 +1,84 @@
+"""The divergences: slips that a port or a later edit could make in one engine and not the other."""
+
+from typing import NamedTuple
+
+PYTHON = "python-runtime/src/twincast_runtime"
+NODE = "node-runtime/src"
+
+FUZZ = "tests/fuzz/test_engines.py"
+STREAMS = "tests/fuzz/test_parsers.py::test_the_engines_read_damaged_json_and_event_streams_alike"
+VECTORS = "tests/test_values.py::test_engine_gives_the_expected_answer"
+WORLD = "tests/world/test_world_cases.py::test_both_engines_give_the_shared_answer"
+FAILURE = (
+    "tests/surfaces/test_package_command.py"
+    "::test_a_run_that_fails_prints_its_stop_reason_and_no_output"
+)
+RELAY = "tests/surfaces/test_relay.py::test_modern_headers_follow_the_body_and_the_tools_schema"
+
+
+class Plant(NamedTuple):
+    """`before` stands once in `file`, within one line. `likeliest` is the test to try first."""
+
+    name: str
+    file: str
+    before: str
+    after: str
+    likeliest: str = FUZZ
+
+    @property
+    def path(self):
+        return f"{PYTHON if self.file.endswith('.py') else NODE}/{self.file}"
+
+
+PLANTS = [
+    Plant("slash-kept-in-url", "values/text.py", 'safe=""', 'safe="/"', VECTORS),
+    Plant("unicode-trim", "values/text.py", r'text.strip(" \t\r\n")', "text.strip()", VECTORS),
+    Plant("any-as-all", "values/condition.py", "return any(holds", "return all(holds"),
+    Plant("length-in-utf16", "values/text.ts", "return count;", "return text.length;", VECTORS),
+    Plant("marks-not-encoded", "values/text.ts", "/[!'()*]/g", "/[!'()]/g", VECTORS),
+    Plant("one-call-too-many", "harness/admission.py", '>= guard["limit"]', '> guard["limit"]'),
+    Plant("tokens-by-character", "harness/tokens.py", "len(text.encode())", "len(text)"),
+    Plant("tool-budget-early", "harness/policy.py", "spent > limit", "spent >= limit"),
+    Plant("weights-ignored", "harness/judge.py", 'criterion["weight"] * score', "score"),
+    Plant(
+        "output-not-redacted",
+        "harness/output.ts",
+        'redacted(frame, "output", original)',
+        "original",
+    ),
+    Plant("threshold-exclusive", "harness/judge.ts", "score >= judge", "score > judge"),
+    Plant("one-retry-short", "harness/decide.ts", "> judge.retries", ">= judge.retries"),
+    Plant(
+        "repeats-ignore-arguments", "harness/admission.ts", "? call.args : null", "? null : null"
+    ),
+    Plant(
+        "port-ignored",
+        "graph/interpreter.py",
+        ' and edge["port"] in (None, ports[edge["source"]])',
+        "",
+    ),
+    Plant("one-pass-short", "graph/calls.py", 'range(node["max"])', 'range(node["max"] - 1)'),
+    Plant("last-port-wins", "graph/interpreter.ts", "node.ports.find(", "node.ports.findLast("),
+    Plant("index-within-wave", "graph/calls.ts", "index: start + offset", "index: offset"),
+    Plant("400-is-success", "tools/http.py", '["status"] >= 400', '["status"] > 400'),
+    Plant("worst-hit-first", "tools/corpus.py", "-each[1]", "each[1]"),
+    Plant("text-parsed-as-json", "tools/http.ts", "structured || reply", "structured && reply"),
+    Plant("refusal-is-error", "tools/outcome.ts", 'path_value: "invalid"', 'path_value: "error"'),
+    Plant("empty-content-not-null", "providers/chat.py", '["text"] or None', '["text"]'),
+    Plant("bare-cr-ignored", "providers/event_stream.py", r'.replace("\r", "\n")', "", STREAMS),
+    Plant("fragments-overwritten", "providers/chat.ts", "call.arguments += ", "call.arguments = "),
+    Plant("data-trimmed", "providers/event-stream.ts", '.replace(/^ /, "")', ".trim()", STREAMS),
+    Plant("keys-not-capitalized", "report/keys.py", "map(_capitalized, others)", "others"),
+    Plant("first-rows-taken", "report/rows.ts", "frame.evidence.toReversed()", "frame.evidence"),
+    Plant("bom-kept", "world/body.py", '"utf-8-sig"', '"utf-8"'),
+    Plant("429-not-retried", "world/exchange.py", "in (408, 429)", "in (408,)"),
+    Plant("shortest-secret", "world/secrets.py", ">= _SHORTEST", "> _SHORTEST", WORLD),
+    Plant("second-question-mark", "world/message.ts", '? "&" : "?"', '? "?" : "?"'),
+    Plant("secret-in-model-text", "world/live.ts", "secrets.scrub(decoded.text)", "decoded.text"),
+    Plant("failure-exits-zero", "serve/outcome.py", "else STOPPED", "else COMPLETED", FAILURE),
+    Plant("reason-not-printed", "serve/outcome.ts", "${result.stop_reason}: ", "", FAILURE),
+    Plant(
+        "header-in-latin1", "relay/modern-headers.ts", "from(text)", 'from(text, "latin1")', RELAY
+    ),
+    Plant("session-of-any-caller", "pipeline.ts", "name, caller, session]", "name, null, session]"),
+]

@@ -1,0 +1,1 @@
+"""The differential fuzzer. `run.py` says how its parts fit."""

@@ -1,0 +1,124 @@
+"""Plays runs on the Python engine, and keeps the replies that were made up for them.
+
+Only the socket is replaced, at `Connections.send`. `node_engine.ts` mirrors this file.
+"""
+
+import json
+import traceback
+from unittest.mock import patch
+
+from twincast_runtime import Pipeline
+from twincast_runtime.errors import UsageError
+from twincast_runtime.harness.start import run_to_result
+from twincast_runtime.snapshot import Snapshot
+from twincast_runtime.values.json import canonical
+from twincast_runtime.world.connections import Connections
+from twincast_runtime.world.failure import Failure
+from twincast_runtime.world.journal import Journal
+from twincast_runtime.world.recording import Recording, read_recording
+
+from .services import Services
+
+_REPORT_REQUESTS = ("Chart the stock.", "재고 보고서", "An HTML report, please")
+
+
+class _Memory:
+    location = "journal"
+
+    def __init__(self, opening):
+        self.lines = [canonical(opening)]
+
+    async def append(self, record, durable):
+        self.lines.append(canonical(record))
+        return True
+
+
+async def improvise_runs(dice, frozen, environ, count):
+    """Gives each run's script, from which Node plays it, and what was observed of it."""
+    snapshot = Snapshot(frozen.spec, frozen.digest)
+    pipeline = Pipeline(snapshot, environ=environ)
+    played = []
+    for number in range(count):
+        services = Services(dice, frozen.spec)
+        script = _opening(dice, frozen.spec, services) | {"id": f"{number:032x}"}
+        seen = {"events": [], "requests": {}}
+        with patch.object(Connections, "send", _socket(services, script, seen)):
+            try:
+                await _play(dice, snapshot, pipeline, script, seen)
+            except Exception:
+                seen["crash"] = traceback.format_exc()
+        played.append((script, seen))
+    await pipeline.aclose()
+    return played
+
+
+def _opening(dice, spec, services):
+    given = services.instance(spec["input_schema"])
+    if spec["agent"] and spec["agent"]["report"] and dice.chance(0.8):
+        given = dice.choice(_REPORT_REQUESTS)
+    return {
+        "input": json.dumps(given),
+        "session": dice.choice((None, "a", "a", "a", "../b")),
+        "caller": dice.choice((None, "김 E1", "김 E1")),
+        "resume": dice.chance(0.7),
+        "approvals": {},
+        "replies": {},
+        "journal": None,
+    }
+
+
+def _socket(services, script, seen):
+    async def send(connections, message, route, limit):
+        step = message.headers["twincast-step"]
+        body = None if message.body is None else message.body.decode("latin-1")
+        request = [message.method, *message.url.origin, message.url.target, message.headers, body]
+        seen["requests"].setdefault(step, []).append(request)
+        replies = script["replies"].setdefault(step, [])
+        try:
+            reply = services.answer(message)
+        except Exception:
+            # The engine would turn this into a fault, and hide it.
+            seen["crash"] = traceback.format_exc()
+            raise
+        if isinstance(reply, str):
+            replies.append(reply)
+            raise Failure(reply)
+        replies.append([reply.status, reply.headers, reply.body.decode("latin-1")])
+        return reply
+
+    return send
+
+
+async def _play(dice, snapshot, pipeline, script, seen):
+    async def approve(request):
+        answer = dice.choice((True, True, True, False, None))
+        return script["approvals"].setdefault(canonical(request), answer)
+
+    identity = {"session": script["session"], "caller": script["caller"]}
+    opening = pipeline.begin(json.loads(script["input"]), identity) | {"run_id": script["id"]}
+    sink = _Memory(opening)
+    options = {"on_event": seen["events"].append, "approve": approve}
+    seen["result"] = await pipeline.carry_out(Recording(opening), sink, options)
+    if seen["result"]["stop_reason"] == "approval_required":
+        recording = read_recording(sink.location, sink.lines, snapshot.digest)
+        options["approve"] = script["resume"]
+        seen["resumed"] = await pipeline.carry_out(recording, sink, options)
+    if dice.chance(0.15):
+        script["journal"] = _damaged(dice, sink.lines)
+        seen["replayed"] = await _replay(snapshot, script["journal"], sink)
+
+
+def _damaged(dice, lines):
+    place = dice.randrange(len(lines))
+    line = lines[place]
+    bent = [json.dumps(dice.bend(json.loads(line)))]
+    stand_in = dice.choice(([line], [], [line, line], [dice.splinter(line)], bent, bent, bent))
+    return [*lines[:place], *stand_in, *lines[place + 1 :]]
+
+
+async def _replay(snapshot, lines, sink):
+    try:
+        recording = read_recording(sink.location, lines, snapshot.digest)
+    except UsageError as error:
+        return {"refused": str(error)}
+    return await run_to_result(snapshot, Journal(recording, None, sink), lambda event: None)

@@ -1,0 +1,179 @@
+"""Plays every model and service of a run, as bytes. Most replies are sound, so runs go deep."""
+
+import json
+
+from twincast.explore.sampler import Sampler
+from twincast.verify.providers import WIRE_FORMATS
+from twincast.verify.providers.turn import Call, Event, Turn
+from twincast.verify.steps import parse_step, workflow_at
+from twincast_runtime.world.message import Response
+
+from .dice import KEYS, NUMBERS
+
+_FAULTS = ("unreachable", "connection_lost", "undecodable")
+_STATUSES = (204, 301, 303, 307, 400, 401, 404, 408, 429, 500, 503)
+_LOCATIONS = ("/moved?a=b#c", "../up/./é", "//other.invalid/", "?q", "", "http://[", "a b")
+_CHARSETS = ("utf-8-sig", "euc-kr", "shift_jis", "latin1", "windows-1252", "utf-16")
+_URLS = ("http://a.invalid/", "HTTPS://B.Invalid:443/a/../", "http://例え.example/?", "//a.invalid")
+_SCORES = (0, 0.3, 0.5, 0.7, 0.7, 0.9, 1, 1.0, 1)
+_TITLES = ('"Stock report"', "재고 현황 차트", "Stock: Stock", "<b>Stock</b>", "Which?", "NONE")
+
+# What each provider wants back unchanged: where it goes in a whole reply, and what it is.
+_THOUGHTS = {
+    "anthropic": ("content", {"type": "thinking", "thinking": "흠", "signature": "c2ln"}),
+    "openai": ("output", {"type": "reasoning", "id": "rs_1", "encrypted_content": "c2ln"}),
+}
+
+
+class Services:
+    """`trouble` is the chance of each kind of breakage."""
+
+    def __init__(self, dice, spec):
+        self._dice = dice
+        self._spec = spec
+        self._trouble = dice.choice((0, 0, 0.02, 0.1))
+        self._sampler = Sampler(dice, 0.4)
+        self._ignores_schema = dice.chance(0.15)
+        self._last_call = None
+
+    def instance(self, schema):
+        dice = self._dice
+        if schema == {"type": "string"}:
+            return dice.value() if self._breaks() else dice.text()
+        value = self._sampler.value([self._sampler.declared(schema)])
+        return dice.bend(value) if self._breaks() or dice.chance(0.05) else value
+
+    def answer(self, message):
+        """A response, or the code of a fault in the connection."""
+        dice = self._dice
+        if self._breaks():
+            return dice.choice(_FAULTS)
+        host = message.url.origin.host.removesuffix(".invalid")
+        if host in WIRE_FORMATS and message.body:
+            media_type, text = self._model(host, message)
+        else:
+            media_type, text = self._mcp() if host == "mcp" else self._service(message)
+        status, headers = 200, {"content-type": media_type}
+        if self._breaks():
+            status, headers["location"] = dice.choice(_STATUSES), dice.choice(_LOCATIONS)
+            headers |= dice.some(0.3, **{"retry-after": dice.choice(("0", "121", "soon"))})
+        if self._breaks():
+            text = dice.splinter(text)
+        charset = dice.choice(_CHARSETS) if self._breaks() else "utf-8"
+        headers["content-type"] += f"; charset={charset.removesuffix('-sig')}"
+        body = text.encode(charset, "replace")
+        if self._breaks():
+            place = dice.randint(0, len(body))
+            body = body[:place] + dice.randbytes(1) + body[place:]
+        return Response(status, headers, body)
+
+    def _breaks(self):
+        return self._dice.chance(self._trouble)
+
+    def _json(self, value):
+        return self._dice.spell(self._dice.bend(value) if self._breaks() else value)
+
+    def _service(self, message):
+        dice = self._dice
+        if message.url.target.endswith("/embeddings"):
+            body = {"data": [{"embedding": dice.choices(NUMBERS, k=3)}]}
+        elif message.url.target.endswith("/points/query"):
+            payload = {"text": dice.text(), "source": "docs/refunds.md"}
+            body = {"result": {"points": [{"id": 1, "score": 0.5, "payload": payload}]}}
+        elif dice.chance(0.1):
+            return dice.choice(("text/plain", "application/x+json")), dice.text()
+        else:
+            body = self._record()
+        return "application/json", self._json(body)
+
+    def _record(self):
+        dice = self._dice
+        items = [
+            {"sku": dice.text(), "qty": dice.choice(NUMBERS), "source": "refunds.md"}
+            | {key: dice.value(1) for key in dice.several(KEYS, 0, 2)}
+            for _ in range(dice.choice((0, 1, 2, 2, 3, 4)))
+        ]
+        facts = {"status": dice.text(), "total": dice.choice(NUMBERS), "done": dice.chance(0.6)}
+        rest = dice.some(0.6, extra=dice.value(), encoded=dice.spell(dice.value()), 이름="김")
+        return {"items": items, **facts, **rest}
+
+    def _mcp(self):
+        dice = self._dice
+        content = [{"type": "text", "text": dice.text()} for _ in range(dice.randrange(3))]
+        result = {"resultType": "complete", "content": content, "isError": dice.chance(0.1)}
+        result |= dice.some(0.7, structuredContent=self._record())
+        message = {"jsonrpc": "2.0", "id": 1, "result": result}
+        if dice.chance(0.3):
+            return self._stream([Event(message, "message")])
+        return "application/json", self._json(message)
+
+    def _model(self, provider, message):
+        dice = self._dice
+        *callers, position = parse_step(message.headers["twincast-step"])
+        workflow = workflow_at(self._spec, [caller.tool for caller in callers])
+        text, calls = self._content(workflow, position)
+        finish = dice.choice(("length", "content_filter", "stop", "?")) if self._breaks() else None
+        turn = Turn(text, calls, finish, dice.choice((0, 50, 100, 150)), dice.choice((0, 50)))
+        if json.loads(message.body).get("stream"):
+            return self._stream(WIRE_FORMATS[provider].streamed(turn))
+        body = WIRE_FORMATS[provider].whole(turn)
+        if provider in _THOUGHTS and dice.chance(0.2):
+            place, thought = _THOUGHTS[provider]
+            body[place].insert(0, thought | {"more": dice.value()})
+        elif "choices" in body:
+            body["choices"][0]["message"] |= dice.some(0.2, reasoning_details=dice.value())
+        return "application/json", self._json(body)
+
+    def _content(self, workflow, position):
+        dice = self._dice
+        if position.section == "judge":
+            scores = {name: dice.choice(_SCORES) for name in ("polite", "brief")}
+            criteria = [each["name"] for each in workflow["agent"]["judge"]["criteria"]]
+            scores = {name: score for name, score in scores.items() if name in criteria}
+            return self._written({"scores": scores, "feedback": dice.text()}), []
+        if position.section != "model":
+            return dice.choice((dice.text(), dice.choice(_TITLES))), []
+        if dice.chance(0.85 if position.ordinal == 1 else 0.4):
+            count = dice.choice((1, 1, 2, 3))
+            calls = [self._call(workflow, f"c{position.ordinal}{each}") for each in range(count)]
+            return dice.choice((None, dice.text())), calls
+        if self._ignores_schema:
+            return f"{dice.text()} (refunds.md)", []
+        answer = self.instance(workflow["output_schema"])
+        is_text = workflow["output_kind"] == "text" and isinstance(answer, str)
+        return (answer if is_text else self._written(answer)), []
+
+    def _written(self, value):
+        text = self._json(value)
+        return self._dice.choice((text, text, f" ```json\n{text}\n```\n"))
+
+    def _call(self, workflow, identifier):
+        dice = self._dice
+        if self._last_call and dice.chance(0.2):
+            return self._last_call._replace(id=identifier)
+        tool = dice.choice(workflow["tools"])
+        given = self.instance(tool["input_schema"])
+        if isinstance(given, dict):
+            loaded = {"id": dice.text(), "input": dice.text(), "query": dice.text()}
+            loaded["url"] = dice.choice(_URLS) + dice.choice(("", dice.text()))
+            given |= {key: loaded[key] for key in given if key in loaded and dice.chance(0.7)}
+        name = dice.choice(KEYS) if self._breaks() else tool["name"]
+        arguments = dice.splinter(dice.spell(given)) if self._breaks() else dice.spell(given)
+        self._last_call = Call(
+            dice.choice(("", "c")) if self._breaks() else identifier, name, arguments
+        )
+        return self._last_call
+
+    def _stream(self, events):
+        dice = self._dice
+        if self._breaks():
+            place = dice.randrange(len(events))
+            name, data = events[place].name, events[place].data
+            stand_ins = ([], [events[place]] * 2, [Event(dice.bend(data), name)])
+            events[place : place + 1] = dice.choice(stand_ins)
+        lines = []
+        for data, name in events:
+            lines += [f"event: {name}" if name else ": alive"]
+            lines += [f"data: {data if isinstance(data, str) else json.dumps(data)}", ""]
+        end = dice.choice(("\n", "\n", "\r\n", "\r"))
+        return "text/event-stream", end.join(lines) + end

@@ -1,0 +1,25 @@
+"""A seeded slice of `./noxw -s fuzz`."""
+
+import pytest
+
+from fuzz.campaign import open_campaign
+
+SEEDS = range(30)
+DEPTH = {
+    "stop reason": "completed criteria_unmet max_iterations budget_exceeded policy_blocked "
+    "approval_required invalid_input invalid_output model_error tool_error",
+    "guard": "deny redact only_after max_calls max_repeats approve",
+    "node": "tool each repeat route value first",
+    "tool kind": "http rag mcp workflow render",
+    "request for": "model tools judge summary rewrite title",
+    "damaged journal": "refused replayed",
+}
+
+
+def test_the_engines_agree_on_generated_workflows_that_go_deep():
+    with open_campaign() as campaign:
+        for seed in SEEDS:
+            if finding := campaign.try_seed(seed):
+                pytest.fail(str(finding), pytrace=False)
+    wanted = {(heading, name) for heading, names in DEPTH.items() for name in names.split()}
+    assert wanted - campaign.census.keys() == set()
