@@ -27,7 +27,7 @@ def opening(spec: Spec, draft: Scenario, seed: str, oddness: float = 0) -> Openi
 
 
 def complete(frozen: Frozen, openings: Mapping[str, Opening]) -> dict[str, Improvised]:
-    """Improvises. A run that asks nobody needs nobody, and can then share a process with others."""
+    """Improvises, and leaves `approve` out of a scenario that asks nobody."""
     runs = improvise(frozen, openings)
     for name, (scenario, outcome) in runs.items():
         if not scenario.approve:

@@ -62,7 +62,9 @@ def save_difference(
     scenario, problem = generated[verdict.name], verdict.problems[0]
 
     def failing(candidates: Mapping[str, Scenario]) -> list[str]:
-        tried = verify_installed(frozen, installed, candidates, scripted=candidates)
+        tried = verify_installed(
+            frozen, installed, candidates, scripted=candidates, only=problem.route
+        )
         return [each.name for each in tried if _fails_alike(each, problem)]
 
     if problem.kind in _SHRINKABLE:

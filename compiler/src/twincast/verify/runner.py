@@ -38,12 +38,14 @@ def verify_installed(
     jitter: Jitter | None = None,
     patience: float = PATIENCE_SECONDS,
     both_eras: bool = True,
+    only: str | None = None,
 ) -> list[Verdict]:
     """One verdict a scenario, in their order.
 
     The scenarios named in `scripted` reach no real MCP server, whatever they leave out. `jitter`
     delays the replies to the packages, which must still equal the undisturbed run from source.
     Without `both_eras`, only approvals get a second MCP server for the other protocol.
+    `only` names the one route to run beside the source.
     """
     spec = frozen.spec
     cases = cases_of(spec, scenarios, scripted)
@@ -51,6 +53,7 @@ def verify_installed(
     cases = alternate_eras(spec, single_out(spec, cases, references), both_eras=both_eras)
     routes: list[Route] = [CommandRoute(spec, installed, engine) for engine in ENGINES]
     routes += [McpRoute(spec, installed, engine) for engine in ENGINES]
+    routes = [route for route in routes if only in (None, route.name)]
 
     async def run_packages() -> list[_Lane]:
         lanes = (run_lane(spec, route, cases, patience, jitter) for route in routes)
