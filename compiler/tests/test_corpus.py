@@ -123,6 +123,7 @@ def test_scores_are_those_of_bm25(tmp_path):
         ("a.jsonl", '{"text": "ok"}\n\n{"text": "cut', "invalid-record", 3),
         ("a.jsonl", '{"body": "no text"}', "invalid-record", 1),
         ("a.txt", "one\n환불".encode("cp949"), "not-utf-8", 2),
+        ("a.txt", b"Fixed\nwidth\0", "not-utf-8", 2),
         ("a.txt", "one".encode("utf-16-le"), "not-utf-8", 1),
     ],
 )

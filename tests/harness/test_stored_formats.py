@@ -19,7 +19,9 @@ def test_a_journal_of_format_1_replays_and_resumes(stored, engine, journal):
         assert result["trace_digest"] == json.loads(rest[-1])["trace_digest"]
 
 
-@pytest.mark.parametrize(("mark", "line_end"), [(b"", b"\n"), (b"\xef\xbb\xbf", b"\r\n")])
+@pytest.mark.parametrize(
+    ("mark", "line_end"), [(b"", b"\n"), (b"\xef\xbb\xbf", b"\r\n"), (b"", b"\r")]
+)
 def test_a_conversation_of_format_1_continues(stored, engine, mark, line_end):
     """The file's name is part of the format. Its second line is torn."""
     (kept,) = (STORED / "conversations-1").iterdir()

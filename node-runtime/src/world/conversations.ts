@@ -56,7 +56,7 @@ export class ConversationFiles implements Conversations {
       if (errorCode(error) === "ENOENT") return [];
       throw unavailable(path, error);
     }
-    return readTurns(path, text.split("\n")).slice(-count);
+    return readTurns(path, text.split(/\r\n?|\n/)).slice(-count);
   }
 
   async remember(conversation: Conversation, runId: string, turn: Turn): Promise<void> {

@@ -46,8 +46,8 @@ class ConversationFiles:
     async def recall(self, conversation: Conversation, count: int) -> list[Turn]:
         path = self._path(conversation)
         try:
-            with open(path, "rb") as file:
-                text = file.read().decode("utf-8-sig", errors="replace")
+            with open(path, encoding="utf-8-sig", errors="replace") as file:
+                text = file.read()
         except FileNotFoundError:
             return []
         except OSError as error:

@@ -39,8 +39,10 @@ def read_passages(context: Context, file: CorpusFile) -> list[Passage]:
 
 
 def _check_content(context: Context, file: CorpusFile, text: str) -> None:
-    if "\0" in text:
-        raise _refusal(file, 1, "not-utf-8", "The file is not UTF-8 text.", "Save it as UTF-8.")
+    if (nul := text.find("\0")) >= 0:
+        cause = "The line holds a NUL character, as UTF-16 and binary files do."
+        fix = "Remove it, or save the file as UTF-8 text."
+        raise _refusal(file, text.count("\n", 0, nul) + 1, "not-utf-8", cause, fix)
     # Only a warning, since manuals are full of example keys.
     if (start := find_credential(text)) is not None:
         line = text.count("\n", 0, start) + 1
