@@ -2,6 +2,7 @@
 
 import json
 import logging
+import sys
 from datetime import UTC, datetime
 
 _LOGGER = logging.getLogger("twincast_gateway")
@@ -30,6 +31,7 @@ def write_as_json() -> None:
     handler.setFormatter(_JsonLines())
     logging.basicConfig(handlers=[handler], level=logging.WARNING)
     logging.captureWarnings(True)
+    sys.unraisablehook = lambda error: warn("error_ignored", cause=repr(error.exc_value))
     _LOGGER.setLevel(logging.INFO)
     # The SDK warns of each client that has gone, which is nothing for an operator to act on.
     logging.getLogger("mcp").setLevel(logging.ERROR)

@@ -30,8 +30,9 @@ from .store import transitions
 from .store.database import Database
 
 _NEWS_SECONDS = 0.1
-_CANCEL_SECONDS = 0.25
+_RUNNING_SECONDS = 0.25
 _SWEEP_SECONDS = 5
+_STRANDED_SECONDS = 15
 
 
 class Queue(NamedTuple):
@@ -56,9 +57,9 @@ class Parts:
     @asynccontextmanager
     async def running(self, has_peers: bool) -> AsyncIterator[None]:
         self.repeat(1, self._refresh)
-        self.repeat(_CANCEL_SECONDS, self.executor.heed_cancellations)
+        self.repeat(_RUNNING_SECONDS, self.executor.heed_cancellations)
         if has_peers:
-            self.repeat(_NEWS_SECONDS, self.executor.publish_events)
+            self.repeat(_RUNNING_SECONDS, self.executor.publish_events)
         try:
             yield
         finally:
@@ -88,9 +89,8 @@ async def open_desk(
     async with parts.running(has_peers=not database.is_sqlite):
         await upkeep.dispatch_stranded(database, dispatcher, 0)
         parts.repeat(_NEWS_SECONDS, parts.feeds.poll)
-        parts.repeat(
-            _SWEEP_SECONDS, partial(upkeep.dispatch_stranded, database, dispatcher, _SWEEP_SECONDS)
-        )
+        stranded = partial(upkeep.dispatch_stranded, database, dispatcher, _STRANDED_SECONDS)
+        parts.repeat(_STRANDED_SECONDS, stranded)
         parts.repeat(_SWEEP_SECONDS, lambda: upkeep.sweep(database, settings.current))
         try:
             yield Desk(database, settings, parts.catalog, parts.feeds, dispatcher), dispatcher
@@ -132,8 +132,7 @@ async def run_replica(
         app = build_app(door, desk, settings, mcp, audience, partial(database.call, _ping))
         url = f"http://{host_and_port(Origin('http', host, port))}"
         logs.note("serving", url=url, database=database.name, replica=name)
-        # What is loaded by now stays, and a collection that scans it holds up every call.
-        gc.freeze()
+        _collect_seldom()
         await asyncio.gather(http_listener.serve(app, listener, stop, grace + 1), wind_down())
     await door.close()
     logs.note("stopped")
@@ -150,6 +149,7 @@ async def run_worker(
     worker = temporal.build_worker(client, queue.name, parts.executor, jobs, grace)
     async with parts.running(has_peers=True), worker:
         logs.note("working", task_queue=queue.name, database=database.name)
+        _collect_seldom()
         await stop.wait()
     logs.note("stopped")
 
@@ -158,6 +158,12 @@ def _audience(settings: Settings, host: str) -> Audience:
     hosts, origins = read_audience(os.environ)
     public = [origin] if (origin := parse_origin(settings.url or "")) else []
     return Audience([*hosts, host, *(each.host for each in public)], [*origins, *public])
+
+
+def _collect_seldom() -> None:
+    """A collection holds up every call, and would mostly scan modules and runs that are alive."""
+    gc.freeze()
+    gc.set_threshold(20_000, 5, 5)
 
 
 def _ping(connection: Connection) -> None:

@@ -64,11 +64,7 @@ class Catalog:
         try:
             opened = self._open(snapshot, settings)
         except UsageError as error:
-            raise _not_configured(f"workflows.{name}", error) from None
-        try:
-            opened.pipeline.check_variables(env)
-        except UsageError as error:
-            raise _not_configured(f"workflows.{name}.caller_env.{caller}", error) from None
+            raise not_configured(f"workflows.{name}", error) from None
         opened.users += 1
         try:
             yield opened.pipeline, env
@@ -128,7 +124,7 @@ def _run_alike(one: WorkflowSettings, other: WorkflowSettings) -> bool:
     return one.env == other.env and one.commands == other.commands
 
 
-def _not_configured(key: str, error: UsageError) -> Refusal:
+def not_configured(key: str, error: UsageError) -> Refusal:
     # The engine words this for its API, where the caller's variables are an option.
     cause = str(error).replace(" It belongs to one run, so pass it in `env`.", "")
     return Refusal(

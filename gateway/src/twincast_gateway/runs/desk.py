@@ -28,7 +28,7 @@ from ..settings import SettingsFile
 from ..store import content, records, releases, transitions
 from ..store.database import Database
 from ..store.records import Run
-from .catalog import Catalog
+from .catalog import Catalog, not_configured
 from .dispatch import Dispatcher
 from .executor import report
 from .feeds import Feeds, Follower
@@ -81,6 +81,8 @@ class Desk:
                 )
             except JsonError as error:
                 raise UsageError(f"The input cannot be taken: {error}.") from None
+            except UsageError as error:
+                raise not_configured(f"workflows.{name}.caller_env.{caller.name}", error) from None
         settings = self._settings.current
         keeps, most = settings.of(name).keep_content, settings.limits.concurrency_of(caller.name)
         run = await self._database.call(transitions.accept, name, version, opening, keeps, most)

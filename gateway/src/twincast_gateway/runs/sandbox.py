@@ -8,26 +8,19 @@ from twincast_runtime.spec.mcp import ChildServer
 from twincast_runtime.values.json import canonical
 from twincast_runtime.world.connections import Connections
 from twincast_runtime.world.failure import Failure
-from twincast_runtime.world.mcp.launch import _INHERITED, _INHERITED_ON_WINDOWS, plan_launch
+from twincast_runtime.world.mcp.launch import plan_launch
 from twincast_runtime.world.mcp.process import WINDOWS
 from twincast_runtime.world.variables import resolve_variables
 
 from ..settings import WorkflowSettings
 
 _PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY")
-# The engine and its children need these. A workflow cannot read them.
-_OF_THE_MACHINE = (
-    *(_INHERITED_ON_WINDOWS if WINDOWS else _INHERITED),
-    *_PROXIES,
-    *map(str.lower, _PROXIES),
-    "SSL_CERT_FILE",
-    "TWINCAST_ALLOW_LOCAL",
-)
+_NETWORK = (*_PROXIES, *map(str.lower, _PROXIES), "SSL_CERT_FILE", "TWINCAST_ALLOW_LOCAL")
 
 
 def environment(spec: Spec, settings: WorkflowSettings) -> dict[str, str]:
     """The engine's whole environment. Raises `UsageError` if the workflow may not run in it."""
-    machine = {name: os.environ[name] for name in _OF_THE_MACHINE if name in os.environ}
+    machine = _machine_settings()
     shared = [variable for variable in spec["variables"] if variable["scope"] == "process"]
     for name in (variable["name"] for variable in shared):
         if name in machine and name not in settings.env:
@@ -58,6 +51,13 @@ def spell_command(server: ChildServer, spec: Spec) -> str:
     names = {variable["name"]: f"${{{variable['name']}}}" for variable in spec["variables"]}
     command, env = plan_launch(server, names, {}, False)
     return canonical({"command": command, **({"env": list(env)} if env else {})})
+
+
+def _machine_settings() -> dict[str, str]:
+    """What the engine and any child process need. A workflow cannot read these."""
+    bare = ChildServer(transport="stdio", command=[], env=[])
+    network = {name: os.environ[name] for name in _NETWORK if name in os.environ}
+    return plan_launch(bare, {}, os.environ, WINDOWS).env | network
 
 
 def _check_command(server: ChildServer, values: dict[str, str], settings: WorkflowSettings) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 from datetime import timedelta
 
 from temporalio import activity, workflow
@@ -10,6 +11,7 @@ from temporalio.client import Client
 from temporalio.common import RetryPolicy, WorkflowIDConflictPolicy
 from temporalio.envconfig import ClientConfig
 from temporalio.exceptions import ApplicationError
+from temporalio.runtime import LogForwardingConfig, LoggingConfig, Runtime, TelemetryConfig
 from temporalio.service import RPCError
 from temporalio.worker import UnsandboxedWorkflowRunner, Worker
 
@@ -24,6 +26,7 @@ from .executor import Executor
 _WORKFLOW = "twincast-run"
 _ACTIVITY = "twincast-carry-out"
 
+_DECISIONS_AT_ONCE = 8
 _HEARTBEAT = timedelta(seconds=2)
 _SILENCE = timedelta(seconds=15)
 _PATIENCE = timedelta(seconds=5)
@@ -33,10 +36,13 @@ _LONGEST_LEG = timedelta(days=30)
 
 async def connect(address: str) -> Client:
     """The namespace, TLS and an API key come from Temporal's own variables and profile."""
+    # Left alone, the SDK's core writes its warnings in a format of its own.
+    forwarding = LogForwardingConfig(logging.getLogger("temporalio"))
+    telemetry = TelemetryConfig(logging=LoggingConfig(LoggingConfig.default.filter, forwarding))
     try:
         options = ClientConfig.load_client_connect_config()
         options["target_host"] = address
-        return await Client.connect(**options)
+        return await Client.connect(**options, runtime=Runtime(telemetry=telemetry))
     except (RuntimeError, ValueError) as error:
         raise UsageError(
             f"Cannot reach Temporal at {address}. Check that it runs there; "
@@ -100,8 +106,8 @@ def build_worker(client: Client, queue: str, executor: Executor, jobs: int, grac
         workflows=[_Leg],
         activities=[carry_out],
         workflow_runner=UnsandboxedWorkflowRunner(),
-        # A cached workflow waits for the worker that has it, even when that has died.
-        max_cached_workflows=0,
+        # A task times out while it waits in a busy worker, but not while it waits in the queue.
+        max_concurrent_workflow_tasks=_DECISIONS_AT_ONCE,
         max_concurrent_activities=jobs,
         max_heartbeat_throttle_interval=_HEARTBEAT,
         graceful_shutdown_timeout=timedelta(seconds=grace),

@@ -6,7 +6,6 @@ import asyncio
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 
@@ -22,6 +21,7 @@ from .tables import REVISION
 P = ParamSpec("P")
 T = TypeVar("T")
 Work: TypeAlias = Callable[Concatenate[Connection, P], T]
+Bound: TypeAlias = Callable[[Connection], T]
 
 _CONNECTIONS = 8
 _SPELLING = "--db takes the path of an SQLite file, or postgresql://USER:PASSWORD@HOST/DATABASE."
@@ -37,41 +37,63 @@ class Database:
         url = _locate(place)
         self.is_sqlite = url.drivername == "sqlite"
         self.name = str(url.database) if self.is_sqlite else f"{url.database} at {url.host}"
-        if self.is_sqlite:
-            self._engine, self._durable = _sqlite(url, "NORMAL"), _sqlite(url, "FULL")
-        else:
-            self._engine = self._durable = _postgresql(url)
+        self._engine = _sqlite(url) if self.is_sqlite else _postgresql(url)
         self._threads = ThreadPoolExecutor(_CONNECTIONS, "database")
+        self._hasty: Connection | None = None
         self.now(_migrate)
 
     def now(self, work: Work[P, T], *arguments: P.args, **named: P.kwargs) -> T:
         """For the operator's commands, whose errors may name the database."""
         try:
-            return _transact(self._durable, work, *arguments, **named)
+            return self._transact(lambda connection: work(connection, *arguments, **named))
         except exc.DBAPIError as error:
             raise UsageError(f"Cannot use the database {self.name}: {_cause(error)}") from None
 
     async def call(self, work: Work[P, T], *arguments: P.args, **named: P.kwargs) -> T:
         """What it commits outlives the process. On SQLite it may not outlive a power cut."""
-        return await self._perform(partial(_transact, self._engine, work, *arguments, **named))
+        transact = self._transact_hastily if self.is_sqlite else self._transact
+        return await self._perform(transact, lambda link: work(link, *arguments, **named))
 
     async def call_durably(self, work: Work[P, T], *arguments: P.args, **named: P.kwargs) -> T:
-        return await self._perform(partial(_transact, self._durable, work, *arguments, **named))
+        return await self._perform(self._transact, lambda link: work(link, *arguments, **named))
 
     def close(self) -> None:
         self._threads.shutdown()
+        if self._hasty is not None:
+            self._hasty.close()
         self._engine.dispose()
-        self._durable.dispose()
 
-    async def _perform(self, transaction: Callable[[], T]) -> T:
+    async def _perform(self, transact: Callable[[Bound[T]], T], work: Bound[T]) -> T:
         try:
             # SQLite has one writer, and answers sooner than a thread would get the interpreter.
             if self.is_sqlite:
-                return transaction()
-            return await asyncio.get_running_loop().run_in_executor(self._threads, transaction)
+                return transact(work)
+            return await asyncio.get_running_loop().run_in_executor(self._threads, transact, work)
         except (exc.OperationalError, exc.InterfaceError, exc.InternalError) as error:
             logs.warn("database_unavailable", cause=_cause(error))
             raise unavailable("database") from None
+
+    def _transact(self, work: Bound[T]) -> T:
+        with self._engine.connect() as connection:
+            try:
+                result = work(connection)
+            except exc.DBAPIError as error:
+                # A pooled connection may have died unseen. Nothing was committed on it.
+                if not error.connection_invalidated:
+                    raise
+                connection.rollback()
+                result = work(connection)
+            connection.commit()
+            return result
+
+    def _transact_hastily(self, work: Bound[T]) -> T:
+        """On a connection that is kept out of the pool, and does not wait for the disk."""
+        if self._hasty is None:
+            self._hasty = self._engine.connect()
+            self._hasty.exec_driver_sql("PRAGMA synchronous = NORMAL")
+            self._hasty.commit()
+        with self._hasty.begin():
+            return work(self._hasty)
 
 
 def lock(connection: Connection, name: str) -> None:
@@ -93,11 +115,6 @@ def empty_log(connection: Connection) -> None:
         connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
     finally:
         connection.exec_driver_sql(f"PRAGMA busy_timeout = {patience}")
-
-
-def _transact(engine: Engine, work: Work[P, T], *arguments: P.args, **named: P.kwargs) -> T:
-    with engine.begin() as connection:
-        return work(connection, *arguments, **named)
 
 
 def _cause(error: exc.DBAPIError) -> str:
@@ -128,20 +145,20 @@ def _create_file(path: str) -> URL:
     return URL.create("sqlite", database=path)
 
 
-def _sqlite(url: URL, synchronous: str) -> Engine:
+def _sqlite(url: URL) -> Engine:
     engine = create_engine(url, hide_parameters=True, connect_args={"timeout": 30})
 
     @event.listens_for(engine, "connect")
     def prepare(connection: Any, record: object) -> None:
         for setting in ("journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON"):
             connection.execute(f"PRAGMA {setting}")
-        connection.execute(f"PRAGMA synchronous = {synchronous}")
+        connection.execute("PRAGMA synchronous = FULL")
 
     return engine
 
 
 def _postgresql(url: URL) -> Engine:
-    return create_engine(url, hide_parameters=True, pool_size=_CONNECTIONS, pool_pre_ping=True)
+    return create_engine(url, hide_parameters=True, pool_size=_CONNECTIONS)
 
 
 def _migrate(connection: Connection) -> None:

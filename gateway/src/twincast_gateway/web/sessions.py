@@ -7,6 +7,7 @@ things that need one: questions to the user, and `notifications/cancelled`.
 
 from __future__ import annotations
 
+import asyncio
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -44,8 +45,13 @@ async def serving_sessions(server: Server[Any], has_peers: bool) -> AsyncIterato
     own = StreamableHTTPSessionManager(server, max_request_body_size=BODY_BYTES)
     foreign = StreamableHTTPSessionManager(server, stateless=True, max_request_body_size=BODY_BYTES)
     mark = f"{secrets.token_hex(6)}."
+    turnstile = asyncio.Lock()
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        # Let in together, a burst of calls would take each step together, and none would reach its
+        # model before the last was ready. One at a time, the first wait for theirs meanwhile.
+        async with turnstile:
+            await asyncio.sleep(0)
         visit: Visit = scope["visit"]
         session = Headers(scope=scope).get(_SESSION)
         # The SDK serves a session only to the user who opened it.
