@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
 const [folder, settings] = process.argv.slice(2);
-const { host, port, clients, scope, audience, lifetime, jwt } = JSON.parse(settings);
+const { host, port, clients, scope, audience, lifetime, lifetimes, jwt } = JSON.parse(settings);
 const installed = createRequire(join(folder, "package.json")).resolve("oidc-provider");
 const { default: Provider } = await import(pathToFileURL(installed));
 const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
@@ -20,7 +20,7 @@ const provider = new Provider(`http://${host}:${port}`, {
     redirect_uris: [],
   })),
   jwks: { keys: [privateKey.export({ format: "jwk" })] },
-  ttl: { ClientCredentials: lifetime },
+  ttl: { ClientCredentials: (_context, _token, client) => lifetimes[client.clientId] ?? lifetime },
   features: {
     devInteractions: { enabled: false },
     clientCredentials: { enabled: true },

@@ -67,11 +67,17 @@ def running_issuer(
     scope: str = "",
     audience: str = "https://api.test",
     lifetime: int = 600,
+    lifetimes: Mapping[str, int] | None = None,
     jwt: bool = False,
+    port: int | None = None,
 ) -> Iterator[Issuer]:
-    """`clients` maps ids to secrets. `scope` is all that may be granted; `lifetime` is seconds."""
+    """`clients` maps ids to secrets. `scope` is all that may be granted; `lifetime` is seconds.
+
+    `lifetimes` gives some clients another. Each start makes a new signing key, so starting again
+    on the same `port` rotates it.
+    """
     folder = cached("npm-" + _PACKAGE.replace("@", "-"), _install)
-    port = free_port()
+    port = port or free_port()
     settings = {
         "host": HOST,
         "port": port,
@@ -79,6 +85,7 @@ def running_issuer(
         "scope": scope,
         "audience": audience,
         "lifetime": lifetime,
+        "lifetimes": dict(lifetimes or {}),
         "jwt": jwt,
     }
     script = Path(__file__).with_suffix(".mjs")

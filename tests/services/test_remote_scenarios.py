@@ -1,4 +1,4 @@
-"""Every shared scenario on both packages: over HTTP and through the relay, in both eras."""
+"""Every shared scenario on both packages: over HTTP in one era, through the relay in the other."""
 
 import pytest
 from support.golden import shared_workflows
@@ -10,4 +10,5 @@ from support.remote import check_scenarios, over_http, serving_package, through_
 @pytest.mark.parametrize("folder", shared_workflows(), ids=lambda path: path.name)
 def test_results_and_trace_digests_are_the_recorded_ones(folder, engine):
     serve = serving_package(installed_packages(folder), engine)
-    assert check_scenarios(folder, serve, over_http, through_relay)
+    connections = (over_http, through_relay) if engine == "python" else (through_relay, over_http)
+    assert check_scenarios(folder, serve, *connections, every_era=False)

@@ -112,6 +112,7 @@ class Site:
             [program, *words, "--db", self.db, "--config", self.config],
             env={**os.environ, **(env or {})},
             stdin=subprocess.DEVNULL,
+            stdout=descriptor,
             stderr=descriptor,
         ) as child:
             os.close(descriptor)

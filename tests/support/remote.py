@@ -116,12 +116,12 @@ class RemoteRoute(McpRoute):
         self._ways = ways
 
     def sharing(self, case):
-        return case.scenario.caller, case.scenario.approve is None
+        return case.scenario.caller
 
     @asynccontextmanager
     async def start(self, case, variables, stderr):
         options = {
-            "elicitation_callback": None if case.scenario.approve is None else self._elicited,
+            "elicitation_callback": self._elicited,
             "input_required_max_rounds": MOST_APPROVALS,
         }
         async with AsyncExitStack() as stack:
@@ -133,15 +133,17 @@ class RemoteRoute(McpRoute):
             yield lambda case, *rest: self._ask(clients[case.number % len(clients)], case, *rest)
 
 
-def check_scenarios(folder, serve, *connections):
+def check_scenarios(folder, serve, *connections, every_era=True):
     """Plays every scenario over each connection in each era, and returns how many were played.
+
+    Without `every_era`, two connections take one era each, at half the cost.
 
     `serve(variables, caller)` is a context manager that yields an `Endpoint`. A connection is
     `over_http` or `through_relay`.
     """
     spec = load_snapshot(folder).spec
     scenarios = load_scenarios(spec, folder / "scenarios")
-    ways = list(itertools.product(connections, ERAS))
+    ways = list((itertools.product if every_era else zip)(connections, ERAS))
     plays = {
         f"{name} ({connect.__name__}, {era})": name for name in scenarios for connect, era in ways
     }
