@@ -6,6 +6,7 @@ import pytest
 from support.packages import ROOT
 
 STORED = ROOT / "shared-fixtures" / "stored"
+DAMAGES = json.loads((STORED / "damaged-replies.json").read_bytes())["cases"]
 
 
 def test_a_journal_of_format_1_replays_and_resumes(stored, engine, journal):
@@ -17,6 +18,19 @@ def test_a_journal_of_format_1_replays_and_resumes(stored, engine, journal):
     for result in (api.replay(journal), api.resume(journal)):
         assert (result["final_output"], result["error"]) == ("환불했습니다.", None)
         assert result["trace_digest"] == json.loads(rest[-1])["trace_digest"]
+
+
+@pytest.mark.parametrize("damage", DAMAGES, ids=lambda damage: damage["name"])
+def test_a_reply_that_no_engine_writes_is_named(stored, engine, journal, damage):
+    records = [json.loads(line) for line in (STORED / "journal-1.jsonl").read_bytes().splitlines()]
+    records[0]["spec_digest"] = stored.packages.frozen.digest
+    records[damage["line"] - 1]["reply"] = damage["reply"]
+    journal.write_text("".join(f"{json.dumps(record)}\n" for record in records))
+    answer = stored.apis[engine].replay(journal)
+    if damage["code"] is None:
+        assert f"Line {damage['line']} of the journal" in answer["refusal"]
+    else:
+        assert answer["error"]["code"] == damage["code"]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 /** The two ways in which a workflow ends. */
 
 import type { StopReason } from "../result.ts";
-import type { Json, JsonObject } from "../values/json.ts";
+import { type Json, type JsonObject, member } from "../values/json.ts";
 import type { Fault } from "../world/effects.ts";
 import type { Wording } from "./wording.ts";
 
@@ -53,7 +53,7 @@ const HALTS: Record<string, Failure> = {
 };
 
 export function halt(fault: Fault, wording: Wording): Stop | null {
-  const reason = HALTS[fault.fault];
+  const reason = member(HALTS, fault.fault);
   if (reason === undefined) return null;
   const depth = fault.detail.depth;
   const stop = new Stop(

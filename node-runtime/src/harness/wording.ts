@@ -26,7 +26,9 @@ export class Wording {
       name,
       typeof fact === "string" ? this.shortened(fact, limit) : fact,
     ]);
-    return this.say(`fault.${fault.fault}`, Object.fromEntries(facts));
+    const key = `fault.${fault.fault}`;
+    // A journal that was edited may hold any code.
+    return this.say(key in this.#sentences ? key : "fault.internal", Object.fromEntries(facts));
   }
 
   schemaErrors(errors: SchemaError[]): string {

@@ -4,7 +4,7 @@ import { halt, type Stop } from "../harness/endings.ts";
 import type { Frame } from "../harness/frame.ts";
 import type { Ledger } from "../harness/ledger.ts";
 import type { Artifact, ToolStatus } from "../result.ts";
-import type { Json } from "../values/json.ts";
+import { type Json, member } from "../values/json.ts";
 import type { Fault } from "../world/effects.ts";
 
 const STATUSES: Record<string, ToolStatus> = {
@@ -35,6 +35,6 @@ export type Outcome = {
 
 export function failure(frame: Frame, cause: Fault): Outcome {
   const message = frame.wording.say("tool.failed", { cause: frame.wording.fault(cause) });
-  const status = STATUSES[cause.fault] ?? "error";
+  const status = member(STATUSES, cause.fault) ?? "error";
   return { status, value: null, message, stop: halt(cause, frame.wording) };
 }

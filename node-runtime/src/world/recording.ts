@@ -4,7 +4,7 @@ import { UsageError } from "../errors.ts";
 import { type Json, JsonError, type JsonObject, MAX_DEPTH, parse } from "../values/json.ts";
 import { schemaErrors } from "../values/schema.ts";
 import { trim } from "../values/text.ts";
-import type { Reply } from "./effects.ts";
+import type { ModelReply, Reply } from "./effects.ts";
 
 export const FORMAT = 1;
 
@@ -130,8 +130,21 @@ function readOpening(name: string, line: string): Opening {
 function isValid(record: JournalRecord): boolean {
   if (schemaErrors(LATER_RECORD, record).length > 0) return false;
   if (record.type !== "effect") return true;
-  const shape = "fault" in record.reply ? FAULT : (REPLIES[record.kind] as Json);
-  return schemaErrors(shape, record.reply).length === 0;
+  const { kind, reply } = record;
+  if ("fault" in reply) {
+    const mayFail = ["model", "http", "mcp"].includes(kind) || reply.fault === "deadline";
+    return mayFail && schemaErrors(FAULT, reply).length === 0;
+  }
+  if (schemaErrors(REPLIES[kind] as Json, reply).length > 0) return false;
+  if (kind !== "model") return true;
+  return schemaErrors(opaqueParts((reply as ModelReply).calls.length), reply).length === 0;
+}
+
+/** What the providers rely on: a call's is an object, and a slot names a call that is there. */
+function opaqueParts(calls: number): Json {
+  const call = { properties: { opaque: object() } };
+  const slot = { properties: { call: { exclusiveMaximum: calls } } };
+  return { properties: { calls: { items: call }, opaque: { items: slot } } };
 }
 
 function object(members: JsonObject = {}): Json {
@@ -145,7 +158,7 @@ const FLAG = { type: "boolean" };
 const TURNS = object({ turns: { type: "array", items: object({ input: TEXT, output: TEXT }) } });
 const CALLS = { type: "array", items: object({ id: TEXT, name: TEXT, arguments: TEXT }) };
 
-const FAULT = object({ fault: TEXT, detail: object() });
+const FAULT = object({ fault: TEXT, detail: { type: "object", properties: { depth: COUNT } } });
 const REPLIES: JsonObject = {
   clock: object({ now: TEXT }),
   model: object({

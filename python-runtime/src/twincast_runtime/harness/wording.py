@@ -24,7 +24,9 @@ class Wording:
             name: self.shortened(fact, limit) if isinstance(fact, str) else fact
             for name, fact in fault["detail"].items()
         }
-        return self.say(f"fault.{fault['fault']}", **facts)
+        key = f"fault.{fault['fault']}"
+        # A journal that was edited may hold any code.
+        return self.say(key if key in self._sentences else "fault.internal", **facts)
 
     def schema_errors(self, errors: list[SchemaError]) -> str:
         limit = self._bounds["shown_schema_errors"]

@@ -132,8 +132,20 @@ def _is_valid(record: Any) -> bool:
         return False
     if record["type"] != "effect":
         return True
-    reply = record["reply"]
-    return not schema_errors(_FAULT if "fault" in reply else _REPLIES[record["kind"]], reply)
+    kind, reply = record["kind"], record["reply"]
+    if "fault" in reply:
+        may_fail = kind in ("model", "http", "mcp") or reply["fault"] == "deadline"
+        return may_fail and not schema_errors(_FAULT, reply)
+    if schema_errors(_REPLIES[kind], reply):
+        return False
+    return kind != "model" or not schema_errors(_opaque_parts(len(reply["calls"])), reply)
+
+
+def _opaque_parts(calls: int) -> Json:
+    """What the providers rely on: a call's is an object, and a slot names a call that is there."""
+    call: Json = {"properties": {"opaque": _object()}}
+    slot: Json = {"properties": {"call": {"exclusiveMaximum": calls}}}
+    return {"properties": {"calls": {"items": call}, "opaque": {"items": slot}}}
 
 
 def _object(**members: Json) -> Json:
@@ -147,7 +159,7 @@ _FLAG: Json = {"type": "boolean"}
 _TURNS = _object(turns={"type": "array", "items": _object(input=_TEXT, output=_TEXT)})
 _CALLS: Json = {"type": "array", "items": _object(id=_TEXT, name=_TEXT, arguments=_TEXT)}
 
-_FAULT = _object(fault=_TEXT, detail=_object())
+_FAULT = _object(fault=_TEXT, detail={"type": "object", "properties": {"depth": _COUNT}})
 _REPLIES = {
     "clock": _object(now=_TEXT),
     "model": _object(
