@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..source.writing import yaml_text
 from .scenario import MODEL_ROLES, Scenario
 
-_SETTING = ("earlier", "input", "env", "caller", "now", "session")
+_SETTING = ("twincast", "earlier", "input", "env", "caller", "now", "session")
 _KEY_ORDER = ("twincast", *_SETTING, *MODEL_ROLES, "tools", "approve", "expect")
 
 
