@@ -1,20 +1,28 @@
-"""Measuring whole processes in turn, and printing their costs as ratios to a floor."""
+"""Measuring contenders in turn, and printing their costs as ratios to a floor."""
 
 import subprocess
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 STOPWATCH = Path(__file__).with_name("stopwatch.py")
 WARM_UP_ROUNDS = 2
+HEADINGS = {"wall_ms": "wall, ms", "cpu_ms": "CPU, ms", "peak_mib": "peak, MiB"}
+
+Figures = TypeVar("Figures", "Cost", "Times")
 
 
 class Cost(NamedTuple):
     wall_ms: float
     cpu_ms: float
     peak_mib: float
+
+
+class Times(NamedTuple):
+    wall_ms: float
+    cpu_ms: float
 
 
 def measure(command: Sequence[str], env: Mapping[str, str], cwd: Path) -> tuple[str, Cost]:
@@ -34,9 +42,9 @@ def measure(command: Sequence[str], env: Mapping[str, str], cwd: Path) -> tuple[
     return output, Cost(wall * 1000, cpu * 1000, peak / 2**20)
 
 
-def interleave(contenders: Mapping[str, Callable[[], Cost]], rounds: int) -> dict[str, Cost]:
+def interleave(contenders: Mapping[str, Callable[[], Figures]], rounds: int) -> dict[str, Figures]:
     """Each contender's medians. They take turns, so a busy spell on the machine slows all alike."""
-    samples: dict[str, list[Cost]] = {name: [] for name in contenders}
+    samples: dict[str, list[Figures]] = {name: [] for name in contenders}
     order = list(contenders)
     for _ in range(WARM_UP_ROUNDS + rounds):
         for name in order:
@@ -45,13 +53,13 @@ def interleave(contenders: Mapping[str, Callable[[], Cost]], rounds: int) -> dic
     return {name: _medians(costs[WARM_UP_ROUNDS:]) for name, costs in samples.items()}
 
 
-def _medians(costs: Sequence[Cost]) -> Cost:
-    return Cost(*(median(column) for column in zip(*costs, strict=True)))
+def _medians(costs: Sequence[Figures]) -> Figures:
+    return costs[0]._make(median(column) for column in zip(*costs, strict=True))
 
 
-def print_ratios(costs: Mapping[str, Cost], floor: str) -> None:
-    print(f"  {'':<18}{'wall, ms':>16}{'CPU, ms':>16}{'peak, MiB':>16}")
+def print_ratios(costs: Mapping[str, Figures], floor: str) -> None:
+    print(f"  {'':<24}" + "".join(f"{HEADINGS[field]:>18}" for field in costs[floor]._fields))
     for name, cost in costs.items():
         pairs = zip(cost, costs[floor], strict=True)
-        cells = [f"{value:.1f}  {value / base:.2f}×" for value, base in pairs]
-        print(f"  {name:<18}" + "".join(f"{cell:>16}" for cell in cells))
+        cells = [f"{value:.{2 if value < 10 else 1}f}  {value / base:.2f}×" for value, base in pairs]
+        print(f"  {name:<24}" + "".join(f"{cell:>18}" for cell in cells), flush=True)

@@ -1,51 +1,45 @@
-"""From starting a process to its answer: each installed package's `run`, against a bare script.
+"""From starting a process to its answer: each package's `run`, a bare script and the peers.
 
-A run is three model turns and two HTTP tool calls. Every run must print the right answer and make
-the same five requests as every other.
+A run is three model turns and two HTTP tool calls. Every run must print the right answer, and a
+package must send just what the bare script sends.
 """
 
-import subprocess
-from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
 from support.packages import installed_packages
 
-from twincast.verify.install import ENGINES
+from twincast.verify.install import ENGINES, Engine, Installed
 
-from .instant_server import ANSWER, QUESTION, Request, instant_server
+from .instant_server import ANSWER, QUESTION, InstantServer, Request, check_requests, instant_server
 from .measuring import Cost, interleave, measure, print_ratios
-
-WORKFLOW = Path(__file__).with_name("two_lookups")
+from .peers import FLOOR, TWINCAST, WORKFLOW, contenders
 
 
 def main(rounds: int) -> None:
     installed = installed_packages(WORKFLOW).installed
     with instant_server() as server:
-        environment = installed.environment(server.variables())
-        floors = {
-            "python": [str(installed.python), str(WORKFLOW / "floor.py")],
-            "node": [str(installed.node), str(WORKFLOW / "floor.mjs")],
-        }
-
-        def run(command: Sequence[str]) -> tuple[list[Request], Cost]:
-            output, cost = measure([*command, QUESTION], environment, installed.workdir)
-            assert output.strip() == ANSWER, f"{command} printed {output!r}"
-            return server.take_requests(), cost
-
-        expected, _ = run(floors["python"])
-        assert [request.method for request in expected] == ["POST", "GET", "POST", "GET", "POST"]
-
-        def checked_run(command: Sequence[str]) -> Cost:
-            requests, cost = run(command)
-            assert requests == expected, f"{command} sent\n{requests}\ninstead of\n{expected}"
-            return cost
-
         for engine in ENGINES:
-            version = subprocess.check_output([floors[engine][0], "--version"], text=True)
-            print(f"{engine} ({version.strip()})", flush=True)
-            contenders = {
-                "bare script": partial(checked_run, floors[engine]),
-                "installed package": partial(checked_run, [*installed.command(engine), "run"]),
-            }
-            print_ratios(interleave(contenders, rounds), floor="bare script")
+            print(f"{engine} {installed.versions[engine]}", flush=True)
+            print_ratios(compare(installed, engine, server, rounds), floor=FLOOR)
+
+
+def compare(
+    installed: Installed, engine: Engine, server: InstantServer, rounds: int
+) -> dict[str, Cost]:
+    entrants = contenders(engine, server)
+    sent: dict[str, list[Request]] = {}
+
+    def run(name: str) -> Cost:
+        interpreter, script, environment = entrants[name]
+        command = [str(interpreter), str(script)]
+        if name == TWINCAST:
+            command = [*installed.command(engine), "run"]
+        output, cost = measure([*command, QUESTION], environment, installed.workdir)
+        assert output.strip() == ANSWER, f"{name} printed {output!r}"
+        sent[name] = server.take_requests()
+        check_requests(sent[name], runs=1)
+        return cost
+
+    costs = interleave({name: partial(run, name) for name in entrants}, rounds)
+    assert sent[TWINCAST] == sent[FLOOR], f"{sent[TWINCAST]}\ndiffers from\n{sent[FLOOR]}"
+    return costs

@@ -1,4 +1,4 @@
-# floor.py and floor.mjs make the same requests by hand. Change the three together.
+# The scripts in ../contenders do the same work in other ways. Change them together.
 twincast: 1
 name: two-lookups
 version: 1.0.0

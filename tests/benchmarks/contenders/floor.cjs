@@ -1,6 +1,7 @@
-// The least that Node can do to make the workflow's requests: node:http, and no checks.
+// The least that Node can do to make the workflow's requests: node:http, no checks, and no
+// ES module loader.
 
-import { request } from "node:http";
+const { request } = require("node:http");
 
 const GET_ORDER = {
   name: "get_order",
@@ -47,4 +48,5 @@ async function answer(question) {
   }
 }
 
-console.log(await answer(process.argv[2]));
+module.exports = { answer };
+if (require.main === module) answer(process.argv[2]).then(console.log);
