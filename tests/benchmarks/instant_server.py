@@ -10,7 +10,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, NamedTuple
 
 QUESTION = "Where are my orders A-1001 and A-1002?"
-ANSWER = "A-1001 is shipped and A-1002 is packing."
+# xgen-harness takes an answer of under 200 characters for an introduction, and asks again.
+CLOSING = " We will write to you again as soon as there is news of either order." * 3
+ANSWER = "A-1001 is shipped and A-1002 is packing." + CLOSING
 STATUSES = {"A-1001": "shipped", "A-1002": "packing"}
 TOKEN = "benchmark-token"
 USAGE = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}
@@ -76,7 +78,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         order = self.path.removeprefix("/orders/")
-        self._reply(None, _json({"id": order, "status": STATUSES[order]} | self.server.more_members))
+        self._reply(
+            None, _json({"id": order, "status": STATUSES[order]} | self.server.more_members)
+        )
 
     def do_POST(self) -> None:
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -127,7 +131,7 @@ def _next_turn(messages: list[dict[str, Any]]) -> tuple[dict[str, Any], str]:
     found = _ORDER.findall(results)
     if len(found) == len(STATUSES):
         text = " and ".join(f"{order} is {status}" for order, status in found) + "."
-        return {"role": "assistant", "content": text}, "stop"
+        return {"role": "assistant", "content": text + CLOSING}, "stop"
     function = {"name": "get_order", "arguments": _json({"id": list(STATUSES)[len(found)]})}
     call = {"id": f"call_{len(found)}", "type": "function", "function": function}
     return {"role": "assistant", "content": None, "tool_calls": [call]}, "tool_calls"

@@ -1,4 +1,4 @@
-"""The resident memory of one MCP server over 10,000 runs."""
+"""The resident memory of one MCP server over 10,000 runs, twenty at a time."""
 
 import subprocess
 
@@ -12,6 +12,7 @@ from .stdio_client import stdio_client
 
 RUNS_A_SAMPLE = 1000
 SAMPLES = 10
+AT_ONCE = 20
 CALL = {"name": "run_workflow", "arguments": {"input": QUESTION}}
 
 
@@ -26,9 +27,9 @@ def main(rounds: int) -> None:
         ):
             print(f"  {engine:<8}", end="")
             for _ in range(SAMPLES):
-                for _ in range(RUNS_A_SAMPLE):
-                    result = client.ask("tools/call", CALL)
-                    assert result["structuredContent"]["final_output"] == ANSWER, result
+                for _ in range(RUNS_A_SAMPLE // AT_ONCE):
+                    for result in client.ask_at_once("tools/call", CALL, AT_ONCE):
+                        assert result["structuredContent"]["final_output"] == ANSWER, result
                 check_requests(server.take_requests(), RUNS_A_SAMPLE)
                 print(f"{resident_mib(client.process.pid):>7.1f}", end="", flush=True)
             print()

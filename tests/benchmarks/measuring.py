@@ -61,5 +61,7 @@ def print_ratios(costs: Mapping[str, Figures], floor: str) -> None:
     print(f"  {'':<24}" + "".join(f"{HEADINGS[field]:>18}" for field in costs[floor]._fields))
     for name, cost in costs.items():
         pairs = zip(cost, costs[floor], strict=True)
-        cells = [f"{value:.{2 if value < 10 else 1}f}  {value / base:.2f}×" for value, base in pairs]
+        cells = [
+            f"{value:.{2 if value < 10 else 1}f}  {value / base:.2f}×" for value, base in pairs
+        ]
         print(f"  {name:<24}" + "".join(f"{cell:>18}" for cell in cells), flush=True)

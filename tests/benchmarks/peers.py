@@ -48,7 +48,10 @@ def contenders(engine: Engine, server: InstantServer) -> dict[str, Contender]:
     ours = package(installed, engine, server.variables())
     if engine == "node":
         folder = npm_environment(*NODE_PACKAGES)
-        found = {FLOOR: Contender(installed.node, SCRIPTS / "floor.cjs", environment), TWINCAST: ours}
+        found = {
+            FLOOR: Contender(installed.node, SCRIPTS / "floor.cjs", environment),
+            TWINCAST: ours,
+        }
         for name, script in NODE_PEERS.items():
             found[name] = Contender(installed.node, folder / script, environment)
         return found
@@ -104,7 +107,9 @@ def npm_environment(*packages: str) -> Path:
     def install(folder: Path) -> None:
         folder.mkdir()
         options = ["install", "--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund"]
-        run_step(f"Installing {', '.join(packages)}", find_program("npm", "nodejs"), *options, *packages)
+        run_step(
+            f"Installing {', '.join(packages)}", find_program("npm", "nodejs"), *options, *packages
+        )
 
     folder = cached(_name("npm", *packages), install).resolve()
     for script in SCRIPTS.glob("*.mjs"):

@@ -11,13 +11,23 @@ import platform
 import sys
 from pathlib import Path
 
-BENCHMARKS = ["start_to_answer", "growth", "verify_scaling"]
+BENCHMARKS = [
+    "start_to_answer",
+    "warm_run",
+    "start_to_list",
+    "concurrency",
+    "long_service",
+    "run_growth",
+    "build_time",
+    "growth",
+    "verify_scaling",
+]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure the installed packages against floors.")
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
-    parser.add_argument("--rounds", type=int, default=31, help="default: %(default)s")
+    parser.add_argument("--rounds", type=int, default=11, help="default: %(default)s")
     arguments = parser.parse_args()
     for name in arguments.names:
         if name not in BENCHMARKS:

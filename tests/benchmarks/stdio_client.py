@@ -23,7 +23,16 @@ class StdioClient:
         print(json.dumps({"jsonrpc": "2.0", **message}), file=self.process.stdin, flush=True)
 
     def ask(self, method: str, params: Mapping[str, Any]) -> dict[str, Any]:
-        self.send(id=next(self._ids), method=method, params=params)
+        return self.ask_at_once(method, params, 1)[0]
+
+    def ask_at_once(
+        self, method: str, params: Mapping[str, Any], times: int
+    ) -> list[dict[str, Any]]:
+        for _ in range(times):
+            self.send(id=next(self._ids), method=method, params=params)
+        return [self._receive(method) for _ in range(times)]
+
+    def _receive(self, method: str) -> dict[str, Any]:
         line = self.process.stdout.readline()
         assert '"result"' in line, f"{self.process.args} answered {method} with {line!r}"
         return json.loads(line)["result"]

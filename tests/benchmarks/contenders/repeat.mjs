@@ -15,7 +15,11 @@ async function runBatch(question, runs, atOnce) {
   const [wall, cpu] = [performance.now(), process.cpuUsage()];
   await Promise.all(Array.from({ length: atOnce }, work));
   const { user, system } = process.cpuUsage(cpu);
-  return { answers: [...answers], wall_ms: performance.now() - wall, cpu_ms: (user + system) / 1000 };
+  return {
+    answers: [...answers],
+    wall_ms: performance.now() - wall,
+    cpu_ms: (user + system) / 1000,
+  };
 }
 
 for await (const line of createInterface({ input: process.stdin })) {
