@@ -3,7 +3,8 @@
  *
  * It is CommonJS, because Node's ES module loader is slow to start and evaluates every lazy export
  * of the built-in modules that it loads. All that a plain `run` needs is in one chunk, and whatever
- * else the source imports dynamically is loaded on demand.
+ * else the source imports dynamically is loaded on demand. So is `node:crypto`, which is slow to
+ * load and of no use in listing a tool: the source asks for it where it needs it.
  */
 
 import { relative, resolve, sep } from "node:path";
@@ -17,11 +18,15 @@ const CORE = `
   import "./src/serve/run.ts";
 `;
 
-// Each SDK has its own copy of Ajv, behind a module for the platform. The client gets the server's.
-const CLIENT_SHIMS = `
-  export { AjvJsonSchemaValidator as DefaultJsonSchemaValidator }
-    from "@modelcontextprotocol/server/validators/ajv";
-  export const CORS_IS_POSSIBLE = false;
+// The server SDK loads Ajv at every start, for `elicitInput` and `fromJsonSchema` alone. The engine
+// calls neither: it validates with its own code, and its one form has no fields.
+const SERVER_SHIMS = `
+  export const process = globalThis.process;
+  export class DefaultJsonSchemaValidator {
+    getValidator() {
+      throw new Error("The server's JSON Schema validator is not in this bundle.");
+    }
+  }
 `;
 
 /** Gives the code by path in the package, and the source files that have a part in it. */
@@ -71,8 +76,8 @@ function layout(root) {
     name: "layout",
     setup(plugin) {
       plugin.onResolve({ filter: /^generated:core$/ }, () => generated("core", CORE));
-      plugin.onResolve({ filter: /^@modelcontextprotocol\/client\/_shims$/ }, () =>
-        generated("client-shims", CLIENT_SHIMS),
+      plugin.onResolve({ filter: /^@modelcontextprotocol\/server\/_shims$/ }, () =>
+        generated("server-shims", SERVER_SHIMS),
       );
       plugin.onResolve({ filter: /^\..*\.ts$/ }, ({ kind, path, resolveDir }) => {
         if (kind !== "dynamic-import") return undefined;

@@ -1,6 +1,5 @@
 /** The API. The function, the command and the MCP tool of a package all come through here. */
 
-import { randomBytes } from "node:crypto";
 import { UsageError } from "./errors.ts";
 import type { Listener } from "./events.ts";
 import { refuseInput, runToResult } from "./harness/start.ts";
@@ -110,6 +109,7 @@ export class Pipeline<Input = Json, Output = Json> {
 
   /** With `carryOut`, for a host that keeps journals itself. May throw `JsonError`. */
   begin(input: Input, options: RunOptions): Opening {
+    const { randomBytes } = process.getBuiltinModule("node:crypto");
     const secrets = this.#secrets(this.#variables(options.env));
     return {
       type: "run",

@@ -5,7 +5,6 @@
  * call ends with the question and a ticket, and it calls again with the answer and that ticket.
  */
 
-import { createHmac, randomBytes, timingSafeEqual } from "node:crypto";
 import { UsageError } from "../errors.ts";
 import type { Spec } from "../spec/index.ts";
 import { canonical, type Json } from "../values/json.ts";
@@ -40,19 +39,21 @@ export interface Person {
 
 /** A ticket is signed for one caller and one call, and is good once, in this process. */
 export class Tickets {
-  readonly #key = randomBytes(32);
+  #key: Buffer | undefined;
   readonly #journals = new Map<string, string>();
 
   issue(journal: string, holder: Json): string {
     if (this.#journals.size === OPEN_TICKETS) {
       this.#journals.delete(this.#journals.keys().next().value as string);
     }
+    const { randomBytes } = process.getBuiltinModule("node:crypto");
     const number = randomBytes(16).toString("hex");
     this.#journals.set(number, journal);
     return this.#signed(number, holder);
   }
 
   redeem(ticket: string, holder: Json): string {
+    const { timingSafeEqual } = process.getBuiltinModule("node:crypto");
     const number = ticket.split(".", 1)[0] as string;
     const journal = this.#journals.get(number);
     const [given, signed] = [Buffer.from(ticket), Buffer.from(this.#signed(number, holder))];
@@ -71,6 +72,8 @@ export class Tickets {
   }
 
   #signed(number: string, holder: Json): string {
+    const { createHmac, randomBytes } = process.getBuiltinModule("node:crypto");
+    this.#key ??= randomBytes(32);
     const signature = createHmac("sha256", this.#key).update(canonical([number, holder]));
     return `${number}.${signature.digest("hex")}`;
   }

@@ -4,7 +4,7 @@
  * Nothing here knows an SDK or a transport, so any server that knows its caller can use it.
  */
 
-import { unlink } from "node:fs/promises";
+import { unlink } from "node:fs";
 import { UsageError } from "../errors.ts";
 import type { Event } from "../events.ts";
 import type { Pipeline, RunOptions } from "../pipeline.ts";
@@ -115,7 +115,7 @@ async function goOn(
   options: RunOptions,
 ): Promise<Result<Json>> {
   const result = await pipeline.resume(journal, { ...options, approve: answerOf(person.action) });
-  if (!UNFINISHED.includes(result.stop_reason)) await unlink(journal).catch(() => {});
+  if (!UNFINISHED.includes(result.stop_reason)) await new Promise((done) => unlink(journal, done));
   return result;
 }
 

@@ -6,7 +6,6 @@
  * never both admitted, and the claim of a process that has died is cleared by the next.
  */
 
-import { createHash } from "node:crypto";
 import { existsSync, readdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { basename, dirname, join } from "node:path";
@@ -22,6 +21,7 @@ export function lock(path: string): string {
     ? realpathSync(path)
     : join(realpathSync(dirname(path)), basename(path));
   const folder = dirname(real);
+  const { createHash } = process.getBuiltinModule("node:crypto");
   const machine = createHash("sha256").update(hostname().toLowerCase()).digest("hex").slice(0, 8);
   const prefix = `${basename(real)}.lock-`;
   const claim = join(folder, `${prefix}${machine}-${process.pid}`);
