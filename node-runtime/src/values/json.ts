@@ -5,7 +5,6 @@
  * unchanged, so a run that is replayed from its journal sees what the first run saw.
  */
 
-import { createHash } from "node:crypto";
 import { wellFormed } from "./text.ts";
 
 export type JsonObject = { [key: string]: Json };
@@ -55,6 +54,7 @@ export function canonical(value: Json): string {
 }
 
 export function digest(value: Json): string {
+  const { createHash } = process.getBuiltinModule("node:crypto");
   return `sha256:${createHash("sha256").update(canonical(value)).digest("hex")}`;
 }
 
@@ -120,11 +120,16 @@ function checkDepth(text: string, maxDepth: number): void {
 }
 
 function closingQuote(text: string, opening: number): number {
-  let position = opening + 1;
-  while (position < text.length && text[position] !== '"') {
-    position += text[position] === "\\" ? 2 : 1;
+  for (
+    let quote = text.indexOf('"', opening + 1);
+    quote >= 0;
+    quote = text.indexOf('"', quote + 1)
+  ) {
+    let backslashes = 0;
+    while (text[quote - backslashes - 1] === "\\") backslashes += 1;
+    if (backslashes % 2 === 0) return quote;
   }
-  return position;
+  return text.length;
 }
 
 function decode(text: string): Json {

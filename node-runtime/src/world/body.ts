@@ -23,6 +23,7 @@ const CODECS = new Map([
 ]);
 // For an unassigned byte, one engine's decoder fails where the other's gives one of these.
 const UNASSIGNED = /[\x80-\x9f\uf8f0-\uf8f3]/;
+const DECODER = new TextDecoder();
 
 /** Reading stops as soon as the bytes pass `limit`, before or after decompression. */
 export async function readBody(
@@ -31,7 +32,7 @@ export async function readBody(
   limit: number,
 ): Promise<Buffer> {
   const coding = contentEncoding.toLowerCase();
-  if (coding === "" || coding === "identity") return collect(limited(chunks, limit));
+  if (coding === "" || coding === "identity") return collect(chunks, limit);
   return inflate(limited(chunks, limit), coding, limit);
 }
 
@@ -45,7 +46,7 @@ export function charset(contentType: string): string {
 
 /** Only charsets that both engines read alike, byte for byte. */
 export async function decode(body: Buffer, label: string): Promise<string> {
-  if (UTF_8.includes(label) || body.length === 0) return new TextDecoder().decode(body);
+  if (UTF_8.includes(label) || body.length === 0) return DECODER.decode(body);
   if (LATIN_1.includes(label)) return body.toString("latin1");
   const codec = CODECS.get(label);
   if (codec === undefined) throw new Failure("undecodable");
@@ -90,14 +91,20 @@ async function inflate(
     inflater.destroy(error);
   });
   try {
-    return await collect(limited(rest.pipe(inflater), limit));
+    return await collect(rest.pipe(inflater), limit);
   } catch (error) {
     throw error instanceof Failure || error === interruption ? error : new Failure("undecodable");
   }
 }
 
-async function collect(chunks: AsyncIterable<Buffer>): Promise<Buffer> {
+/** `limited` would do, but a generator around a stream is slow, and every reply comes this way. */
+async function collect(chunks: AsyncIterable<Buffer>, limit: number): Promise<Buffer> {
   const collected: Buffer[] = [];
-  for await (const chunk of chunks) collected.push(chunk);
+  let size = 0;
+  for await (const chunk of chunks) {
+    size += chunk.length;
+    if (size > limit) throw new Failure("too_large", { bytes: limit });
+    collected.push(chunk);
+  }
   return Buffer.concat(collected);
 }

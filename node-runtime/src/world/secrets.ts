@@ -12,7 +12,7 @@ const PIECE = /.{1,16}(?:(?<=[%\\]).)*/gsu;
 const JSON_ESCAPES = new Map([...'"\\/\b\f\n\r\t'].map((raw, at) => [raw, '"\\/bfnrt'[at]]));
 const URL_SAFE: Record<string, string> = { "+": "-", "/": "_" };
 
-type Needle = { pieces: string[]; isBase64: boolean };
+type Needle = { opening: RegExp; rest: string[]; isBase64: boolean };
 type Span = [start: number, end: number];
 
 const patterns = new Map<string, RegExp>();
@@ -29,8 +29,13 @@ export class Secrets {
   }
 
   scrub(text: string): string {
+    if (text.length < SHORTEST) return text;
     // All are found before any is replaced, or one secret could hide a part of another.
-    const spans = [...this.#needles.values()].flat().flatMap((needle) => find(needle, text));
+    let spans: Span[] = [];
+    for (const needles of this.#needles.values()) {
+      for (const needle of needles) spans = spans.concat(find(needle, text));
+    }
+    if (spans.length === 0) return text;
     const kept: string[] = [];
     let position = 0;
     for (const [start, end] of spans.sort((left, right) => left[0] - right[0])) {
@@ -53,21 +58,26 @@ export class Secrets {
 }
 
 function needles(value: string): Needle[] {
-  const found: Needle[] = [{ pieces: value.match(PIECE) ?? [], isBase64: false }];
+  const found = [needleFor(value, false)];
   for (let offset = 0; offset < 3; offset++) {
     // Only the characters that do not depend on the bytes before and after the secret.
     const shifted = Buffer.concat([Buffer.alloc(offset), Buffer.from(value)]);
     const encoded = shifted
       .toString("base64")
       .slice(Math.ceil((offset * 8) / 6), Math.floor((shifted.length * 8) / 6));
-    found.push({ pieces: encoded.match(PIECE) ?? [], isBase64: true });
+    found.push(needleFor(encoded, true));
   }
   return found;
 }
 
+function needleFor(text: string, isBase64: boolean): Needle {
+  const [first = "", ...rest] = text.match(PIECE) ?? [];
+  return { opening: pattern(first, isBase64, "g"), rest, isBase64 };
+}
+
 function find(needle: Needle, text: string): Span[] {
   const spans: Span[] = [];
-  const opening = pattern(needle.pieces[0] ?? "", needle.isBase64, "g");
+  const { opening } = needle;
   opening.lastIndex = 0;
   for (let match = opening.exec(text); match !== null; match = opening.exec(text)) {
     const end = matchRest(needle, text, opening.lastIndex);
@@ -79,7 +89,7 @@ function find(needle: Needle, text: string): Span[] {
 
 function matchRest(needle: Needle, text: string, start: number): number | null {
   let position = start;
-  for (const piece of needle.pieces.slice(1)) {
+  for (const piece of needle.rest) {
     const next = pattern(piece, needle.isBase64, "y");
     next.lastIndex = position;
     if (!next.test(text)) return null;

@@ -20,7 +20,8 @@ _URL_SAFE = {"+": "-", "/": "_"}
 
 
 class _Needle(NamedTuple):
-    pieces: list[str]
+    opening: re.Pattern[str]
+    rest: list[str]
     is_base64: bool
 
 
@@ -35,11 +36,15 @@ class Secrets:
             self._needles[value] = _needles(value)
 
     def scrub(self, text: str) -> str:
+        if len(text) < _SHORTEST:
+            return text
         # All are found before any is replaced, or one secret could hide a part of another.
         spans: list[tuple[int, int]] = []
         for needles in self._needles.values():
             for needle in needles:
                 spans.extend(_find(needle, text))
+        if not spans:
+            return text
         kept: list[str] = []
         position = 0
         for start, end in sorted(spans):
@@ -59,20 +64,24 @@ class Secrets:
 
 
 def _needles(value: str) -> list[_Needle]:
-    needles = [_Needle(_PIECE.findall(value), is_base64=False)]
+    needles = [_needle_for(value, is_base64=False)]
     for offset in range(3):
         # Only the characters that do not depend on the bytes before and after the secret.
         shifted = bytes(offset) + value.encode()
         encoded = b2a_base64(shifted).decode()[(offset * 8 + 5) // 6 : len(shifted) * 8 // 6]
-        needles.append(_Needle(_PIECE.findall(encoded), is_base64=True))
+        needles.append(_needle_for(encoded, is_base64=True))
     return needles
+
+
+def _needle_for(text: str, is_base64: bool) -> _Needle:
+    first, *rest = _PIECE.findall(text)
+    return _Needle(_pattern(first, is_base64), rest, is_base64)
 
 
 def _find(needle: _Needle, text: str) -> list[tuple[int, int]]:
     spans: list[tuple[int, int]] = []
-    opening = _pattern(needle.pieces[0], needle.is_base64)
     position = 0
-    while match := opening.search(text, position):
+    while match := needle.opening.search(text, position):
         end = _match_rest(needle, text, match.end())
         if end is None:
             position = match.start() + 1
@@ -83,7 +92,7 @@ def _find(needle: _Needle, text: str) -> list[tuple[int, int]]:
 
 
 def _match_rest(needle: _Needle, text: str, position: int) -> int | None:
-    for piece in needle.pieces[1:]:
+    for piece in needle.rest:
         match = _pattern(piece, needle.is_base64).match(text, position)
         if match is None:
             return None
