@@ -23,7 +23,7 @@ import type { Route, Proxy as RouteProxy } from "./routes.ts";
 import { hostAndPort, hostHeader, type Origin } from "./url.ts";
 
 // An `import` of these reads every lazy export, which loads all of `fetch` on newer Nodes.
-const http = process.getBuiltinModule("node:http");
+const http = () => process.getBuiltinModule("node:http");
 const net = process.getBuiltinModule("node:net");
 
 // Many servers close an idle connection after five seconds, and a write sent just then is lost.
@@ -34,8 +34,8 @@ const HEADER_BYTES = 100 * 1024;
 const METHODS_WITHOUT_BODY = ["GET", "HEAD", "DELETE", "OPTIONS"];
 const FRAMING_HEADERS = ["connection", "content-length", "transfer-encoding"];
 
-/** An agent hands a request's options to `createConnection`, but not its `signal`. */
-type Options = ClientRequestArgs & { opening: AbortSignal };
+/** An agent hands a request's options to `createConnection`. */
+type Options = ClientRequestArgs & { opening: AbortSignal; servername: string };
 
 /** An agent's idle sockets do not keep the process alive. */
 export class Transport {
@@ -74,7 +74,7 @@ export class Transport {
   }
 
   #agent(route: Route, keepAlive: boolean): Agent {
-    const agent = new http.Agent({
+    const agent = new (http().Agent)({
       keepAlive,
       timeout: IDLE_SECONDS * 1000,
       maxFreeSockets: IDLE_CONNECTIONS,
@@ -159,7 +159,7 @@ async function tunnel(
   if (proxy.authorization !== null) headers["proxy-authorization"] = proxy.authorization;
   const path = hostAndPort(origin);
   const createConnection = () => socket;
-  const request = http.request({ method: "CONNECT", path, headers, createConnection, signal });
+  const request = http().request({ method: "CONNECT", path, headers, createConnection, signal });
   const [response] = await once(request.end(), "connect").catch(() => {
     throw new Failure("unreachable");
   });
@@ -177,17 +177,32 @@ async function converse(
   limit: number,
   signal: AbortSignal,
 ): Promise<Response> {
+  signal.throwIfAborted();
   const [path, headers] = frame(message, route);
-  const options: Options = { agent, path, signal, opening: signal, setHost: false };
-  const request = http.request({ ...options, method: message.method, maxHeaderSize: HEADER_BYTES });
+  const options: Options = {
+    agent,
+    method: message.method,
+    path,
+    opening: signal,
+    setHost: false,
+    maxHeaderSize: HEADER_BYTES,
+    // Otherwise the agent works one out, with a pattern that takes milliseconds to compile.
+    servername: "",
+  };
+  const request = http().request(options);
+  let abort = () => {};
   try {
     // Node writes each character of a header as one byte.
     for (const [name, value] of headers) {
       request.setHeader(name, Buffer.from(value).toString("latin1"));
     }
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      // A request has no socket to abort while its name is being looked up.
-      signal.addEventListener("abort", reject, { once: true });
+      // This costs less than the option `signal`, and works while there is no socket yet.
+      abort = () => {
+        reject(signal.reason);
+        request.destroy();
+      };
+      signal.addEventListener("abort", abort);
       request.on("response", failOnReset);
       request.on("response", resolve).on("error", reject).on("close", reject);
       // Given the body, `end` would re-encode a content-disposition header.
@@ -203,6 +218,8 @@ async function converse(
   } catch (error) {
     request.destroy();
     throw error instanceof Failure ? error : new Failure("connection_lost");
+  } finally {
+    signal.removeEventListener("abort", abort);
   }
 }
 
