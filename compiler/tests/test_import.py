@@ -187,6 +187,38 @@ def test_no_secret_or_deployment_address_is_copied_into_a_workflow(imported):
     assert result.workflow["prompt"] == r"$${X_API_KEY} \{{x}} [hidden]"
 
 
+def test_a_default_in_the_place_of_a_credential_is_not_copied(imported):
+    tool = http(
+        "a",
+        url="https://api.example.com/a?token=${FIRST:planted1}&region=${REGION:eu}",
+        headers={"Authorization": "Bearer ${SECOND:planted2}"},
+    )
+    result = imported(export([tool]))
+    assert "planted" not in json.dumps([result.files(), result.report])
+    variables = [result.workflow["env"][name] for name in ("FIRST", "SECOND", "REGION")]
+    assert variables == [{"secret": True}, {"secret": True}, {"default": "eu"}]
+
+
+def test_only_what_stands_before_the_host_is_taken_for_a_user(imported):
+    urls = ["https://api.example.com?to=me@example.com", "https://example.com/?u=ftp://me@files"]
+    signed = http("c", url="https://me%40example.com:pl@nted@api.example.com/c")
+    tools = imported(export([http("a", url=urls[0]), http("b", url=urls[1]), signed])).workflow[
+        "tools"
+    ]
+    assert [(tool["http"]["url"], tool["http"].get("auth")) for tool in tools.values()] == [
+        *((url, None) for url in urls),
+        (
+            "https://api.example.com/c",
+            {"basic": {"user": "me@example.com", "password": "${PASSWORD}"}},
+        ),
+    ]
+
+
+def test_a_header_that_is_null_is_not_sent(imported):
+    result = imported(export([http("a", headers={"x-unset": None, "x-version": 2})]))
+    assert result.workflow["tools"]["a"]["http"]["headers"] == {"x-version": "2"}
+
+
 def test_the_guards_of_both_engines_are_understood(imported):
     rule = {
         "tool": "pay",

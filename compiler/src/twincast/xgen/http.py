@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from typing import Any
+from urllib.parse import unquote
 
 from ..freeze.credentials import names_credential
 from ..source.templates import NAME
@@ -14,7 +15,7 @@ from .texts import escaped, named_value, request_text, secret, split_origin
 
 _PATH_ARGUMENT = re.compile(r"\{([^{}/]+)\}")
 _WHOLE_PLACEHOLDER = re.compile(r"\{\{\s*([^{}]+?)\s*\}\}")
-_USER = re.compile(r"(?<=://)([^/@:]*)(?::[^/@]*)?@")
+_USER = re.compile(r"(?P<scheme>\w+://)(?P<name>[^/?#:]*)(?P<password>:[^/?#]*)?@")
 _QUERY_PAIR = re.compile(r"(?<=[?&])([\w.-]+)=(?!\$\{|\{\{)[^&#]+")
 
 
@@ -60,14 +61,13 @@ def placeholder(name: str) -> str:
 
 def _without_user(conversion: Conversion, call: Fields) -> tuple[str, Document]:
     url = call.get("url", "")
-    user = _USER.search(url)
+    user = _USER.match(url)
     if user is None:
         return url, {}
     password = secret(conversion, "password", call.at("url"))
-    basic = (
-        {"user": escaped(user[1]), "password": password} if ":" in user[0] else {"user": password}
-    )
-    return url.replace(user[0], "", 1), {"basic": basic}
+    name = escaped(unquote(user["name"]))
+    basic = {"user": name, "password": password} if user["password"] else {"user": password}
+    return user["scheme"] + url[user.end() :], {"basic": basic}
 
 
 def _url(conversion: Conversion, url: str, at: str, arguments: list[str]) -> str:
@@ -89,6 +89,7 @@ def _headers(conversion: Conversion, call: Fields) -> dict[str, str]:
     headers = {
         name: named_value(conversion, name, str(literal.raw(name)), literal.at(name))
         for name in literal.members
+        if literal.raw(name) is not None
     }
     variables = {name: name for name in call.names("secrets_keys")}
     variables |= {name: mapped.get(name, "") for name in mapped.members}

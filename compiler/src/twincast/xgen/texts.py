@@ -14,6 +14,7 @@ _VARIABLE = re.compile(
     r"\$\{(?P<name>[A-Z][A-Z0-9_]{1,127})(?::(?P<default>[^|}]*))?(?:\|(?P<description>[^}]*))?\}"
 )
 _SECRET_NAME = re.compile(r"_(KEY|TOKEN|SECRET|PASSWORD|PASS)$")
+_QUERY_KEY = re.compile(r"[?&]([\w.-]+)=$")
 _SCHEME = re.compile(r"(Bearer|Basic|Token) ", re.IGNORECASE)
 _ORIGIN = re.compile(r"https?://(?P<host>\[[^\]/]*\]|[^/?#:${]+)(:\d*)?(?=[/?#]|$)", re.IGNORECASE)
 _INNER_HOST = re.compile(r"[^.]+|.*\.(local|internal|lan|corp|svc|home\.arpa)")
@@ -47,12 +48,23 @@ def frozen_text(conversion: Conversion, text: str, at: str) -> str:
 
 
 def request_text(
-    conversion: Conversion, text: str, at: str, literal: Callable[[str], str] = escaped
+    conversion: Conversion,
+    text: str,
+    at: str,
+    literal: Callable[[str], str] = escaped,
+    name: str = "",
 ) -> str:
-    """For a part of a request, where variables stay. `literal` converts the text between them."""
+    """For a part of a request, where variables stay. `literal` converts the text between them.
+
+    A variable is secret if the part's `name`, or the query key before it, names a credential.
+    """
     pieces, position = [], 0
     for match in _VARIABLE.finditer(text):
-        variable = conversion.variable(match["name"], **_declaration(conversion, match))
+        declaration = _declaration(conversion, match)
+        key = _QUERY_KEY.search(text, position, match.start())
+        if names_credential(key[1] if key else name):
+            declaration |= {"secret": True, "default": None}
+        variable = conversion.variable(match["name"], **declaration)
         change = "is now read from the environment. xgen-harness sent the placeholder itself."
         conversion.note("changed", at, f"{variable} {change}")
         pieces += [literal(text[position : match.start()]), variable]
@@ -66,7 +78,7 @@ def named_value(conversion: Conversion, name: str, text: str, at: str) -> str:
     if (is_literal and names_credential(name)) or find_credential(text) is not None:
         scheme = _SCHEME.match(text)
         return (scheme[0] if scheme else "") + secret(conversion, name, at)
-    return request_text(conversion, text, at)
+    return request_text(conversion, text, at, name=name)
 
 
 def secret(conversion: Conversion, words: str, at: str) -> str:
