@@ -6,6 +6,7 @@ import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from ..freeze.templates import ordered_json
 from .providers.turn import Call, Event, Turn, WireFormat
 from .scenario import JudgeReply, ModelReply, Reply, ToolReply
 from .variables import fill
@@ -22,7 +23,9 @@ class Response(NamedTuple):
 
 def raw_response(reply: Reply, values: Mapping[str, str]) -> Response:
     if reply.has("json_body"):
-        return _respond(reply, values, "application/json", _json(fill(reply.json_body, values)))
+        return _respond(
+            reply, values, "application/json", ordered_json(fill(reply.json_body, values))
+        )
     if isinstance(reply.events, list):
         stream = _event_stream([Event(data) for data in fill(reply.events, values)])
         return _respond(reply, values, "text/event-stream", stream)
@@ -40,7 +43,7 @@ def model_response(
     turn = _turn(reply, values, ordinal)
     if wire.wants_stream(_members(request)):
         return _respond(reply, values, "text/event-stream", _event_stream(wire.streamed(turn)))
-    return _respond(reply, values, "application/json", _json(wire.whole(turn)))
+    return _respond(reply, values, "application/json", ordered_json(wire.whole(turn)))
 
 
 def mcp_response(reply: Reply, values: Mapping[str, str], request: bytes) -> Response:
@@ -52,16 +55,18 @@ def mcp_response(reply: Reply, values: Mapping[str, str], request: bytes) -> Res
     text = fill(reply.text if error is None else error, values)
     if reply.has("json_body"):
         result["structuredContent"] = fill(reply.json_body, values)
-        text = _json(result["structuredContent"])
+        text = ordered_json(result["structuredContent"])
     result["content"] = [] if text is None else [{"type": "text", "text": text}]
     message = {"jsonrpc": "2.0", "id": _members(request).get("id"), "result": result}
-    return _respond(reply, values, "application/json", _json(message))
+    return _respond(reply, values, "application/json", ordered_json(message))
 
 
 def _turn(reply: ModelReply, values: Mapping[str, str], ordinal: int) -> Turn:
     text = fill(reply.say, values)
     if isinstance(reply, JudgeReply) and reply.is_verdict():
-        text = _json({"scores": reply.all_scores(), "feedback": fill(reply.feedback, values)})
+        text = ordered_json(
+            {"scores": reply.all_scores(), "feedback": fill(reply.feedback, values)}
+        )
     calls = [
         Call(f"call_{ordinal}_{number}", name, _arguments(arguments))
         for number, (name, arguments) in enumerate(reply.calls(), start=1)
@@ -72,7 +77,7 @@ def _turn(reply: ModelReply, values: Mapping[str, str], ordinal: int) -> Turn:
 def _arguments(arguments: Any) -> str:
     if isinstance(arguments, str):
         return arguments
-    return _json({} if arguments is None else arguments)
+    return ordered_json({} if arguments is None else arguments)
 
 
 def _members(request: bytes) -> dict[str, Any]:
@@ -97,13 +102,9 @@ def _respond(reply: Reply, values: Mapping[str, str], media_type: str, text: str
 def _event_stream(events: list[Event]) -> str:
     lines = []
     for event in events:
-        data = event.data if isinstance(event.data, str) else _json(event.data)
+        data = event.data if isinstance(event.data, str) else ordered_json(event.data)
         if event.name is not None:
             lines.append(f"event: {event.name}")
         lines += [f"data: {line}" for line in data.split("\n")]
         lines.append("")
     return "".join(f"{line}\n" for line in lines)
-
-
-def _json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

@@ -9,6 +9,7 @@ from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
+from ..freeze.graph import RESERVED_NAMES
 from ..freeze.tools.names import distinct_name
 from ..source.templates import NAME
 from .conversion import Conversion, Document, without_empty
@@ -17,7 +18,6 @@ from .router import deciding_workflow, text_pattern
 from .tools import Toolset
 from .transform import INPUT, Flow, arguments_for, fill_template
 
-_RESERVED = ("input", "run", "item", "index", "last")
 _PLAIN_KINDS = ("input", "output", "passthrough")
 
 
@@ -173,7 +173,7 @@ class Canvas:
 
     def _add(self, words: str, node: Document, flow: Flow) -> Flow:
         fit = "_".join(re.findall(NAME, words)).lstrip("_") or "node"
-        name = distinct_name(fit, [*self._nodes, *_RESERVED])
+        name = distinct_name(fit, [*self._nodes, *RESERVED_NAMES])
         self._nodes[name] = node
         return flow._replace(path=name)
 

@@ -18,8 +18,7 @@ from .nodes import NODES, Surroundings, freeze_node
 from .order import in_execution_order
 
 MAX_NODES = 1000
-
-_RESERVED = ("input", "run", "item", "index", "last")
+RESERVED_NAMES = ("input", "run", "item", "index", "last")
 
 
 def freeze_graph(context: Context, toolbox: Toolbox, input_schema: Any) -> Graph | None:
@@ -31,7 +30,7 @@ def freeze_graph(context: Context, toolbox: Toolbox, input_schema: Any) -> Graph
         return None
     for name in names:
         _check_name(context, name)
-    known: dict[str, Any] = {name: {} for name in names if name not in _RESERVED}
+    known: dict[str, Any] = {name: {} for name in names if name not in RESERVED_NAMES}
     scope = Scope({**known, "input": input_schema, "run": RUN_SCHEMA})
     surroundings = Surroundings(toolbox, scope, known.keys())
     nodes: dict[str, Node] = {}
@@ -56,8 +55,8 @@ def default_output_schema(context: Context) -> Any:
 
 
 def _check_name(context: Context, name: str) -> None:
-    if name in _RESERVED:
-        cause = f"`{name}` is one of the reserved names: {', '.join(_RESERVED)}."
+    if name in RESERVED_NAMES:
+        cause = f"`{name}` is one of the reserved names: {', '.join(RESERVED_NAMES)}."
         context.report((*NODES, name), "invalid-name", cause, "Rename the node.")
     elif name.startswith("_") or not re.fullmatch(NAME, name):
         cause = f"No path can name a node `{name}`."
