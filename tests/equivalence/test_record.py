@@ -2,10 +2,10 @@
 
 import json
 import os
-import socket
 from pathlib import Path
 
 import pytest
+from support.loopback import closed_address
 from support.packages import installed_packages
 from typer.testing import CliRunner
 
@@ -81,13 +81,6 @@ def record(frozen, tmp_path, monkeypatch):
     return run
 
 
-@pytest.fixture
-def closed_port():
-    with socket.socket() as bound:
-        bound.bind(("127.0.0.1", 0))
-        yield f"127.0.0.1:{bound.getsockname()[1]}"
-
-
 def played_again(frozen, path):
     [verdict] = run_from_source(frozen, load_scenarios(frozen.spec, path))
     assert verdict.problems == []
@@ -149,22 +142,24 @@ def test_a_persons_answers_are_recorded(record, frozen, tmp_path, monkeypatch):
     assert [use["status"] for use in used] == ["blocked", "ok"]
 
 
-def test_a_service_that_was_down_is_named_and_still_fails(record, frozen, tmp_path, closed_port):
+def test_a_service_that_was_down_is_named_and_still_fails(record, frozen, tmp_path):
     model = [{"call": {"manuals": {"query": "lamp"}}}, {"say": "Sorry."}]
 
-    finished = record(
-        {"model": model, "judge": [{"polite": 1}]}, moved=f"manuals=http://{closed_port}"
-    )
+    with closed_address() as address:
+        finished = record(
+            {"model": model, "judge": [{"polite": 1}]}, moved=f"manuals=http://{address}"
+        )
 
     assert "met the fault unreachable, which the scenario plays as HTTP 502" in finished.stderr
     used = played_again(frozen, tmp_path / "run.yaml")["tools_used"]
     assert used == [{"name": "manuals", "status": "error"}]
 
 
-def test_a_run_that_cannot_be_played_again_is_only_a_draft(record, tmp_path, closed_port):
+def test_a_run_that_cannot_be_played_again_is_only_a_draft(record, tmp_path):
     world = {"model": [ASK_FOR_ORDER, {"say": "Sorry."}], "judge": [{"polite": 1}]}
 
-    finished = record(world, moved=f"get_order=http://{closed_port}")
+    with closed_address() as address:
+        finished = record(world, moved=f"get_order=http://{address}")
 
     assert finished.exit_code == 1
     assert "address_local" in finished.stderr

@@ -1,13 +1,13 @@
 """One workflow, one service and one server for each engine, shared by all tests of this folder."""
 
 import base64
-import threading
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 from faults.servers import PATIENCE, Twins
 from faults.service import SEED, Service, seeded
+from support.loopback import in_background
 from support.packages import installed_packages
 
 HERE = Path(__file__).parent
@@ -32,10 +32,8 @@ def packages(secrets):
 
 @pytest.fixture(scope="session")
 def service():
-    with Service() as server:
-        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+    with in_background(Service()) as server:
         yield server
-        server.shutdown()
 
 
 @pytest.fixture(scope="session")

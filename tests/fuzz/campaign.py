@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from support.bundling import bundled_into
+
 from twincast.diagnostics import WorkflowError
 from twincast.snapshot import as_frozen, load_snapshot
 from twincast_runtime.values.json import canonical
@@ -21,12 +23,6 @@ from .workflows import VARIABLES, write_workflow
 
 RUNS_A_WORKFLOW = 20
 
-_HERE = Path(__file__).resolve().parent
-_BUNDLE = """
-const [, source, outfile] = process.argv;
-const options = { bundle: true, platform: "node", format: "esm", packages: "bundle" };
-require("esbuild").buildSync({ entryPoints: [source], outfile, ...options });
-"""
 _WAITS = re.compile(r'(?<="retry_waits":)\[[^]]*\]')
 
 
@@ -87,9 +83,7 @@ class Campaign:
 def open_campaign(keep=None):
     """One Node process serves the whole campaign. The workflows are left in `keep`, if given."""
     with tempfile.TemporaryDirectory(prefix="twincast-fuzz-") as scratch:
-        program = Path(scratch, "node_engine.mjs")
-        bundle = ["node", "-e", _BUNDLE, _HERE / "node_engine.ts", program]
-        subprocess.run(bundle, cwd=_HERE.parents[1] / "node-runtime", check=True)
+        program = bundled_into(scratch, Path(__file__).with_name("node_engine.ts"))
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
         with subprocess.Popen(["node", program], **pipes) as node:
             yield Campaign(node, keep or Path(scratch))

@@ -6,7 +6,6 @@ import email
 import hashlib
 import json
 import re
-import socket
 import subprocess
 import sys
 import tarfile
@@ -14,6 +13,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from support.loopback import closed_address
 
 from twincast.emit.build import build
 
@@ -30,9 +30,8 @@ def output_of(*command, cwd=None, env=None):
 
 def run_script(installed, *command):
     """The model's address is a port that refuses connections: nothing here gets as far as that."""
-    with socket.socket() as unused:
-        unused.bind(("127.0.0.1", 0))
-        url = f"http://127.0.0.1:{unused.getsockname()[1]}/v1"
+    with closed_address() as address:
+        url = f"http://{address}/v1"
         env = installed.environment({"LLM_URL": url, "LLM_KEY": "not-a-real-key"})
         return json.loads(output_of(*command, cwd=installed.npm_prefix, env=env))
 

@@ -7,16 +7,13 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from support.bundling import bundled
 from support.packages import ENGINES, ROOT
 
 from twincast_runtime.providers.event_stream import event_data
 from twincast_runtime.providers.registry import decode_reply, encode_dialogue
 from twincast_runtime.world.body import decode, read_body
 
-BUNDLE = """
-const options = { entryPoints: [process.argv[1]], bundle: true, platform: "node", write: false };
-process.stdout.write(require("esbuild").buildSync(options).outputFiles[0].text);
-"""
 FORMATS = {"chat": "openai-compatible", "responses": "openai", "anthropic": "anthropic"}
 RECORDED = sorted((ROOT / "shared-fixtures" / "streams").glob("*.sse"))
 STREAMS = {
@@ -85,10 +82,10 @@ def in_python():
 
 
 def in_node():
-    node = functools.partial(subprocess.check_output, cwd=ROOT / "node-runtime", encoding="utf-8")
-    bundle = node(["node", "-e", BUNDLE, Path(__file__).resolve().with_name("formats.ts")])
+    program = bundled(Path(__file__).with_name("formats.ts"))
     request = {"streams": list(STREAMS.values()), "dialogues": list(DIALOGUES.values())}
-    return json.loads(node(["node", "-"], input=f"const REQUEST = {json.dumps(request)};{bundle}"))
+    source = f"const REQUEST = {json.dumps(request)};{program}"
+    return json.loads(subprocess.check_output(["node", "-"], input=source, encoding="utf-8"))
 
 
 @functools.cache

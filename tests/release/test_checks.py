@@ -1,10 +1,10 @@
 """What `twincast publish` finds out before it uploads anything."""
 
 import json
-import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from support.loopback import in_background
 
 from twincast.emit.archives import write_zip
 
@@ -100,13 +100,11 @@ class Parrot(BaseHTTPRequestHandler):
 
 
 def test_a_credential_that_a_registry_repeats_is_not_shown(publisher, passed, refusal):
-    with HTTPServer(("127.0.0.1", 0), Parrot) as parrot:
-        threading.Thread(target=parrot.serve_forever, args=(0.01,), daemon=True).start()
+    with in_background(HTTPServer(("127.0.0.1", 0), Parrot)) as parrot:
         place = f"//127.0.0.1:{parrot.server_port}/"
         token = {f"npm_config_{place}:_authToken": "a-token-for-the-parrot"}
         urls = ["--pypi", f"http:{place}", "--npm", f"http:{place}"]
         error = refusal(passed("parrot", "1.0.0"), *urls, env=token)
-        parrot.shutdown()
     assert "Cannot use Bearer [secret]" in error
     assert error.count("[secret]") >= 2
 

@@ -1,13 +1,13 @@
 """Both installed packages against a real issuer, and an API that asks it about every token."""
 
 import json
-import threading
 import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from support.loopback import in_background
 from support.packages import ENGINES, installed_packages
 
 from .issuer import running_issuer
@@ -42,14 +42,10 @@ class Api(BaseHTTPRequestHandler):
 def protected_api(**options):
     with (
         running_issuer({CLIENT: SECRET}, scope="orders:write orders:read", **options) as issuer,
-        ThreadingHTTPServer((HOST, 0), Api) as server,
+        in_background(ThreadingHTTPServer((HOST, 0), Api)) as server,
     ):
         server.issuer = issuer
-        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
-        try:
-            yield server
-        finally:
-            server.shutdown()
+        yield server
 
 
 @pytest.fixture(scope="module")

@@ -5,13 +5,13 @@ runs it in the client's in-process mode, and writes the reply with the client's 
 """
 
 import json
-import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import httpx
 import pytest
 from qdrant_client import QdrantClient
 from qdrant_client.http import models
+from support.loopback import in_background
 from support.packages import ENGINES, WORKFLOWS, installed_packages
 
 from .opensearch import opensearch
@@ -94,13 +94,11 @@ def qdrant():
             self.end_headers()
             self.wfile.write(reply.model_dump_json().encode())
 
-    with HTTPServer((HOST, 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+    with in_background(HTTPServer((HOST, 0), Handler)) as server:
         yield {
             "QDRANT_URL": f"http://{HOST}:{server.server_port}",
             "QDRANT_KEY": "a-key-for-qdrant",
         }
-        server.shutdown()
 
 
 def query_reply_model():

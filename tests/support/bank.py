@@ -13,9 +13,10 @@ import json
 import select
 import threading
 from collections import Counter, defaultdict
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from support.loopback import in_background
 from twincast.snapshot import load_snapshot
 
 _WORKFLOW = """
@@ -89,14 +90,8 @@ class Bank(ThreadingHTTPServer):
             self.released[name].set()
 
 
-@contextmanager
 def running_bank():
-    with Bank() as bank:
-        threading.Thread(target=bank.serve_forever, args=(0.05,), daemon=True).start()
-        try:
-            yield bank
-        finally:
-            bank.shutdown()
+    return in_background(Bank())
 
 
 class _Handler(BaseHTTPRequestHandler):

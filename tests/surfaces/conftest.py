@@ -11,6 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from support.loopback import in_background
 from support.packages import ENGINES, installed_packages
 
 WORKFLOWS = Path(__file__).with_name("workflows")
@@ -87,6 +88,10 @@ class Conversation:
         """None at the end of the output. A line that is not JSON fails the test."""
         return json.loads(self.lines.get(timeout=PATIENCE))
 
+    def ask(self, message):
+        self.send(message)
+        return self.receive()
+
     def wait(self):
         return self.process.wait(PATIENCE), self.process.stderr.read()
 
@@ -122,11 +127,9 @@ class Command:
 
 @pytest.fixture
 def model():
-    with EchoModel() as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    with in_background(EchoModel()) as server:
         yield server
         server.release.set()
-        server.shutdown()
 
 
 @pytest.fixture

@@ -7,13 +7,11 @@ import time
 from pathlib import Path
 
 import pytest
+from support.loopback import closed_address
+from support.mcp_messages import MODERN
 from support.packages import ENGINES, installed_packages
 
 UNRULY = Path(__file__).parents[1] / "world" / "mcp_programs" / "unruly.mjs"
-MODERN = {
-    "io.modelcontextprotocol/protocolVersion": "2026-07-28",
-    "io.modelcontextprotocol/clientCapabilities": {},
-}
 
 
 @pytest.fixture
@@ -41,13 +39,6 @@ def doctor(clinic):
         return python.returncode, python.stdout.decode()
 
     return run
-
-
-@pytest.fixture
-def closed_port():
-    with socket.socket() as reserved:
-        reserved.bind(("127.0.0.1", 0))
-        yield reserved.getsockname()[1]
 
 
 def troubles(report):
@@ -94,9 +85,10 @@ def test_a_healthy_package_passes_without_calling_a_model_or_a_tool(doctor, mode
     assert (tmp_path / "events").read_text().split()[1::2] == ["started"] * 2
 
 
-def test_every_missing_variable_is_named_and_the_rest_is_still_checked(doctor, closed_port):
-    broken = {"TOKEN": None, "DIARY_URL": "diary", "LLM_URL": f"http://127.0.0.1:{closed_port}"}
-    code, report = doctor("--json", **broken)
+def test_every_missing_variable_is_named_and_the_rest_is_still_checked(doctor):
+    with closed_address() as address:
+        broken = {"TOKEN": None, "DIARY_URL": "diary", "LLM_URL": f"http://{address}"}
+        code, report = doctor("--json", **broken)
     found = troubles(report)
     assert (code, json.loads(report)["ok"]) == (1, False)
     assert found.pop("TOKEN") == ("failed", "TOKEN is not set. (Token for the ward)")

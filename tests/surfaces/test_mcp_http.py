@@ -10,6 +10,7 @@ from pathlib import Path
 
 import httpx
 import pytest
+from support.mcp_messages import MODERN
 from support.packages import ENGINES, installed_packages
 from support.remote import (
     ERAS,
@@ -22,10 +23,6 @@ from support.remote import (
 )
 
 ECHO = Path(__file__).with_name("workflows") / "echo.yaml"
-MODERN = {
-    "io.modelcontextprotocol/protocolVersion": "2026-07-28",
-    "io.modelcontextprotocol/clientCapabilities": {},
-}
 HEADERS = {"accept": "application/json, text/event-stream", "authorization": f"Bearer {TOKEN}"}
 AUDIENCE = {
     "TWINCAST_ALLOWED_HOSTS": "MCP.example.com, other.example",

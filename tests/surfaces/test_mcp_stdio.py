@@ -8,6 +8,7 @@ import sys
 import jsonschema
 import pytest
 from mcp import Client, StdioServerParameters
+from support.mcp_messages import request
 from support.packages import ENGINES
 
 CLIENT = {"name": "tests", "version": "1"}
@@ -16,10 +17,6 @@ MODERN = {
     "io.modelcontextprotocol/clientCapabilities": {},
     "io.modelcontextprotocol/clientInfo": CLIENT,
 }
-
-
-def request(method, params, number=1):
-    return {"jsonrpc": "2.0", "id": number, "method": method, "params": params}
 
 
 def notification(method, params):
@@ -31,14 +28,9 @@ def call(arguments, meta=MODERN, number=1):
     return request("tools/call", params, number)
 
 
-def ask(server, message):
-    server.send(message)
-    return server.receive()
-
-
 def initialize(server, version="2025-11-25"):
     params = {"protocolVersion": version, "capabilities": {}, "clientInfo": CLIENT}
-    reply = ask(server, request("initialize", params, 0))
+    reply = server.ask(request("initialize", params, 0))
     server.send(notification("notifications/initialized", {}))
     return reply["result"]
 
@@ -64,18 +56,18 @@ def test_the_official_client_runs_the_workflow(echo, model, mode):
 
 def test_a_host_may_probe_and_then_initialize_a_command_with_no_arguments(echo):
     server = echo.start()
-    probed = ask(server, request("server/discover", {"_meta": MODERN}))
+    probed = server.ask(request("server/discover", {"_meta": MODERN}))
     assert "2026-07-28" in probed["result"]["supportedVersions"]
     opened = initialize(server, "2025-03-26")
     assert opened["protocolVersion"] == "2025-03-26"
     assert opened["serverInfo"] == {"name": "echo-desk", "version": "1.2.0"}
-    assert ask(server, call({"input": "hi"}, {}))["result"]["content"][0]["text"] == "hi"
+    assert server.ask(call({"input": "hi"}, {}))["result"]["content"][0]["text"] == "hi"
 
 
 def test_the_listing_is_the_same_in_both_and_its_references_hold(command_of):
     servers = [command_of("ledger", name).start("mcp", env={"LLM_URL": ""}) for name in ENGINES]
     listing = request("tools/list", {"_meta": MODERN})
-    python, node = (ask(server, listing)["result"]["tools"] for server in servers)
+    python, node = (server.ask(listing)["result"]["tools"] for server in servers)
     assert python == node
     validator = jsonschema.Draft202012Validator(python[0]["inputSchema"])
     entry = {"amount": 1, "parts": [{"amount": 2}], "const": "a", "kind": {"$ref": "#/data"}}
@@ -96,10 +88,10 @@ def test_bad_calls_get_the_same_answers_and_the_server_lives_on(command_of):
     servers = [command_of("ledger", name).start("mcp") for name in ENGINES]
     for server in servers:
         initialize(server)
-        unknown = ask(server, request("tools/call", {"name": "other", "arguments": {}}))
+        unknown = server.ask(request("tools/call", {"name": "other", "arguments": {}}))
         assert unknown["error"]["code"] == -32602
     for arguments, cause in causes:
-        python, node = (ask(server, call(arguments, {}))["result"] for server in servers)
+        python, node = (server.ask(call(arguments, {}))["result"] for server in servers)
         assert python == node
         assert python["isError"]
         assert cause in python["content"][0]["text"]
@@ -107,17 +99,17 @@ def test_bad_calls_get_the_same_answers_and_the_server_lives_on(command_of):
 
 def test_values_that_json_rpc_cannot_carry_arrive_as_text(ledger, model):
     server = ledger.start("mcp")
-    result = ask(server, call({"input": {"note": "cut \ud83c"}}))["result"]
+    result = server.ask(call({"input": {"note": "cut \ud83c"}}))["result"]
     assert result["structuredContent"]["final_output"] == {"note": "cut \ufffd"}
     model.answer = '{"amount": 9007199254740993}'
-    result = ask(server, call({"input": {}}))["result"]
+    result = server.ask(call({"input": {}}))["result"]
     assert result["structuredContent"]["final_output"] == {"amount": "9007199254740993"}
     assert result["content"][0]["text"] == '{"amount":9007199254740993}'
 
 
 def test_missing_variables_are_named_in_an_error_result(echo):
     server = echo.start("mcp", env={"LLM_URL": "", "TEAM": "${TEAM}"})
-    result = ask(server, call({"input": "hi"}))["result"]
+    result = server.ask(call({"input": "hi"}))["result"]
     assert result["isError"]
     assert all(name in result["content"][0]["text"] for name in ("LLM_URL", "TEAM"))
 
@@ -153,7 +145,7 @@ def test_cancelling_drops_the_request_to_the_model(echo, model, meta):
     model.next_arrival()
     server.send(notification("notifications/cancelled", {"requestId": 1}))
     assert model.next_dropped() == "hold"
-    reply = ask(server, call({"input": "hi"}, meta, 2))
+    reply = server.ask(call({"input": "hi"}, meta, 2))
     assert (reply["id"], reply["result"]["isError"]) == (2, False)
 
 

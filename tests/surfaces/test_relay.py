@@ -11,11 +11,13 @@ import socket
 import ssl
 import subprocess
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 import trustme
+from support.loopback import closed_address, in_background
+from support.mcp_messages import MODERN, request
 from support.packages import WORKFLOWS, installed_packages
 from support.remote import (
     ERAS,
@@ -31,10 +33,6 @@ from support.remote import (
     through_relay,
 )
 
-MODERN = {
-    "io.modelcontextprotocol/protocolVersion": "2026-07-28",
-    "io.modelcontextprotocol/clientCapabilities": {},
-}
 HELLO = {
     "protocolVersion": "2025-11-25",
     "capabilities": {},
@@ -73,22 +71,16 @@ class Scripted(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def scripted():
-    servers = []
-
     def start(*replies, tls=None):
         server = ThreadingHTTPServer(("127.0.0.1", 0), Scripted)
         if tls:
             server.socket = tls.wrap_socket(server.socket, server_side=True)
         server.replies, server.requests = list(replies), queue.Queue()
         server.url = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        servers.append(server)
-        return server
+        return servers.enter_context(in_background(server))
 
-    yield start
-    for server in servers:
-        server.shutdown()
-        server.server_close()
+    with ExitStack() as servers:
+        yield start
 
 
 @pytest.fixture
@@ -96,10 +88,6 @@ def relay(command_of):
     command = command_of("echo", "node")
     environment = {**command.environment, "TWINCAST_TOKEN": TOKEN}
     return dataclasses.replace(command, argv=[engine_command(), "relay"], environment=environment)
-
-
-def request(method, params, number=1):
-    return {"jsonrpc": "2.0", "id": number, "method": method, "params": params}
 
 
 def call(text, meta=MODERN):
@@ -111,14 +99,9 @@ def answer(number=1, status=200, **members):
     return status, "application/json", json.dumps({"jsonrpc": "2.0", "id": number, **members})
 
 
-def ask(relay, message):
-    relay.send(message)
-    return relay.receive()
-
-
 def complaint(relay):
     """Sends a call that must fail. The error is the same for the client and on standard error."""
-    message = ask(relay, call("hi"))["error"]["message"]
+    message = relay.ask(call("hi"))["error"]["message"]
     relay.process.stdin.close()
     assert relay.wait() == (0, f"error: {message}\n".encode())
     assert TOKEN not in message
@@ -170,7 +153,7 @@ def test_a_session_outlives_a_restart_and_its_runs_end_with_the_relay(command_of
     server.process.terminate()
     server.wait()
     start_server(command_of("echo", "node"), url.split("/")[2])
-    assert ask(client, call("second", {}))["result"]["content"][0]["text"] == "second"
+    assert client.ask(call("second", {}))["result"]["content"][0]["text"] == "second"
     client.send(call("hold", {}))
     assert [model.next_arrival() for _ in range(3)] == ["first", "second", "hold"]
     client.process.stdin.close()
@@ -188,10 +171,10 @@ def test_a_question_is_passed_on_while_its_call_waits(relay, scripted):
         (202, "text/plain", answered.set),
     )
     client = relay.start(server.url)
-    ask(client, request("initialize", HELLO, 0))
-    assert ask(client, call("hi", {})) == question
+    client.ask(request("initialize", HELLO, 0))
+    assert client.ask(call("hi", {})) == question
     reply = {"jsonrpc": "2.0", "id": "q", "result": {"action": "accept"}}
-    assert ask(client, reply)["result"] == {}
+    assert client.ask(reply)["result"] == {}
     _, headers, body = list(server.requests.queue)[-1]
     assert (headers["mcp-protocol-version"], json.loads(body)) == ("2025-11-25", reply)
 
@@ -201,7 +184,7 @@ def test_big_integers_keep_their_digits(relay, scripted):
     status, media_type, body = answer(big, result={"amount": -big})
     server = scripted((status, media_type, body.replace(", ", ",\r\n")))
     sent = {**call(big), "id": big}
-    assert ask(relay.start(server.url), sent) == json.loads(body)
+    assert relay.start(server.url).ask(sent) == json.loads(body)
     assert server.requests.get()[2] == json.dumps(sent)
 
 
@@ -212,7 +195,7 @@ def test_modern_headers_follow_the_body_and_the_tools_schema(relay, scripted):
         answer("relay", result={"tools": [{"name": "run_workflow", "inputSchema": schema}]}),
         answer(result={}),
     )
-    assert ask(relay.start(server.url), call({"city": "서울"}))["result"] == {}
+    assert relay.start(server.url).ask(call({"city": "서울"}))["result"] == {}
     _, headers, _ = list(server.requests.queue)[-1]
     assert {name.lower(): value for name, value in headers.items() if "mcp-" in name} == {
         "mcp-protocol-version": "2026-07-28",
@@ -240,9 +223,8 @@ def test_a_refusal_is_explained(relay, scripted, reply, token, cause):
 
 
 def test_an_unreachable_server_is_explained_and_a_bad_line_is_survived(relay):
-    with socket.socket() as silent:
-        silent.bind(("127.0.0.1", 0))
-        client = relay.start(f"http://127.0.0.1:{silent.getsockname()[1]}/mcp")
+    with closed_address() as address:
+        client = relay.start(f"http://{address}/mcp")
         client.process.stdin.write(b"\xef\xbb\xbf\r\nnot json\r\n")
         client.send()
         assert client.receive()["error"]["code"] == -32600
@@ -259,7 +241,7 @@ def test_https_goes_through_the_proxy_and_needs_a_trusted_certificate(relay, scr
     variables = {"HTTPS_PROXY": proxy.url.replace("//", "//me:pass@")}
     assert "SSL_CERT_FILE" in complaint(relay.start("https://mcp.invalid/mcp", env=variables))
     variables["SSL_CERT_FILE"] = str(tmp_path / "ca.pem")
-    assert ask(relay.start("https://mcp.invalid/mcp", env=variables), call("hi"))["result"] == {}
+    assert relay.start("https://mcp.invalid/mcp", env=variables).ask(call("hi"))["result"] == {}
     path, headers, _ = proxy.requests.get()
     assert (path, headers["proxy-authorization"]) == ("mcp.invalid:443", "Basic bWU6cGFzcw==")
     assert "authorization" not in headers
@@ -271,7 +253,7 @@ def test_a_token_goes_over_plain_http_only_when_allowed(relay, scripted):
     url, variables = "http://mcp.invalid/mcp", {"HTTP_PROXY": proxy.url}
     refused = relay.run(url, env=variables)
     assert (refused.returncode, b"--allow-http" in refused.stderr) == (2, True)
-    assert ask(relay.start(url, "--allow-http", env=variables), call("hi"))["result"] == {}
+    assert relay.start(url, "--allow-http", env=variables).ask(call("hi"))["result"] == {}
     assert [path for path, _, _ in proxy.requests.queue] == [url]
 
 

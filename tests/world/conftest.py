@@ -15,16 +15,12 @@ from types import SimpleNamespace
 
 import pytest
 import trustme
+from support.bundling import bundled_into
 from support.exchanges import LIMIT, NAMES, SECRET
+from support.loopback import in_background
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
-BUNDLE = """
-require("esbuild").buildSync({
-  entryPoints: [process.argv[1]], outfile: process.argv[2],
-  bundle: true, platform: "node", format: "esm",
-});
-"""
 
 
 def drive(command, environment, log):
@@ -54,11 +50,9 @@ def python_world(tmp_path_factory):
 @pytest.fixture(scope="session")
 def node_world(tmp_path_factory):
     folder = tmp_path_factory.mktemp("node")
-    bundling = ["node", "-e", BUNDLE, HERE / "driver.mjs", folder / "driver.mjs"]
-    subprocess.run(bundling, cwd=ROOT / "node-runtime", check=True)
     # Verification must stay on even so.
     careless = {"NODE_TLS_REJECT_UNAUTHORIZED": "0"}
-    command = ["node", "--disable-warning=Warning", folder / "driver.mjs"]
+    command = ["node", "--disable-warning=Warning", bundled_into(folder, HERE / "driver.mjs")]
     yield from drive(command, careless, folder / "stderr")
 
 
@@ -150,10 +144,8 @@ def ca_file(authority, tmp_path_factory):
 def service(authority):
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     authority.issue_cert("orders.test", "127.0.0.1").configure_cert(context)
-    with Service(context) as server:
-        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+    with in_background(Service(context)) as server:
         yield server
-        server.shutdown()
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@
 import gzip
 import hashlib
 import json
-import socket
 import zlib
 from functools import partial
 
@@ -24,6 +23,7 @@ from support.exchanges import (
     stream,
     tool,
 )
+from support.loopback import closed_address
 
 from twincast_runtime.version import VERSION
 
@@ -111,9 +111,8 @@ def test_a_reroute_moves_only_the_origin_and_is_still_guarded(run, service):
 
 
 def test_a_closed_port_and_an_unknown_name_are_unreachable(run):
-    with socket.socket() as reserved:
-        reserved.bind(("127.0.0.1", 0))
-        base = f"http://127.0.0.1:{reserved.getsockname()[1]}"
+    with closed_address() as address:
+        base = f"http://{address}"
         assert run(tool(reach="operator"), base=base) == fault("unreachable")
     assert run(tool(), base="http://nowhere.test") == fault("unreachable")
 

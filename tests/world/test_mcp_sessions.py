@@ -9,18 +9,12 @@ import sys
 from pathlib import Path
 
 import pytest
+from support.bundling import bundled_into
 
 PROGRAMS = Path(__file__).with_name("mcp_programs")
-ROOT = Path(__file__).parents[2]
 NODE = shutil.which("node")
 TOKEN = "token-for-the-tests"
 ERAS = ["legacy", "modern"]
-BUNDLE = """
-require("esbuild").buildSync({
-  entryPoints: [process.argv[1]], outfile: process.argv[2],
-  bundle: true, platform: "node", format: "esm",
-});
-"""
 
 
 class Driver:
@@ -46,9 +40,7 @@ def engine(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("mcp")
     command = [sys.executable, "-W", "error::ResourceWarning", PROGRAMS / "driver.py"]
     if request.param == "node":
-        command = [NODE, folder / "driver.mjs"]
-        bundling = [NODE, "-e", BUNDLE, PROGRAMS / "driver.mjs", command[1]]
-        subprocess.run(bundling, cwd=ROOT / "node-runtime", check=True)
+        command = [NODE, bundled_into(folder, PROGRAMS / "driver.mjs")]
     with (folder / "stderr").open("wb") as errors, (folder / "stderr").open() as log:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": errors}
         process = subprocess.Popen(command, **pipes)
