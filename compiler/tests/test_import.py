@@ -152,6 +152,19 @@ def test_a_model_decides_other_criteria_and_the_branches_join_again(imported, ok
     assert result.run_canvas(input="Hi!", tools=script)[0] == expected
 
 
+@pytest.mark.parametrize(
+    ("criteria", "condition"),
+    [
+        ("""input contains "can't".""", {"at": "input", "pattern": "can't"}),
+        ('input contains "refund" or "return"', {"at": "choice_verdict.ok", "const": True}),
+    ],
+)
+def test_only_a_single_test_of_the_text_becomes_a_pattern(imported, criteria, condition):
+    result = imported(export([canvas([("choice", "router", {"criteria": criteria})])]))
+    nodes = YAML(typ="safe").load(result.folder / "flow-step.yaml")["graph"]["nodes"]
+    assert nodes["choice"]["route"] == {"ok": condition}
+
+
 def test_no_secret_or_deployment_address_is_copied_into_a_workflow(imported):
     planted = [f"planted{number}" for number in range(7)] + ["sk-" + "a1" * 12]
     server = {"server_command": "/opt/bin/serve", "server_args": ["--api-key", planted[0]]}

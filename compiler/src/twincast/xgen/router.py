@@ -12,7 +12,7 @@ from .texts import as_pattern, escaped, frozen_text
 # "contains" needs quotes, because "contains profanity" is not about that word.
 _TEST = re.compile(
     r"""(?:the\ )?input\ (?:
-        (?P<verb>starts\ with|ends\ with|equals|contains)\ (?P<quote>["'])(?P<quoted>.+)(?P=quote)
+        (?P<verb>starts\ with|ends\ with|equals|contains)\ (?P<quoted>"[^"]+"|'[^']+')
       | (?P<bare_verb>starts\ with|ends\ with|equals)\ (?P<word>[^\s"']*[^\s"'.])
     )\.?""",
     re.VERBOSE | re.IGNORECASE,
@@ -32,7 +32,8 @@ def text_pattern(criteria: str) -> str | None:
     if test is None:
         return None
     verb = (test["verb"] or test["bare_verb"]).lower()
-    return escaped(_PATTERNS[verb].format(as_pattern(test["quoted"] or test["word"])))
+    text = test["word"] or test["quoted"][1:-1]
+    return escaped(_PATTERNS[verb].format(as_pattern(text)))
 
 
 def deciding_workflow(conversion: Conversion, criteria: str, config: Fields, at: str) -> Document:
