@@ -3,6 +3,7 @@
 import type { Outcome } from "../tools/outcome.ts";
 import { JsonError, parse } from "../values/json.ts";
 import { asText } from "../values/template.ts";
+import { cut } from "../values/text.ts";
 import type { ToolCall } from "../world/effects.ts";
 import type { Refusal } from "./admission.ts";
 import { runBatch } from "./batch.ts";
@@ -11,6 +12,10 @@ import { shownTools } from "./disclose.ts";
 import { type Ending, Stop } from "./endings.ts";
 import type { Call, Frame } from "./frame.ts";
 import { acceptValue } from "./output.ts";
+import { denier, redacted } from "./screening.ts";
+
+// No provider allows a tool a longer name.
+const NAME_CHARACTERS = 64;
 
 export async function act(
   frame: Frame,
@@ -40,7 +45,10 @@ function readCall(frame: Frame, call: ToolCall): Call | Refusal {
       .map((shown) => shown.name)
       .join(", ");
     const message = frame.wording.say("tool.unknown", { name, names });
-    return { name, outcome: { status: "invalid", value: null, message } };
+    return {
+      name: reportedName(frame, name),
+      outcome: { status: "invalid", value: null, message },
+    };
   }
   try {
     return { tool, args: parse(call.arguments) };
@@ -49,4 +57,14 @@ function readCall(frame: Frame, call: ToolCall): Call | Refusal {
     const message = frame.wording.say("tool.arguments_not_json");
     return { name, outcome: { status: "invalid", value: null, message } };
   }
+}
+
+/** A made-up name is the model's text, and reaches the caller as the output does. */
+function reportedName(frame: Frame, madeUp: string): string {
+  let name = madeUp;
+  for (const holder of frame.lineage) {
+    if (denier(holder, "output", name)) return frame.wording.say("guard.withheld_name");
+    name = asText(redacted(holder, "output", name));
+  }
+  return cut(name, NAME_CHARACTERS);
 }

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..tools.outcome import Outcome
 from ..values.json import JsonError, parse
 from ..values.template import as_text
+from ..values.text import cut
 from ..world.effects import ToolCall
 from .admission import Refusal
 from .batch import run_batch
@@ -13,6 +14,10 @@ from .disclose import shown_tools
 from .endings import Ending, Stop
 from .frame import Call, Frame
 from .output import accept_value
+from .screening import denier, redacted
+
+# No provider allows a tool a longer name.
+_NAME_CHARACTERS = 64
 
 
 async def act(frame: Frame, dialogue: Dialogue, calls: list[ToolCall]) -> Ending | None:
@@ -35,9 +40,18 @@ def _read_call(frame: Frame, call: ToolCall) -> Call | Refusal:
     if name not in frame.tools or not frame.tools[name]["declaration"]:
         names = ", ".join(tool["name"] for tool in shown_tools(frame))
         message = frame.wording.say("tool.unknown", name=name, names=names)
-        return Refusal(name, Outcome("invalid", None, message))
+        return Refusal(_reported_name(frame, name), Outcome("invalid", None, message))
     try:
         return Call(frame.tools[name], parse(call["arguments"]))
     except JsonError:
         message = frame.wording.say("tool.arguments_not_json")
         return Refusal(name, Outcome("invalid", None, message))
+
+
+def _reported_name(frame: Frame, name: str) -> str:
+    """A made-up name is the model's text, and reaches the caller as the output does."""
+    for holder in frame.lineage:
+        if denier(holder, "output", name):
+            return frame.wording.say("guard.withheld_name")
+        name = as_text(redacted(holder, "output", name))
+    return cut(name, _NAME_CHARACTERS)

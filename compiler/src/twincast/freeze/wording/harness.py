@@ -70,6 +70,7 @@ _TO_THE_MODEL = {
     "tool.failed": "The tool failed. {{ cause }}",
     "tool.workflow_stopped": "The workflow stopped with {{ reason }}. {{ cause }}",
     "tool.cut": "{{ text }}\n[Cut here. The whole text has {{ length }} characters.]",
+    "guard.withheld_name": "(withheld)",
     "guard.tool_args": "The tool was not run: its arguments hold text that is not allowed.",
     "guard.tool_result": "The tool was run, but its result holds text that may not be shown.",
     "guard.only_after": "The tool was not run: {{ names }} must have succeeded in an earlier turn.",
