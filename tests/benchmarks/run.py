@@ -21,6 +21,7 @@ BENCHMARKS = [
     "build_time",
     "growth",
     "verify_scaling",
+    "gateway_load",
 ]
 
 
