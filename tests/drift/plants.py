@@ -13,6 +13,10 @@ FAILURE = (
     "tests/surfaces/test_package_command.py"
     "::test_a_run_that_fails_prints_its_stop_reason_and_no_output"
 )
+GRAPH = (
+    "tests/equivalence/test_shared_workflows.py"
+    "::test_both_packages_are_equivalent_on_every_scenario[graph]"
+)
 RELAY = "tests/surfaces/test_relay.py::test_modern_headers_follow_the_body_and_the_tools_schema"
 
 
@@ -56,6 +60,7 @@ PLANTS = [
         "graph/interpreter.py",
         ' and edge["port"] in (None, ports[edge["source"]])',
         "",
+        GRAPH,
     ),
     Plant("one-pass-short", "graph/calls.py", 'range(node["max"])', 'range(node["max"] - 1)'),
     Plant("last-port-wins", "graph/interpreter.ts", "node.ports.find(", "node.ports.findLast("),

@@ -12,8 +12,6 @@ from typing import NamedTuple
 
 from support.bundling import bundled_into
 
-from support.bundling import bundled_into
-
 from twincast.diagnostics import WorkflowError
 from twincast.snapshot import as_frozen, load_snapshot
 from twincast_runtime.values.json import canonical
