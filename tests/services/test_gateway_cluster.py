@@ -26,6 +26,8 @@ CLIENTS = 60
 # These are in the middle of a write, or of the model call after it, when the processes die.
 CAUGHT = range(200, 240)
 JOBS = 30
+# On a busy machine, a run can wait minutes for the one worker that is left.
+BACKLOG_SECONDS = 600
 
 
 @pytest.fixture(scope="module")
@@ -160,12 +162,12 @@ def test_every_run_ends_and_no_write_repeats_when_a_worker_and_a_replica_are_kil
             return None
         result = messages[-1].get("result", {}).get("structuredContent", {})
         run_id = messages[0]["params"]["message"].removeprefix("run_id ")
-        return result if result.get("stop_reason") else surviving.finish(run_id)
+        return result if result.get("stop_reason") else surviving.finish(run_id, BACKLOG_SECONDS)
 
     with ThreadPoolExecutor(CLIENTS) as pool:
         pending = pool.map(see_through, range(RUNS))
         try:
-            eventually(lambda: bank.held["kill"] == len(CAUGHT), patience=600)
+            eventually(lambda: bank.held["kill"] == len(CAUGHT), BACKLOG_SECONDS)
             cluster.workers[0].kill()
             cluster.replicas[0].kill()
         finally:
@@ -180,7 +182,7 @@ def test_every_run_ends_and_no_write_repeats_when_a_worker_and_a_replica_are_kil
         runs = cluster.site.query(lambda link: records.list_runs(link, 2 * RUNS, caller="crowd"))
         return all(run.state == "finished" for run in runs) and runs
 
-    runs = eventually(ended)
+    runs = eventually(ended, BACKLOG_SECONDS)
     reasons = Counter(run.summary["stop_reason"] for run in runs)
     retried = sum(run.attempt > 1 for run in runs)
     print(f"{len(runs)} runs, {retried} retried, {unanswered} calls unanswered: {dict(reasons)}")

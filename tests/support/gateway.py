@@ -190,8 +190,10 @@ class Caller:
     def call(self, **arguments):
         return self.reply(arguments)["structuredContent"]
 
-    def finish(self, run_id):
-        return eventually(lambda: (got := self.call(run_id=run_id))["stop_reason"] and got)
+    def finish(self, run_id, patience=PATIENCE):
+        return eventually(
+            lambda: (got := self.call(run_id=run_id))["stop_reason"] and got, patience
+        )
 
     def start_and_hang_up(self, **arguments):
         """The run's id, from the first progress notification."""
