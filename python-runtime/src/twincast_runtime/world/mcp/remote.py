@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from ...providers.event_stream import event_data
 from ...spec import Delivery
+from ...values.json import equal
 from ..body import decode, media_type
 from ..clock import requested_wait
 from ..effects import Reply, fault
@@ -119,6 +120,8 @@ def _answer(response: Response, number: int) -> Members:
     is_stream = media_type(response.headers.get("content-type", "")) == "text/event-stream"
     messages = [read_message(data) for data in (event_data(text) if is_stream else [text])]
     for message in messages:
-        if message is not None and "method" not in message and message.get("id") in (number, None):
+        if message is None or "method" in message:
+            continue
+        if message.get("id") is None or equal(message["id"], number):
             return message
     raise Failure("mcp_protocol" if not is_stream or None in messages else "connection_lost")
