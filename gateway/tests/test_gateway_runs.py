@@ -47,6 +47,13 @@ def test_a_record_holds_the_facts_and_no_content(site, gateway, alice):
     assert "keep_content" in site.command("runs", result["run_id"], "--journal").stderr
 
 
+def test_a_name_that_the_model_made_up_is_content(site, gateway, alice):
+    result = alice.call(input="guess:0:card_4111")
+    assert result["tools_used"] == [{"name": "card_4111", "status": "invalid"}]
+    assert record_of(site, result["run_id"])["tools_used"] == [{"name": "", "status": "invalid"}]
+    assert "card_4111" not in gateway.output()
+
+
 def test_a_run_survives_a_dropped_connection_and_its_answer_is_collected_once(site, bank, alice):
     run_id = alice.start_and_hang_up(input="hold:dropped")
     eventually(lambda: bank.held["dropped"])

@@ -4,6 +4,7 @@ The input tells the model what to do, as words that it takes in turn:
 
     balance        read the caller's balance
     pay:AMOUNT:REF transfer; from 100 on that needs approval
+    guess:0:NAME   call a tool of that name
     hold:NAME      say nothing until `bank.release(NAME)`. A REF that starts so is held too.
 
 Then it answers with the version, the number of turns that it was shown, the input and each result.
@@ -134,10 +135,10 @@ class _Handler(BaseHTTPRequestHandler):
             verb, _, rest = word.partition(":")
             if verb == "hold" and calls == len(results):
                 self._hold(rest)
-            if verb in ("balance", "pay") and (calls := calls + 1) > len(results):
+            if verb in ("balance", "pay", "guess") and (calls := calls + 1) > len(results):
                 amount, _, reference = rest.partition(":")
                 arguments = {"amount": int(amount), "reference": reference} if rest else {}
-                name = "transfer" if verb == "pay" else verb
+                name = {"pay": "transfer", "guess": reference}.get(verb, verb)
                 function = {"name": name, "arguments": json.dumps(arguments)}
                 return {
                     "tool_calls": [{"id": f"c{calls}", "type": "function", "function": function}]

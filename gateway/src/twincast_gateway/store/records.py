@@ -65,10 +65,15 @@ _WITH_OUTCOME = select(*COLUMNS, content.c.text).outerjoin_from(
 
 def summarize(result: Mapping[str, Any]) -> dict[str, Any]:
     """Fields are listed, so that a new one is taken for content. An error's message may quote."""
-    fields = ("tools_used", "criteria_applied", "usage", "spec_digest", "trace_digest")
+    fields = ("criteria_applied", "usage", "spec_digest", "trace_digest")
     return {
         "stop_reason": result["stop_reason"],
         "error_code": result["error"]["code"] if result["error"] else None,
+        # The name of an invalid call is whatever the model wrote.
+        "tools_used": [
+            {**tool, "name": ""} if tool["status"] == "invalid" else tool
+            for tool in result["tools_used"]
+        ],
         **{field: result[field] for field in fields},
     }
 

@@ -123,7 +123,7 @@ def answer(connection: Connection, run: Run, leg: int, approved: bool, most_acti
     """The answer enters the journal here, so that no retry can apply it to a later question."""
     _make_room(connection, run.caller, most_active)
     change = _CHANGE.where(runs.c.state == "paused", runs.c.leg == leg).values(
-        state="queued", leg=leg + 1, changed_at=time.time()
+        state="queued", leg=runs.c.leg + 1, changed_at=time.time()
     )
     row = connection.execute(change.returning(*COLUMNS), {"run": run.id}).first()
     if row is None:
