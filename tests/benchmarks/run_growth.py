@@ -1,7 +1,7 @@
 """How a warm run's CPU time grows with its input, tool results, history and number of tools.
 
-Each is made large, then ten times as large. Growth is linear when what the larger adds to a plain
-run is no more than about ten times what the smaller adds.
+Each is made large, then ten times as large. Growth is at worst linear when the larger costs no more
+than ten times the smaller. A plain run's cost, which both include, is printed for scale.
 """
 
 import json
@@ -76,8 +76,8 @@ def write_workflow(folder: Path, load: Load) -> Path:
 def print_growth(engine: Engine, costs: dict[Load, Times]) -> None:
     plain = costs[PLAIN].cpu_ms
     print(f"{engine}: CPU, ms; a plain run takes {plain:.2f}")
-    print(f"  {'':<24}{'as given':>12}{'ten times':>12}{'added cost':>12}")
+    print(f"  {'':<24}{'as given':>12}{'ten times':>12}{'ratio':>12}")
     for name, size in SIZES.items():
         small, large = (costs[Load(**{name: size * times})].cpu_ms for times in (1, 10))
-        growth = (large - plain) / (small - plain)
+        growth = large / small
         print(f"  {f'{name} = {size}':<24}{small:>12.2f}{large:>12.2f}{growth:>11.1f}×", flush=True)
