@@ -48,7 +48,10 @@ async function bundleCode() {
   return { ...files, "dist/THIRD-PARTY-LICENSES.txt": notices.join(`\n${"-".repeat(80)}\n\n`) };
 }
 
-/** Only the declarations that the API reaches are kept. Checking is `tsc`'s own task. */
+/**
+ * Only the declarations that the API reaches are kept, less those marked internal. They must not
+ * need Node's own types, which a user may not have. Checking is `tsc`'s own task.
+ */
 async function declareTypes() {
   const folder = fs.mkdtempSync(join(tmpdir(), "twincast-types-"));
   try {

@@ -107,7 +107,7 @@ export class Pipeline<Input = Json, Output = Json> {
     return (await runToResult(this.#snapshot, playback, guarded(onEvent))) as Result<Output>;
   }
 
-  /** With `carryOut`, for a host that keeps journals itself. May throw `JsonError`. */
+  /** @internal With `carryOut`, for a host that keeps journals itself. May throw `JsonError`. */
   begin(input: Input, options: RunOptions): Opening {
     const { randomBytes } = process.getBuiltinModule("node:crypto");
     const secrets = this.#secrets(this.#variables(options.env));
@@ -122,6 +122,7 @@ export class Pipeline<Input = Json, Output = Json> {
     };
   }
 
+  /** @internal */
   async carryOut(
     recording: Recording,
     sink: Sink,
@@ -137,10 +138,12 @@ export class Pipeline<Input = Json, Output = Json> {
     return result as Result<Output>;
   }
 
+  /** @internal */
   checkVariables(env?: Environment | null): void {
     this.#variables(env);
   }
 
+  /** @internal */
   refuseInput(code: string): Result<Output> {
     return refuseInput(this.#snapshot, code) as Result<Output>;
   }

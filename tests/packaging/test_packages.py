@@ -184,8 +184,8 @@ Promise.all([desk.run({}), pipeline.run({})]).then(async (results) => {
 
 def test_the_python_api_reaches_the_engine(installed):
     names, reasons = run_script(installed, installed.python, "-c", PYTHON_API)
-    types = ["Event", "Input", "Output", "Pipeline", "Result", "RunOptions", "UsageError"]
-    assert names == [*types, "arun", "build_pipeline", "run"]
+    types = ["Event", "Input", "Output", "Pipeline", "Result", "ResumeOptions", "RunOptions"]
+    assert names == [*types, "UsageError", "aresume", "arun", "build_pipeline", "resume", "run"]
     assert reasons == ["invalid_input"] * 3
 
 
@@ -193,7 +193,7 @@ def test_the_python_api_reaches_the_engine(installed):
 def test_the_node_api_reaches_the_engine(installed, kind, load):
     script = NODE_API.replace("LOAD", load)
     names, reasons = run_script(installed, installed.node, f"--input-type={kind}", "-e", script)
-    assert names == ["UsageError", "buildPipeline", "run"]
+    assert names == ["UsageError", "buildPipeline", "resume", "run"]
     assert reasons == ["invalid_input"] * 2
 
 
@@ -211,7 +211,7 @@ run({"class": "a"}, colour="red")  # type: ignore[call-arg]
 """
 
 TYPESCRIPT_USE = """
-import { run } from "@acme/order-desk";
+import { buildPipeline, run } from "@acme/order-desk";
 
 const result = await run({ class: "a", 이름: 'a"b', "a b": { x: "y" } }, { caller: "me" });
 export const status: "open" | "shipped" | undefined = result.final_output?.status;
@@ -222,6 +222,8 @@ export const ids: number[] | undefined = result.final_output?.ids;
 await run({ class: 1 });
 // @ts-expect-error
 await run({ class: "a" }, { colour: "red" });
+// @ts-expect-error What serves only the command is not declared.
+buildPipeline().checkVariables();
 """
 
 

@@ -133,7 +133,7 @@ def test_progress_follows_events_and_goes_on_while_the_model_is_silent(command_o
         list(dict.fromkeys(report["message"] for report in seen)) for seen in reports.values()
     )
     assert python == node
-    assert "verdict" in python
+    assert "answer 1: accepted" in python
 
 
 @pytest.mark.parametrize("meta", [MODERN, {}], ids=["modern", "legacy"])

@@ -17,7 +17,7 @@ import type { LiveWorld } from "./live.ts";
 /** True approves the call and false denies it. Anything else, or an exception, pauses the run. */
 export type Approver = (request: ApprovalRequest) => boolean | null | Promise<boolean | null>;
 
-/** Its clock stands still while a person is being asked. */
+/** @internal Its clock stands still while a person is being asked. */
 export class AttendedWorld implements World {
   readonly #live: LiveWorld;
   readonly #approver: Approver | null;
