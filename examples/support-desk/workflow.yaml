@@ -37,7 +37,9 @@ tools:
       items: {each: items, value: "{{ item.name }}"}
 
   policies:
-    description: Search the shop's policies on returns, refunds and shipping.
+    description: >-
+      Search the shop's policies: how long you have to return an item, refunds, and what shipping
+      costs.
     # Indexed when the packages are built, and carried inside them.
     rag:
       files: [policies/*.md]
