@@ -66,7 +66,8 @@ def _span(
     describe: Callable[[Value], Attributes],
 ) -> Awaitable[Value]:
     trace = sys.modules.get("opentelemetry.trace")
-    if trace is None:
+    # The MCP SDK loads the API in every server, where it has only a stand-in for a provider.
+    if trace is None or isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider):
         return work
 
     async def traced() -> Value:

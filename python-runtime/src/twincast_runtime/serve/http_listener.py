@@ -37,11 +37,14 @@ def resolve(host: str) -> str:
 def listen(address: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in address else socket.AF_INET
     try:
-        return socket.create_server((address, port), family=family, dualstack_ipv6=address == "::")
+        bound = socket.create_server((address, port), family=family, dualstack_ipv6=address == "::")
     except OSError as error:
         place = host_and_port(Origin("http", address, port))
         cause = _CAUSES.get(error.errno or 0) or cause_of(error)
         raise UsageError(f"Cannot listen on {place}: {cause}.") from None
+    # asyncio turns off Nagle's algorithm only where the socket names TCP. With it on, a body waits
+    # for the client's delayed acknowledgement of its headers, about 40 ms.
+    return socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP, bound.detach())
 
 
 async def serve(app: ASGIApp, listener: socket.socket, stop: asyncio.Event, grace: int) -> None:
