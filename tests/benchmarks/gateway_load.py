@@ -1,8 +1,8 @@
 """200 callers keep one gateway busy with a model that takes a second, against one caller alone.
 
 All start at the same instant, and each asks again as soon as it is answered, `rounds` times. The
-callers and the model are bare sockets in this process, so that the gateway is what is measured.
-Its CPU time and memory come from its own metrics, which have them on Linux.
+callers, the model and the orders API are bare sockets in this process, so that the gateway is what
+is measured. Its CPU time and memory come from its own metrics, which have them on Linux.
 """
 
 import asyncio
@@ -13,6 +13,7 @@ import time
 from contextlib import nullcontext, suppress
 from pathlib import Path
 from statistics import median, quantiles
+from typing import Any
 from urllib.parse import urlsplit
 
 from services.postgres import postgres
@@ -20,25 +21,31 @@ from support.gateway import Site, call_request
 
 from twincast.snapshot import load_snapshot
 
+from .instant_server import ANSWER, QUESTION, STATUSES, TOKEN, USAGE, next_turn
+from .peers import WORKFLOW
+
 CALLERS = 200
 MODEL_SECONDS = 1
 RUNS_ALONE = 5
-WORKFLOW = Path(__file__).with_name("two_lookups")
-ANSWER = "There is nothing to look up."
+GREETING = "Hello"
+ANSWERS = {QUESTION: ANSWER, GREETING: "There is nothing to look up."}
+CASES = {"three model turns and two tool calls": QUESTION, "one model turn": GREETING}
 
 
 def main(rounds: int) -> None:
-    print(f"  {CALLERS} callers, {rounds} runs each; the model takes {MODEL_SECONDS} s")
+    print(f"  {CALLERS} callers, {rounds} runs each; the model takes {MODEL_SECONDS} s a turn")
     for name, database in (("SQLite", nullcontext), ("PostgreSQL", postgres)):
-        with tempfile.TemporaryDirectory(prefix="twincast-load-") as folder, database() as db:
-            print(f"  {name}")
-            asyncio.run(measure(Path(folder), db, rounds))
+        for case, question in CASES.items():
+            with tempfile.TemporaryDirectory(prefix="twincast-load-") as folder, database() as db:
+                print(f"  {name}, {case}")
+                asyncio.run(measure(Path(folder), db, question, rounds))
 
 
-async def measure(folder: Path, db: str | None, rounds: int) -> None:
-    model = await asyncio.start_server(be_the_model, "127.0.0.1", 0, backlog=CALLERS)
-    address = f"http://127.0.0.1:{model.sockets[0].getsockname()[1]}"
-    env = {"LLM_URL": f"{address}/v1", "ORDERS_URL": address, "ORDERS_TOKEN": "benchmark-token"}
+async def measure(folder: Path, db: str | None, question: str, rounds: int) -> None:
+    services = await asyncio.start_server(be_the_services, "127.0.0.1", 0, backlog=CALLERS)
+    place = f"127.0.0.1:{services.sockets[0].getsockname()[1]}"
+    env = {"LLM_URL": f"http://{place}/v1", "ORDERS_URL": f"http://{place}", "ORDERS_TOKEN": TOKEN}
+    env["TWINCAST_ALLOW_LOCAL"] = place
     site = Site(folder, {"workflows": {"two-lookups": {"env": env}}}, db)
     site.deploy(load_snapshot(WORKFLOW))
     tokens = [site.token(f"caller-{number}", "two-lookups") for number in range(CALLERS)]
@@ -50,9 +57,9 @@ async def measure(folder: Path, db: str | None, rounds: int) -> None:
         def reading(name: str) -> float:
             return float(re.search(rf"(?m)^{name} (.+)$", gateway.http.get(metrics).text)[1])
 
-        alone = median(await keep_asking(url, tokens[0], RUNS_ALONE))
+        alone = median(await keep_asking(url, tokens[0], question, RUNS_ALONE))
         cpu_before = reading("process_cpu_seconds_total")
-        load = asyncio.gather(*(keep_asking(url, token, rounds) for token in tokens))
+        load = asyncio.gather(*(keep_asking(url, token, question, rounds) for token in tokens))
         memory = []
         while not load.done():
             await asyncio.wait([load], timeout=1)
@@ -60,7 +67,7 @@ async def measure(folder: Path, db: str | None, rounds: int) -> None:
         latencies = [seconds for caller in load.result() for seconds in caller]
         first = [caller[0] for caller in load.result()]
         cpu = (reading("process_cpu_seconds_total") - cpu_before) / len(latencies)
-    model.close()
+    services.close()
 
     print(f"    {len(latencies)} runs, all completed; {cpu * 1000:.1f} ms of its CPU each")
     for label, seconds in [
@@ -74,10 +81,10 @@ async def measure(folder: Path, db: str | None, rounds: int) -> None:
     print(f"    MiB after each quarter: {'  '.join(f'{each:.0f}' for each in quarters)}")
 
 
-async def keep_asking(url: str, token: str, count: int) -> list[float]:
+async def keep_asking(url: str, token: str, question: str, count: int) -> list[float]:
     """The seconds of each call. Any that does not complete ends the benchmark."""
     target = urlsplit(url)
-    headers, message = call_request({"input": "Hello"})
+    headers, message = call_request({"input": question})
     body = json.dumps(message)
     headers |= {"host": target.netloc, "authorization": f"Bearer {token}"}
     lines = [f"POST {target.path} HTTP/1.1", *map(": ".join, headers.items())]
@@ -88,27 +95,36 @@ async def keep_asking(url: str, token: str, count: int) -> list[float]:
     for _ in range(count):
         started = time.perf_counter()
         writer.write(request)
-        reply = json.loads(await read_body(reader))
+        _, reply = await read_message(reader)
         latencies.append(time.perf_counter() - started)
-        assert reply["result"]["structuredContent"]["final_output"] == ANSWER, reply
+        assert reply["result"]["structuredContent"]["final_output"] == ANSWERS[question], reply
     writer.close()
     return latencies
 
 
-async def be_the_model(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-    usage = {"prompt_tokens": 100, "completion_tokens": 10}
-    body = json.dumps({"choices": [{"message": {"content": ANSWER}}], "usage": usage})
-    head = f"HTTP/1.1 200 OK\r\ncontent-type: application/json\r\ncontent-length: {len(body)}"
+async def be_the_services(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
     with suppress(asyncio.IncompleteReadError, ConnectionError, asyncio.CancelledError):
         while True:
-            await read_body(reader)
-            await asyncio.sleep(MODEL_SECONDS)
-            writer.write(f"{head}\r\n\r\n{body}".encode())
+            body = json.dumps(await reply_to(*await read_message(reader)))
+            headers = f"content-type: application/json\r\ncontent-length: {len(body)}"
+            writer.write(f"HTTP/1.1 200 OK\r\n{headers}\r\n\r\n{body}".encode())
     writer.close()
 
 
-async def read_body(reader: asyncio.StreamReader) -> bytes:
-    head = await reader.readuntil(b"\r\n\r\n")
-    length = re.search(rb"(?i)content-length: (\d+)", head)
+async def reply_to(head: str, request: Any) -> dict[str, Any]:
+    if order := re.match(r"GET /orders/(\S+)", head):
+        return {"id": order[1], "status": STATUSES[order[1]]}
+    await asyncio.sleep(MODEL_SECONDS)
+    message, reason = next_turn(request["messages"])
+    if request["messages"][-1]["content"] == GREETING:
+        message, reason = {"content": ANSWERS[GREETING]}, "stop"
+    return {"choices": [{"message": message, "finish_reason": reason}], "usage": USAGE}
+
+
+async def read_message(reader: asyncio.StreamReader) -> tuple[str, Any]:
+    head = (await reader.readuntil(b"\r\n\r\n")).decode()
+    if head.startswith("GET"):
+        return head, None
+    length = re.search(r"(?i)content-length: (\d+)", head)
     assert length, f"The answer was so late that it came as a stream: {head!r}"
-    return await reader.readexactly(int(length[1]))
+    return head, json.loads(await reader.readexactly(int(length[1])))

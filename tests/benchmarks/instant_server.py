@@ -84,7 +84,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        message, reason = _next_turn(body["messages"])
+        message, reason = next_turn(body["messages"])
         reply = {"id": "reply", "object": "chat.completion", "created": 1, "model": "instant"}
         choice = {"index": 0, "message": message, "finish_reason": reason}
         if body.get("stream"):
@@ -125,7 +125,7 @@ def _events(message: dict[str, Any], reason: str) -> str:
     return "".join(f"data: {data}\n\n" for data in [*map(_json, chunks), "[DONE]"])
 
 
-def _next_turn(messages: list[dict[str, Any]]) -> tuple[dict[str, Any], str]:
+def next_turn(messages: list[dict[str, Any]]) -> tuple[dict[str, Any], str]:
     """Ask for one order a turn, then answer from the results that the client sent back."""
     results = "".join(message["content"][:200] for message in messages if message["role"] == "tool")
     found = _ORDER.findall(results)

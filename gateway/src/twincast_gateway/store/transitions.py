@@ -38,8 +38,9 @@ from .tables import releases, runs
 # How long a caller can read why a run was aborted.
 _NOTICE_SECONDS = 86_400
 
-_IS_ACTIVE = runs.c.state.in_(["queued", "running"])
-_IS_UNFINISHED = runs.c.state.in_(["queued", "running", "paused"])
+# Not `in_`, for which SQLAlchemy rewrites the statement at each execution.
+_IS_ACTIVE = (runs.c.state == "queued") | (runs.c.state == "running")
+_IS_UNFINISHED = _IS_ACTIVE | (runs.c.state == "paused")
 _ADD = insert(runs)
 _COUNT_ACTIVE = select(func.count()).where(runs.c.caller == bindparam("caller"), _IS_ACTIVE)
 _CHANGE = update(runs).where(runs.c.id == bindparam("run"))
