@@ -109,6 +109,8 @@ function isBigInteger(value: Json): boolean {
 
 /** Measure the text, not the value: decoding recurses, and drops what a duplicate key hides. */
 function checkDepth(text: string, maxDepth: number): void {
+  const openings = text.split(/[[{]/, maxDepth + 2).length - 1;
+  if (openings <= maxDepth) return;
   let depth = 0;
   for (let position = 0; position < text.length; position += 1) {
     const character = text[position];
