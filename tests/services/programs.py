@@ -1,7 +1,4 @@
-"""Finding a program: on PATH, else from conda-forge, in a cache outside the checkout.
-
-Only the standard library is used, so that noxfile.py can import this too.
-"""
+"""Finding a program: on PATH, else from conda-forge, in a cache outside the checkout."""
 
 import os
 import re
@@ -9,6 +6,8 @@ import shutil
 import subprocess
 from collections.abc import Callable
 from pathlib import Path
+
+from filelock import FileLock
 
 _MARKER = ".complete"
 
@@ -31,13 +30,14 @@ def cached(name: str, fill: Callable[[Path], None]) -> Path:
     """
     folder = cache_folder() / name
     marker = folder / _MARKER
-    if marker.exists():
-        return folder
-    if folder.exists():
-        shutil.rmtree(folder)
     folder.parent.mkdir(parents=True, exist_ok=True)
-    fill(folder)
-    marker.touch()
+    # Two test workers may want the same folder at once.
+    with FileLock(f"{folder}.lock"):
+        if not marker.exists():
+            if folder.exists():
+                shutil.rmtree(folder)
+            fill(folder)
+            marker.touch()
     return folder
 
 
