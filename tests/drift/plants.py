@@ -17,6 +17,7 @@ GRAPH = (
     "tests/equivalence/test_shared_workflows.py"
     "::test_both_packages_are_equivalent_on_every_scenario[graph]"
 )
+QUERY = "tests/world/test_public_hosts.py::test_a_frozen_query_joins_that_of_the_chosen_url"
 RELAY = "tests/surfaces/test_relay.py::test_modern_headers_follow_the_body_and_the_tools_schema"
 
 
@@ -78,7 +79,7 @@ PLANTS = [
     Plant("bom-kept", "world/body.py", '"utf-8-sig"', '"utf-8"'),
     Plant("429-not-retried", "world/exchange.py", "in (408, 429)", "in (408,)"),
     Plant("shortest-secret", "world/secrets.py", ">= _SHORTEST", "> _SHORTEST", WORLD),
-    Plant("second-question-mark", "world/message.ts", '? "&" : "?"', '? "?" : "?"'),
+    Plant("second-question-mark", "world/message.ts", '? "&" : "?"', '? "?" : "?"', QUERY),
     Plant("secret-in-model-text", "world/live.ts", "secrets.scrub(decoded.text)", "decoded.text"),
     Plant("failure-exits-zero", "serve/outcome.py", "else STOPPED", "else COMPLETED", FAILURE),
     Plant("reason-not-printed", "serve/outcome.ts", "${result.stop_reason}: ", "", FAILURE),
