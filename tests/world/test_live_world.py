@@ -121,7 +121,7 @@ GZIP_HEAD = b"HTTP/1.1 200 OK\r\ncontent-encoding: gzip\r\n\r\n"
 TOO_LARGE = fault("too_large", bytes=LIMIT)
 LOST = fault("connection_lost")
 UNDECODABLE = fault("undecodable")
-PACKED = gzip.compress(b"ok")
+PACKED = gzip.compress(b"ok", mtime=0)
 BODIES = {
     "gzip": (response(PACKED, content_encoding="GZIP"), ok()),
     "gzip members": (response(PACKED * 2 + bytes(4), content_encoding="gzip"), ok("okok")),
@@ -178,7 +178,11 @@ def test_the_last_answer_stands_when_retries_end(run, service, effect, status, h
     assert len(service.requests) == attempts
 
 
-@pytest.mark.parametrize("sent", [b"", b"HTTP/1.1 200 OK\r\n\r\npart", GZIP_HEAD + PACKED[:12]])
+@pytest.mark.parametrize(
+    "sent",
+    [b"", b"HTTP/1.1 200 OK\r\n\r\npart", GZIP_HEAD + PACKED[:12]],
+    ids=["nothing", "plain", "gzip"],
+)
 def test_a_stalled_request_is_ended(run, service, sent):
     stalled = partial(run, interrupted=True)
     stall = stall_after(sent)
