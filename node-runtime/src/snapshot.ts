@@ -8,6 +8,7 @@ import { member, parse } from "./values/json.ts";
 import { VERSION } from "./version.ts";
 
 export const FORMAT = 1;
+export const REVISION = 2;
 
 // A snapshot wraps its author's values in templates, so it nests deeper than they may.
 const MAX_DEPTH = 300;
@@ -24,6 +25,7 @@ const FIRST_READ_BYTES = 64 * 1024;
 export class Snapshot {
   readonly spec: Spec;
   readonly digest: string;
+  readonly revision: number;
   readonly #path: string | URL | null;
   #corpora: Record<string, Corpus>;
 
@@ -36,6 +38,7 @@ export class Snapshot {
     }
     this.spec = spec;
     this.digest = digest;
+    this.revision = spec.revision ?? 1;
     this.#path = path;
     this.#corpora = spec.corpora;
   }

@@ -1,3 +1,3 @@
 /** The one version of twincast and its engines. */
 
-export const VERSION = "0.1.0";
+export const VERSION = "0.2.0";

@@ -30,7 +30,8 @@ export type Request = {
 /**
  * The failure of an effect, as a code.
  *
- * `detail` holds facts for the wording, never a library's message or a variable's value.
+ * `detail` holds facts for the wording, never a library's message or a variable's value. It has
+ * `sent`, which is true, if the effect is a write that the service may have carried out.
  */
 export type Fault = { fault: string; detail: JsonObject };
 
@@ -84,12 +85,17 @@ export type ClockEffect = Positioned & { kind: "clock"; request: null };
 
 export type ModelEffect = Positioned & { kind: "model"; request: Request; model: Model };
 
-/** A tool's request. With `writes`, a resumed run never sends it a second time. */
+/**
+ * A tool's request. With `writes`, a resumed run never sends it a second time.
+ *
+ * `repeats` is the step of the same write with an unknown outcome, whose idempotency key it takes.
+ */
 export type HttpEffect = Positioned & {
   kind: "http";
   request: Request;
   delivery: Delivery;
   writes: boolean;
+  repeats?: string | null;
 };
 
 export type McpEffect = Positioned & {

@@ -18,8 +18,13 @@ export type StopReason =
   | "timeout"
   | "cancelled";
 
-/** How a call ended. `invalid` means an unknown tool or bad arguments. */
-export type ToolStatus = "ok" | "error" | "invalid" | "blocked";
+/**
+ * How a call ended.
+ *
+ * `invalid` means that there is no such tool, or that the arguments are bad. `unknown` means that a
+ * write was sent and got no clear answer, so it may have happened.
+ */
+export type ToolStatus = "ok" | "error" | "invalid" | "blocked" | "unknown";
 
 /** Why a run did not complete: a `code` for programs and a `message` for people. */
 export type RunError = { code: string; message: string };

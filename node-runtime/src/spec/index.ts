@@ -1,9 +1,9 @@
 /**
  * The shape of a snapshot (`spec.json`): all that the compiler tells an engine.
  *
- * Only types belong here, and the tables that say what each kind does. Every key is always present,
- * so an engine never supplies a default. Wherever order matters it is held by a list, because
- * JavaScript reorders an object's keys.
+ * Only types belong here, and the tables that say what each kind does. The compiler writes every
+ * key, so an engine supplies no default: an optional key is one that earlier snapshots lack. Wherever
+ * order matters it is held by a list, because JavaScript reorders an object's keys.
  */
 
 export * from "./graph.ts";

@@ -34,7 +34,7 @@ export type ServerPackages = { pypi: string[]; npm: string[] };
 /** Every engine from `minimum` on runs the snapshot. */
 export type EngineRange = { minimum: string };
 
-/** The limits on size that no workflow can change. */
+/** The limits on size and work that no workflow can change. */
 export type Bounds = {
   input_bytes: number;
   response_bytes: number;
@@ -42,6 +42,7 @@ export type Bounds = {
   shown_error_characters: number;
   shown_schema_errors: number;
   each_items: number;
+  pattern_steps?: number;
 };
 
 /**
@@ -51,9 +52,13 @@ export type Bounds = {
  * an engine shows to a model or puts in a result. `workflows` holds the sub-workflows of every
  * depth, each once. `corpora` comes last in the file, so that an engine can start without reading
  * it.
+ *
+ * `revision` says which of the engine's rules for making requests the snapshot was built for, so
+ * that a run which an earlier engine paused asks for the same effects. Without it, it is 1.
  */
 export type Spec = Workflow & {
   format: number;
+  revision?: number;
   engine: EngineRange;
   version: string;
   description: string;

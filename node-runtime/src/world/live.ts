@@ -115,7 +115,7 @@ export class LiveWorld {
     };
 
     const writes = effect.kind === "http" && effect.writes;
-    const key = writes ? this.#idempotencyKey(effect.step) : null;
+    const key = writes ? this.#idempotencyKey(effect.repeats ?? effect.step) : null;
     const delivery = effect.kind === "model" ? effect.model.delivery : effect.delivery;
     const exchange: Exchange = {
       message: compose(effect.request, this.#values, effect.step, key),

@@ -13,6 +13,7 @@ from .values.json import JsonError, parse
 from .version import VERSION
 
 FORMAT = 1
+REVISION = 2
 
 # A snapshot wraps its author's values in templates, so it nests deeper than they may.
 _MAX_DEPTH = 300
@@ -35,6 +36,7 @@ class Snapshot:
             )
         self.spec = spec
         self.digest = digest
+        self.revision = spec.get("revision", 1)
         self._path = path
         self._corpora = spec["corpora"]
 

@@ -13,12 +13,13 @@ from ..pipeline import Pipeline, ResumeOptions, RunOptions
 from ..protocol.events import Event
 from ..protocol.result import Result, StopReason, ToolStatus
 from ..serve.mcp.listing import TOOL_NAME
-from ..snapshot import FORMAT, Snapshot
+from ..snapshot import FORMAT, REVISION, Snapshot
 from ..version import VERSION
 
 __all__ = [
     "ENGINE_FOLDER",
     "FORMAT",
+    "REVISION",
     "TOOL_NAME",
     "VERSION",
     "Event",

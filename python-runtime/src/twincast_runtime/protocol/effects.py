@@ -42,7 +42,8 @@ class Request(TypedDict):
 class Fault(TypedDict):
     """The failure of an effect, as a code.
 
-    `detail` holds facts for the wording, never a library's message or a variable's value.
+    `detail` holds facts for the wording, never a library's message or a variable's value. It has
+    `sent`, which is true, if the effect is a write that the service may have carried out.
     """
 
     fault: str
@@ -157,13 +158,17 @@ class ModelEffect(NamedTuple):
 
 
 class HttpEffect(NamedTuple):
-    """A tool's request. With `writes`, a resumed run never sends it a second time."""
+    """A tool's request. With `writes`, a resumed run never sends it a second time.
+
+    `repeats` is the step of the same write with an unknown outcome, whose idempotency key it takes.
+    """
 
     step: str
     deadline: Deadline | None
     request: Request
     delivery: Delivery
     writes: bool
+    repeats: str | None = None
     kind: Literal["http"] = "http"
 
 

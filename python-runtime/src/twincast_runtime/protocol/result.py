@@ -23,8 +23,12 @@ StopReason: TypeAlias = Literal[
     "cancelled",
 ]
 
-ToolStatus: TypeAlias = Literal["ok", "error", "invalid", "blocked"]
-"""How a call ended. `invalid` means an unknown tool or bad arguments."""
+ToolStatus: TypeAlias = Literal["ok", "error", "invalid", "blocked", "unknown"]
+"""How a call ended.
+
+`invalid` means that there is no such tool, or that the arguments are bad. `unknown` means that a
+write was sent and got no clear answer, so it may have happened.
+"""
 
 
 class Record(dict[str, Any]):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from .rag import Corpus
 from .templates import TextTemplate
@@ -49,7 +49,7 @@ class EngineRange(TypedDict):
 
 
 class Bounds(TypedDict):
-    """The limits on size that no workflow can change."""
+    """The limits on size and work that no workflow can change."""
 
     input_bytes: int
     response_bytes: int
@@ -57,6 +57,7 @@ class Bounds(TypedDict):
     shown_error_characters: int
     shown_schema_errors: int
     each_items: int
+    pattern_steps: NotRequired[int]
 
 
 class Spec(Workflow):
@@ -66,9 +67,13 @@ class Spec(Workflow):
     an engine shows to a model or puts in a result. `workflows` holds the sub-workflows of every
     depth, each once. `corpora` comes last in the file, so that an engine can start without reading
     it.
+
+    `revision` says which of the engine's rules for making requests the snapshot was built for, so
+    that a run which an earlier engine paused asks for the same effects. Without it, it is 1.
     """
 
     format: int
+    revision: NotRequired[int]
     engine: EngineRange
     version: str
     description: str

@@ -115,8 +115,9 @@ class LiveWorld:
                 return self._model_reply(effect, response.status, content_type, text)
             return self._http_reply(response.status, content_type, text)
 
-        writes = effect.kind == "http" and effect.writes
-        key = self._idempotency_key(effect.step) if writes else None
+        key = None
+        if effect.kind == "http" and effect.writes:
+            key = self._idempotency_key(effect.repeats or effect.step)
         delivery = effect.model["delivery"] if effect.kind == "model" else effect.delivery
         exchange = Exchange(
             message=compose(effect.request, self._values, effect.step, key),

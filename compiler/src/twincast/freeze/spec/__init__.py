@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from twincast_runtime.host import FORMAT, VERSION
+from twincast_runtime.host import FORMAT, REVISION, VERSION
 from twincast_runtime.spec import Spec
 
 from ...diagnostics import Diagnostic, WorkflowError, in_file_order
@@ -35,6 +35,7 @@ def freeze_spec(document: Document, shared: Shared | None = None) -> tuple[Spec,
         raise WorkflowError(diagnostics)
     spec: Spec = {
         "format": FORMAT,
+        "revision": REVISION,
         "engine": {"minimum": VERSION},
         "version": version,
         "description": description,

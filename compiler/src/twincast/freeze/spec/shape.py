@@ -8,7 +8,16 @@ from __future__ import annotations
 
 import functools
 from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints, is_typeddict
+from typing import (
+    Any,
+    Literal,
+    NotRequired,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+    is_typeddict,
+)
 
 from pydantic_core import CoreSchema, core_schema
 
@@ -56,9 +65,13 @@ def _reference(typed_dict: Any, definitions: dict[str, CoreSchema]) -> CoreSchem
     if name not in definitions:
         # Templates contain templates, so the name is taken before its fields are translated.
         definitions[name] = core_schema.any_schema()
-        fields = {
-            key: core_schema.typed_dict_field(_translate(annotation, definitions))
-            for key, annotation in get_type_hints(typed_dict, localns={"Json": Any}).items()
-        }
+        hints = get_type_hints(typed_dict, localns={"Json": Any}, include_extras=True)
+        fields = {key: _field(annotation, definitions) for key, annotation in hints.items()}
         definitions[name] = core_schema.typed_dict_schema(fields, ref=name, extra_behavior="forbid")
     return core_schema.definition_reference_schema(name)
+
+
+def _field(annotation: Any, definitions: dict[str, CoreSchema]) -> core_schema.TypedDictField:
+    is_optional = get_origin(annotation) is NotRequired
+    schema = _translate(get_args(annotation)[0] if is_optional else annotation, definitions)
+    return core_schema.typed_dict_field(schema, required=not is_optional)

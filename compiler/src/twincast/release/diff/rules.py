@@ -215,6 +215,7 @@ SNAPSHOT = members(
     {
         **_WORKFLOW,
         "description": whole("the description", "patch"),
+        "revision": whole("the revision of the engine's rules"),
         "engine": members("the engine", {"minimum": whole("the engine", "patch")}),
         "package": members("the package", _PACKAGE),
         "variables": _variables,
