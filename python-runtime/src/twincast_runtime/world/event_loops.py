@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import asyncio
 import atexit
+import concurrent.futures
 import contextlib
+import contextvars
 import functools
 import os
 import threading
@@ -47,6 +49,28 @@ class ConnectionsByLoop:
         finally:
             del self._open[loop]
             await connections.close()
+
+
+async def in_own_thread(work: Callable[[], T]) -> T:
+    """Calls a function that may block for any time, and holds up nothing else meanwhile.
+
+    The loop's own executor has few threads, and name look-ups need them.
+    """
+    outcome: concurrent.futures.Future[T] = concurrent.futures.Future()
+    outcome.set_running_or_notify_cancel()
+
+    def call() -> None:
+        try:
+            outcome.set_result(work())
+        except StopIteration as error:
+            # An asyncio future refuses this one, and would never finish.
+            outcome.set_exception(RuntimeError(repr(error)))
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    # Not a daemon: Python aborts at exit if one is still inside `input()`.
+    threading.Thread(target=contextvars.copy_context().run, args=[call], daemon=False).start()
+    return await asyncio.wrap_future(outcome)
 
 
 def run_blocking(coroutine: Coroutine[Any, Any, T]) -> T:

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 
 from ..protocol.effects import ApprovalRequest, Effect, RecallEffect, RememberEffect, Reply, fault
 from ..telemetry import model_span
+from .event_loops import in_own_thread
 from .failure import Failure
 from .live import LiveWorld
 from .state.conversations import Conversation, Conversations
@@ -95,7 +96,7 @@ async def _ask(approver: Approver, request: ApprovalRequest) -> object:
         if inspect.iscoroutinefunction(approver):
             answer: Any = approver(copy.deepcopy(request))
         else:
-            answer = await asyncio.to_thread(approver, copy.deepcopy(request))
+            answer = await in_own_thread(lambda: approver(copy.deepcopy(request)))
         return await answer if inspect.isawaitable(answer) else answer
     except Exception:
         logging.getLogger("twincast").exception("approve failed")
