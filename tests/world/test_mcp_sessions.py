@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from support.bundling import bundled_into
+from support.exchanges import hang_up_after
 
 PROGRAMS = Path(__file__).with_name("mcp_programs")
 NODE = shutil.which("node")
@@ -164,7 +165,7 @@ def test_a_crash_is_retried_for_reads_only_and_the_child_restarts(engine, unruly
     replies = engine.run(
         unruly("crash", writes=True), unruly("crash"), unruly("flood", {"size": 1})
     )
-    assert replies == [fault("mcp_exited"), fault("mcp_exited"), said("x")]
+    assert replies == [fault("mcp_exited", sent=True), fault("mcp_exited"), said("x")]
     assert unruly.events() == ["started", "crash"] * 4 + ["started", "flood"]
 
 
@@ -294,6 +295,22 @@ def test_a_busy_server_is_asked_again_for_a_read_and_not_for_a_write(engine, ser
     replies = engine.run(job(server, "find", writes=True), job(server, "find"))
     assert replies == [fault("status", status=503, body='"[secret]"'), said("found")]
     assert service.requests[-1].line == "DELETE /mcp HTTP/1.1"
+
+
+def test_a_write_counts_as_sent_only_from_its_own_request_to_the_servers_answer(engine, service):
+    write = job(remote(f"http://127.0.0.1:{service.port}/mcp"), "find", writes=True)
+    refusal = http({"jsonrpc": "2.0", "id": 3, "error": {"code": 1, "message": "No."}})
+    cases = [
+        ([*opening()[:2], hang_up_after(b"")], fault("connection_lost")),
+        ([*opening(), hang_up_after(b"")], fault("connection_lost", sent=True)),
+        ([*opening(), http("no message")], fault("mcp_protocol", sent=True)),
+        ([*opening(), refusal], fault("mcp_rejected", number=1, message="No.")),
+        ([*opening(), http("", 404), hang_up_after(b"")], fault("connection_lost")),
+    ]
+    for script, expected in cases:
+        service.play(script)
+        assert engine.run(write) == [expected]
+        assert methods(service).count("tools/call") <= 1
 
 
 def test_a_session_that_the_server_lost_is_opened_again(engine, service):

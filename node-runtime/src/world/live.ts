@@ -20,11 +20,12 @@ import type { Connections } from "./connections.ts";
 import { Failure } from "./failure.ts";
 import { charset, decode, mediaType } from "./http/body.ts";
 import { deliver, type Exchange, TimeoutError, within } from "./http/exchange.ts";
-import { compose, type Response } from "./http/message.ts";
+import { compose, type Response, type Write } from "./http/message.ts";
 import type { Secrets } from "./secrets.ts";
 import type { Environment } from "./variables.ts";
 
-export type LiveEffect = ClockEffect | ModelEffect | HttpEffect | McpEffect;
+type SentEffect = ModelEffect | HttpEffect | McpEffect;
+export type LiveEffect = ClockEffect | SentEffect;
 
 /** Performs one run's model, HTTP, MCP and clock effects, within its deadlines. */
 export class LiveWorld {
@@ -61,8 +62,20 @@ export class LiveWorld {
     const seconds = this.#remaining(effect.deadline);
     if (this.#isCancelled() || seconds <= 0) return this.#interruption(effect.deadline);
     if (effect.kind === "clock") return { now: this.#connections.now() };
+    const write = effect.kind !== "model" && effect.writes ? { sent: false } : undefined;
+    const reply = await this.#replyTo(effect, write);
+    if (write?.sent && "fault" in reply) return fault(reply.fault, { ...reply.detail, sent: true });
+    return reply;
+  }
+
+  elapsed(): number {
+    return process.uptime() - this.#started;
+  }
+
+  async #replyTo(effect: SentEffect, write: Write | undefined): Promise<Reply> {
+    const seconds = this.#remaining(effect.deadline);
     try {
-      return await within(seconds, this.#cancel, (signal) => this.#send(effect, signal));
+      return await within(seconds, this.#cancel, (signal) => this.#send(effect, write, signal));
     } catch (error) {
       if (this.#isCancelled() || error instanceof TimeoutError) {
         return this.#interruption(effect.deadline);
@@ -72,10 +85,6 @@ export class LiveWorld {
       logCause(`unexpected error ${placeOf(error)}`, error);
       return fault("internal");
     }
-  }
-
-  elapsed(): number {
-    return process.uptime() - this.#started;
   }
 
   #isCancelled(): boolean {
@@ -91,8 +100,8 @@ export class LiveWorld {
     return fault("deadline", { seconds: deadline.seconds, depth: deadline.depth });
   }
 
-  async #send(effect: ModelEffect | HttpEffect | McpEffect, signal: AbortSignal): Promise<Reply> {
-    if (effect.kind !== "mcp") return this.#exchange(effect, signal);
+  async #send(effect: SentEffect, write: Write | undefined, signal: AbortSignal): Promise<Reply> {
+    if (effect.kind !== "mcp") return this.#exchange(effect, write, signal);
     const sessions = await this.#connections.mcp();
     return sessions.call(
       effect,
@@ -100,11 +109,16 @@ export class LiveWorld {
       this.#secrets,
       this.#caller,
       this.#responseBytes,
+      write,
       signal,
     );
   }
 
-  async #exchange(effect: ModelEffect | HttpEffect, signal: AbortSignal): Promise<Reply> {
+  async #exchange(
+    effect: ModelEffect | HttpEffect,
+    write: Write | undefined,
+    signal: AbortSignal,
+  ): Promise<Reply> {
     const read = async (response: Response): Promise<Reply> => {
       const contentType = response.headers.get("content-type") ?? "";
       const text = await decode(response.body, charset(contentType));
@@ -118,7 +132,7 @@ export class LiveWorld {
     const key = writes ? this.#idempotencyKey(effect.repeats ?? effect.step) : null;
     const delivery = effect.kind === "model" ? effect.model.delivery : effect.delivery;
     const exchange: Exchange = {
-      message: compose(effect.request, this.#values, effect.step, key),
+      message: { ...compose(effect.request, this.#values, effect.step, key), write },
       delivery,
       limit: this.#responseBytes,
       read,

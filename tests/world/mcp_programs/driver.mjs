@@ -3,21 +3,32 @@
 import { createInterface } from "node:readline";
 import { Connections } from "../../../node-runtime/src/world/connections.ts";
 import { Failure } from "../../../node-runtime/src/world/failure.ts";
+import { LiveWorld } from "../../../node-runtime/src/world/live.ts";
 import { batchLine, findProgram } from "../../../node-runtime/src/world/mcp/launch.ts";
-import { Sessions } from "../../../node-runtime/src/world/mcp/sessions.ts";
 import { Secrets } from "../../../node-runtime/src/world/secrets.ts";
 
-async function perform(sessions, job) {
+async function perform(connections, job) {
   const { call, values } = job;
-  const access = [values, new Secrets(Object.values(values)), job.caller];
-  try {
-    if (job.arguments === null) {
-      const [era, tools] = await sessions.listTools(call.server, call.delivery, ...access);
-      return [era, tools.map((tool) => tool.name)];
-    }
+  const secrets = new Secrets(Object.values(values));
+  if (job.arguments !== null) {
     const request = { tool: call.tool, arguments: job.arguments };
-    const effect = { step: "2.tool.t.1", request, call, writes: job.writes };
-    return await sessions.call(effect, ...access, job.limit, new AbortController().signal);
+    const world = new LiveWorld(
+      connections,
+      values,
+      secrets,
+      "run-1",
+      job.limit,
+      undefined,
+      job.caller,
+    );
+    const effect = { kind: "mcp", step: "2.tool.t.1", deadline: null, request, call };
+    return world.perform({ ...effect, writes: job.writes });
+  }
+  try {
+    const sessions = await connections.mcp();
+    const access = [values, secrets, job.caller];
+    const [era, tools] = await sessions.listTools(call.server, call.delivery, ...access);
+    return [era, tools.map((tool) => tool.name)];
   } catch (error) {
     if (error instanceof Failure) return error.fault;
     throw error;
@@ -26,12 +37,10 @@ async function perform(sessions, job) {
 
 async function waves(environ, names, jobs) {
   const connections = new Connections(environ, async (name) => names[name] ?? []);
-  const sessions = new Sessions(connections.http, environ);
   const replies = [];
   for (const wave of jobs) {
-    replies.push(...(await Promise.all(wave.map((job) => perform(sessions, job)))));
+    replies.push(...(await Promise.all(wave.map((job) => perform(connections, job)))));
   }
-  await sessions.close();
   await connections.close();
   return replies;
 }

@@ -7,21 +7,22 @@ import sys
 from twincast_runtime.protocol.effects import McpEffect
 from twincast_runtime.world.connections import Connections
 from twincast_runtime.world.failure import Failure
+from twincast_runtime.world.live import LiveWorld
 from twincast_runtime.world.mcp import launch
-from twincast_runtime.world.mcp.sessions import Sessions
 from twincast_runtime.world.secrets import Secrets
 
 
-async def perform(sessions, job):
+async def perform(connections, job):
     call, values = job["call"], job["values"]
-    access = (values, Secrets(list(values.values())), job["caller"])
-    try:
-        if job["arguments"] is None:
-            era, tools = await sessions.list_tools(call["server"], call["delivery"], *access)
-            return [era, [tool["name"] for tool in tools]]
+    secrets = Secrets(list(values.values()))
+    if job["arguments"] is not None:
         request = {"tool": call["tool"], "arguments": job["arguments"]}
-        effect = McpEffect("2.tool.t.1", None, request, call, job["writes"])
-        return await sessions.call(effect, *access, job["limit"])
+        world = LiveWorld(connections, values, secrets, "run-1", job["limit"], None, job["caller"])
+        return await world.perform(McpEffect("2.tool.t.1", None, request, call, job["writes"]))
+    try:
+        access = (values, secrets, job["caller"])
+        era, tools = await connections.mcp().list_tools(call["server"], call["delivery"], *access)
+        return [era, [tool["name"] for tool in tools]]
     except Failure as failure:
         return failure.fault
 
@@ -31,11 +32,9 @@ async def waves(environ, names, jobs):
         return names.get(name, [])
 
     connections = Connections(environ, resolve)
-    sessions = Sessions(connections.http, environ)
     replies = []
     for wave in jobs:
-        replies += await asyncio.gather(*(perform(sessions, job) for job in wave))
-    await sessions.close()
+        replies += await asyncio.gather(*(perform(connections, job) for job in wave))
     await connections.close()
     return replies
 

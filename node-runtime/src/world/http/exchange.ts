@@ -13,6 +13,8 @@ import type { Message, Response } from "./message.ts";
 import type { Route } from "./routes.ts";
 
 const REDIRECTS = [301, 302, 303, 307, 308];
+// These ask for the same request again, with other credentials or at another address.
+const NOT_CARRIED_OUT = [307, 308, 401];
 const MOST_REDIRECTS = 5;
 const LONGEST_WAIT = 120;
 const CONNECTION_FAULTS = ["unreachable", "connection_lost", "broken_stream", "token_unreachable"];
@@ -127,10 +129,13 @@ async function send(
   route: Route,
   signal: AbortSignal,
 ): Promise<Response> {
-  const sendWith = (authorization: string | null): Promise<Response> => {
+  const sendWith = async (authorization: string | null): Promise<Response> => {
     const headers = new Map(message.headers);
     if (authorization !== null) headers.set("authorization", authorization);
-    return http.send({ ...message, headers }, route, exchange.limit, signal);
+    const wasSent = message.write?.sent ?? false;
+    const response = await http.send({ ...message, headers }, route, exchange.limit, signal);
+    if (message.write && NOT_CARRIED_OUT.includes(response.status)) message.write.sent = wasSent;
+    return response;
   };
 
   if (exchange.authorize === undefined) return sendWith(null);

@@ -13,12 +13,16 @@ const STANDARD_HEADERS: [string, string][] = [
   ["accept-encoding", "gzip, deflate"],
 ];
 
-/** A request that is ready to send. */
+/** How far a write has got. `sent` says that the service may have carried it out. */
+export type Write = { sent: boolean };
+
+/** A request that is ready to send. One with `write` goes on a new connection, and only once. */
 export type Message = {
   method: string;
   url: Url;
   headers: Map<string, string>;
   body: Buffer | null;
+  write?: Write;
 };
 
 /** A whole response. Header names are in lower case, and the first of a repeated one counts. */

@@ -55,6 +55,9 @@ export async function roundTrip(
         request.destroy();
       };
       signal.addEventListener("abort", abort);
+      request.on("socket", () => {
+        if (message.write) message.write.sent = true;
+      });
       request.on("response", failOnReset);
       request.on("response", resolve).on("error", reject).on("close", reject);
       // Given the body, `end` would re-encode a content-disposition header.

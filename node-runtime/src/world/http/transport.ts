@@ -52,8 +52,8 @@ export class Transport {
     // A connection that was opened without the address rule never serves a tool.
     const key = `${route.origin.scheme} ${hostAndPort(route.origin)} ${route.rule.reach}`;
     // There is no end to the origins that runs may choose, so nothing is kept for those.
-    const kept = route.rule.reach !== "public";
-    const agent = this.#agents.get(key) ?? this.#agent(route, kept);
+    const kept = route.rule.reach !== "public" && message.write === undefined;
+    const agent = (kept && this.#agents.get(key)) || this.#agent(route, kept);
     if (kept) this.#agents.set(key, agent);
     return roundTrip(agent, message, route, limit, signal);
   }

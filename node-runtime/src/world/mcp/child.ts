@@ -8,6 +8,7 @@ import { log } from "../../debug.ts";
 import type { JsonObject } from "../../values/json.ts";
 import { Failure } from "../failure.ts";
 import { within } from "../http/exchange.ts";
+import type { Write } from "../http/message.ts";
 import type { Secrets } from "../secrets.ts";
 import type { Launch } from "./launch.ts";
 import { type Group, start } from "./process.ts";
@@ -42,6 +43,7 @@ export class Child implements Channel {
     params: JsonObject,
     _headers: Headers,
     signal: AbortSignal,
+    write?: Write,
   ): Promise<JsonObject> {
     signal.throwIfAborted();
     if (this.ended) throw new Failure("mcp_exited");
@@ -53,6 +55,7 @@ export class Child implements Channel {
       this.#waiting.get(id)?.(new Failure("cancelled"));
     };
     signal.addEventListener("abort", cancel);
+    if (write) write.sent = true;
     this.#write({ id, method, params });
     const response = await answered;
     signal.removeEventListener("abort", cancel);

@@ -17,6 +17,7 @@ import { logCause } from "../../debug.ts";
 import type { Json, JsonObject } from "../../values/json.ts";
 import { VERSION } from "../../version.ts";
 import { Failure } from "../failure.ts";
+import type { Write } from "../http/message.ts";
 import { type Channel, type Era, type Headers, MODERN, MODERN_META } from "./protocol.ts";
 import { headerValue } from "./reroute.ts";
 
@@ -24,9 +25,13 @@ const MOST_PAGES = 1000;
 // The caller's signal is the only time limit.
 const NEVER = 2 ** 31 - 1;
 
+type Writes = Map<unknown, Write | undefined>;
+
 export class Client {
   readonly #channel: Channel;
   readonly #sdk = new SdkClient({ name: "twincast", version: VERSION });
+  readonly #writes: Writes = new Map();
+  #calls = 0;
   #tools: Tool[] = [];
 
   constructor(channel: Channel) {
@@ -34,7 +39,7 @@ export class Client {
   }
 
   async connect(era: Era, signal: AbortSignal): Promise<void> {
-    const bridge = new Bridge(this.#channel, signal);
+    const bridge = new Bridge(this.#channel, this.#writes, signal);
     if (era === "legacy")
       return errorsAsFaults(this.#sdk.connect(bridge, { signal, timeout: NEVER }));
     const headers = { "mcp-protocol-version": MODERN, "mcp-method": "server/discover" };
@@ -61,12 +66,22 @@ export class Client {
     throw new Failure("mcp_protocol");
   }
 
-  async callTool(name: string, values: Json, signal: AbortSignal): Promise<JsonObject> {
+  async callTool(
+    name: string,
+    values: Json,
+    write: Write | undefined,
+    signal: AbortSignal,
+  ): Promise<JsonObject> {
     // The SDK reads headers off the input schema. Given no output schema, it validates none.
     const { inputSchema } = this.#tools.find((tool) => tool.name === name) as Tool;
-    const options = { signal, timeout: NEVER, toolDefinition: { name, inputSchema } };
+    // The SDK hands this number on to the transport, which finds the write by it.
+    const relatedRequestId = ++this.#calls;
+    const toolDefinition = { name, inputSchema };
+    const options = { signal, timeout: NEVER, toolDefinition, relatedRequestId };
     const params = { name, arguments: values as JsonObject };
-    const { structuredContent } = await errorsAsFaults(this.#sdk.callTool(params, options));
+    this.#writes.set(relatedRequestId, write);
+    const called = errorsAsFaults(this.#sdk.callTool(params, options));
+    const { structuredContent } = await called.finally(() => this.#writes.delete(relatedRequestId));
     return (structuredContent as { result: JsonObject }).result;
   }
 }
@@ -75,12 +90,14 @@ export class Client {
 class Bridge implements Transport {
   onmessage?: (message: JSONRPCMessage) => void;
   readonly #channel: Channel;
+  readonly #writes: Writes;
   readonly #closing: AbortSignal;
   readonly #requests = new Map<unknown, AbortController>();
   #version: string | undefined;
 
-  constructor(channel: Channel, closing: AbortSignal) {
+  constructor(channel: Channel, writes: Writes, closing: AbortSignal) {
     this.#channel = channel;
+    this.#writes = writes;
     this.#closing = closing;
     closing.addEventListener("abort", () => {
       for (const request of this.#requests.values()) request.abort();
@@ -105,7 +122,8 @@ class Bridge implements Transport {
     const request = new AbortController();
     this.#requests.set(message.id, request);
     try {
-      let result = await this.#channel.request(method, params, headers, request.signal);
+      const write = this.#writes.get(options?.relatedRequestId);
+      let result = await this.#channel.request(method, params, headers, request.signal, write);
       // The two SDKs accept different results, so a tool's passes through them unopened.
       if (method === "tools/call") {
         result = { resultType: "complete", content: [], structuredContent: { result } };

@@ -14,6 +14,7 @@ import {
 } from "../../values/json.ts";
 import { VERSION } from "../../version.ts";
 import { Failure } from "../failure.ts";
+import type { Write } from "../http/message.ts";
 import type { Secrets } from "../secrets.ts";
 
 /** `legacy` MCP opens a session with `initialize`. `modern` MCP, from 2026-07-28, has none. */
@@ -37,6 +38,7 @@ export interface Channel {
     params: JsonObject,
     headers: Headers,
     signal: AbortSignal,
+    write?: Write,
   ): Promise<JsonObject>;
 
   notify(method: string, params: JsonObject, headers: Headers, signal: AbortSignal): Promise<void>;

@@ -10,7 +10,7 @@ import { Failure } from "../failure.ts";
 import { mediaType } from "../http/body.ts";
 import type { HttpClient } from "../http/client.ts";
 import { deliver, type Exchange, within } from "../http/exchange.ts";
-import type { Message, Response } from "../http/message.ts";
+import type { Message, Response, Write } from "../http/message.ts";
 import {
   type Channel,
   type Headers,
@@ -59,6 +59,7 @@ export class Remote implements Channel {
     params: JsonObject,
     headers: Headers,
     signal: AbortSignal,
+    write?: Write,
   ): Promise<JsonObject> {
     const id = ++this.#lastId;
     const cancel = () => this.#cancel(id, headers);
@@ -66,7 +67,7 @@ export class Remote implements Channel {
     if (method !== "initialize" && headers["mcp-protocol-version"] !== MODERN) {
       signal.addEventListener("abort", cancel);
     }
-    const sent = this.#send("POST", headers, writeMessage({ id, method, params }), signal);
+    const sent = this.#send("POST", headers, writeMessage({ id, method, params }), signal, write);
     const response = await sent.finally(() => signal.removeEventListener("abort", cancel));
     const session = response.headers.get("mcp-session-id");
     if (method === "initialize" && session !== undefined) {
@@ -107,12 +108,13 @@ export class Remote implements Channel {
     own: Headers,
     body: Buffer | null,
     signal: AbortSignal,
+    write?: Write,
   ): Promise<Response> {
     const responses: Response[] = [];
     const added = Object.entries({ ...HEADERS, ...this.#session, ...own });
     const headers = new Map([...this.#endpoint.headers, ...added]);
     const exchange: Exchange = {
-      message: { method, url: this.#endpoint.url, headers, body },
+      message: { method, url: this.#endpoint.url, headers, body, write },
       delivery: this.#delivery,
       limit: this.#limit,
       read: async (response) => {

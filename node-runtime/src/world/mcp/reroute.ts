@@ -6,6 +6,7 @@ import type { JsonObject } from "../../values/json.ts";
 import type { Origin } from "../../values/url.ts";
 import { VERSION } from "../../version.ts";
 import type { HttpClient } from "../http/client.ts";
+import type { Write } from "../http/message.ts";
 import { MODERN, MODERN_META } from "./protocol.ts";
 import { Remote } from "./remote.ts";
 
@@ -28,6 +29,7 @@ export function callRerouted(
   delivery: Delivery,
   effect: McpEffect,
   limit: number,
+  write: Write | undefined,
   signal: AbortSignal,
 ): Promise<JsonObject> {
   const { tool } = effect.request;
@@ -46,7 +48,7 @@ export function callRerouted(
   const url = { origin, target: "/mcp" };
   const endpoint = { method: "POST", url, headers: new Map(), body: null };
   const remote = new Remote(http, endpoint, delivery, limit);
-  return remote.request("tools/call", params, headers, signal);
+  return remote.request("tools/call", params, headers, signal, write);
 }
 
 export function headerValue(text: string): string {

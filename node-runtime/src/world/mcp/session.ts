@@ -2,6 +2,7 @@
 
 import type { McpCall } from "../../spec/index.ts";
 import type { Json, JsonObject } from "../../values/json.ts";
+import type { Write } from "../http/message.ts";
 import type { Client } from "./client.ts";
 import { type Channel, type Era, lockMismatch } from "./protocol.ts";
 
@@ -43,7 +44,12 @@ export class Session {
     return this.#tools;
   }
 
-  async call(call: McpCall, values: Json, signal: AbortSignal): Promise<JsonObject> {
+  async call(
+    call: McpCall,
+    values: Json,
+    write: Write | undefined,
+    signal: AbortSignal,
+  ): Promise<JsonObject> {
     const client = await shield(this.#opening, signal);
     const isStale = process.uptime() - this.#listedAt > LISTING_SECONDS;
     if (isStale || lockMismatch(call, this.#tools)) {
@@ -51,7 +57,7 @@ export class Session {
     }
     const failure = lockMismatch(call, this.#tools);
     if (failure) throw failure;
-    return client.callTool(call.tool, values, signal);
+    return client.callTool(call.tool, values, write, signal);
   }
 
   async close(): Promise<void> {

@@ -10,7 +10,7 @@ import type { JsonObject } from "../../values/json.ts";
 import { Failure } from "../failure.ts";
 import type { HttpClient } from "../http/client.ts";
 import { TimeoutError, within } from "../http/exchange.ts";
-import { compose } from "../http/message.ts";
+import { compose, type Write } from "../http/message.ts";
 import type { Secrets } from "../secrets.ts";
 import type { Environment } from "../variables.ts";
 import { Child } from "./child.ts";
@@ -26,6 +26,8 @@ const LISTING_BYTES = 16 * 1024 * 1024;
 const PROBE_SECONDS = 10;
 const LONGEST_WAIT = 120;
 const TRANSIENT_FAULTS = ["unreachable", "connection_lost", "token_unreachable", "mcp_exited"];
+// With these the server itself says what became of a call.
+const ANSWERS = ["status", "mcp_rejected", "mcp_input_required", "mcp_session_lost"];
 const NOT_MODERN = ["mcp_rejected", "mcp_protocol", "mcp_exited", "status", "connection_lost"];
 
 /** A server, as one run may use it. */
@@ -62,6 +64,7 @@ export class Sessions {
     secrets: Secrets,
     caller: string | null,
     responseBytes: number,
+    write: Write | undefined,
     outer: AbortSignal,
   ): Promise<McpReply> {
     const { call, request } = effect;
@@ -69,10 +72,19 @@ export class Sessions {
     const access = { server, delivery, values, secrets, caller, limit: responseBytes };
     const reroute = findReroute(this.#http, call);
 
-    const work: Work<JsonObject> = (signal) => {
-      if (reroute) return callRerouted(this.#http, ...reroute, effect, responseBytes, signal);
-      return this.#use(access, era, signal, (open) => open.call(call, request.arguments, signal));
+    const send: Work<JsonObject> = (signal) => {
+      if (reroute)
+        return callRerouted(this.#http, ...reroute, effect, responseBytes, write, signal);
+      return this.#use(access, era, signal, (open) =>
+        open.call(call, request.arguments, write, signal),
+      );
     };
+
+    const work: Work<JsonObject> = (signal) =>
+      send(signal).catch((error) => {
+        if (write && isFault(error, ...ANSWERS)) write.sent = false;
+        throw error;
+      });
 
     const waits = effect.writes ? [] : delivery.retry_waits;
     return replyOf(await scrubbed(secrets, retry(work, delivery.timeout, waits, outer)), secrets);

@@ -30,10 +30,11 @@ from .connections import Connections
 from .failure import Failure
 from .http.body import charset, decode, media_type
 from .http.exchange import Exchange, deliver
-from .http.message import Response, compose
+from .http.message import Response, Write, compose
 from .secrets import Secrets
 
-LiveEffect: TypeAlias = ClockEffect | ModelEffect | HttpEffect | McpEffect
+_SentEffect: TypeAlias = ModelEffect | HttpEffect | McpEffect
+LiveEffect: TypeAlias = ClockEffect | _SentEffect
 
 
 class LiveWorld:
@@ -63,8 +64,18 @@ class LiveWorld:
             return self._interruption(effect.deadline)
         if effect.kind == "clock":
             return {"now": self._connections.now()}
+        write = Write() if effect.kind != "model" and effect.writes else None
+        reply = await self._reply_to(effect, write)
+        if write is not None and write.sent and "fault" in reply:
+            return fault(reply["fault"], **reply["detail"] | {"sent": True})
+        return reply
+
+    def elapsed(self) -> float:
+        return time.monotonic() - self._started
+
+    async def _reply_to(self, effect: _SentEffect, write: Write | None) -> Reply:
         try:
-            return await self._until_interrupted(effect)
+            return await self._until_interrupted(effect, write)
         except TimeoutError:
             return self._interruption(effect.deadline)
         except Failure as failure:
@@ -73,9 +84,6 @@ class LiveWorld:
             # The exception's own text may hold a secret, and differs between the engines.
             log_cause(f"unexpected error {_place_of(error)}", error)
             return fault("internal")
-
-    def elapsed(self) -> float:
-        return time.monotonic() - self._started
 
     def _is_cancelled(self) -> bool:
         return self._cancel is not None and self._cancel.is_set()
@@ -88,26 +96,26 @@ class LiveWorld:
             return fault("cancelled")
         return fault("deadline", seconds=deadline.seconds, depth=deadline.depth)
 
-    async def _until_interrupted(self, effect: ModelEffect | HttpEffect | McpEffect) -> Reply:
+    async def _until_interrupted(self, effect: _SentEffect, write: Write | None) -> Reply:
         seconds = None if effect.deadline is None else self._remaining(effect.deadline)
         async with asyncio.timeout(seconds) as timeout:
             if self._cancel is None:
-                return await self._send(effect)
+                return await self._send(effect, write)
             watcher = asyncio.create_task(_expire_on(self._cancel, timeout))
             try:
-                return await self._send(effect)
+                return await self._send(effect, write)
             finally:
                 watcher.cancel()
 
-    async def _send(self, effect: ModelEffect | HttpEffect | McpEffect) -> Reply:
+    async def _send(self, effect: _SentEffect, write: Write | None) -> Reply:
         if effect.kind != "mcp":
-            return await self._exchange(effect)
+            return await self._exchange(effect, write)
         sessions = self._connections.mcp()
         return await sessions.call(
-            effect, self._values, self._secrets, self._caller, self._response_bytes
+            effect, self._values, self._secrets, self._caller, self._response_bytes, write
         )
 
-    async def _exchange(self, effect: ModelEffect | HttpEffect) -> Reply:
+    async def _exchange(self, effect: ModelEffect | HttpEffect, write: Write | None) -> Reply:
         def read(response: Response) -> Reply:
             content_type = response.headers.get("content-type", "")
             text = decode(response.body, charset(content_type))
@@ -120,7 +128,7 @@ class LiveWorld:
             key = self._idempotency_key(effect.repeats or effect.step)
         delivery = effect.model["delivery"] if effect.kind == "model" else effect.delivery
         exchange = Exchange(
-            message=compose(effect.request, self._values, effect.step, key),
+            message=compose(effect.request, self._values, effect.step, key)._replace(write=write),
             delivery=delivery,
             limit=self._response_bytes,
             read=read,

@@ -19,6 +19,8 @@ from .message import Message, Response
 from .routes import Route
 
 _REDIRECTS = (301, 302, 303, 307, 308)
+# These ask for the same request again, with other credentials or at another address.
+_NOT_CARRIED_OUT = (307, 308, 401)
 _MOST_REDIRECTS = 5
 _LONGEST_WAIT = 120
 _CONNECTION_FAULTS = ("unreachable", "connection_lost", "broken_stream", "token_unreachable")
@@ -94,7 +96,11 @@ async def _send(http: HttpClient, exchange: Exchange, message: Message, route: R
     async def send_with(authorization: str | None) -> Response:
         added = {} if authorization is None else {"authorization": authorization}
         authorized = message._replace(headers=message.headers | added)
-        return await http.send(authorized, route, exchange.limit)
+        was_sent = message.write is not None and message.write.sent
+        response = await http.send(authorized, route, exchange.limit)
+        if message.write is not None and response.status in _NOT_CARRIED_OUT:
+            message.write.sent = was_sent
+        return response
 
     if exchange.authorize is None:
         return await send_with(None)

@@ -20,13 +20,21 @@ _STANDARD_HEADERS = {
 }
 
 
+class Write:
+    """How far a write has got. `sent` says that the service may have carried it out."""
+
+    def __init__(self) -> None:
+        self.sent = False
+
+
 class Message(NamedTuple):
-    """A request that is ready to send."""
+    """A request that is ready to send. One with `write` goes on a new connection, and only once."""
 
     method: str
     url: Url
     headers: dict[str, str]
     body: bytes | None
+    write: Write | None = None
 
 
 class Response(NamedTuple):

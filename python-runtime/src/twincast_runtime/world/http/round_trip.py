@@ -33,7 +33,7 @@ async def round_trip(
         _origin_url(route.origin),
         headers=[(name.encode(), value.encode()) for name, value in headers.items()],
         stream=httpx.ByteStream(message.body or b""),
-        extensions={"target": target.encode(), "route": route},
+        extensions={"target": target.encode(), "route": route, "write": message.write},
     )
     try:
         response = await transport.handle_async_request(request)

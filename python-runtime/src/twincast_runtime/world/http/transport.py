@@ -22,6 +22,7 @@ from ...debug import log_cause
 from ...values.url import Origin, host_and_port
 from ..failure import Failure
 from .address import Resolver, Rule, check_host, permitted_addresses
+from .message import Write
 from .routes import Proxy, Route
 
 # Many servers close an idle connection after five seconds, and a write sent just then is lost.
@@ -47,8 +48,9 @@ class Transport(httpx.AsyncBaseTransport):
         route: Route = request.extensions["route"]
         if route.proxy is not None:
             check_host(route.origin, route.rule)
-        idle = self._idle_for(route)
-        connection = (await _take(idle) if idle else None) or self._connection(route)
+        write: Write | None = request.extensions["write"]
+        idle = None if write else self._idle_for(route)
+        connection = (await _take(idle) if idle else None) or self._connection(route, write)
         url = _url(route.origin, request.extensions["target"])
         sent = httpcore.Request(
             request.method, url, headers=request.headers.raw, content=request.stream
@@ -86,11 +88,11 @@ class Transport(httpx.AsyncBaseTransport):
         else:
             await connection.aclose()
 
-    def _connection(self, route: Route) -> httpcore.AsyncHTTPConnection:
+    def _connection(self, route: Route, write: Write | None) -> httpcore.AsyncHTTPConnection:
         return httpcore.AsyncHTTPConnection(
             _plain(route.origin),
             keepalive_expiry=_IDLE_SECONDS,
-            network_backend=_Opener(self, route),
+            network_backend=_Opener(self, route, write),
         )
 
     async def open(self, route: Route) -> httpcore.AsyncNetworkStream:
@@ -149,12 +151,16 @@ class Transport(httpx.AsyncBaseTransport):
 class _Opener(httpcore.AsyncNetworkBackend):
     """Gives httpcore a finished stream: checked, tunnelled and encrypted as the route demands."""
 
-    def __init__(self, transport: Transport, route: Route) -> None:
+    def __init__(self, transport: Transport, route: Route, write: Write | None) -> None:
         self._transport = transport
         self._route = route
+        self._write = write
 
     async def connect_tcp(self, *_: Any, **__: Any) -> httpcore.AsyncNetworkStream:
-        return await self._transport.open(self._route)
+        stream = await self._transport.open(self._route)
+        if self._write is not None:
+            self._write.sent = True
+        return stream
 
 
 class _Body(httpx.AsyncByteStream):

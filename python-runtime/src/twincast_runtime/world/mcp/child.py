@@ -12,6 +12,7 @@ from typing import cast
 
 from ...debug import log
 from ..failure import Failure
+from ..http.message import Write
 from ..secrets import Secrets
 from .launch import Launch
 from .process import Group, start
@@ -36,13 +37,17 @@ class Child(asyncio.SubprocessProtocol):
         # The exit is reported from a thread, which knows nothing of the run's debug log.
         self._context = contextvars.copy_context()
 
-    async def request(self, method: str, params: Members, headers: Mapping[str, str]) -> Members:
+    async def request(
+        self, method: str, params: Members, headers: Mapping[str, str], write: Write | None = None
+    ) -> Members:
         if self._running is None and not self.ended:
             await start(self._launch, self)
         if self.ended:
             raise Failure("mcp_exited")
         number = next(self._ids)
         self._waiting[number] = asyncio.get_running_loop().create_future()
+        if write is not None:
+            write.sent = True
         try:
             self._write({"id": number, "method": method, "params": params})
             response = await self._waiting[number]

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, cast
 
 import mcp_types
@@ -18,9 +19,12 @@ from ...debug import log, log_cause
 from ...values.json import Json
 from ...version import VERSION
 from ..failure import Failure
+from ..http.message import Write
 from .protocol import MODERN, MODERN_META, Channel, Era, Members
 
 _MOST_PAGES = 1000
+# The SDK has no way to hand a value of ours from a call to its request.
+_write: ContextVar[Write | None] = ContextVar("twincast_write")
 
 
 class Client:
@@ -53,7 +57,8 @@ class Client:
             params = mcp_types.PaginatedRequestParams(cursor=page.next_cursor)
         raise Failure("mcp_protocol")
 
-    async def call_tool(self, name: str, arguments: Json) -> Members:
+    async def call_tool(self, name: str, arguments: Json, write: Write | None) -> Members:
+        _write.set(write)
         with _errors_as_faults():
             result = await self._sdk.call_tool(name, cast("Members", arguments))
         return cast("Members", result.structured_content["result"])
@@ -68,9 +73,9 @@ class _Bridge:
     async def send_raw_request(
         self, method: str, params: Members | None, options: Mapping[str, Any]
     ) -> Members:
-        result = await self._channel.request(method, params or {}, _headers(options))
         if method != "tools/call":
-            return result
+            return await self._channel.request(method, params or {}, _headers(options))
+        result = await self._channel.request(method, params or {}, _headers(options), _write.get())
         # The two SDKs accept different results, so a tool's passes through them unopened.
         return {"resultType": "complete", "content": [], "structuredContent": {"result": result}}
 

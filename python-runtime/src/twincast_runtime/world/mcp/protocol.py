@@ -10,6 +10,7 @@ from ...spec import McpCall
 from ...values.json import Json, JsonError, canonical, equal, parse, stringify_big_integers
 from ...version import VERSION
 from ..failure import Failure
+from ..http.message import Write
 from ..secrets import Secrets
 
 Era: TypeAlias = Literal["legacy", "modern"]
@@ -29,7 +30,9 @@ class Channel(Protocol):
 
     ended: bool
 
-    async def request(self, method: str, params: Members, headers: Mapping[str, str]) -> Members:
+    async def request(
+        self, method: str, params: Members, headers: Mapping[str, str], write: Write | None = None
+    ) -> Members:
         """Gives the result or raises `Failure`. Cancelling it tells the server to stop."""
 
     async def notify(self, method: str, params: Members, headers: Mapping[str, str]) -> None: ...

@@ -19,7 +19,7 @@ from ..failure import Failure
 from ..http.body import decode, media_type
 from ..http.client import HttpClient
 from ..http.exchange import Exchange, deliver
-from ..http.message import Message, Response
+from ..http.message import Message, Response, Write
 from .protocol import MODERN, Members, read_message, result_of, write_message
 
 _HEADERS = {"accept": "application/json, text/event-stream", "content-type": "application/json"}
@@ -47,11 +47,13 @@ class Remote:
         self._session: dict[str, str] = {}
         self._cancellations: set[asyncio.Task[None]] = set()
 
-    async def request(self, method: str, params: Members, headers: Mapping[str, str]) -> Members:
+    async def request(
+        self, method: str, params: Members, headers: Mapping[str, str], write: Write | None = None
+    ) -> Members:
         number = next(self._ids)
         body = write_message({"id": number, "method": method, "params": params})
         try:
-            response = await self._send("POST", headers, body)
+            response = await self._send("POST", headers, body, write)
         except asyncio.CancelledError:
             # In the modern era, closing the connection cancels the request.
             if method != "initialize" and headers.get("mcp-protocol-version") != MODERN:
@@ -83,7 +85,13 @@ class Remote:
             async with asyncio.timeout(_BEST_EFFORT_SECONDS):
                 await self._send(method, headers, body)
 
-    async def _send(self, method: str, headers: Mapping[str, str], body: bytes | None) -> Response:
+    async def _send(
+        self,
+        method: str,
+        headers: Mapping[str, str],
+        body: bytes | None,
+        write: Write | None = None,
+    ) -> Response:
         responses: list[Response] = []
 
         def keep(response: Response) -> Reply:
@@ -91,7 +99,7 @@ class Remote:
             return fault("mcp_protocol")
 
         headers = {**self._endpoint.headers, **_HEADERS, **self._session, **headers}
-        message = Message(method, self._endpoint.url, headers, body)
+        message = Message(method, self._endpoint.url, headers, body, write)
         exchange = Exchange(message, self._delivery, self._limit, keep, lambda: math.inf)
         reply = await deliver(self._http, exchange)
         if not responses and "fault" in reply:

@@ -10,7 +10,7 @@ from ...spec import Delivery, McpCall
 from ...values.url import Origin, Url
 from ...version import VERSION
 from ..http.client import HttpClient
-from ..http.message import Message
+from ..http.message import Message, Write
 from .protocol import MODERN, MODERN_META, Members
 from .remote import Remote
 
@@ -28,7 +28,12 @@ def find_reroute(http: HttpClient, call: McpCall) -> tuple[Origin, Delivery] | N
 
 
 async def call_rerouted(
-    http: HttpClient, origin: Origin, delivery: Delivery, effect: McpEffect, limit: int
+    http: HttpClient,
+    origin: Origin,
+    delivery: Delivery,
+    effect: McpEffect,
+    limit: int,
+    write: Write | None,
 ) -> Members:
     """Sends the call there, without the real server's headers and credentials."""
     tool = effect.request["tool"]
@@ -45,7 +50,7 @@ async def call_rerouted(
         "_meta": {**MODERN_META, "twincast/step": effect.step},
     }
     remote = Remote(http, Message("POST", Url(origin, "/mcp"), {}, None), delivery, limit)
-    return await remote.request("tools/call", params, headers)
+    return await remote.request("tools/call", params, headers, write)
 
 
 def _header_value(text: str) -> str:

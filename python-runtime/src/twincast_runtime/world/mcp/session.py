@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from ...spec import McpCall
 from ...values.json import Json
+from ..http.message import Write
 from .protocol import Channel, Era, Members, lock_mismatch
 
 if TYPE_CHECKING:
@@ -44,14 +45,14 @@ class Session:
             await self._list(client)
         return self._tools
 
-    async def call(self, call: McpCall, arguments: Json) -> Members:
+    async def call(self, call: McpCall, arguments: Json, write: Write | None) -> Members:
         client = await asyncio.shield(self._opening)
         is_stale = time.monotonic() - self._listed_at > _LISTING_SECONDS
         if is_stale or lock_mismatch(call, self._tools):
             await self._list(client)
         if failure := lock_mismatch(call, self._tools):
             raise failure
-        return await client.call_tool(call["tool"], arguments)
+        return await client.call_tool(call["tool"], arguments, write)
 
     async def close(self) -> None:
         self._opening.cancel()

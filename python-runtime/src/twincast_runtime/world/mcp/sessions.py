@@ -15,7 +15,7 @@ from ...spec.mcp import ChildServer, RemoteServer
 from ...values.json import canonical
 from ..failure import Failure
 from ..http.client import HttpClient
-from ..http.message import compose
+from ..http.message import Write, compose
 from ..secrets import Secrets
 from .child import Child
 from .launch import plan_launch
@@ -32,6 +32,8 @@ _LISTING_BYTES = 16 * 1024 * 1024
 _PROBE_SECONDS = 10
 _LONGEST_WAIT = 120
 _TRANSIENT_FAULTS = ("unreachable", "connection_lost", "token_unreachable", "mcp_exited")
+# With these the server itself says what became of a call.
+_ANSWERS = ("status", "mcp_rejected", "mcp_input_required", "mcp_session_lost")
 _NOT_MODERN = ("mcp_rejected", "mcp_protocol", "mcp_exited", "status", "connection_lost")
 
 
@@ -70,15 +72,26 @@ class Sessions:
         secrets: Secrets,
         caller: str | None,
         response_bytes: int,
+        write: Write | None,
     ) -> McpReply:
         call, arguments = effect.call, effect.request["arguments"]
         access = _Access(call["server"], call["delivery"], values, secrets, caller, response_bytes)
         reroute = find_reroute(self._http, call)
 
-        async def attempt() -> Members:
+        async def send() -> Members:
             if reroute is not None:
-                return await call_rerouted(self._http, *reroute, effect, response_bytes)
-            return await self._use(access, call["era"], lambda open: open.call(call, arguments))
+                return await call_rerouted(self._http, *reroute, effect, response_bytes, write)
+            return await self._use(
+                access, call["era"], lambda open: open.call(call, arguments, write)
+            )
+
+        async def attempt() -> Members:
+            try:
+                return await send()
+            except Failure as failure:
+                if write is not None and failure.fault["fault"] in _ANSWERS:
+                    write.sent = False
+                raise
 
         waits = [] if effect.writes else call["delivery"]["retry_waits"]
         with _scrubbed(secrets):
