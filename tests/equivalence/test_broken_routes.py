@@ -125,7 +125,7 @@ def test_a_wrong_exit_code_fails(problems_of):
 
 
 def test_a_run_that_pauses_for_ever_fails(problems_of, monkeypatch):
-    monkeypatch.setattr("twincast.verify.run.routes.command.MOST_APPROVALS", 2)
+    monkeypatch.setattr("twincast.verify.run.routes.route.MOST_APPROVALS", 2)
     pending = {"tool": "refund", "args": {}, "journal": "paused.jsonl"}
     paused = json.dumps({"stop_reason": "approval_required", "pending": pending})
 

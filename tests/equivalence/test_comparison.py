@@ -51,7 +51,7 @@ def test_the_first_step_by_position_is_named_whatever_arrived_first():
     assert first_difference(reference, run(final_output=2)).step == "9.tool.find.8"
 
 
-def test_approvals_are_compared_by_call_or_over_mcp_by_number():
+def test_approvals_are_compared_by_call():
     def asking(*calls):
         return replace(run(), approvals=[Approval(call, granted=True) for call in calls])
 
@@ -59,8 +59,7 @@ def test_approvals_are_compared_by_call_or_over_mcp_by_number():
 
     assert first_difference(reference, asking({"refund": {"id": 2}})) is not None
     assert first_difference(reference, asking()) is not None
-    assert first_difference(reference, asking(None, None)) is not None
-    assert first_difference(reference, asking(None)) is None
+    assert first_difference(reference, reference) is None
 
 
 def test_true_is_not_one():

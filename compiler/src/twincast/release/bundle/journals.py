@@ -5,7 +5,6 @@ of a run on which both packages agreed.
 """
 
 import asyncio
-import json
 import re
 from collections.abc import AsyncIterator, Hashable, Mapping
 from contextlib import aclosing, asynccontextmanager
@@ -15,10 +14,10 @@ from twincast.snapshot import Frozen
 from twincast.verify.mock.playback import Playback
 from twincast.verify.run.cases import cases_of
 from twincast.verify.run.route_run import run_route
-from twincast.verify.run.routes.route import Answer, Ask, Case
+from twincast.verify.run.routes.route import Answer, Ask, Case, answer_pauses
 from twincast.verify.run.runner import HANG_SECONDS
 from twincast.verify.scenario import Scenario
-from twincast_runtime.host import Pipeline, RunOptions, Snapshot
+from twincast_runtime.host import Pipeline, ResumeOptions, RunOptions, Snapshot
 from twincast_runtime.host.storage import JournalFile, Recording, in_order
 from twincast_runtime.values.json import canonical
 
@@ -75,13 +74,17 @@ class _Recorder:
             options = RunOptions(
                 session=case.session, caller=scenario.caller, env=variables, cancel=cancel
             )
-            if scenario.approve is not None:
-                options["approve"] = playback.approve
             opening = pipeline.begin(scenario.input, options)
             recording = self.recordings[case.name] = Recording(opening)
             # A file that is never created stores nothing.
-            text = canonical(await pipeline.carry_out(recording, JournalFile(""), options))
-            return Answer(json.loads(text), text)
+            sink = JournalFile("")
+
+            async def resume(journal: str, granted: bool) -> Answer:
+                resumed = ResumeOptions(env=variables, cancel=cancel, approve=granted)
+                return Answer.of(await pipeline.carry_out(recording, sink, resumed))
+
+            result = await pipeline.carry_out(recording, sink, options)
+            return await answer_pauses(case, playback, Answer.of(result), resume)
 
         async with aclosing(pipeline):
             yield ask

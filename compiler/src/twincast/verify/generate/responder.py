@@ -61,7 +61,7 @@ class DraftResponder:
         return self._say(sampler, positions)
 
     def approve(self, tool: str, args: Any) -> bool:
-        """Gives every call one answer, since sub-workflows that run side by side may both ask."""
+        """Gives every call one answer, since an edit to a draft may add or remove questions."""
         answers = self._draft.approve
         return all(answers) if isinstance(answers, list) else bool(answers)
 

@@ -52,7 +52,7 @@ class Received:
 
 
 class Approval(NamedTuple):
-    """A question to a person, and the answer. `call` is None where it was asked in a sentence."""
+    """A question to a person, and the answer. `call` is None where only its words are known."""
 
     call: dict[str, Any] | None
     granted: bool
@@ -123,7 +123,7 @@ class Playback:
         return reply, raw_response(reply, self._values)
 
     def approve(self, request: Mapping[str, Any] | None) -> bool:
-        """Answers the run's next approval. One that the scenario lacks is denied."""
+        """Answers the next approval by step. One that the scenario lacks is denied."""
         answers, asked = self._scenario.approve, len(self.approvals)
         if self._responder and request:
             granted = self._responder.approve(request["tool"], request["args"])
@@ -145,7 +145,7 @@ class Playback:
 
     def missing_replies(self) -> dict[str, str]:
         """By step, why its request got no reply."""
-        return dict(self._missing)
+        return {step: self._missing[step] for step in sorted(self._missing, key=parse_step)}
 
     def unused_replies(self) -> list[str]:
         unused = []

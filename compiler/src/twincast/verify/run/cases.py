@@ -13,6 +13,7 @@ from ..scenario.real_servers import with_users_values
 from ..scenario.setting import setting_of
 from .observation import Observation
 from .routes.command import exit_code_of, run_can_take
+from .routes.questions import words_decide
 from .routes.route import Case
 
 
@@ -72,6 +73,24 @@ def alternate_eras(spec: Spec, cases: list[Case], *, both_eras: bool = True) -> 
         turn = ranks[setting] + (seen[setting, approves] if takes_turns else 0)
         marked.append(replace(case, legacy=turn % 2 == 1))
         seen[setting, approves] += 1
+    return marked
+
+
+def with_approvals(
+    spec: Spec, cases: list[Case], references: Mapping[str, Observation]
+) -> list[Case]:
+    """Gives each case the approvals of its run from source, by which MCP's questions are answered.
+
+    Where their words cannot decide the answers, the case keeps to the era that asks in order.
+    """
+    marked = []
+    for case in cases:
+        reference = references[case.name]
+        if reference.result is None or reference.interrupted:
+            marked.append(replace(case, legacy=case.legacy and not reference.approvals))
+            continue
+        legacy = case.legacy and words_decide(spec, reference.approvals)
+        marked.append(replace(case, approvals=tuple(reference.approvals), legacy=legacy))
     return marked
 
 

@@ -80,9 +80,7 @@ def show_request(request: Received | None) -> str:
 
 def _approval_difference(reference: Observation, other: Observation) -> Problem | None:
     expected, actual = ([each.call for each in run.approvals] for run in (reference, other))
-    # MCP asks in a sentence, so there only the number of questions can be compared.
-    same = len(expected) == len(actual) if None in actual else equal([*expected], [*actual])
-    if same:
+    if equal([*expected], [*actual]):
         return None
     sides = Sides(show_json(expected), show_json(actual))
     return Problem("result", other.route, "Other approvals were asked for.", sides=sides)

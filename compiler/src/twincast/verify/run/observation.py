@@ -42,7 +42,7 @@ class Observation:
     """What happened when one route ran one case.
 
     `result` is None where the route broke or gives none. Only the run from source has `events`, and
-    `captured` if a responder gave the replies.
+    `captured` if a responder gave the replies. `requests` and `approvals` are ordered by step.
     """
 
     route: str

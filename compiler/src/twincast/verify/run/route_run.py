@@ -15,6 +15,7 @@ from twincast_runtime.spec import Spec
 
 from ..mock.server import MockServer
 from ..scenario import Scenario
+from ..scenario.steps import parse_step
 from ..scenario.variables import leaked_secrets
 from .case_queue import CaseQueue
 from .observation import Observation, Problem
@@ -135,6 +136,8 @@ class _RouteRun:
         # Each paused run is saved under a name of its own.
         if observation.result and isinstance(pending := observation.result.get("pending"), dict):
             pending.pop("journal", None)
+        steps = sorted(playback.requests, key=parse_step)
+        observation.requests = {step: playback.requests[step] for step in steps}
         observation.approvals = playback.approvals
         observation.events = playback.events
         observation.captured = playback.captured

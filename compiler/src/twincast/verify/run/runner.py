@@ -13,7 +13,7 @@ from twincast_runtime.spec import Spec
 from ...snapshot import Frozen
 from ..scenario import Scenario
 from ..scenario.variables import effective_values
-from .cases import alternate_eras, cases_of, single_out
+from .cases import alternate_eras, cases_of, single_out, with_approvals
 from .compare import first_difference
 from .environments.install import ENGINES, Installed
 from .expect import unmet_expectations
@@ -51,6 +51,7 @@ def verify_installed(
     cases = cases_of(spec, scenarios, scripted)
     references = asyncio.run(run_route(spec, SourceRoute(frozen), cases, hang_seconds))
     cases = alternate_eras(spec, single_out(spec, cases, references), both_eras=both_eras)
+    cases = with_approvals(spec, cases, references)
     routes: list[Route] = [CommandRoute(spec, installed, engine) for engine in ENGINES]
     routes += [McpRoute(spec, installed, engine) for engine in ENGINES]
     routes = [route for route in routes if only in (None, route.name)]

@@ -18,7 +18,7 @@ from twincast_runtime.spec import Spec
 from ...mock.playback import Playback
 from ...scenario import Scenario
 from ..environments.install import Engine, Installed
-from .route import MOST_APPROVALS, Answer, Ask, Case, RouteError
+from .route import Answer, Ask, Case, RouteError, answer_pauses
 
 _Launch: TypeAlias = Callable[[list[str]], AbstractAsyncContextManager[Process]]
 
@@ -114,15 +114,12 @@ async def _resuming(
     launch: _Launch, ask: Ask, case: Case, playback: Playback, cancel: asyncio.Event
 ) -> Answer:
     """Runs a case to its end. With no terminal, each approval is a pause and a `resume`."""
-    result, output = await ask(case, playback, cancel)
-    while case.scenario.approve is not None and result and (pending := result.get("pending")):
-        if len(playback.approvals) == MOST_APPROVALS:
-            raise RouteError(f"The run still pauses after {MOST_APPROVALS} approvals.")
-        decision = "--approve" if playback.approve(pending) else "--deny"
-        resume = ["resume", pending["journal"], decision, "--json"]
-        result, printed = await _to_the_end(launch, resume, "", cancel)
-        output += printed
-    return Answer(result, output)
+
+    async def resume(journal: str, granted: bool) -> Answer:
+        decision = "--approve" if granted else "--deny"
+        return await _to_the_end(launch, ["resume", journal, decision, "--json"], "", cancel)
+
+    return await answer_pauses(case, playback, await ask(case, playback, cancel), resume)
 
 
 async def _ask_batch(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import AsyncIterator, Hashable, Mapping
+from collections.abc import AsyncIterator, Callable, Hashable, Mapping
 from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any, TextIO
@@ -16,6 +16,7 @@ from twincast_runtime.spec import Spec
 
 from ...mock.playback import Playback
 from ..environments.install import Engine, Installed
+from .questions import Questions
 from .route import MOST_APPROVALS, Answer, Ask, Case, RouteError
 
 _MODERN = "2026-07-28"
@@ -35,7 +36,7 @@ class McpRoute:
         self._spec = spec
         self._installed = installed
         self._engine = engine
-        self._asked: Playback | None = None
+        self._answer: Callable[[str], bool | None] = lambda sentence: None
 
     def sharing(self, case: Case) -> Hashable:
         return case.legacy, case.scenario.caller
@@ -65,17 +66,29 @@ class McpRoute:
             yield partial(self._ask, client)
 
     async def _elicited(self, context: object, params: ElicitRequestParams) -> ElicitResult:
+        granted = self._answer(params.message)
         # Dismissing the question leaves the run paused, just as having nobody to ask does.
-        if self._asked is None:
+        if granted is None:
             return ElicitResult(action="cancel")
-        if self._asked.approve(None):
+        if granted:
             return ElicitResult(action="accept", content={})
         return ElicitResult(action="decline")
 
     async def _ask(
         self, client: Client, case: Case, playback: Playback, cancel: asyncio.Event
     ) -> Answer:
-        self._asked = None if case.scenario.approve is None else playback
+        questions = Questions(self._spec, case.approvals or ())
+        self._answer = questions.answer
+        if case.approvals is None and case.scenario.approve is not None:
+            self._answer = lambda sentence: playback.approve(None)
+        try:
+            return await self._call(client, case, playback, cancel)
+        finally:
+            playback.approvals += questions.asked()
+
+    async def _call(
+        self, client: Client, case: Case, playback: Playback, cancel: asyncio.Event
+    ) -> Answer:
         session = {} if case.session is None else {"session": case.session}
         arguments = {"input": case.scenario.input, **session}
         call = asyncio.create_task(client.call_tool("run_workflow", arguments))

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import asyncio
+import json
 from collections.abc import Awaitable, Callable, Hashable, Mapping
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol, TextIO, TypeAlias
 
-from ...mock.playback import Playback, Responder
+from twincast_runtime.host import Result
+from twincast_runtime.values.json import canonical
+
+from ...mock.playback import Approval, Playback, Responder
 from ...scenario import Scenario
 
 # A package that asks more often in one run is going round in circles.
@@ -23,6 +27,8 @@ class Case:
 
     `alone` asks for the command's `run`, in a process of its own, where `batch` would do. `legacy`
     asks for the MCP that opens with `initialize`. `scripted` leaves no tool to a real server.
+
+    `approvals` are those of the run from source, once it has been made and unless it was cut short.
     """
 
     name: str
@@ -32,6 +38,7 @@ class Case:
     legacy: bool = False
     scripted: bool = False
     responder: Responder | None = None
+    approvals: tuple[Approval, ...] | None = None
 
     @property
     def session(self) -> str | None:
@@ -49,6 +56,12 @@ class Answer(NamedTuple):
     result: dict[str, Any] | None
     output: str
 
+    @staticmethod
+    def of(result: Result[Any]) -> Answer:
+        """A result that was made in this process, as a command would have printed it."""
+        text = canonical(result)
+        return Answer(json.loads(text), text)
+
 
 class RouteError(Exception):
     """A package broke the contract of its command or its MCP server. The message says how."""
@@ -56,6 +69,23 @@ class RouteError(Exception):
 
 Ask: TypeAlias = Callable[[Case, Playback, asyncio.Event], Awaitable[Answer]]
 """Runs one case, and cancels the run when the event is set."""
+
+
+async def answer_pauses(
+    case: Case, playback: Playback, answer: Answer, resume: Callable[[str, bool], Awaitable[Answer]]
+) -> Answer:
+    """Answers each approval at which a run pauses, and resumes it from its journal.
+
+    A pause reports the open question with the lowest step, so the order never depends on timing. A
+    callback would be asked by whichever branch came first.
+    """
+    result, output = answer
+    while case.scenario.approve is not None and result and (pending := result.get("pending")):
+        if len(playback.approvals) == MOST_APPROVALS:
+            raise RouteError(f"The run still pauses after {MOST_APPROVALS} approvals.")
+        result, printed = await resume(pending["journal"], playback.approve(pending))
+        output += printed
+    return Answer(result, output)
 
 
 class Route(Protocol):

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import asyncio
-import json
 from collections.abc import AsyncIterator, Hashable, Mapping
 from contextlib import asynccontextmanager, redirect_stderr
 from typing import Any, TextIO
 
 from twincast_runtime.host import Pipeline, Snapshot
-from twincast_runtime.values.json import canonical
 
 from ....snapshot import Frozen
 from ...mock.playback import Playback
-from .route import Answer, Ask, Case
+from .route import Answer, Ask, Case, answer_pauses
 
 
 class SourceRoute:
@@ -40,21 +38,22 @@ class SourceRoute:
         }
 
         async def ask(case: Case, playback: Playback, cancel: asyncio.Event) -> Answer:
+            options: dict[str, Any] = {
+                "env": of_caller,
+                "on_event": playback.events.append,
+                "cancel": cancel,
+            }
+
+            async def resume(journal: str, granted: bool) -> Answer:
+                # A resumed run repeats its events from the start.
+                playback.events.clear()
+                return Answer.of(await pipeline.aresume(journal, approve=granted, **options))
+
             scenario = case.scenario
-            options: dict[str, Any] = (
-                {} if scenario.approve is None else {"approve": playback.approve}
-            )
             result = await pipeline.arun(
-                scenario.input,
-                session=case.session,
-                caller=scenario.caller,
-                env=of_caller,
-                on_event=playback.events.append,
-                cancel=cancel,
-                **options,
+                scenario.input, session=case.session, caller=scenario.caller, **options
             )
-            text = canonical(result)
-            return Answer(json.loads(text), text)
+            return await answer_pauses(case, playback, Answer.of(result), resume)
 
         snapshot = Snapshot(self._frozen.spec, self._frozen.digest)
         pipeline: Pipeline[Any, Any] = Pipeline(snapshot, environ=environ)
