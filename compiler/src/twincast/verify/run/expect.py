@@ -100,9 +100,10 @@ def _artifact_claims(
 def _tools_claim(expected: list[ExpectedTool], used: list[dict[str, str]]) -> _Claim:
     wanted = []
     for index, tool in enumerate(expected):
-        # A bare name accepts whichever status that call had.
-        status = tool.status or (used[index]["status"] if index < len(used) else "any")
-        wanted.append(f"{tool.name} ({status})")
+        actual = used[index]["status"] if index < len(used) else "any"
+        # A bare name accepts any status. `error` accepts `unknown`, which 0.1.0 counted under it.
+        accepts = tool.status is None or (tool.status, actual) == ("error", "unknown")
+        wanted.append(f"{tool.name} ({actual if accepts else tool.status})")
     return _Claim("tools_used", wanted, [f"{tool['name']} ({tool['status']})" for tool in used])
 
 
