@@ -4,7 +4,7 @@ import pytest
 from support.bank import running_bank, write_bank
 from support.gateway import Site
 
-CALLERS = ("alice", "bob", "hasty", "busy")
+CALLERS = ("alice", "bob", "hasty", "busy", "greedy")
 
 
 @pytest.fixture(scope="session")
@@ -21,7 +21,11 @@ def site(bank, tmp_path_factory):
         "workflows": {"bank": usual, "branch": usual, "audited": {**usual, "keep_content": True}},
         "limits": {
             "requests_per_minute": 100_000,
-            "callers": {"hasty": {"requests_per_minute": 2}, "busy": {"concurrent_runs": 1}},
+            "callers": {
+                "hasty": {"requests_per_minute": 2},
+                "busy": {"concurrent_runs": 1},
+                "greedy": {"sessions": 2, "concurrent_runs": 2, "memory_mib": 1},
+            },
         },
     }
     site = Site(folder, settings)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from mcp_types import ElicitResult
 from support.bank import MODEL_KEY, write_bank
-from support.gateway import Site, eventually
+from support.gateway import Session, Site, eventually
 from support.remote import ERAS, Endpoint, over_http
 
 from twincast_runtime.pipeline import Pipeline
@@ -111,24 +111,8 @@ def test_a_client_in_a_session_cancels_with_a_notification(site, bank, alice):
     eventually(lambda: site.report("runs", "--limit=1")[0]["stop_reason"] == "cancelled")
 
 
-def test_an_answer_waits_for_a_client_whose_session_lost_its_connection(site, gateway, bank, alice):
-    headers = {
-        "authorization": f"Bearer {alice.token}",
-        "accept": "application/json, text/event-stream",
-    }
-
-    def post(method, params, **more):
-        body = {"jsonrpc": "2.0", "method": method, "params": params, **more}
-        return gateway.http.stream("POST", alice.url, headers=headers, json=body)
-
-    client = {"name": "test", "version": "1"}
-    opening = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client}
-    with post("initialize", opening, id=1) as response:
-        response.read()
-        headers["mcp-session-id"] = response.headers["mcp-session-id"]
-    with post("notifications/initialized", {}):
-        pass
-    with post("tools/call", {"name": "run_workflow", "arguments": {"input": "hold:lost"}}, id=2):
+def test_an_answer_waits_for_a_client_whose_session_lost_its_connection(site, bank, alice):
+    with Session(alice).calling(input="hold:lost"):
         eventually(lambda: bank.held["lost"])
     run_id = site.report("runs", "--limit=1")[0]["run_id"]
     alice.call(input="By this run's end the gateway has seen the connection close.")

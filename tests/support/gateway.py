@@ -169,7 +169,7 @@ class Caller:
     def __init__(self, http, url, token):
         self.url = url
         self.token = token
-        self._http = http
+        self.http = http
 
     def post(self, arguments, headers=None, **params):
         with self.stream(arguments, headers, **params) as response:
@@ -180,7 +180,7 @@ class Caller:
         usual, body = call_request(arguments, **params)
         if self.token is not None:
             usual["authorization"] = f"Bearer {self.token}"
-        return self._http.stream("POST", self.url, headers=usual | (headers or {}), json=body)
+        return self.http.stream("POST", self.url, headers=usual | (headers or {}), json=body)
 
     def reply(self, arguments, **params):
         response = self.post(arguments, **params)
@@ -209,3 +209,35 @@ class Caller:
     def answer(self, ticket, action):
         responses = {"approval": {"action": action}}
         return self.reply({}, elicits=True, requestState=ticket, inputResponses=responses)
+
+
+class Session:
+    """A caller's client that opens with `initialize`. `opened` is the response to that."""
+
+    def __init__(self, caller, name="test"):
+        self._caller = caller
+        self._headers = {
+            "authorization": f"Bearer {caller.token}",
+            "accept": "application/json, text/event-stream",
+        }
+        client = {"name": name, "version": "1"}
+        hello = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client}
+        self.opened = self._post("initialize", hello, id=1)
+        if self.opened.status_code == 200:
+            self._headers["mcp-session-id"] = self.opened.headers["mcp-session-id"]
+            self._post("notifications/initialized", {})
+
+    def ping(self):
+        return self._post("ping", {}, id=2).status_code
+
+    def calling(self, **arguments):
+        return self._stream("tools/call", {"name": "run_workflow", "arguments": arguments}, id=3)
+
+    def _post(self, method, params, **more):
+        with self._stream(method, params, **more) as response:
+            response.read()
+        return response
+
+    def _stream(self, method, params, **more):
+        body = {"jsonrpc": "2.0", "method": method, "params": params, **more}
+        return self._caller.http.stream("POST", self._caller.url, headers=self._headers, json=body)

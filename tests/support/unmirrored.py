@@ -3,9 +3,12 @@
 A name belongs here only if the other language or its library does the job by itself.
 """
 
-# Node has one event loop, and Python's MCP SDK keeps its own sessions. The relay is a Node program,
-# and the compiler and the gateway are Python programs.
-MODULES = {"python": ("world/event-loops", "host/"), "node": ("serve/mcp/sessions", "relay/")}
+# Node has one event loop, and Python's MCP SDK keeps its own sessions, which need only be bounded.
+# The relay is a Node program, and the compiler and the gateway are Python programs.
+MODULES = {
+    "python": ("world/event-loops", "serve/mcp/session-table", "host/"),
+    "node": ("serve/mcp/sessions", "relay/"),
+}
 
 # By module: the names in Python alone, and those in Node alone.
 NAMES = {
@@ -43,7 +46,7 @@ NAMES = {
     ),
     "world/mcp/session": ("", "shield"),
     # httpx and uvicorn, against node:http
-    "serve/http/gates": ("", "withSignal"),
+    "serve/http/gates": ("replaying", "withSignal"),
     "serve/http/listener": ("hangUp Server.captureSignals", "answer"),
     "world/http/round-trip": ("originUrl", "http failOnReset"),
     "world/http/transport": (

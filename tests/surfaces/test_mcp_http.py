@@ -6,6 +6,7 @@ import signal
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 
 import httpx
@@ -264,3 +265,32 @@ def test_an_ipv6_address_is_written_in_brackets(echo):
     _, url = start(echo, "[::1]:0", TWINCAST_TOKEN="")
     assert url.startswith("http://[::1]:")
     assert "run_workflow" in Caller(url).post("tools/list", {}, {"authorization": None}).text
+
+
+def test_a_session_cannot_keep_a_large_request(urls):
+    client = {"name": "x" * 70_000, "version": "1"}
+    hello = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client}
+    message = {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello}
+    python, node = (send("POST", url, json=message, headers=HEADERS) for url in urls)
+    assert (python.status_code, python.json()) == (413, node.json())
+
+
+def test_stalled_uploads_hold_a_fixed_room_and_leave_small_requests_alone(urls):
+    large = {"name": "run_workflow", "arguments": {"unknown": "x" * 70_000}}
+    refusals = []
+    for url in urls:
+        place = httpx.URL(url)
+        head = (
+            f"POST /mcp HTTP/1.1\r\nhost: localhost\r\nauthorization: Bearer {TOKEN}\r\n"
+            f"content-length: {LIMIT}\r\nexpect: 100-continue\r\n\r\n"
+        )
+        with ExitStack() as uploads:
+            for _ in range(32):
+                upload = uploads.enter_context(socket.create_connection((place.host, place.port)))
+                upload.sendall(head.encode())
+                assert upload.recv(1000).startswith(b"HTTP/1.1 100")
+            refusals.append(Caller(url).post("tools/call", large))
+            assert Caller(url).post("tools/list", {}).status_code == 200
+        assert any(Caller(url).post("tools/call", large).status_code == 200 for _ in range(1000))
+    python, node = refusals
+    assert (python.status_code, python.json()) == (503, node.json())

@@ -22,6 +22,7 @@ from twincast_runtime.values.url import Origin, host_and_port
 
 from . import logs
 from .access.authenticator import Authenticator
+from .access.holdings import Holdings
 from .runs import upkeep
 from .runs.catalog import Catalog
 from .runs.dispatch import Dispatcher, InProcessDispatcher
@@ -126,7 +127,7 @@ async def run_replica(
     name = name or ("local" if database.is_sqlite else f"{socket.gethostname()}:{port}")
     async with (
         open_service(database, settings, name, queue) as (service, dispatcher),
-        serving_sessions(build_server(service, wait), has_peers=not database.is_sqlite) as mcp,
+        serving_sessions(build_server(service, wait), settings, not database.is_sqlite) as mcp,
     ):
 
         async def wind_down() -> None:
@@ -135,7 +136,13 @@ async def run_replica(
             service.close()
 
         app = build_app(
-            authenticator, service, settings, mcp, audience, partial(database.call, _ping)
+            authenticator,
+            Holdings(settings),
+            service,
+            settings,
+            mcp,
+            audience,
+            partial(database.call, _ping),
         )
         url = f"http://{host_and_port(Origin('http', host, port))}"
         logs.note("serving", url=url, database=database.name, replica=name)

@@ -12,6 +12,9 @@ Code: TypeAlias = Literal[
     "not_paused",
     "too_many_requests",
     "too_many_runs",
+    "too_many_sessions",
+    "too_much_memory",
+    "too_large",
     "not_configured",
     "unavailable",
 ]
@@ -24,6 +27,9 @@ _STATUSES: dict[Code, int] = {
     "not_paused": 409,
     "too_many_requests": 429,
     "too_many_runs": 429,
+    "too_many_sessions": 429,
+    "too_much_memory": 429,
+    "too_large": 413,
     "not_configured": 503,
     "unavailable": 503,
 }

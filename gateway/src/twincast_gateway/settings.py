@@ -100,6 +100,8 @@ class CallerLimits(Section):
 
     requests_per_minute: PositiveCount | None = None
     concurrent_runs: PositiveCount | None = None
+    sessions: PositiveCount | None = None
+    memory_mib: PositiveCount | None = None
 
 
 class Limits(Section):
@@ -107,15 +109,18 @@ class Limits(Section):
 
     requests_per_minute: PositiveCount = 600
     concurrent_runs: PositiveCount = 32
+    sessions: PositiveCount = 256
+    memory_mib: PositiveCount = 256
     callers: dict[str, CallerLimits] = Field(default_factory=dict)
 
-    def rate_of(self, caller: str) -> int:
-        own = self.callers.get(caller)
-        return (own and own.requests_per_minute) or self.requests_per_minute
+    @property
+    def open_requests(self) -> int:
+        """Enough for a stream in each session, and to follow, answer and cancel each run."""
+        return self.sessions + 4 * self.concurrent_runs
 
-    def concurrency_of(self, caller: str) -> int:
+    def of(self, caller: str) -> Limits:
         own = self.callers.get(caller)
-        return (own and own.concurrent_runs) or self.concurrent_runs
+        return self if own is None else self.model_copy(update=own.model_dump(exclude_none=True))
 
 
 class Retention(Section):

@@ -38,7 +38,8 @@ class Authenticator:
                 "no_token", "The gateway needs a token. Send it as Authorization: Bearer TOKEN."
             )
         caller = await self._identify(given[1], path)
-        self._rate_limiter.spend(caller.name, self._settings.current.limits.rate_of(caller.name))
+        limits = self._settings.current.limits.of(caller.name)
+        self._rate_limiter.spend(caller.name, limits.requests_per_minute)
         return caller
 
     async def close(self) -> None:

@@ -22,7 +22,10 @@ class RateLimiter:
         debt = max(self._paid_until.get(caller, now) - now, 0) + _MINUTE / per_minute
         if debt > _MINUTE:
             seconds = math.ceil(debt - _MINUTE)
-            message = f"You may send {per_minute} requests a minute. Try again in {seconds} s."
+            message = (
+                f"You may send {per_minute} requests a minute. Try again in {seconds} s, "
+                "or ask the operator to raise `limits.requests_per_minute`."
+            )
             raise Refusal("too_many_requests", message, seconds)
         # The table is in order of last use, and a caller who has been away a minute owes nothing.
         self._paid_until.pop(caller, None)

@@ -58,7 +58,10 @@ _Handler = Callable[[RunService, Caller, Request], Awaitable[Response]]
 
 
 def build_api(service: RunService) -> ASGIApp:
-    """The API as an app. It needs `scope["caller"]`, and raises any `Refusal` before it sends."""
+    """The API as an app. It raises any `Refusal` before it sends.
+
+    The scope must have the `caller`, the request's `body` and its `hold`.
+    """
 
     def route(method: str, path: str, handler: _Handler) -> Route:
         async def answer(request: Request) -> Response:
@@ -143,7 +146,7 @@ async def _act(service: RunService, caller: Caller, request: Request) -> Respons
 
 async def _read(shape: type[_Shape], request: Request) -> _Shape:
     try:
-        return _checked(shape, parse((await request.body()).decode(errors="replace")))
+        return _checked(shape, parse(request.scope["body"].decode(errors="replace")))
     except JsonError as error:
         raise UsageError(f"The request is not JSON: {error}.") from None
 

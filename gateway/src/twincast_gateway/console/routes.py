@@ -10,9 +10,11 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from twincast_runtime.host.http_server import Audience, check_audience, check_body, refusal
+from twincast_runtime.host.http_server import Audience, check_audience, refusal
 
 from ..access.authenticator import Authenticator
+from ..access.bodies import read_body
+from ..access.holdings import Holdings
 from ..refusal import Refusal
 from ..runs.service import RunService
 from .api import PREFIX, build_api
@@ -62,19 +64,21 @@ def is_console(path: str) -> bool:
 
 def build_console(
     authenticator: Authenticator,
+    holdings: Holdings,
     service: RunService,
     audience: Audience,
-    body_bytes: int,
     refuse: Refuse,
 ) -> ASGIApp:
     """The app for /console. Its files are the same for everyone, and only they need no token."""
     files = _read_files()
-    api = check_body(build_api(service), body_bytes)
+    api = build_api(service)
 
     async def admit(scope: Scope, receive: Receive, send: Send) -> None:
         try:
-            scope["caller"] = await authenticator.admit(Headers(scope=scope).get("authorization"))
-            await api(scope, receive, send)
+            caller = await authenticator.admit(Headers(scope=scope).get("authorization"))
+            with holdings.for_request(caller.name) as hold:
+                body = await read_body(scope, receive, hold)
+                await api({**scope, "caller": caller, "hold": hold, "body": body}, receive, send)
         except Refusal as refused:
             await refuse(refused, scope["path"])(scope, receive, send)
 

@@ -85,7 +85,8 @@ class RunService:
             except UsageError as error:
                 raise not_configured(f"workflows.{name}.caller_env.{caller.name}", error) from None
         settings = self._settings.current
-        keeps, most = settings.of(name).keep_content, settings.limits.concurrency_of(caller.name)
+        keeps = settings.of(name).keep_content
+        most = settings.limits.of(caller.name).concurrent_runs
         run = await self._database.call(transitions.accept, name, version, opening, keeps, most)
         logs.note("run_accepted", run_id=run.id, workflow=name, version=version, caller=run.caller)
         await self._dispatcher.dispatch(run)
@@ -145,7 +146,7 @@ class RunService:
 
     async def answer(self, run: Run, leg: int, approved: bool) -> Run:
         """Approves or denies the call at which that leg paused. It counts once."""
-        most = self._settings.current.limits.concurrency_of(run.caller)
+        most = self._settings.current.limits.of(run.caller).concurrent_runs
         queued = await self._database.call(transitions.answer, run, leg, approved, most)
         logs.note("call_answered", run_id=run.id, caller=run.caller, approved=approved)
         await self._dispatcher.dispatch(queued)

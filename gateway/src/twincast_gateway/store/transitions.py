@@ -216,7 +216,8 @@ def _check_concurrency(connection: Connection, caller: str, most_active: int) ->
         raise Refusal(
             "too_many_runs",
             f"You have reached your limit of concurrent runs, {most_active}. "
-            "Try again when one has ended, or cancel one.",
+            "Try again when one has ended, cancel one, "
+            "or ask the operator to raise `limits.concurrent_runs`.",
             retry_after=1,
         )
 

@@ -4,20 +4,30 @@ from __future__ import annotations
 
 import re
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 from starlette.datastructures import Headers
+from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from twincast_runtime.host.http_server import Audience, check_audience, check_body, refusal
+from twincast_runtime.host.http_server import (
+    Audience,
+    check_audience,
+    mcp_message,
+    refusal,
+    replaying,
+)
 
 from .. import logs, metrics
 from ..access.authenticator import Authenticator
+from ..access.bodies import read_body
+from ..access.holdings import Holdings
 from ..console.routes import build_console, is_console
 from ..refusal import Refusal
 from ..runs.service import RunService
 from ..settings import Settings, SettingsFile
-from .sessions import BODY_BYTES, McpRequest
+from .sessions import McpRequest
 
 _METADATA = "/.well-known/oauth-protected-resource"
 _ENDPOINT = re.compile(r"/w/(?P<name>[\w-]+)(?:/(?P<version>[\w.-]+))?/mcp/?", re.ASCII)
@@ -29,40 +39,42 @@ _NOTHING = (
 
 def build_app(
     authenticator: Authenticator,
+    holdings: Holdings,
     service: RunService,
     settings: SettingsFile,
     mcp: ASGIApp,
     audience: Audience,
     check_health: Callable[[], Awaitable[object]],
 ) -> ASGIApp:
-    checked_mcp = check_body(mcp, BODY_BYTES)
-
-    async def admit(scope: Scope) -> ASGIApp:
+    async def admit(scope: Scope, receive: Receive, send: Send) -> None:
         path = scope["path"]
         if path.startswith(_METADATA):
-            return _describe_resource(settings.current, path.removeprefix(_METADATA))
+            metadata = _describe_resource(settings.current, path.removeprefix(_METADATA))
+            await metadata(scope, receive, send)
+            return
         endpoint = _ENDPOINT.fullmatch(path)
         if endpoint is None:
-            return refusal(404, _NOTHING)
+            await refusal(404, _NOTHING)(scope, receive, send)
+            return
         caller = await authenticator.admit(Headers(scope=scope).get("authorization"), path)
-        scope["mcp_request"] = McpRequest(
-            caller, await service.workflow(caller, *endpoint.groups())
-        )
-        return checked_mcp
+        snapshot = await service.workflow(caller, *endpoint.groups())
+        with holdings.for_request(caller.name) as hold:
+            body = mcp_message(await read_body(scope, receive, hold)).encode()
+            scope["mcp_request"] = McpRequest(caller, snapshot, hold)
+            await mcp(scope, replaying(body, receive), send)
 
     async def route(scope: Scope, receive: Receive, send: Send) -> None:
         try:
-            answer = await admit(scope)
+            await admit(scope, receive, send)
         except Refusal as refused:
-            answer = refuse(refused, settings.current, scope["path"])
-        await answer(scope, receive, send)
+            await refuse(refused, settings.current, scope["path"])(scope, receive, send)
 
     guarded = check_audience(route, audience)
     console = build_console(
         authenticator,
+        holdings,
         service,
         audience,
-        BODY_BYTES,
         lambda refused, path: refuse(refused, settings.current, path),
     )
 
@@ -71,7 +83,8 @@ def build_app(
         # A probe has no token, and calls the server by whatever name it likes.
         if scope["path"] == "/health":
             answer = await _health(check_health)
-        await answer(scope, receive, send)
+        with suppress(ClientDisconnect):
+            await answer(scope, receive, send)
 
     return app
 

@@ -22,12 +22,15 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from twincast_runtime.host import Snapshot
+from twincast_runtime.host.mcp_server import SESSION_HEADER, NoRoomError, SessionTable
 
+from ..access.bodies import BODY_BYTES
 from ..access.caller import Caller
+from ..access.holdings import Hold
+from ..refusal import Refusal
+from ..settings import SettingsFile
 
-BODY_BYTES = 8 * 1024 * 1024
-
-_SESSION = "mcp-session-id"
+_SESSIONS_OF_ALL = 10_000
 
 
 @dataclass
@@ -39,13 +42,18 @@ class McpRequest:
 
     caller: Caller
     snapshot: Snapshot
+    hold: Hold
     has_session: bool = False
     is_disconnected: bool = False
 
 
 @asynccontextmanager
-async def serving_sessions(server: Server[Any], has_peers: bool) -> AsyncIterator[ASGIApp]:
-    own = StreamableHTTPSessionManager(server, max_request_body_size=BODY_BYTES)
+async def serving_sessions(
+    server: Server[Any], settings: SettingsFile, has_peers: bool
+) -> AsyncIterator[ASGIApp]:
+    """The app, which needs `scope["mcp_request"]` and raises any `Refusal` before it sends."""
+    own = StreamableHTTPSessionManager(server, max_request_body_size=BODY_BYTES, max_sessions=None)
+    table = SessionTable(own.handle_request, _SESSIONS_OF_ALL)
     foreign = StreamableHTTPSessionManager(server, stateless=True, max_request_body_size=BODY_BYTES)
     mark = f"{secrets.token_hex(6)}."
     admission = asyncio.Lock()
@@ -56,7 +64,7 @@ async def serving_sessions(server: Server[Any], has_peers: bool) -> AsyncIterato
         async with admission:
             await asyncio.sleep(0)
         mcp_request: McpRequest = scope["mcp_request"]
-        session = Headers(scope=scope).get(_SESSION)
+        session = Headers(scope=scope).get(SESSION_HEADER)
         # The SDK serves a session only to the user who opened it.
         identity = AccessToken(token="", client_id=mcp_request.caller.name, scopes=[])
         scope["user"] = AuthenticatedUser(identity)
@@ -64,21 +72,36 @@ async def serving_sessions(server: Server[Any], has_peers: bool) -> AsyncIterato
         async def send_marked(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                if _SESSION in headers:
-                    headers[_SESSION] = mark + headers[_SESSION]
+                if SESSION_HEADER in headers:
+                    headers[SESSION_HEADER] = mark + headers[SESSION_HEADER]
             await send(message)
 
-        manager = own
         if session is not None and session.startswith(mark):
-            MutableHeaders(scope=scope)[_SESSION] = session.removeprefix(mark)
+            MutableHeaders(scope=scope)[SESSION_HEADER] = session.removeprefix(mark)
             mcp_request.has_session = True
-        elif session is not None and has_peers:
-            del MutableHeaders(scope=scope)[_SESSION]
-            manager = foreign
+        name = mcp_request.caller.name
+        most = settings.current.limits.of(name).sessions
         try:
-            await manager.handle_request(scope, receive, send_marked)
+            if session is not None and has_peers and not mcp_request.has_session:
+                del MutableHeaders(scope=scope)[SESSION_HEADER]
+                await foreign.handle_request(scope, receive, send_marked)
+            else:
+                await table.handle(scope, receive, send_marked, name, most)
+        except NoRoomError as error:
+            raise _no_room(error, most) from None
         finally:
             mcp_request.is_disconnected = True
 
     async with own.run(), foreign.run():
         yield app
+
+
+def _no_room(error: NoRoomError, most: int) -> Refusal:
+    if not error.is_own:
+        return Refusal("unavailable", str(error), retry_after=1)
+    return Refusal(
+        "too_many_sessions",
+        f"You may have {most} sessions, and each has a call under way. Use one of them, try again "
+        "when a call has ended, or ask the operator to raise `limits.sessions`.",
+        retry_after=1,
+    )

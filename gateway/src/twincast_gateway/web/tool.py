@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Any, cast
 
 import anyio
@@ -15,6 +17,7 @@ from twincast_runtime.host import TOOL_NAME, VERSION, Result, UsageError
 from twincast_runtime.host.mcp_server import (
     Person,
     Progress,
+    Session,
     answer_of,
     as_sdk_result,
     checked_request,
@@ -64,7 +67,8 @@ def build_server(service: RunService, wait: float) -> Server[Any]:
             raise MCPError(types.INVALID_PARAMS, f"Unknown tool. The one tool is {TOOL_NAME}.")
         call = _ToolCall(service, wait, context, person_behind(context, params))
         try:
-            return as_sdk_result(await call.answer(params.arguments or {}))
+            with _holding(context):
+                return as_sdk_result(await call.answer(params.arguments or {}))
         except UsageError as error:
             return as_sdk_result(_refused(error, _mcp_request(context)))
 
@@ -88,6 +92,15 @@ def _list_tool(spec: Spec) -> dict[str, Any]:
 def _mcp_request(context: ServerRequestContext[Any]) -> McpRequest:
     assert context.request is not None
     return cast(McpRequest, context.request.scope["mcp_request"])
+
+
+@contextmanager
+def _holding(context: ServerRequestContext[Any]) -> Iterator[None]:
+    """A call in a session outlives its connection, and keeps its session and its hold."""
+    assert context.request is not None
+    session: Session | None = context.request.scope.get("mcp_session")
+    with _mcp_request(context).hold, session.in_use() if session else nullcontext():
+        yield
 
 
 class _ToolCall:

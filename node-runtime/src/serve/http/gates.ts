@@ -8,6 +8,10 @@ import { type Audience, parseOrigin } from "./settings.ts";
 
 export type App = (request: Request) => Promise<Response>;
 
+export const SMALL_BODY_BYTES = 64 * 1024;
+
+const LARGEST_BODIES_AT_ONCE = 32;
+
 const FOREIGN_HOST =
   "This server does not answer to that host name. " +
   "Its operator can add the name to TWINCAST_ALLOWED_HOSTS.";
@@ -61,14 +65,35 @@ export function checkToken(app: App, token: string): App {
   };
 }
 
-/** Refuses a body over `limit` bytes, and hands on any other in one piece. */
+/**
+ * Refuses a body over `limit` bytes, and hands on any other in one piece.
+ *
+ * Large bodies share a fixed room until they are answered. A small one, such as a cancellation,
+ * always passes.
+ */
 export function checkBody(app: App, limit: number): App {
+  const room = LARGEST_BODIES_AT_ONCE * limit;
   const tooLarge = `The request is larger than ${limit} bytes. Send a smaller input.`;
+  const noRoom = `Large requests may hold ${room} bytes at once. Try again shortly.`;
+  let held = 0;
   return async (request) => {
     if (request.body === null) return app(request);
-    const body = await readBody(request, limit);
-    if (body === null) return refusal(413, tooLarge);
     const { url, method, headers, signal } = request;
+    let taken = 0;
+    const admit = (length: number) => {
+      if (length > limit) return refusal(413, tooLarge);
+      if (length > Math.max(taken, SMALL_BODY_BYTES) && !signal.aborted) {
+        if (held + length - taken > room) return refusal(503, noRoom);
+        [held, taken] = [held + length - taken, length];
+      }
+      return null;
+    };
+    // The signal comes when the answer has been sent, and when the client has gone.
+    signal.addEventListener("abort", () => {
+      held -= taken;
+    });
+    const body = await readBody(request, admit);
+    if (body instanceof Response) return body;
     return app(withSignal(new Request(url, { method, headers, body }), signal));
   };
 }
@@ -97,14 +122,20 @@ function fingerprint(token: string): Buffer {
   return createHash("sha256").update(token).digest();
 }
 
-async function readBody(request: Request, limit: number): Promise<Buffer | null> {
-  if (Number(request.headers.get("content-length")) > limit) return null;
+/** The body, or the refusal that `admit` has for its declared length or its length so far. */
+async function readBody(
+  request: Request,
+  admit: (length: number) => Response | null,
+): Promise<Buffer | Response> {
+  const early = admit(Number(request.headers.get("content-length")));
+  if (early) return early;
   const chunks = [];
   let length = 0;
   for await (const chunk of request.body ?? []) {
     chunks.push(chunk);
     length += chunk.length;
-    if (length > limit) return null;
+    const refused = admit(length);
+    if (refused) return refused;
   }
   return Buffer.concat(chunks);
 }

@@ -1,19 +1,22 @@
 """For a host that listens for HTTP, with the settings and checks of a package's server."""
 
-from ..serve.http.gates import check_audience, check_body, refusal
+from ..serve.base.reading import mcp_message
+from ..serve.http.gates import SMALL_BODY_BYTES, check_audience, refusal, replaying
 from ..serve.http.listener import listen, resolve, serve
 from ..serve.http.settings import Audience, parse_origin, read_address, read_audience, read_grace
 
 __all__ = [
+    "SMALL_BODY_BYTES",
     "Audience",
     "check_audience",
-    "check_body",
     "listen",
+    "mcp_message",
     "parse_origin",
     "read_address",
     "read_audience",
     "read_grace",
     "refusal",
+    "replaying",
     "resolve",
     "serve",
 ]

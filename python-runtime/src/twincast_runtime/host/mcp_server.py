@@ -4,10 +4,15 @@ from ..serve.mcp.approval import Person, answer_of, form, input_required
 from ..serve.mcp.call import Progress, checked_request, tool_result
 from ..serve.mcp.listing import list_tool
 from ..serve.mcp.server import as_sdk_result, person_behind
+from ..serve.mcp.session_table import SESSION_HEADER, NoRoomError, Session, SessionTable
 
 __all__ = [
+    "SESSION_HEADER",
+    "NoRoomError",
     "Person",
     "Progress",
+    "Session",
+    "SessionTable",
     "answer_of",
     "as_sdk_result",
     "checked_request",

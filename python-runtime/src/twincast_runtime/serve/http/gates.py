@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import hmac
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import ClientDisconnect, Request
@@ -16,6 +16,10 @@ from ...values.url import parse_authority
 from ...world.http.address import parse_address, zone
 from ..base.reading import mcp_message
 from .settings import Audience, parse_origin
+
+SMALL_BODY_BYTES = 64 * 1024
+
+_LARGEST_BODIES_AT_ONCE = 32
 
 _FOREIGN_HOST = (
     "This server does not answer to that host name. "
@@ -71,25 +75,52 @@ def check_token(app: ASGIApp, token: str) -> ASGIApp:
 
 
 def check_body(app: ASGIApp, limit: int) -> ASGIApp:
-    """Refuses a body over `limit` bytes, and hands on any other in one piece."""
+    """Refuses a body over `limit` bytes, and hands on any other in one piece.
+
+    Large bodies share a fixed room until they are answered. A small one, such as a cancellation,
+    always passes.
+    """
+    room = _LARGEST_BODIES_AT_ONCE * limit
     too_large = refusal(413, f"The request is larger than {limit} bytes. Send a smaller input.")
+    no_room = refusal(503, f"Large requests may hold {room} bytes at once. Try again shortly.")
+    held = 0
 
     async def gate(scope: Scope, receive: Receive, send: Send) -> None:
+        nonlocal held
+        taken = 0
+
+        def admit(length: int) -> Response | None:
+            nonlocal held, taken
+            if length > limit:
+                return too_large
+            if length > max(taken, SMALL_BODY_BYTES):
+                if held + length - taken > room:
+                    return no_room
+                held, taken = held + length - taken, length
+            return None
+
         try:
-            body = await _read_body(Request(scope, receive), limit)
+            body = await _read_body(Request(scope, receive), admit)
+            if isinstance(body, Response):
+                await body(scope, receive, send)
+            else:
+                await app(scope, replaying(mcp_message(body).encode(), receive), send)
         except ClientDisconnect:
             return
-        if body is None:
-            await too_large(scope, receive, send)
-            return
-        unread: list[Message] = [{"type": "http.request", "body": mcp_message(body).encode()}]
-
-        async def replay() -> Message:
-            return unread.pop() if unread else await receive()
-
-        await app(scope, replay, send)
+        finally:
+            held -= taken
 
     return gate
+
+
+def replaying(body: bytes, receive: Receive) -> Receive:
+    """Gives a body that has been read already, and then what else the connection has."""
+    unread: list[Message] = [{"type": "http.request", "body": body}]
+
+    async def replay() -> Message:
+        return unread.pop() if unread else await receive()
+
+    return replay
 
 
 def _share_with_browser(app: ASGIApp, asked: Headers) -> ASGIApp:
@@ -118,12 +149,13 @@ def _fingerprint(token: str) -> bytes:
     return hashlib.sha256(token.encode()).digest()
 
 
-async def _read_body(request: Request, limit: int) -> bytes | None:
-    if int(request.headers.get("content-length", 0)) > limit:
-        return None
+async def _read_body(request: Request, admit: Callable[[int], Response | None]) -> bytes | Response:
+    """The body, or the refusal that `admit` has for its declared length or its length so far."""
+    if refused := admit(int(request.headers.get("content-length", 0))):
+        return refused
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
-        if len(body) > limit:
-            return None
+        if refused := admit(len(body)):
+            return refused
     return bytes(body)

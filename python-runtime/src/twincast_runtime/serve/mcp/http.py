@@ -23,6 +23,7 @@ from ..http.gates import check_audience, check_body, check_token, refusal
 from ..http.listener import listen, resolve, serve
 from ..http.settings import read_address, read_audience, read_grace, read_token
 from .server import build_server
+from .session_table import NoRoomError, SessionTable
 
 _SESSIONS = 10_000
 _SESSION_IDLE_SECONDS = 30 * 60
@@ -45,12 +46,20 @@ async def serve_http(pipeline: Pipeline[Any, Any], place: str, stop: asyncio.Eve
     body_bytes = text_limit(pipeline.spec)
     sessions = StreamableHTTPSessionManager(
         build_server(pipeline, process_caller(pipeline.spec)),
-        max_sessions=_SESSIONS,
+        max_sessions=None,
         session_idle_timeout=_SESSION_IDLE_SECONDS,
         max_request_body_size=body_bytes,
     )
 
-    app = check_body(sessions.handle_request, body_bytes)
+    table = SessionTable(sessions.handle_request, _SESSIONS)
+
+    async def mcp(scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await table.handle(scope, receive, send)
+        except NoRoomError as error:
+            await refusal(503, str(error))(scope, receive, send)
+
+    app = check_body(mcp, body_bytes)
     if token is not None:
         app = check_token(app, token)
     app = check_audience(app, audience._replace(hosts=[*audience.hosts, host]))
