@@ -9,6 +9,7 @@ const die = () => process.kill(process.pid, "SIGKILL");
 
 const WAYS = {
   well: (id) => console.log(answer(id, "well")),
+  process_id: (id) => console.log(answer(id, String(process.pid))),
   exit: () => process.exit(0),
   killed: die,
   killed_in_a_line: (id, { size }) => process.stdout.write(answer(id, "well").slice(0, size), die),

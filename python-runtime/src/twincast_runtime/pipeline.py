@@ -24,7 +24,7 @@ from .telemetry import run_span
 from .values.json import JsonError, adopt
 from .values.text import well_formed
 from .world.connections import Connections
-from .world.event_loops import ConnectionsByLoop, run_blocking
+from .world.event_loops import ConnectionsByLoop, close_blocking, run_blocking
 from .world.interactive import Approver, InteractiveWorld
 from .world.live import LiveWorld
 from .world.secrets import Secrets
@@ -185,7 +185,7 @@ class Pipeline(Generic[Input, Output]):
 
     def close(self) -> None:
         """Closes the connections and MCP servers that `run` and `resume` opened."""
-        run_blocking(self.aclose())
+        close_blocking(self.aclose)
 
     async def aclose(self) -> None:
         """Like `close`, for what `arun` and `aresume` opened on this event loop."""

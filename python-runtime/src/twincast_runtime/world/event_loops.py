@@ -10,18 +10,24 @@ import contextvars
 import functools
 import os
 import threading
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterator
 from typing import Any, TypeVar
 
+from ..errors import UsageError
 from .connections import Connections
 
 T = TypeVar("T")
+
+_KEEPER = "twincast-connections"
+_SECONDS_TO_CLOSE = 5
+_SECONDS_UNTIL_STUCK = 2
 
 
 class ConnectionsByLoop:
     """Keeps connections for each event loop, and closes them when it ends.
 
-    `asyncio.run` cancels the tasks that are left, so a waiting task does the closing.
+    `asyncio.run` cancels the tasks that are left, so a waiting task does the closing. A loop that
+    is closed by hand is made to do the same.
     """
 
     def __init__(self, connect: Callable[[], Connections]) -> None:
@@ -32,7 +38,9 @@ class ConnectionsByLoop:
         loop = asyncio.get_running_loop()
         if loop not in self._open:
             connections = self._connect()
-            self._open[loop] = (connections, loop.create_task(self._keep(loop, connections)))
+            keeper = loop.create_task(self._keep(loop, connections), name=_KEEPER)
+            self._open[loop] = (connections, keeper)
+            _CancellingClose.install(loop)
             # A task that is cancelled before it starts never reaches its `finally`.
             await asyncio.sleep(0)
         return self._open[loop][0]
@@ -49,6 +57,47 @@ class ConnectionsByLoop:
         finally:
             del self._open[loop]
             await connections.close()
+
+
+class _CancellingClose:
+    """Stands in for a loop's `close`, which asyncio announces to nobody.
+
+    Once a loop is closed, nothing that was opened on it can be. So if connections are still kept,
+    the loop's tasks are cancelled first, as by `asyncio.run`. All of them are, because a run that
+    was abandoned must not go on while the loop turns once more.
+    """
+
+    def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
+        self._loop = loop
+        self._close = loop.close
+
+    @classmethod
+    def install(cls, loop: asyncio.AbstractEventLoop) -> None:
+        # A loop that is written in C may take no attribute.
+        with contextlib.suppress(AttributeError):
+            if not isinstance(loop.close, cls):
+                loop.close = cls(loop)  # type: ignore[method-assign]
+
+    def __call__(self) -> None:
+        loop = self._loop
+        tasks = asyncio.all_tasks(loop)
+        is_keeping = any(task.get_name() == _KEEPER for task in tasks)
+        if is_keeping and not loop.is_running() and not loop.is_closed():
+            for task in tasks:
+                task.cancel()
+            if _current_loop() is None:
+                self._finish(tasks)
+            else:
+                # A thread can run only one loop at a time.
+                with concurrent.futures.ThreadPoolExecutor() as thread:
+                    thread.submit(self._finish, tasks).result()
+        self._close()
+
+    def _finish(self, tasks: set[asyncio.Task[Any]]) -> None:
+        # Uses up any `stop` that the loop's owner has left, which would cut the wait short.
+        self._loop.stop()
+        self._loop.run_forever()
+        self._loop.run_until_complete(asyncio.wait(tasks, timeout=_SECONDS_TO_CLOSE))
 
 
 async def in_own_thread(work: Callable[[], T]) -> T:
@@ -74,14 +123,66 @@ async def in_own_thread(work: Callable[[], T]) -> T:
 
 
 def run_blocking(coroutine: Coroutine[Any, Any, T]) -> T:
-    """Runs on one long-lived loop, so it reuses connections and works under a notebook's loop."""
-    with _starting:
-        loop = _background_loop(os.getpid())
+    """Runs on one long-lived loop, so it reuses connections and works under a notebook's loop.
+
+    A callback on that loop may be waiting for this very call, which then gets a loop of its own.
+    """
+    shared = _shared_loop()
+    if _is_free(shared):
+        return _result_on(shared, coroutine)
+    with _temporary_loop() as loop:
+        return _result_on(loop, coroutine)
+
+
+def close_blocking(close: Callable[[], Coroutine[Any, Any, None]]) -> None:
+    """Calls `close` on the loop of `run_blocking`."""
+    shared = _shared_loop()
+    if _current_loop() is shared:
+        raise UsageError("close() cannot be called from a run's callback. Call it after the run.")
+    _result_on(shared, close())
+
+
+def _result_on(loop: asyncio.AbstractEventLoop, coroutine: Coroutine[Any, Any, T]) -> T:
     future = asyncio.run_coroutine_threadsafe(coroutine, loop)
     try:
         return future.result()
     finally:
         future.cancel()
+
+
+def _current_loop() -> asyncio.AbstractEventLoop | None:
+    try:
+        return asyncio.get_running_loop()
+    except RuntimeError:
+        return None
+
+
+def _is_free(loop: asyncio.AbstractEventLoop) -> bool:
+    """A callback that waits for another thread shows only in that its loop does not answer."""
+    if _current_loop() is loop:
+        return False
+    answered = threading.Event()
+    loop.call_soon_threadsafe(answered.set)
+    return answered.wait(_SECONDS_UNTIL_STUCK)
+
+
+@contextlib.contextmanager
+def _temporary_loop() -> Iterator[asyncio.AbstractEventLoop]:
+    loop = asyncio.new_event_loop()
+    thread = threading.Thread(target=loop.run_forever, name="twincast", daemon=True)
+    thread.start()
+    try:
+        yield loop
+    finally:
+        _end_tasks(loop)
+        loop.call_soon_threadsafe(loop.stop)
+        thread.join()
+        loop.close()
+
+
+def _shared_loop() -> asyncio.AbstractEventLoop:
+    with _starting:
+        return _background_loop(os.getpid())
 
 
 _starting = threading.Lock()
@@ -98,8 +199,12 @@ def _background_loop(process: int) -> asyncio.AbstractEventLoop:
 
 def _cancel_at_exit(loop: asyncio.AbstractEventLoop, process: int) -> None:
     if process == os.getpid():
-        with contextlib.suppress(TimeoutError):
-            asyncio.run_coroutine_threadsafe(_cancel_tasks(), loop).result(timeout=5)
+        _end_tasks(loop)
+
+
+def _end_tasks(loop: asyncio.AbstractEventLoop) -> None:
+    with contextlib.suppress(TimeoutError):
+        asyncio.run_coroutine_threadsafe(_cancel_tasks(), loop).result(_SECONDS_TO_CLOSE)
 
 
 async def _cancel_tasks() -> None:
