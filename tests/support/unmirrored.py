@@ -15,6 +15,7 @@ NAMES = {
     # What one language has built in
     "core/endings": ("", "Stop.with"),
     "journal/file": ("", "isFile"),
+    "journal/lock": ("", "isSameStat"),
     "json-lines": ("writeWhole", ""),
     "protocol/steps": ("", "comparePositions"),
     "serve/base/console": ("asTyped", "quietly"),

@@ -14,10 +14,10 @@ import {
 import { resolve } from "node:path";
 import { logCause } from "../debug.ts";
 import { UsageError } from "../errors.ts";
-import { errorCode, makeFolderFor, readRecord } from "../json-lines.ts";
+import { errorCode, makeFolderFor, readRecord, syncName } from "../json-lines.ts";
 import { canonical, isObject } from "../values/json.ts";
 import type { Sink } from "./journal.ts";
-import { lock, unlock } from "./lock.ts";
+import { type Claim, lock, unlock } from "./lock.ts";
 import { type JournalRecord, type Opening, type Recording, readRecording } from "./recording.ts";
 
 export const UNFINISHED: unknown[] = ["approval_required", "cancelled", "outcome_unknown"];
@@ -27,7 +27,8 @@ export class JournalFile implements Sink {
   readonly location: string;
   readonly #path: string;
   #descriptor: number | null = null;
-  #claim: string | null = null;
+  #claim: Claim | null = null;
+  #isNameSynced = false;
 
   constructor(path: string) {
     this.location = resolve(path);
@@ -37,9 +38,12 @@ export class JournalFile implements Sink {
   /** Starts a new journal. It may replace that of a finished run, but no other content. */
   create(records: JournalRecord[]): void {
     try {
+      if (!existsSync(this.#path)) closeSync(openSync(this.#path, "a", 0o600));
       // A device or a pipe has no folder to lock it in, and cannot be resumed.
-      if (isFile(this.#path) || !existsSync(this.#path)) this.#claim = lock(this.#path);
-      if (isFile(this.#path)) this.#emptyFinished();
+      if (isFile(this.#path)) {
+        this.#claim = lock(this.#path);
+        this.#emptyFinished();
+      }
       this.#descriptor = openSync(this.#path, "a", 0o600);
       for (const record of records) this.#write(record, false);
     } catch (error) {
@@ -89,7 +93,13 @@ export class JournalFile implements Sink {
   #write(record: JournalRecord, durable: boolean): void {
     if (this.#descriptor === null) return;
     writeFileSync(this.#descriptor, `${canonical(record)}\n`);
-    if (durable && this.#claim !== null) fsyncSync(this.#descriptor);
+    if (!durable || this.#claim === null) return;
+    fsyncSync(this.#descriptor);
+    if (!this.#isNameSynced) {
+      // The claim lies beside the journal, wherever links and the working folder lead by now.
+      syncName(this.#claim.path);
+      this.#isNameSynced = true;
+    }
   }
 
   #contents(): Buffer {

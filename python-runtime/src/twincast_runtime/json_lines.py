@@ -10,6 +10,8 @@ from .values.json import MAX_DEPTH, JsonError, parse
 
 APPEND = os.O_WRONLY | os.O_CREAT | os.O_APPEND | getattr(os, "O_BINARY", 0)
 
+_DISK_FAILURES = ("EIO", "ENOSPC", "EDQUOT")
+
 
 def read_record(line: str) -> Any:
     """The line's value, or None when it is not JSON."""
@@ -20,7 +22,30 @@ def read_record(line: str) -> Any:
 
 
 def make_folder_for(path: str) -> None:
-    os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
+    """Makes the file's folder and those above it, so that they outlive a power cut."""
+    folder = os.path.dirname(path)
+    if folder == path or os.path.isdir(folder):
+        return
+    make_folder_for(folder)
+    os.makedirs(folder, 0o700, exist_ok=True)
+    sync_name(folder)
+
+
+def sync_name(path: str) -> None:
+    """Puts a file's name on the disk, which syncing the file does not do.
+
+    See https://man7.org/linux/man-pages/man2/fsync.2.html.
+    """
+    try:
+        descriptor = os.open(os.path.dirname(os.path.realpath(path)), os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        # Windows and some file systems cannot sync a folder at all.
+        if error_code(error) in _DISK_FAILURES:
+            raise
 
 
 def write_whole(descriptor: int, text: str) -> None:

@@ -2,8 +2,8 @@
  * Stored conversations: a file for each, with a line for each turn.
  *
  * A turn is added by one write to the end of the file, which the operating system keeps apart from
- * those of other processes. So no lock is needed, and a crash can tear only the last line. The turn
- * that follows a torn line says so, and any other line that cannot be read is damage.
+ * those of other threads and processes. So no lock is needed, and a crash can tear only the last
+ * line. The turn that follows a torn line says so, and any other line that cannot be read is damage.
  */
 
 import {
@@ -15,7 +15,7 @@ import {
   readSync,
   writeFileSync,
 } from "node:fs";
-import { errorCode, makeFolderFor, readRecord } from "../../json-lines.ts";
+import { errorCode, makeFolderFor, readRecord, syncName } from "../../json-lines.ts";
 import type { Turn } from "../../protocol/effects.ts";
 import { canonical, digest, isObject, type Json } from "../../values/json.ts";
 import { trim } from "../../values/text.ts";
@@ -73,6 +73,7 @@ export class ConversationFiles implements Conversations {
       } finally {
         closeSync(descriptor);
       }
+      syncName(path);
     } catch (error) {
       throw unavailable(path, error);
     }

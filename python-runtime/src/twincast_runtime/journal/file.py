@@ -7,9 +7,9 @@ from collections.abc import Callable
 
 from ..debug import log_cause
 from ..errors import UsageError
-from ..json_lines import APPEND, error_code, make_folder_for, read_record, write_whole
+from ..json_lines import APPEND, error_code, make_folder_for, read_record, sync_name, write_whole
 from ..values.json import canonical
-from .lock import lock, unlock
+from .lock import Claim, lock, unlock
 from .recording import JournalRecord, Opening, Recording, read_recording
 
 UNFINISHED = ("approval_required", "cancelled", "outcome_unknown")
@@ -22,15 +22,17 @@ class JournalFile:
         self.location = os.path.abspath(path)
         self._path = path
         self._descriptor: int | None = None
-        self._claim: str | None = None
+        self._claim: Claim | None = None
+        self._is_name_synced = False
 
     def create(self, records: list[JournalRecord]) -> None:
         """Starts a new journal. It may replace that of a finished run, but no other content."""
         try:
+            if not os.path.exists(self._path):
+                os.close(os.open(self._path, APPEND, 0o600))
             # A device or a pipe has no folder to lock it in, and cannot be resumed.
-            if os.path.isfile(self._path) or not os.path.exists(self._path):
-                self._claim = lock(self._path)
             if os.path.isfile(self._path):
+                self._claim = lock(self._path)
                 self._empty_finished()
             self._descriptor = os.open(self._path, APPEND, 0o600)
             for record in records:
@@ -77,8 +79,13 @@ class JournalFile:
         if self._descriptor is None:
             return
         write_whole(self._descriptor, f"{canonical(record)}\n")
-        if durable and self._claim is not None:
-            os.fsync(self._descriptor)
+        if not durable or self._claim is None:
+            return
+        os.fsync(self._descriptor)
+        if not self._is_name_synced:
+            # The claim lies beside the journal, wherever links and the working folder lead by now.
+            sync_name(self._claim.path)
+            self._is_name_synced = True
 
     def _contents(self) -> bytes:
         try:

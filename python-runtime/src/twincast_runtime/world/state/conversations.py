@@ -1,8 +1,8 @@
 """Stored conversations: a file for each, with a line for each turn.
 
 A turn is added by one write to the end of the file, which the operating system keeps apart from
-those of other processes. So no lock is needed, and a crash can tear only the last line. The turn
-that follows a torn line says so, and any other line that cannot be read is damage.
+those of other threads and processes. So no lock is needed, and a crash can tear only the last line.
+The turn that follows a torn line says so, and any other line that cannot be read is damage.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ import os
 from collections.abc import Mapping
 from typing import NamedTuple, Protocol
 
-from ...json_lines import APPEND, error_code, make_folder_for, read_record, write_whole
+from ...json_lines import APPEND, error_code, make_folder_for, read_record, sync_name, write_whole
 from ...protocol.effects import Turn
 from ...values.json import Json, canonical, digest
 from ...values.text import trim
@@ -68,6 +68,7 @@ class ConversationFiles:
                 os.fsync(descriptor)
             finally:
                 os.close(descriptor)
+            sync_name(path)
         except OSError as error:
             raise _unavailable(path, error) from None
 
