@@ -137,7 +137,8 @@ export class Pipeline<Input = Json, Output = Json> {
     const playback = new Journal(file.read(this.digest), null, file);
     const work = () => runToResult(this.#snapshot, playback, guarded(onEvent));
     // The journal may hold a secret that was too short to be removed from a reply.
-    const scrub = (text: string) => this.#secrets(this.#environ).scrubStrictly(text, []);
+    const secrets = new Secrets(this.#secretValues(this.#environ));
+    const scrub = (text: string) => secrets.scrubStrictly(text);
     const label = playback.opening.run_id.slice(0, 8);
     return (await debugging(this.#environ, label, scrub, work)) as Result<Output>;
   }
@@ -145,7 +146,7 @@ export class Pipeline<Input = Json, Output = Json> {
   /** @internal Makes a journal's first record, for `carryOut`. May throw `JsonError`. */
   begin(input: Input, options: RunOptions): Opening {
     const { randomBytes } = process.getBuiltinModule("node:crypto");
-    const secrets = this.#secrets(this.#variables(options.env));
+    const secrets = new Secrets(this.#secretValues(this.#variables(options.env)));
     return {
       type: "run",
       format: FORMAT,
@@ -164,8 +165,8 @@ export class Pipeline<Input = Json, Output = Json> {
     options: RunOptions | ResumeOptions,
   ): Promise<Result<Output>> {
     const values = this.#variables(options.env);
-    const secrets = this.#secrets(values);
     this.#connections ??= new Connections(this.#environ);
+    const secrets = this.#connections.secrets(this.#secretValues(values));
     const world = this.#world(this.#connections, values, secrets, recording.opening, options);
     const journal = new Journal(recording, world, sink);
     const emit = guarded(options.on_event ?? options.onEvent);
@@ -198,9 +199,9 @@ export class Pipeline<Input = Json, Output = Json> {
     return resolveVariables(this.spec.variables, this.#environ, env ?? {});
   }
 
-  #secrets(values: Environment): Secrets {
+  #secretValues(values: Environment): string[] {
     const names = this.spec.variables.filter(({ secret }) => secret).map(({ name }) => name);
-    return new Secrets(names.flatMap((name) => values[name] ?? []));
+    return names.flatMap((name) => values[name] ?? []);
   }
 
   #world(

@@ -27,10 +27,12 @@ NAMES = {
         "isObject member fromEntries closingQuote decodeExactly pairUp typeName refuseType",
     ),
     "values/schema": ("", "passed extend"),
+    "world/credentials": ("", "partition strip stripEnd"),
+    "world/escapes": ("captured", ""),
     "world/http/address": ("", "joinBits"),
     "world/mcp/process": ("", "Group.signal"),
     "world/mcp/sessions": ("", "isFault"),
-    "world/secrets": ("", "literal"),
+    "world/secrets": ("", "longOccurrences"),
     "world/variables": ("", "own"),
     # asyncio, against promises, streams and signals
     "pipeline": ("Pipeline.arun Pipeline.aresume Pipeline.aclose", ""),

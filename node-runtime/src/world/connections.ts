@@ -5,7 +5,7 @@ import { formatTime, readFixedTime } from "./clock.ts";
 import type { Resolver } from "./http/address.ts";
 import { HttpClient } from "./http/client.ts";
 import type { Sessions } from "./mcp/sessions.ts";
-import type { Secrets } from "./secrets.ts";
+import { Secrets } from "./secrets.ts";
 import type { Environment } from "./variables.ts";
 
 /** All that the runs of one pipeline share. `resolve` replaces the system's name look-up. */
@@ -25,10 +25,14 @@ export class Connections {
     return formatTime(this.#fixedTime ?? Date.now() / 1000);
   }
 
+  /** The secrets of work on these connections, which include the proxies' credentials. */
+  secrets(values: string[]): Secrets {
+    return new Secrets([...values, ...this.http.routes.credentials()]);
+  }
+
   /** Logs `work`, if `TWINCAST_DEBUG` asks for that. */
   debugging<T>(label: string, secrets: Secrets, work: () => T): T {
-    const scrub = (text: string) => secrets.scrubStrictly(text, this.http.routes.credentials());
-    return debugging(this.#environ, label, scrub, work);
+    return debugging(this.#environ, label, (text) => secrets.scrubStrictly(text), work);
   }
 
   mcp(): Promise<Sessions> {

@@ -1,69 +1,83 @@
-/** Removing secrets from what comes back, in each spelling that a service may echo them in. */
+/**
+ * Removing secrets from what comes back, in each spelling that a service may echo them in.
+ *
+ * A text is searched as it is, and again with each family of escapes decoded. Every search is for
+ * plain text, so the time is linear in the text's length whatever it holds.
+ */
 
-import type { Json } from "../values/json.ts";
-import { lower } from "../values/text.ts";
+import { canonical, type Json } from "../values/json.ts";
+import { length, lower } from "../values/text.ts";
+import { credentialsIn, hostIn, SHORTEST } from "./credentials.ts";
+import {
+  BACKSLASH,
+  decode,
+  type Encoding,
+  HTML,
+  PERCENT,
+  type Span,
+  spansBeforeDecoding,
+} from "./escapes.ts";
 
 const REPLACEMENT = "[secret]";
-const SHORTEST = 8;
-const CACHED_PATTERNS = 1024;
-
-// A secret is matched piece by piece, so a long one costs a pattern only for its start until that
-// is found. No piece ends in `%` or `\`, whose reading depends on what follows.
-const PIECE = /.{1,16}(?:(?<=[%\\]).)*/gsu;
-const JSON_ESCAPES = new Map([...'"\\/\b\f\n\r\t'].map((raw, at) => [raw, '"\\/bfnrt'[at]]));
+// One encoding may lie inside another, as a URL does in JSON.
+const MOST_LAYERS = 2;
+// Each part costs a search, and a caller may choose the value.
+const MOST_PARTS = 64;
+const SHORTEST_IN_LOG = 4;
 const SEPARATORS = /[ ,/:;=?@&]/;
-const URL_SAFE: Record<string, string> = { "+": "-", "/": "_" };
-
-/** One form of a secret to look for: a pattern for its start, then its other pieces. */
-type Needle = { opening: RegExp; rest: string[]; isBase64: boolean };
-type Span = [start: number, end: number];
-
-const patterns = new Map<string, RegExp>();
+const PRINTABLE_ASCII = /^[ -~]*$/;
+const NUMBER = /^[-0-9.]+$/;
+// V8's tables for `indexOf` cover this much of a needle, and beyond it the search is quadratic.
+const LONGEST_FOR_INDEX_OF = 250;
 
 /** The secret values of a run. `scrub` ignores any that is shorter than eight characters. */
 export class Secrets {
   readonly #values = new Set<string>();
-  readonly #needles = new Map<string, Needle[]>();
+  readonly #needles = new Set<string>();
+  #isAscii = true;
+  #hasNumber = false;
 
   constructor(values: string[]) {
     for (const value of values) this.add(value);
   }
 
   add(value: string): void {
+    if (this.#values.has(value)) return;
     this.#values.add(value);
-    if ([...value].length >= SHORTEST) this.#needles.set(value, needles(value));
+    for (const needle of needles(value)) {
+      this.#needles.add(needle);
+      this.#isAscii &&= PRINTABLE_ASCII.test(needle);
+      this.#hasNumber ||= NUMBER.test(needle);
+    }
   }
 
   scrub(text: string): string {
-    if (text.length < SHORTEST) return text;
-    // All are found before any is replaced, or one secret could hide a part of another.
-    let spans: Span[] = [];
-    for (const needles of this.#needles.values()) {
-      for (const needle of needles) spans = spans.concat(find(needle, text));
-    }
-    if (spans.length === 0) return text;
+    if (text.length < SHORTEST || this.#needles.size === 0) return text;
     const kept: string[] = [];
     let position = 0;
-    for (const [start, end] of spans.sort((left, right) => left[0] - right[0])) {
-      if (start >= position) kept.push(text.slice(position, start), REPLACEMENT);
-      position = Math.max(position, end);
+    // All are found before any is replaced, or one secret could hide a part of another.
+    for (const [start, end] of this.#find(text, this.#needles, MOST_LAYERS)) {
+      kept.push(text.slice(position, start), REPLACEMENT);
+      position = end;
     }
     return kept.join("") + text.slice(position);
   }
 
-  /**
-   * Scrubs for a log, where removing too much is fine: short secrets too, and parts of any.
-   *
-   * A library may name just the host of a secret URL, or a service the token after `Bearer`.
-   */
-  scrubStrictly(original: string, others: string[]): string {
-    const given = [...this.#values, ...others];
+  /** Scrubs for a log, where more may go: short secrets too, and the host of a secret URL. */
+  scrubStrictly(original: string): string {
+    const given = [...this.#values];
+    for (const value of this.#values) {
+      const host = hostIn(value);
+      const parts = [host, ...credentialsIn(value)];
+      given.push(...parts.filter((part) => length(part) >= SHORTEST_IN_LOG));
+      if (!host)
+        given.push(...value.split(SEPARATORS).filter((piece) => length(piece) >= SHORTEST));
+    }
     // Hosts and header values are logged in lower case.
     const values = [...new Set([...given, ...given.map(lower)])].filter(Boolean).sort();
-    const parts = values.flatMap((value) => value.split(SEPARATORS));
-    let text = new Secrets([...values, ...parts]).scrub(original);
+    let text = new Secrets(values).scrub(original);
     for (const value of values) {
-      if ([...value].length < SHORTEST) text = text.replaceAll(value, REPLACEMENT);
+      if (length(value) < SHORTEST) text = text.replaceAll(value, REPLACEMENT);
     }
     return text;
   }
@@ -76,88 +90,102 @@ export class Secrets {
         Object.entries(value).map(([key, item]) => [this.scrub(key), this.scrubJson(item)]),
       );
     }
-    return value;
+    return this.#hasNumber && this.#needles.has(canonical(value)) ? REPLACEMENT : value;
+  }
+
+  #find(text: string, needles: Iterable<string>, layers: number): Span[] {
+    let spans: Span[] = [];
+    for (const needle of needles) {
+      if (text.includes(needle.slice(0, LONGEST_FOR_INDEX_OF))) {
+        spans = spans.concat(occurrences(needle, text));
+      }
+    }
+    for (const encoding of [BACKSLASH, PERCENT, HTML]) {
+      if (layers > 0 && text.includes(encoding.marker)) {
+        spans = spans.concat(this.#findEscaped(text, encoding, layers));
+      }
+    }
+    return merged(spans);
+  }
+
+  #findEscaped(text: string, encoding: Encoding, layers: number): Span[] {
+    const { text: decoded, characters } = decode(text, encoding, this.#isAscii);
+    if (characters.size === 0) return [];
+    // A needle with none of these characters would have been found before decoding.
+    const needles = [...this.#needles].filter((needle) =>
+      [...needle].some((character) => characters.has(character)),
+    );
+    const found = this.#find(decoded, needles, layers - 1);
+    return found.length > 0 ? spansBeforeDecoding(found, text, encoding, this.#isAscii) : [];
   }
 }
 
-function needles(value: string): Needle[] {
-  const found = [needleFor(value, false)];
+/** All that is searched for on account of one value. */
+function needles(value: string): string[] {
+  const parts = [...new Set(credentialsIn(value))].filter((part) => length(part) >= SHORTEST);
+  const longest = parts.sort((left, right) => length(right) - length(left)).slice(0, MOST_PARTS);
+  const secrets = length(value) >= SHORTEST ? [...new Set([value, ...longest])] : [];
+  return secrets.flatMap(forms);
+}
+
+/** The spellings that no decoding of escapes undoes. */
+function forms(secret: string): string[] {
+  const data = Buffer.from(secret);
+  // A form has `+` for a space, and many servers read a header's bytes as Latin-1.
+  const found = [secret, secret.replaceAll(" ", "+"), data.toString("latin1")];
   for (let offset = 0; offset < 3; offset++) {
     // Only the characters that do not depend on the bytes before and after the secret.
-    const shifted = Buffer.concat([Buffer.alloc(offset), Buffer.from(value)]);
+    const shifted = Buffer.concat([Buffer.alloc(offset), data]);
     const encoded = shifted
       .toString("base64")
       .slice(Math.ceil((offset * 8) / 6), Math.floor((shifted.length * 8) / 6));
-    found.push(needleFor(encoded, true));
+    found.push(encoded, encoded.replaceAll("+", "-").replaceAll("/", "_"));
   }
   return found;
 }
 
-function needleFor(text: string, isBase64: boolean): Needle {
-  const [first = "", ...rest] = text.match(PIECE) ?? [];
-  return { opening: pattern(first, isBase64, "g"), rest, isBase64 };
-}
-
-function find(needle: Needle, text: string): Span[] {
+function occurrences(needle: string, text: string): Span[] {
+  if (needle.length > LONGEST_FOR_INDEX_OF) return longOccurrences(needle, text);
   const spans: Span[] = [];
-  const { opening } = needle;
-  opening.lastIndex = 0;
-  for (let match = opening.exec(text); match !== null; match = opening.exec(text)) {
-    const end = matchRest(needle, text, opening.lastIndex);
-    if (end !== null) spans.push([match.index, end]);
-    opening.lastIndex = end ?? match.index + 1;
+  let start = text.indexOf(needle);
+  while (start >= 0) {
+    spans.push([start, start + needle.length]);
+    start = text.indexOf(needle, start + needle.length);
   }
   return spans;
 }
 
-function matchRest(needle: Needle, text: string, start: number): number | null {
-  let position = start;
-  for (const piece of needle.rest) {
-    const next = pattern(piece, needle.isBase64, "y");
-    next.lastIndex = position;
-    if (!next.test(text)) return null;
-    position = next.lastIndex;
+/** The search of Knuth, Morris and Pratt. */
+function longOccurrences(needle: string, text: string): Span[] {
+  // For each count of matched characters, how many still match once the next one does not.
+  const fallback = new Uint32Array(needle.length + 1);
+  const advance = (before: number, unit: number): number => {
+    let count = before;
+    while (count > 0 && needle.charCodeAt(count) !== unit) count = fallback[count] ?? 0;
+    return needle.charCodeAt(count) === unit ? count + 1 : 0;
+  };
+  for (let at = 1; at < needle.length; at++) {
+    fallback[at + 1] = advance(fallback[at] ?? 0, needle.charCodeAt(at));
   }
-  return position;
-}
-
-function pattern(piece: string, isBase64: boolean, flag: "g" | "y"): RegExp {
-  const key = `${flag} ${isBase64} ${piece}`;
-  const cached = patterns.get(key);
-  if (cached !== undefined) return cached;
-  const spell = isBase64 ? base64Spellings : spellings;
-  const groups = [...piece].map((character) => `(?:${spell(character).join("|")})`);
-  const compiled = new RegExp(groups.join(""), flag);
-  if (patterns.size >= CACHED_PATTERNS) patterns.clear();
-  patterns.set(key, compiled);
-  return compiled;
-}
-
-function base64Spellings(character: string): string[] {
-  const urlSafe = URL_SAFE[character];
-  return urlSafe === undefined ? [character] : [...spellings(character), urlSafe];
-}
-
-/** Longest first, so that an escape is removed whole. */
-function spellings(character: string): string[] {
-  const found = [
-    hexadecimal("\\\\u", Buffer.from(character, "utf16le").swap16().toString("hex"), 4),
-    hexadecimal("%", Buffer.from(character).toString("hex"), 2),
-  ];
-  if (JSON_ESCAPES.has(character)) found.push(literal(`\\${JSON_ESCAPES.get(character)}`));
-  if (character === " ") found.push(literal("+"));
-  return [...found, literal(character)];
-}
-
-function hexadecimal(marker: string, digits: string, width: number): string {
-  let source = "";
-  for (const [index, digit] of [...digits].entries()) {
-    if (index % width === 0) source += marker;
-    source += digit <= "9" ? digit : `[${digit}${digit.toUpperCase()}]`;
+  const spans: Span[] = [];
+  let matched = 0;
+  for (let at = 0; at < text.length; at++) {
+    matched = advance(matched, text.charCodeAt(at));
+    if (matched === needle.length) {
+      spans.push([at + 1 - matched, at + 1]);
+      matched = 0;
+    }
   }
-  return source;
+  return spans;
 }
 
-function literal(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+/** In order, with those that overlap made one. */
+function merged(spans: Span[]): Span[] {
+  const apart: Span[] = [];
+  for (const span of spans.sort((left, right) => left[0] - right[0])) {
+    const last = apart.at(-1);
+    if (last === undefined || span[0] >= last[1]) apart.push(span);
+    else last[1] = Math.max(last[1], span[1]);
+  }
+  return apart;
 }

@@ -140,16 +140,14 @@ class Pipeline(Generic[Input, Output]):
         file = JournalFile(journal)
         playback = Journal(file.read(self.digest), None, file)
 
-        def scrub(text: str) -> str:
-            # The journal may hold a secret that was too short to be removed from a reply.
-            return self._secrets(self._environ).scrub_strictly(text, [])
-
+        # The journal may hold a secret that was too short to be removed from a reply.
+        scrub = Secrets(self._secret_values(self._environ)).scrub_strictly
         with debugging(self._environ, playback.opening["run_id"][:8], scrub):
             return await run_to_result(self._snapshot, playback, _guarded(on_event))
 
     def begin(self, input: Input, options: RunOptions) -> Opening:
         """Makes a journal's first record, for `carry_out`. May raise `JsonError`."""
-        secrets = self._secrets(self._variables(options.get("env")))
+        secrets = Secrets(self._secret_values(self._variables(options.get("env"))))
         return {
             "type": "run",
             "format": FORMAT,
@@ -165,8 +163,8 @@ class Pipeline(Generic[Input, Output]):
     ) -> Result[Output]:
         """Runs on from `recording`, for a host that keeps journals itself."""
         values = self._variables(options.get("env"))
-        secrets = self._secrets(values)
         connections = await self._connections.current()
+        secrets = connections.secrets(self._secret_values(values))
         world = self._world(connections, values, secrets, recording.opening, options)
         journal = Journal(recording, world, sink)
         emit = _guarded(options.get("on_event"))
@@ -194,9 +192,9 @@ class Pipeline(Generic[Input, Output]):
     def _variables(self, env: Mapping[str, str] | None) -> dict[str, str]:
         return resolve_variables(self.spec["variables"], self._environ, env or {})
 
-    def _secrets(self, values: Mapping[str, str]) -> Secrets:
+    def _secret_values(self, values: Mapping[str, str]) -> list[str]:
         names = [variable["name"] for variable in self.spec["variables"] if variable["secret"]]
-        return Secrets([values[name] for name in names if name in values])
+        return [values[name] for name in names if name in values]
 
     def _world(
         self,

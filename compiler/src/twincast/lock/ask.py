@@ -25,7 +25,7 @@ def ask_servers(survey: Survey, environ: Mapping[str, str]) -> list[LockedServer
     # Whoever locks is the caller, so variables with `scope: caller` are theirs too.
     values = resolve_variables(survey.variables, environ, env=environ)
     secret_names = {contract["name"] for contract in survey.variables if contract["secret"]}
-    secrets = Secrets([value for name, value in values.items() if name in secret_names])
+    secrets = [value for name, value in values.items() if name in secret_names]
     return asyncio.run(_ask_all(survey.servers, environ, values, secrets))
 
 
@@ -33,9 +33,10 @@ async def _ask_all(
     servers: list[ServerToAsk],
     environ: Mapping[str, str],
     values: Mapping[str, str],
-    secrets: Secrets,
+    secret_values: list[str],
 ) -> list[LockedServer]:
     connections = Connections(environ)
+    secrets = connections.secrets(secret_values)
     sessions = connections.mcp()
     locked: list[LockedServer] = []
     diagnostics: list[Diagnostic] = []

@@ -8,7 +8,6 @@ import os
 import time
 from base64 import b64encode
 from contextlib import suppress
-from functools import partial
 from typing import Any
 from urllib.parse import quote_plus, urlencode, urlsplit
 
@@ -121,8 +120,8 @@ class Issuer:
         headers = {"accept": "application/json", **(headers or {})}
         message = Message("GET" if body is None else "POST", url, headers, body)
         route = self._http.routes.route(url.origin, _DELIVERY)
-        sent = Secrets([headers.get("authorization", ""), (body or b"").decode()])
-        scrub = partial(sent.scrub_strictly, others=self._http.routes.credentials())
+        sent = [headers.get("authorization", ""), (body or b"").decode()]
+        scrub = Secrets([*sent, *self._http.routes.credentials()]).scrub_strictly
         try:
             with debugging(os.environ, "issuer", scrub):
                 async with asyncio.timeout(_DELIVERY["timeout"]):

@@ -6,7 +6,6 @@ import { Wording } from "../../protocol/wording.ts";
 import type { Spec, VariableContract } from "../../spec/index.ts";
 import { canonical } from "../../values/json.ts";
 import { Connections } from "../../world/connections.ts";
-import { Secrets } from "../../world/secrets.ts";
 import { resolveVariables } from "../../world/variables.ts";
 import { printLine } from "../base/console.ts";
 import { columns } from "../base/layout.ts";
@@ -46,7 +45,7 @@ async function examine(spec: Spec, signal: AbortSignal): Promise<Finding[]> {
   }
   const absent = new Set(findings.filter(({ status }) => status !== "ok").map(({ name }) => name));
   const secret = spec.variables.filter((contract) => contract.secret);
-  const secrets = new Secrets(secret.flatMap(({ name }) => values[name] ?? []));
+  const secrets = connections.secrets(secret.flatMap(({ name }) => values[name] ?? []));
   const probes = new Probes(connections, process.env, values, absent, secrets, new Wording(spec));
   try {
     const probed = connections.debugging("doctor", secrets, () => [

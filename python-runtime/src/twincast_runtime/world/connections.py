@@ -5,7 +5,6 @@ from __future__ import annotations
 import time
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
-from functools import partial
 from typing import TYPE_CHECKING
 
 from ..debug import debugging
@@ -30,10 +29,13 @@ class Connections:
     def now(self) -> str:
         return format_time(time.time() if self._fixed_time is None else self._fixed_time)
 
+    def secrets(self, values: list[str]) -> Secrets:
+        """The secrets of work on these connections, which include the proxies' credentials."""
+        return Secrets([*values, *self.http.routes.credentials()])
+
     def debugging(self, label: str, secrets: Secrets) -> AbstractContextManager[None]:
         """Logs the work inside, if `TWINCAST_DEBUG` asks for that."""
-        scrub = partial(secrets.scrub_strictly, others=self.http.routes.credentials())
-        return debugging(self._environ, label, scrub)
+        return debugging(self._environ, label, secrets.scrub_strictly)
 
     def mcp(self) -> Sessions:
         if self._sessions is None:

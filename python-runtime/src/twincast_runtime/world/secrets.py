@@ -1,32 +1,30 @@
-"""Removing secrets from what comes back, in each spelling that a service may echo them in."""
+"""Removing secrets from what comes back, in each spelling that a service may echo them in.
+
+A text is searched as it is, and again with each family of escapes decoded. Every search is for
+plain text, so the time is linear in the text's length whatever it holds.
+"""
 
 from __future__ import annotations
 
 import re
 from binascii import b2a_base64
+from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
 
-from ..values.json import Json
+from ..values.json import Json, canonical
 from ..values.text import lower
+from .credentials import SHORTEST, credentials_in, host_in
+from .escapes import BACKSLASH, HTML, PERCENT, Encoding, Span, decode, spans_before_decoding
 
 _REPLACEMENT = "[secret]"
-_SHORTEST = 8
-
-# A secret is matched piece by piece, so a long one costs a pattern only for its start until that
-# is found. No piece ends in `%` or `\`, whose reading depends on what follows.
-_PIECE = re.compile(r".{1,16}(?:(?<=[%\\]).)*", re.DOTALL)
-_JSON_ESCAPES = dict(zip('"\\/\b\f\n\r\t', '"\\/bfnrt', strict=True))
+# One encoding may lie inside another, as a URL does in JSON.
+_MOST_LAYERS = 2
+# Each part costs a search, and a caller may choose the value.
+_MOST_PARTS = 64
+_SHORTEST_IN_LOG = 4
 _SEPARATORS = re.compile(r"[ ,/:;=?@&]")
-_URL_SAFE = {"+": "-", "/": "_"}
-
-
-class _Needle(NamedTuple):
-    """One form of a secret to look for: a pattern for its start, then its other pieces."""
-
-    opening: re.Pattern[str]
-    rest: list[str]
-    is_base64: bool
+_PRINTABLE_ASCII = re.compile(r"[ -~]*")
+_NUMBER = re.compile(r"[-0-9.]+")
 
 
 class Secrets:
@@ -34,45 +32,47 @@ class Secrets:
 
     def __init__(self, values: list[str]) -> None:
         self._values: set[str] = set()
-        self._needles: dict[str, list[_Needle]] = {}
+        self._needles: set[str] = set()
+        self._is_ascii = True
+        self._has_number = False
         for value in values:
             self.add(value)
 
     def add(self, value: str) -> None:
+        if value in self._values:
+            return
         self._values.add(value)
-        if len(value) >= _SHORTEST:
-            self._needles[value] = _needles(value)
+        needles = _needles(value)
+        self._needles.update(needles)
+        self._is_ascii &= all(map(_PRINTABLE_ASCII.fullmatch, needles))
+        self._has_number |= any(map(_NUMBER.fullmatch, needles))
 
     def scrub(self, text: str) -> str:
-        if len(text) < _SHORTEST:
-            return text
-        # All are found before any is replaced, or one secret could hide a part of another.
-        spans: list[tuple[int, int]] = []
-        for needles in self._needles.values():
-            for needle in needles:
-                spans.extend(_find(needle, text))
-        if not spans:
+        if len(text) < SHORTEST or not self._needles:
             return text
         kept: list[str] = []
         position = 0
-        for start, end in sorted(spans):
-            if start >= position:
-                kept += [text[position:start], _REPLACEMENT]
-            position = max(position, end)
+        # All are found before any is replaced, or one secret could hide a part of another.
+        for start, end in self._find(text, self._needles, _MOST_LAYERS):
+            kept += [text[position:start], _REPLACEMENT]
+            position = end
         return "".join(kept) + text[position:]
 
-    def scrub_strictly(self, text: str, others: list[str]) -> str:
-        """Scrubs for a log, where removing too much is fine: short secrets too, and parts of any.
-
-        A library may name just the host of a secret URL, or a service the token after `Bearer`.
-        """
-        given = self._values.union(others)
+    def scrub_strictly(self, text: str) -> str:
+        """Scrubs for a log, where more may go: short secrets too, and the host of a secret URL."""
+        given = list(self._values)
+        for value in self._values:
+            host = host_in(value)
+            given += [
+                part for part in [host, *credentials_in(value)] if len(part) >= _SHORTEST_IN_LOG
+            ]
+            if not host:
+                given += [piece for piece in _SEPARATORS.split(value) if len(piece) >= SHORTEST]
         # Hosts and header values are logged in lower case.
-        values = sorted(filter(None, given.union(map(lower, given))))
-        parts = [part for value in values for part in _SEPARATORS.split(value)]
-        text = Secrets(values + parts).scrub(text)
+        values = sorted(filter(None, {*given, *map(lower, given)}))
+        text = Secrets(values).scrub(text)
         for value in values:
-            if len(value) < _SHORTEST:
+            if len(value) < SHORTEST:
                 text = text.replace(value, _REPLACEMENT)
         return text
 
@@ -83,75 +83,65 @@ class Secrets:
             return [self.scrub_json(item) for item in value]
         if isinstance(value, dict):
             return {self.scrub(key): self.scrub_json(item) for key, item in value.items()}
-        return value
+        return _REPLACEMENT if self._has_number and canonical(value) in self._needles else value
+
+    def _find(self, text: str, needles: Iterable[str], layers: int) -> list[Span]:
+        spans: list[Span] = []
+        for needle in needles:
+            if needle in text:
+                spans += _occurrences(needle, text)
+        for encoding in (BACKSLASH, PERCENT, HTML):
+            if layers > 0 and encoding.marker in text:
+                spans += self._find_escaped(text, encoding, layers)
+        return _merged(spans) if spans else spans
+
+    def _find_escaped(self, text: str, encoding: Encoding, layers: int) -> list[Span]:
+        decoded, characters = decode(text, encoding, self._is_ascii)
+        if not characters:
+            return []
+        # A needle with none of these characters would have been found before decoding.
+        needles = [needle for needle in self._needles if not characters.isdisjoint(needle)]
+        found = self._find(decoded, needles, layers - 1)
+        return spans_before_decoding(found, text, encoding, self._is_ascii) if found else []
 
 
-def _needles(value: str) -> list[_Needle]:
-    needles = [_needle_for(value, is_base64=False)]
+@lru_cache(maxsize=256)
+def _needles(value: str) -> tuple[str, ...]:
+    """All that is searched for on account of one value."""
+    parts = [part for part in dict.fromkeys(credentials_in(value)) if len(part) >= SHORTEST]
+    longest = sorted(parts, key=len, reverse=True)[:_MOST_PARTS]
+    secrets = dict.fromkeys([value, *longest]) if len(value) >= SHORTEST else []
+    return tuple(form for secret in secrets for form in _forms(secret))
+
+
+def _forms(secret: str) -> list[str]:
+    """The spellings that no decoding of escapes undoes."""
+    data = secret.encode(errors="replace")
+    # A form has `+` for a space, and many servers read a header's bytes as Latin-1.
+    forms = [secret, secret.replace(" ", "+"), data.decode("latin-1")]
     for offset in range(3):
         # Only the characters that do not depend on the bytes before and after the secret.
-        shifted = bytes(offset) + value.encode()
+        shifted = bytes(offset) + data
         encoded = b2a_base64(shifted).decode()[(offset * 8 + 5) // 6 : len(shifted) * 8 // 6]
-        needles.append(_needle_for(encoded, is_base64=True))
-    return needles
+        forms += [encoded, encoded.replace("+", "-").replace("/", "_")]
+    return forms
 
 
-def _needle_for(text: str, is_base64: bool) -> _Needle:
-    first, *rest = _PIECE.findall(text)
-    return _Needle(_pattern(first, is_base64), rest, is_base64)
-
-
-def _find(needle: _Needle, text: str) -> list[tuple[int, int]]:
-    spans: list[tuple[int, int]] = []
-    position = 0
-    while match := needle.opening.search(text, position):
-        end = _match_rest(needle, text, match.end())
-        if end is None:
-            position = match.start() + 1
-        else:
-            spans.append((match.start(), end))
-            position = end
+def _occurrences(needle: str, text: str) -> list[Span]:
+    spans: list[Span] = []
+    start = text.find(needle)
+    while start >= 0:
+        spans.append((start, start + len(needle)))
+        start = text.find(needle, start + len(needle))
     return spans
 
 
-def _match_rest(needle: _Needle, text: str, position: int) -> int | None:
-    for piece in needle.rest:
-        match = _pattern(piece, needle.is_base64).match(text, position)
-        if match is None:
-            return None
-        position = match.end()
-    return position
-
-
-@lru_cache(maxsize=1024)
-def _pattern(piece: str, is_base64: bool) -> re.Pattern[str]:
-    spell = _base64_spellings if is_base64 else _spellings
-    return re.compile("".join(f"(?:{'|'.join(spell(character))})" for character in piece))
-
-
-def _base64_spellings(character: str) -> list[str]:
-    if character in _URL_SAFE:
-        return [*_spellings(character), _URL_SAFE[character]]
-    return [character]
-
-
-def _spellings(character: str) -> list[str]:
-    """Longest first, so that an escape is removed whole."""
-    spellings = [
-        _hexadecimal(r"\\u", character.encode("utf-16-be").hex(), 4),
-        _hexadecimal("%", character.encode().hex(), 2),
-    ]
-    if character in _JSON_ESCAPES:
-        spellings.append(re.escape("\\" + _JSON_ESCAPES[character]))
-    if character == " ":
-        spellings.append(re.escape("+"))
-    return [*spellings, re.escape(character)]
-
-
-def _hexadecimal(marker: str, digits: str, width: int) -> str:
-    pattern = ""
-    for index, digit in enumerate(digits):
-        if index % width == 0:
-            pattern += marker
-        pattern += digit if digit.isdigit() else f"[{digit}{digit.upper()}]"
-    return pattern
+def _merged(spans: list[Span]) -> list[Span]:
+    """In order, with those that overlap made one."""
+    merged: list[Span] = []
+    for span in sorted(spans):
+        if not merged or span[0] >= merged[-1][1]:
+            merged.append(span)
+        elif span[1] > merged[-1][1]:
+            merged[-1] = (merged[-1][0], span[1])
+    return merged

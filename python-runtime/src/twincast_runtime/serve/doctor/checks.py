@@ -12,7 +12,6 @@ from ...protocol.wording import Wording
 from ...spec import Spec, VariableContract
 from ...values.json import Json, canonical
 from ...world.connections import Connections
-from ...world.secrets import Secrets
 from ...world.variables import resolve_variables
 from ..base.console import print_line
 from ..base.layout import columns
@@ -49,7 +48,7 @@ async def _examine(spec: Spec) -> list[Finding]:
         return [*findings, Finding("failed", "settings", "network", str(error))]
     absent = {finding.name for finding in findings if finding.status != "ok"}
     secret = [contract["name"] for contract in spec["variables"] if contract["secret"]]
-    secrets = Secrets([values[name] for name in secret if name in values])
+    secrets = connections.secrets([values[name] for name in secret if name in values])
     probes = Probes(connections, os.environ, values, absent, secrets, Wording(spec))
     try:
         endpoints = [probes.endpoint(endpoint) for endpoint in endpoints_of(spec)]
