@@ -30,6 +30,10 @@ class Api:
         """None if the process has died."""
         return json.loads(self.process.stdout.readline() or "null")
 
+    def cancel(self):
+        """Cancels the call that is under way."""
+        self.send("cancel", None)
+
     def run(self, value, **options):
         self.send("run", value, **options)
         return self.receive()

@@ -12,13 +12,16 @@ function die() {
   process.kill(process.pid, "SIGKILL");
 }
 
-async function perform({ call, argument, answers, die_at: dieAt, ...options }) {
+async function perform(
+  cancel,
+  { call, argument, answers, die_at: dieAt, cancel_at: cancelAt, ...options },
+) {
   const [events, asked] = [[], []];
-  const cancel = new AbortController();
 
   function watch(event) {
     events.push(event);
     if (dieAt && event.stage === dieAt) die();
+    if (event.type === "tool_call" && event.name === cancelAt) cancel.abort();
   }
 
   async function approve(request) {
@@ -45,6 +48,13 @@ async function perform({ call, argument, answers, die_at: dieAt, ...options }) {
   }
 }
 
+let cancel = new AbortController();
 for await (const line of createInterface({ input: process.stdin })) {
-  console.log(JSON.stringify(await perform(JSON.parse(line))));
+  const order = JSON.parse(line);
+  if (order.call === "cancel") {
+    cancel.abort();
+  } else {
+    cancel = new AbortController();
+    perform(cancel, order).then((result) => console.log(JSON.stringify(result)));
+  }
 }

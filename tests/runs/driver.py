@@ -1,7 +1,7 @@
 """Makes one call of an installed wheel's API for each line. `driver.mjs` is its twin.
 
 `answers` are those of the `approve` callback, in order. The process kills itself at the stage
-that `die_at` names.
+that `die_at` names, and the run is cancelled at the call of the tool that `cancel_at` names.
 """
 
 import asyncio
@@ -10,6 +10,7 @@ import json
 import os
 import signal
 import sys
+import traceback
 
 package = importlib.import_module(sys.argv[1])
 pipeline = package.build_pipeline()
@@ -19,14 +20,15 @@ def die():
     os.kill(os.getpid(), signal.SIGKILL)
 
 
-async def perform(call, argument, answers=None, die_at=None, **options):
+async def perform(cancel, call, argument, answers=None, die_at=None, cancel_at=None, **options):
     events, asked = [], []
-    cancel = asyncio.Event()
 
     def watch(event):
         events.append(event)
         if die_at and event.get("stage") == die_at:
             die()
+        if event["type"] == "tool_call" and event["name"] == cancel_at:
+            cancel.set()
 
     async def approve(request):
         asked.append(request)
@@ -55,9 +57,23 @@ async def perform(call, argument, answers=None, die_at=None, **options):
     return {**result, "events": events, "asked": asked}
 
 
+async def answer(cancel, order):
+    try:
+        print(json.dumps(await perform(cancel, **order)), flush=True)
+    except Exception:
+        traceback.print_exc()
+        die()
+
+
 async def main():
-    for line in sys.stdin.buffer:
-        print(json.dumps(await perform(**json.loads(line))), flush=True)
+    cancel, answering = asyncio.Event(), set()
+    while line := await asyncio.to_thread(sys.stdin.buffer.readline):
+        order = json.loads(line)
+        if order["call"] == "cancel":
+            cancel.set()
+        else:
+            cancel = asyncio.Event()
+            answering.add(asyncio.create_task(answer(cancel, order)))
 
 
 asyncio.run(main())

@@ -32,8 +32,9 @@ export class Stop {
     this.extras = extras;
   }
 
-  with(extras: JsonObject): Stop {
-    return new Stop(this.reason, this.code, this.message, this.depth, extras);
+  with(changes: Partial<Pick<Stop, "message" | "extras">>): Stop {
+    const { reason, code, message, depth, extras } = { ...this, ...changes };
+    return new Stop(reason, code, message, depth, extras);
   }
 }
 
@@ -64,5 +65,5 @@ export function halt(fault: Fault, wording: Wording): Stop | null {
     wording.fault(fault),
     typeof depth === "number" ? depth : 0,
   );
-  return reason === "approval_required" ? stop.with({ pending: fault.detail }) : stop;
+  return reason === "approval_required" ? stop.with({ extras: { pending: fault.detail } }) : stop;
 }

@@ -6,10 +6,12 @@ import type { CriterionScore, ToolUse } from "../protocol/result.ts";
  * A frame's totals.
  *
  * `tokens` and `cost` are what the budgets count: an estimate where no usage was reported.
+ * `unsettled` has the step of each write with an unknown outcome, or null once it is repeated.
  */
 export class Ledger {
   readonly toolsUsed: ToolUse[] = [];
   readonly criteriaApplied: CriterionScore[] = [];
+  readonly unsettled = new Map<string, string | null>();
   iterations = 0;
   modelCalls = 0;
   inputTokens = 0;
@@ -21,6 +23,7 @@ export class Ledger {
   absorb(other: Ledger): void {
     for (const use of other.toolsUsed) this.toolsUsed.push(use);
     for (const score of other.criteriaApplied) this.criteriaApplied.push(score);
+    for (const [key, step] of other.unsettled) this.unsettled.set(key, step);
     this.iterations += other.iterations;
     this.modelCalls += other.modelCalls;
     this.inputTokens += other.inputTokens;

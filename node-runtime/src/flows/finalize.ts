@@ -1,6 +1,6 @@
 /** The finalize stage: from an ending to the result. */
 
-import { Answer, type Ending } from "../core/endings.ts";
+import { Answer, type Ending, type Stop } from "../core/endings.ts";
 import type { Frame } from "../core/frame.ts";
 import type { Ledger } from "../core/ledger.ts";
 import type { Result } from "../protocol/result.ts";
@@ -10,9 +10,19 @@ import { asText } from "../values/template.ts";
 export function finalize(frame: Frame, ending: Ending, traceDigest: string): Result<Json> {
   frame.enter("finalize");
   if (ending instanceof Answer) frame.emit({ type: "text", text: asText(ending.value) });
-  const result = writeResult(ending, frame.ledger, frame.run.snapshot.digest, traceDigest);
+  const told = ending instanceof Answer ? ending : withUnknownWrites(frame, ending);
+  const result = writeResult(told, frame.ledger, frame.run.snapshot.digest, traceDigest);
   if (ending instanceof Answer && frame.artifacts.length > 0) result.artifacts = frame.artifacts;
   return result;
+}
+
+/** A run that stops says which of its writes may have happened all the same. */
+function withUnknownWrites(frame: Frame, stop: Stop): Stop {
+  const unknown = frame.ledger.toolsUsed.filter((use) => use.status === "unknown");
+  const names = [...new Set(unknown.map((use) => use.name))].join(", ");
+  if (!names || stop.reason === "outcome_unknown" || frame.run.snapshot.revision < 2) return stop;
+  const message = frame.wording.say("stop.unsettled", { message: stop.message, names });
+  return stop.with({ message });
 }
 
 export function writeResult(

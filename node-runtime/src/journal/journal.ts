@@ -8,6 +8,7 @@
 import { log } from "../debug.ts";
 import { type Effect, type Fault, fault, type Reply, type World } from "../protocol/effects.ts";
 import { inOrder } from "../protocol/steps.ts";
+import { valueAt } from "../values/fields.ts";
 import { canonical, digest } from "../values/json.ts";
 import type { Entry, JournalRecord, Opening, Recording, Unanswered } from "./recording.ts";
 
@@ -122,7 +123,12 @@ export class Journal implements World {
       return this.#isBroken ? this.#unwritable() : fault("cancelled");
     const reply = await world.perform(effect);
     const code = "fault" in reply ? reply.fault : "";
-    if (RETRIED_ON_RESUME.includes(code)) return reply;
+    if (RETRIED_ON_RESUME.includes(code)) {
+      if (isWrite && !valueAt(reply, "detail", "sent")) {
+        await this.#store({ type: "unsent", step }, true);
+      }
+      return reply;
+    }
     let record: Unanswered | Entry = { type: "effect", step, kind, request, reply };
     if (code === "approval_required") record = { type: "question", step, kind, request };
     if (!(await this.#store(record, isWrite || kind === "approval"))) return this.#unwritable();

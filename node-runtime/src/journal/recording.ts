@@ -29,13 +29,16 @@ export type Opening = {
  */
 export type Unanswered = { type: "intent" | "question"; step: string; kind: string; request: Json };
 
+/** Takes an intent back: the run was cancelled before any byte of the write had left. */
+export type Unsent = { type: "unsent"; step: string };
+
 /** The record of a finished effect. */
 export type Entry = { type: "effect"; step: string; kind: string; request: Json; reply: Reply };
 
 /** The record that says a run stopped. A resumed run adds more after it. */
 export type Closing = { type: "end"; stop_reason: string; trace_digest: string };
 
-export type JournalRecord = Opening | Unanswered | Entry | Closing;
+export type JournalRecord = Opening | Unanswered | Unsent | Entry | Closing;
 
 /** A journal's records in memory, by step. `closing` is set only while it is the last one. */
 export class Recording {
@@ -56,6 +59,8 @@ export class Recording {
       this.questions.delete(record.step);
     } else if (record.type === "intent") {
       this.intents.add(record.step);
+    } else if (record.type === "unsent") {
+      this.intents.delete(record.step);
     } else if (record.type === "question") {
       this.questions.set(record.step, record);
     }
@@ -172,6 +177,7 @@ const LATER_RECORD = {
   anyOf: [
     object({ type: { const: "effect" }, reply: object(), ...EFFECT }),
     object({ type: { enum: ["intent", "question"] }, ...EFFECT }),
+    object({ type: { const: "unsent" }, step: EFFECT.step }),
     object({ type: { const: "end" }, stop_reason: TEXT, trace_digest: TEXT }),
   ],
 };

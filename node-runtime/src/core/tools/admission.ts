@@ -14,8 +14,12 @@ import type { Outcome } from "./outcome.ts";
 /** A call that will not run, with its outcome. */
 export type Refusal = { name: string; outcome: Outcome };
 
-/** A call that may run, with its step and its arguments after redaction. */
-export type Admitted = { call: Call; args: Json; step: string };
+/**
+ * A call that may run, with its step and its arguments after redaction.
+ *
+ * `repeats` is the step of the same call, made earlier with an unknown outcome.
+ */
+export type Admitted = { call: Call; args: Json; step: string; repeats?: string | null };
 
 export type Admission = Admitted | Refusal;
 

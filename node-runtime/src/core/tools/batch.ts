@@ -7,9 +7,10 @@ import { spendToolCalls } from "../budget.ts";
 import { Stop } from "../endings.ts";
 import type { Call, Frame } from "../frame.ts";
 import { denyingGuard, redacted } from "../guards.ts";
-import { type Admission, admit, type Refusal } from "./admission.ts";
-import type { Outcome } from "./outcome.ts";
+import { type Admission, type Admitted, admit, type Refusal } from "./admission.ts";
+import { type Outcome, withheld } from "./outcome.ts";
 import { callTool } from "./registry.ts";
+import { claimUnsettled, noteUnsettled } from "./repeats.ts";
 
 /** Runs a model's calls in order: neighbouring read-only ones together, and any other alone. */
 export async function runBatch(frame: Frame, calls: (Call | Refusal)[]): Promise<Outcome[] | Stop> {
@@ -45,16 +46,8 @@ function groups(admissions: Admission[]): Admission[][] {
   return grouped;
 }
 
-async function runGroup(frame: Frame, group: Admission[]): Promise<Outcome[] | Stop> {
-  for (const admission of group) {
-    if ("step" in admission) {
-      frame.emit({
-        type: "tool_call",
-        name: frame.qualified(admission.call.tool.name),
-        args: frame.isRenderer(admission.call) ? null : admission.args,
-      });
-    }
-  }
+async function runGroup(frame: Frame, admissions: Admission[]): Promise<Outcome[] | Stop> {
+  const group = admissions.map((each) => ("step" in each ? begin(frame, each) : each));
   const branches = frame.fork(group.map((each) => ("step" in each ? each.step : "")));
   const performed = await Promise.all(
     group.map((admission, index) => perform(branches[index] as Frame, admission)),
@@ -73,11 +66,17 @@ async function runGroup(frame: Frame, group: Admission[]): Promise<Outcome[] | S
   return spendToolCalls(frame, 0) ?? outcomes;
 }
 
+function begin(frame: Frame, admitted: Admitted): Admitted {
+  const name = frame.qualified(admitted.call.tool.name);
+  const args = frame.isRenderer(admitted.call) ? null : admitted.args;
+  frame.emit({ type: "tool_call", name, args });
+  return claimUnsettled(frame, admitted);
+}
+
 async function perform(branch: Frame, admission: Admission): Promise<Outcome> {
   if ("outcome" in admission) return admission.outcome;
-  const { tool } = admission.call;
-  const work = () => callTool(branch, admission.step, tool, admission.args);
-  return toolSpan(branch.qualified(tool.name), work);
+  const name = branch.qualified(admission.call.tool.name);
+  return toolSpan(name, () => callTool(branch, admission));
 }
 
 /** Applies the `tool_result` guards, also to a failure's message, which quotes the service. */
@@ -87,10 +86,7 @@ function screened(frame: Frame, admission: Admission, outcome: Outcome): Outcome
   // A page is a template around screened rows. A pattern meant for data would break its code.
   const call = { ...admission.call, namedGuardsOnly: isOk && frame.isRenderer(admission.call) };
   const original = isOk ? outcome.value : asText(outcome.message);
-  if (denyingGuard(frame, "tool_result", original, call)) {
-    const message = frame.wording.say("guard.tool_result");
-    return { status: "blocked", value: null, message };
-  }
+  if (denyingGuard(frame, "tool_result", original, call)) return withheld(frame, outcome);
   const shown = redacted(frame, "tool_result", original, call);
   return isOk ? { ...outcome, value: shown } : { ...outcome, message: asText(shown) };
 }
@@ -101,6 +97,7 @@ function record(branch: Frame, admission: Admission, outcome: Outcome): void {
   // A call is listed before the calls that were made inside it.
   branch.ledger.toolsUsed.unshift({ name, status: outcome.status });
   branch.emit({ type: "tool_result", name, status: outcome.status });
+  if ("step" in admission) noteUnsettled(branch, admission, outcome.status);
   if (outcome.status !== "ok") {
     log(`${name} (${outcome.status}): ${outcome.message}`);
   } else if ("step" in admission) {

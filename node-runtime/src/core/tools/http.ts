@@ -8,12 +8,16 @@ import { evaluate, type Scope } from "../../values/template.ts";
 import type { Frame } from "../frame.ts";
 import { failure, type Outcome } from "./outcome.ts";
 
+// With these a proxy says that it passed the request on, and got no usable answer.
+const UNANSWERED = [502, 504];
+
 export async function callHttp(
   frame: Frame,
   step: string,
   call: HttpCall,
   scope: Scope,
   writes: boolean,
+  repeats: string | null = null,
 ): Promise<Outcome> {
   const request = buildRequest(call.request, scope);
   if ("fault" in request) return failure(frame, request);
@@ -25,17 +29,19 @@ export async function callHttp(
     request,
     delivery: call.delivery,
     writes,
+    repeats,
   };
   const reply = (await frame.run.world.perform(effect)) as HttpReply | Fault;
   if ("fault" in reply) return failure(frame, reply);
   if (reply.status >= 400) {
-    return failure(frame, fault("status", { status: reply.status, body: reply.text }));
+    const sent = writes && UNANSWERED.includes(reply.status);
+    return failure(frame, fault("status", { status: reply.status, body: reply.text, sent }));
   }
   if (call.select === null) return { status: "ok", value: wholeValue(reply) };
   try {
     return { status: "ok", value: evaluate(call.select, { $: parse(reply.text) }) ?? null };
   } catch (error) {
-    if (error instanceof JsonError) return failure(frame, fault("not_json"));
+    if (error instanceof JsonError) return failure(frame, fault("not_json", { sent: writes }));
     throw error;
   }
 }

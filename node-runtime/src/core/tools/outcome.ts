@@ -16,6 +16,7 @@ const STATUSES: Record<string, ToolStatus> = {
   address_private: "blocked",
   host_unlisted: "blocked",
   behind_proxy: "blocked",
+  outcome_unknown: "unknown",
 };
 
 /**
@@ -33,7 +34,22 @@ export type Outcome = {
 
 /** The outcome of a call that met a fault. */
 export function failure(frame: Frame, cause: Fault): Outcome {
-  const message = frame.wording.say("tool.failed", { cause: frame.wording.fault(cause) });
-  const status = member(STATUSES, cause.fault) ?? "error";
+  const status = cause.detail.sent ? "unknown" : (member(STATUSES, cause.fault) ?? "error");
+  const key = tellsUnknown(frame, status) ? "tool.outcome_unknown" : "tool.failed";
+  const message = frame.wording.say(key, { cause: frame.wording.fault(cause) });
   return { status, value: null, message, stop: halt(cause, frame.wording) };
+}
+
+/** The outcome of a call whose result or message a guard denies. An unknown one stays so. */
+export function withheld(frame: Frame, outcome: Outcome): Outcome {
+  let message = frame.wording.say("guard.tool_result");
+  if (tellsUnknown(frame, outcome.status)) {
+    message = frame.wording.say("tool.outcome_unknown", { cause: message });
+  }
+  return { status: outcome.status === "unknown" ? "unknown" : "blocked", value: null, message };
+}
+
+/** Whether the message says that the outcome is unknown. Revision 1 has no words for it. */
+export function tellsUnknown(frame: Frame, status: ToolStatus): boolean {
+  return status === "unknown" && frame.run.snapshot.revision >= 2;
 }

@@ -1,8 +1,7 @@
 /** Calls a tool according to its `call_kind`. */
 
-import type { Tool } from "../../spec/index.ts";
-import type { Json } from "../../values/json.ts";
 import type { Frame } from "../frame.ts";
+import type { Admitted } from "./admission.ts";
 import { callHttp } from "./http.ts";
 import { callMcp } from "./mcp.ts";
 import type { Outcome } from "./outcome.ts";
@@ -10,18 +9,18 @@ import { callRag } from "./rag.ts";
 import { callRender } from "./render.ts";
 import { callWorkflow } from "./workflow.ts";
 
-/** Makes an admitted call. `frame` is a branch of its own, whose steps lie inside `step`. */
-export async function callTool(
-  frame: Frame,
-  step: string,
-  tool: Tool,
-  args: Json,
-): Promise<Outcome> {
+/** Makes an admitted call. `frame` is a branch of its own, whose steps lie inside the call's. */
+export async function callTool(frame: Frame, admitted: Admitted): Promise<Outcome> {
+  const {
+    call: { tool },
+    args,
+    step,
+  } = admitted;
   const writes = !tool.read_only;
   const scope = { $: args, run: frame.run.facts };
   switch (tool.call_kind) {
     case "http":
-      return callHttp(frame, step, tool.call_spec, scope, writes);
+      return callHttp(frame, step, tool.call_spec, scope, writes, admitted.repeats);
     case "rag":
       return callRag(frame, step, tool.call_spec, scope);
     case "mcp":

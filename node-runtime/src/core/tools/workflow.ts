@@ -1,11 +1,12 @@
 /** The `workflow` kind of tool: another workflow, with its own tools, context and judge. */
 
+import type { ToolStatus } from "../../protocol/result.ts";
 import type { WorkflowCall } from "../../spec/index.ts";
 import { valueAt } from "../../values/fields.ts";
 import type { Json } from "../../values/json.ts";
-import { Answer } from "../endings.ts";
+import { Answer, type Stop } from "../endings.ts";
 import type { Frame } from "../frame.ts";
-import type { Outcome } from "./outcome.ts";
+import { type Outcome, tellsUnknown } from "./outcome.ts";
 
 const BLOCKING = ["policy_blocked", "approval_required"];
 
@@ -22,8 +23,16 @@ export async function callWorkflow(
     return { status: "ok", value: ending.value, artifacts: child.artifacts };
   }
   const facts = { reason: ending.reason, cause: ending.message };
-  const message = frame.wording.say("tool.workflow_stopped", facts);
+  const ended = status(child, ending);
+  let message = frame.wording.say("tool.workflow_stopped", facts);
+  if (tellsUnknown(frame, ended)) {
+    message = frame.wording.say("tool.outcome_unknown", { cause: message });
+  }
   const stop = ending.depth < child.depth ? ending : null;
-  const status = BLOCKING.includes(ending.reason) ? "blocked" : "error";
-  return { status, value: null, message, stop };
+  return { status: ended, value: null, message, stop };
+}
+
+function status(child: Frame, stop: Stop): ToolStatus {
+  if ([...child.ledger.unsettled.values()].some(Boolean)) return "unknown";
+  return BLOCKING.includes(stop.reason) ? "blocked" : "error";
 }

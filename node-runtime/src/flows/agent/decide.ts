@@ -45,7 +45,9 @@ function askAgain(
 ): Stop | null {
   if (dialogue.attempts > judge.retries) {
     const names = verdict.failed.map((criterion) => criterion.name).join(", ");
-    return frame.stop("criteria_unmet", "criteria_unmet", { names }).with({ draft: answer.value });
+    return frame
+      .stop("criteria_unmet", "criteria_unmet", { names })
+      .with({ extras: { draft: answer.value } });
   }
   const reasons = verdict.failed.map(({ name, reason }) =>
     frame.wording.say("judge.reason", { name, reason }),

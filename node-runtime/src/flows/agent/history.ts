@@ -35,7 +35,8 @@ export async function remember(
   const request = { input: asText(question), output: asText(answer.value) };
   const effect: RememberEffect = { kind: "remember", step: frame.nextStep("remember"), request };
   const reply = (await frame.run.world.perform(effect)) as HistoryReply | Fault;
-  if ("fault" in reply) return (halt(reply, frame.wording) as Stop).with({ draft: answer.value });
+  if ("fault" in reply)
+    return (halt(reply, frame.wording) as Stop).with({ extras: { draft: answer.value } });
   return answer;
 }
 

@@ -9,11 +9,13 @@ class Ledger:
     """A frame's totals.
 
     `tokens` and `cost` are what the budgets count: an estimate where no usage was reported.
+    `unsettled` has the step of each write with an unknown outcome, or None once it is repeated.
     """
 
     def __init__(self) -> None:
         self.tools_used: list[ToolUse] = []
         self.criteria_applied: list[CriterionScore] = []
+        self.unsettled: dict[str, str | None] = {}
         self.iterations = 0
         self.model_calls = 0
         self.input_tokens = 0
@@ -25,6 +27,7 @@ class Ledger:
     def absorb(self, other: Ledger) -> None:
         self.tools_used += other.tools_used
         self.criteria_applied += other.criteria_applied
+        self.unsettled |= other.unsettled
         self.iterations += other.iterations
         self.model_calls += other.model_calls
         self.input_tokens += other.input_tokens

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 from typing import Any
 
-from ..core.endings import Answer, Ending
+from ..core.endings import Answer, Ending, Stop
 from ..core.frame import Frame
 from ..core.ledger import Ledger
 from ..protocol.result import Result, RunError, Usage
@@ -16,10 +16,21 @@ def finalize(frame: Frame, ending: Ending, trace_digest: str) -> Result[Any]:
     frame.enter("finalize")
     if isinstance(ending, Answer):
         frame.emit({"type": "text", "text": as_text(ending.value)})
+    else:
+        ending = _with_unknown_writes(frame, ending)
     result = write_result(ending, frame.ledger, frame.run.snapshot.digest, trace_digest)
     if isinstance(ending, Answer) and frame.artifacts:
         result.update(artifacts=frame.artifacts)
     return result
+
+
+def _with_unknown_writes(frame: Frame, stop: Stop) -> Stop:
+    """A run that stops says which of its writes may have happened all the same."""
+    names = dict.fromkeys(use.name for use in frame.ledger.tools_used if use.status == "unknown")
+    if not names or stop.reason == "outcome_unknown" or frame.run.snapshot.revision < 2:
+        return stop
+    message = frame.wording.say("stop.unsettled", message=stop.message, names=", ".join(names))
+    return stop._replace(message=message)
 
 
 def write_result(

@@ -11,8 +11,9 @@ from typing import Protocol
 from ..debug import log
 from ..protocol.effects import Effect, Fault, HttpEffect, McpEffect, Reply, World, fault
 from ..protocol.steps import in_order
+from ..values.fields import value_at
 from ..values.json import canonical, digest
-from .recording import Closing, Entry, JournalRecord, Recording, Unanswered
+from .recording import Closing, Entry, JournalRecord, Recording, Unanswered, Unsent
 
 # After these an effect has no result yet, and a later run may still perform it.
 _RETRIED_ON_RESUME = ("cancelled", "history_corrupt", "history_unavailable")
@@ -113,6 +114,8 @@ class Journal:
             return self._unwritable() if self._is_broken else fault("cancelled")
         reply = await world.perform(effect)
         if reply.get("fault") in _RETRIED_ON_RESUME:
+            if writes and not value_at(reply, "detail", "sent"):
+                await self._store(Unsent(type="unsent", step=step), True)
             return reply
         record: Unanswered | Entry = Entry(
             type="effect", step=step, kind=kind, request=request, reply=reply

@@ -40,6 +40,13 @@ class Unanswered(TypedDict):
     request: Json
 
 
+class Unsent(TypedDict):
+    """Takes an intent back: the run was cancelled before any byte of the write had left."""
+
+    type: Literal["unsent"]
+    step: str
+
+
 class Entry(TypedDict):
     """The record of a finished effect."""
 
@@ -58,7 +65,7 @@ class Closing(TypedDict):
     trace_digest: str
 
 
-JournalRecord: TypeAlias = Opening | Unanswered | Entry | Closing
+JournalRecord: TypeAlias = Opening | Unanswered | Unsent | Entry | Closing
 
 
 class Recording:
@@ -78,6 +85,8 @@ class Recording:
             self.questions.pop(record["step"], None)
         elif record["type"] == "intent":
             self.intents.add(record["step"])
+        elif record["type"] == "unsent":
+            self.intents.discard(record["step"])
         elif record["type"] == "question":
             self.questions[record["step"]] = record
 
@@ -183,6 +192,7 @@ _LATER_RECORD: Json = {
     "anyOf": [
         _object(type={"const": "effect"}, reply=_object(), **_EFFECT),
         _object(type={"enum": ["intent", "question"]}, **_EFFECT),
+        _object(type={"const": "unsent"}, step=_EFFECT["step"]),
         _object(type={"const": "end"}, stop_reason=_TEXT, trace_digest=_TEXT),
     ]
 }

@@ -61,6 +61,7 @@ _STOPS = {
     "no_output": "The graph's output has no value: what it refers to was skipped or is absent.",
     "output_not_json": "In the graph's output, a value that had to be JSON is not.",
     "judge_failed": "The call to the judge failed. {{ cause }}",
+    "unsettled": "{{ message }}\nThe call of {{ names }} may have happened. Check the service.",
 }
 
 _TO_THE_MODEL = {
@@ -68,6 +69,9 @@ _TO_THE_MODEL = {
     "tool.arguments_not_json": "The tool was not run: its arguments are not valid JSON.",
     "tool.arguments_invalid": "The tool was not run: its arguments are invalid.\n{{ errors }}",
     "tool.failed": "The tool failed. {{ cause }}",
+    "tool.outcome_unknown": (
+        "The call may or may not have happened, so check before you repeat it. {{ cause }}"
+    ),
     "tool.workflow_stopped": "The workflow stopped with {{ reason }}. {{ cause }}",
     "tool.cut": "{{ text }}\n[Cut here. The whole text has {{ length }} characters.]",
     "guard.withheld_name": "(withheld)",

@@ -13,6 +13,9 @@ import { applyOutputGuards, foundAt, has } from "./reading.ts";
 import { type Table, takeTable } from "./rows.ts";
 import { writeTitle } from "./title.ts";
 
+// A renderer is told whether a call gave rows, and knows no other statuses.
+const STATUSES: Record<string, string> = { unknown: "error" };
+
 export async function makeReport(
   frame: Frame,
   flow: ReportFlow,
@@ -56,7 +59,10 @@ function provenance(
   const sources = new Map(flow.rows.sources.map((name) => [frame.qualified(name), name]));
   const evidence = frame.ledger.toolsUsed
     .filter((use) => sources.has(use.name) && use.status !== "invalid")
-    .map((use) => ({ tool: sources.get(use.name) as string, status: use.status }));
+    .map((use) => ({
+      tool: sources.get(use.name) as string,
+      status: STATUSES[use.status] ?? use.status,
+    }));
   return {
     category: flow.category,
     generatedAt: frame.run.facts.now ?? null,

@@ -24,11 +24,15 @@ class Refusal(NamedTuple):
 
 
 class Admitted(NamedTuple):
-    """A call that may run, with its step and its arguments after redaction."""
+    """A call that may run, with its step and its arguments after redaction.
+
+    `repeats` is the step of the same call, made earlier with an unknown outcome.
+    """
 
     call: Call
     arguments: Json
     step: str
+    repeats: str | None = None
 
 
 Admission: TypeAlias = Admitted | Refusal

@@ -13,8 +13,9 @@ from ..endings import Stop
 from ..frame import Call, Evidence, Frame
 from ..guards import denying_guard, redacted
 from .admission import Admission, Admitted, Refusal, admit
-from .outcome import Outcome
+from .outcome import Outcome, withheld
 from .registry import call_tool
+from .repeats import claim_unsettled, note_unsettled
 
 
 async def run_batch(frame: Frame, calls: list[Call | Refusal]) -> list[Outcome] | Stop:
@@ -51,11 +52,7 @@ def _groups(admissions: list[Admission]) -> list[list[Admission]]:
 
 
 async def _run_group(frame: Frame, group: list[Admission]) -> list[Outcome] | Stop:
-    for admission in group:
-        if isinstance(admission, Admitted):
-            name = frame.qualified(admission.call.tool["name"])
-            arguments = None if frame.is_renderer(admission.call) else admission.arguments
-            frame.emit({"type": "tool_call", "name": name, "args": arguments})
+    group = [_begin(frame, each) if isinstance(each, Admitted) else each for each in group]
     branches = frame.fork([each.step if isinstance(each, Admitted) else "" for each in group])
     performed = await asyncio.gather(*map(_perform, branches, group))
     outcomes = []
@@ -70,12 +67,18 @@ async def _run_group(frame: Frame, group: list[Admission]) -> list[Outcome] | St
     return spend_tool_calls(frame, 0) or outcomes
 
 
+def _begin(frame: Frame, admitted: Admitted) -> Admitted:
+    name = frame.qualified(admitted.call.tool["name"])
+    arguments = None if frame.is_renderer(admitted.call) else admitted.arguments
+    frame.emit({"type": "tool_call", "name": name, "args": arguments})
+    return claim_unsettled(frame, admitted)
+
+
 async def _perform(branch: Frame, admission: Admission) -> Outcome:
     if isinstance(admission, Refusal):
         return admission.outcome
-    tool = admission.call.tool
-    work = call_tool(branch, admission.step, tool, admission.arguments)
-    return await tool_span(branch.qualified(tool["name"]), work)
+    name = branch.qualified(admission.call.tool["name"])
+    return await tool_span(name, call_tool(branch, admission))
 
 
 def _screened(frame: Frame, admission: Admission, outcome: Outcome) -> Outcome:
@@ -87,7 +90,7 @@ def _screened(frame: Frame, admission: Admission, outcome: Outcome) -> Outcome:
     call = admission.call._replace(named_guards_only=is_ok and frame.is_renderer(admission.call))
     shown = outcome.value if is_ok else outcome.message
     if denying_guard(frame, "tool_result", shown, call):
-        return Outcome("blocked", None, frame.wording.say("guard.tool_result"))
+        return withheld(frame, outcome)
     shown = redacted(frame, "tool_result", shown, call)
     return outcome._replace(value=shown) if is_ok else outcome._replace(message=as_text(shown))
 
@@ -98,6 +101,8 @@ def _record(branch: Frame, admission: Admission, outcome: Outcome) -> None:
     # A call is listed before the calls that were made inside it.
     branch.ledger.tools_used.insert(0, ToolUse(name=name, status=outcome.status))
     branch.emit({"type": "tool_result", "name": name, "status": outcome.status})
+    if isinstance(admission, Admitted):
+        note_unsettled(branch, admission, outcome.status)
     if outcome.status != "ok":
         log(f"{name} ({outcome.status}): {outcome.message}")
     elif isinstance(admission, Admitted):

@@ -20,6 +20,7 @@ _STATUSES: dict[str, ToolStatus] = {
     "address_private": "blocked",
     "host_unlisted": "blocked",
     "behind_proxy": "blocked",
+    "outcome_unknown": "unknown",
 }
 
 
@@ -38,7 +39,20 @@ class Outcome(NamedTuple):
 
 def failure(frame: Frame, cause: Fault) -> Outcome:
     """The outcome of a call that met a fault."""
-    message = frame.wording.say("tool.failed", cause=frame.wording.fault(cause))
-    return Outcome(
-        _STATUSES.get(cause["fault"], "error"), None, message, halt(cause, frame.wording)
-    )
+    status = "unknown" if cause["detail"].get("sent") else _STATUSES.get(cause["fault"], "error")
+    key = "tool.outcome_unknown" if tells_unknown(frame, status) else "tool.failed"
+    message = frame.wording.say(key, cause=frame.wording.fault(cause))
+    return Outcome(status, None, message, halt(cause, frame.wording))
+
+
+def withheld(frame: Frame, outcome: Outcome) -> Outcome:
+    """The outcome of a call whose result or message a guard denies. An unknown one stays so."""
+    message = frame.wording.say("guard.tool_result")
+    if tells_unknown(frame, outcome.status):
+        message = frame.wording.say("tool.outcome_unknown", cause=message)
+    return Outcome("unknown" if outcome.status == "unknown" else "blocked", None, message)
+
+
+def tells_unknown(frame: Frame, status: ToolStatus) -> bool:
+    """Whether the message says that the outcome is unknown. Revision 1 has no words for it."""
+    return status == "unknown" and frame.run.snapshot.revision >= 2

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from ...spec import Tool
-from ...values.json import Json
 from ..frame import Frame
+from .admission import Admitted
 from .http import call_http
 from .mcp import call_mcp
 from .outcome import Outcome
@@ -13,13 +12,14 @@ from .render import call_render
 from .workflow import call_workflow
 
 
-async def call_tool(frame: Frame, step: str, tool: Tool, arguments: Json) -> Outcome:
-    """Makes an admitted call. `frame` is a branch of its own, whose steps lie inside `step`."""
+async def call_tool(frame: Frame, admitted: Admitted) -> Outcome:
+    """Makes an admitted call. `frame` is a branch of its own, whose steps lie inside the call's."""
+    tool, arguments, step = admitted.call.tool, admitted.arguments, admitted.step
     writes = not tool["read_only"]
     scope = {"$": arguments, "run": frame.run.facts}
     match tool["call_kind"]:
         case "http":
-            return await call_http(frame, step, tool["call_spec"], scope, writes)
+            return await call_http(frame, step, tool["call_spec"], scope, writes, admitted.repeats)
         case "rag":
             return await call_rag(frame, step, tool["call_spec"], scope)
         case "mcp":

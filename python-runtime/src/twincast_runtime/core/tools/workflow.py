@@ -6,9 +6,9 @@ from ...protocol.result import ToolStatus
 from ...spec import WorkflowCall
 from ...values.fields import value_at
 from ...values.json import Json
-from ..endings import Answer
+from ..endings import Answer, Stop
 from ..frame import Frame
-from .outcome import Outcome
+from .outcome import Outcome, tells_unknown
 
 _BLOCKING = ("policy_blocked", "approval_required")
 
@@ -19,7 +19,15 @@ async def call_workflow(frame: Frame, name: str, call: WorkflowCall, arguments: 
     frame.ledger.absorb(child.ledger)
     if isinstance(ending, Answer):
         return Outcome("ok", ending.value, artifacts=child.artifacts)
+    status = _status(child, ending)
     message = frame.wording.say("tool.workflow_stopped", reason=ending.reason, cause=ending.message)
+    if tells_unknown(frame, status):
+        message = frame.wording.say("tool.outcome_unknown", cause=message)
     stop = ending if ending.depth < child.depth else None
-    status: ToolStatus = "blocked" if ending.reason in _BLOCKING else "error"
     return Outcome(status, None, message, stop)
+
+
+def _status(child: Frame, stop: Stop) -> ToolStatus:
+    if any(child.ledger.unsettled.values()):
+        return "unknown"
+    return "blocked" if stop.reason in _BLOCKING else "error"

@@ -15,6 +15,9 @@ from .reading import apply_output_guards, found_at, has
 from .rows import Table, take_table
 from .title import write_title
 
+# A renderer is told whether a call gave rows, and knows no other statuses.
+_STATUSES = {"unknown": "error"}
+
 
 async def make_report(
     frame: Frame, flow: ReportFlow, dialogue: Dialogue, request: str, answer: Answer
@@ -57,7 +60,7 @@ def _provenance(
 ) -> dict[str, Json]:
     sources = {frame.qualified(name): name for name in flow["rows"]["sources"]}
     evidence: list[Json] = [
-        {"tool": sources[use.name], "status": use.status}
+        {"tool": sources[use.name], "status": _STATUSES.get(use.status, use.status)}
         for use in frame.ledger.tools_used
         if use.name in sources and use.status != "invalid"
     ]

@@ -1,0 +1,103 @@
+"""Writes whose outcome is not known, and writes that never left."""
+
+import pytest
+
+NOTE = {"call": {"send_note": {"to": "Kim", "text": "Hello"}}}
+PAYOUT = {"call": {"payouts": {"input": [{"to": "Kim", "amount": 1}]}}}
+LOST = [{"fault": "reset"}, {"text": "sent", "fault": "truncate"}, {"status": 502}, {"status": 504}]
+
+
+def statuses(result):
+    return [use["status"] for use in result["tools_used"]]
+
+
+def keys(playback, tool):
+    return [
+        request.headers["idempotency-key"]
+        for step, attempts in playback.requests.items()
+        if f".tool.{tool}." in step.rpartition("/")[2]
+        for request in attempts
+    ]
+
+
+def run(desk, api, model, tools, **options):
+    with desk.play({"input": "Go.", "model": [*model, {"say": "Done."}], "tools": tools}) as played:
+        return api.run("Go.", **options), played
+
+
+@pytest.mark.parametrize("reply", LOST)
+def test_a_lost_reply_is_told_as_unknown_and_the_repeat_carries_the_same_key(desk, api, reply):
+    result, playback = run(desk, api, [NOTE, NOTE], {"send_note": [reply, {"text": "sent"}]})
+    assert statuses(result) == ["unknown", "ok"]
+    assert {"type": "tool_result", "name": "send_note", "status": "unknown"} in result["events"]
+    assert b"may or may not have happened" in playback.requests["3.model.2"][0].body
+    first, second = keys(playback, "send_note")
+    assert first == second
+
+
+@pytest.mark.parametrize(
+    ("reply", "status"), [({"text": "sent"}, "ok"), ({"status": 400}, "error")]
+)
+def test_after_an_answer_the_same_call_is_a_new_write(desk, api, reply, status):
+    result, playback = run(desk, api, [NOTE, NOTE], {"send_note": [reply, {"text": "sent"}]})
+    assert statuses(result) == [status, "ok"]
+    assert len(set(keys(playback, "send_note"))) == 2
+
+
+def test_another_call_of_the_tool_is_a_new_write(desk, api):
+    other = {"call": {"send_note": {"to": "Lee", "text": "Hello"}}}
+    _, playback = run(desk, api, [NOTE, other], {"send_note": [LOST[0], {"text": "sent"}]})
+    assert len(set(keys(playback, "send_note"))) == 2
+
+
+def test_a_read_whose_reply_is_lost_has_failed(desk, api):
+    result, _ = run(desk, api, [{"call": {"get_order": {"id": "A-1"}}}], {"get_order": LOST[2]})
+    assert statuses(result) == ["error"]
+
+
+def test_a_second_use_of_a_sub_workflow_repeats_its_write_with_the_same_key(desk, api):
+    paid = {"pay": {"text": "paid"}, "close_books": {"text": "closed"}}
+    uses = [{"tools": {"pay": LOST[0]}}, {"tools": paid}]
+    result, playback = run(desk, api, [PAYOUT, PAYOUT], {"payouts": uses})
+    assert statuses(result) == ["unknown", "unknown", "blocked", "ok", "ok", "ok"]
+    first, second = keys(playback, "pay")
+    assert first == second
+
+
+def test_the_key_of_a_repeat_outlives_a_pause(desk, api, other, journal):
+    to_all = {"call": {"send_note": {"to": "everyone", "text": "Hello"}}}
+    scenario = {
+        "input": "Go.",
+        "model": [to_all, to_all, {"say": "Done."}],
+        "tools": {"send_note": [LOST[0], {"text": "sent"}]},
+    }
+    with desk.play(scenario) as playback:
+        paused = api.run("Go.", journal=journal, answers=[True, None])
+        result = other.resume(journal, approve=True)
+    assert "send_note may have happened" in paused["error"]["message"]
+    assert statuses(result) == ["unknown", "ok"]
+    first, second = keys(playback, "send_note")
+    assert first == second
+
+
+def test_a_run_cancelled_before_its_write_has_left_goes_on(desk, api, other, refund, journal):
+    with desk.play(refund) as playback:
+        stopped = api.run(refund["input"], journal=journal, answers=[True], cancel_at="refund")
+        assert keys(playback, "refund") == []
+        resumed = other.resume(journal)
+    assert (stopped["stop_reason"], statuses(stopped)) == ("cancelled", ["ok", "error"])
+    assert (resumed["stop_reason"], statuses(resumed)) == ("completed", ["ok", "ok"])
+    assert len(keys(playback, "refund")) == 1
+
+
+def test_a_run_cancelled_during_its_write_says_so_and_does_not_send_it_again(
+    desk, api, other, refund, journal
+):
+    refund["tools"]["refund"] = {"fault": "cancel"}
+    with desk.play(refund, api.cancel) as playback:
+        stopped = api.run(refund["input"], journal=journal, answers=[True])
+        resumed = other.resume(journal)
+    assert (stopped["stop_reason"], statuses(stopped)) == ("cancelled", ["ok", "unknown"])
+    assert "refund may have happened" in stopped["error"]["message"]
+    assert (resumed["stop_reason"], statuses(resumed)) == ("outcome_unknown", ["ok", "unknown"])
+    assert len(keys(playback, "refund")) == 1
