@@ -165,7 +165,7 @@ export class Pipeline<Input = Json, Output = Json> {
     options: RunOptions | ResumeOptions,
   ): Promise<Result<Output>> {
     const values = this.#variables(options.env);
-    this.#connections ??= new Connections(this.#environ);
+    this.#connections ??= new Connections(this.#environ, undefined, this.#snapshot.revision);
     const secrets = this.#connections.secrets(this.#secretValues(values));
     const world = this.#world(this.#connections, values, secrets, recording.opening, options);
     const journal = new Journal(recording, world, sink);

@@ -153,8 +153,9 @@ def run_waves(service, python_world, node_world):
     """Names resolve to the service or to nothing, so no request can leave the machine."""
 
     def run(waves, *script, base=None, tls=False, environ=(), interrupted=False, **options):
+        opened = f"127.0.0.1:{service.port},get_order=127.0.0.1:{service.port}"
         settings = {
-            "environ": {"TWINCAST_ALLOW_LOCAL": f"127.0.0.1:{service.port}", **dict(environ)},
+            "environ": {"TWINCAST_ALLOW_LOCAL": opened, **dict(environ)},
             "values": {"BASE": base or f"http://127.0.0.1:{service.port}/", "TOKEN": SECRET},
             "secrets": [SECRET],
             "limit": LIMIT,

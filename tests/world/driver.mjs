@@ -20,9 +20,12 @@ function show(parsed) {
   return parsed && `${parsed.origin.scheme}://${url.hostHeader(parsed.origin)}${parsed.target}`;
 }
 
-function route(environ, text, reach = "guarded", hosts = []) {
+function route(environ, text, reach = "guarded", hosts = [], revision = 2) {
   const delivery = { source: "get_order", reach, hosts };
-  return new Connections(environ).http.routes.route(url.parseUrl(text).origin, delivery);
+  return new Connections(environ, undefined, revision).http.routes.route(
+    url.parseUrl(text).origin,
+    delivery,
+  );
 }
 
 function describeRoute(environ, text) {
@@ -35,7 +38,8 @@ function describeRoute(environ, text) {
 }
 
 function permit(text, options) {
-  const { origin, proxy, rule } = route(options.environ ?? {}, text, options.reach, options.hosts);
+  const { environ = {}, reach, hosts, revision } = options;
+  const { origin, proxy, rule } = route(environ, text, reach, hosts, revision);
   if (proxy === null)
     return address.permittedAddresses(origin, rule, resolver(options.names ?? {}));
   address.checkHost(origin, rule);

@@ -28,9 +28,11 @@ def show(parsed):
     return parsed and f"{parsed.origin.scheme}://{url.host_header(parsed.origin)}{parsed.target}"
 
 
-def route(environ, text, reach="guarded", hosts=()):
+def route(environ, text, reach="guarded", hosts=(), revision=2):
     delivery = {"source": "get_order", "reach": reach, "hosts": hosts}
-    return Connections(environ).http.routes.route(url.parse_url(text).origin, delivery)
+    return Connections(environ, None, revision).http.routes.route(
+        url.parse_url(text).origin, delivery
+    )
 
 
 def describe_route(environ, text):
@@ -43,9 +45,8 @@ def describe_route(environ, text):
 
 
 async def permit(text, options):
-    origin, proxy, rule = route(
-        options.get("environ", {}), text, options.get("reach", "guarded"), options.get("hosts", [])
-    )
+    chosen = {name: options[name] for name in ("reach", "hosts", "revision") if name in options}
+    origin, proxy, rule = route(options.get("environ", {}), text, **chosen)
     if proxy is None:
         return await address.permitted_addresses(origin, rule, resolver(options.get("names", {})))
     address.check_host(origin, rule)

@@ -19,7 +19,7 @@ def test_a_redirect_must_stay_on_the_list(run, service):
 
 def test_a_redirect_meets_the_address_rule(run, service):
     moved = response(status=302, location=f"http://other.test:{service.port}/")
-    opened = {"TWINCAST_ALLOW_LOCAL": f"orders.test:{service.port}"}
+    opened = {"TWINCAST_ALLOW_LOCAL": f"get_order=orders.test:{service.port}"}
     base = f"http://orders.test:{service.port}"
     reply = run(tool(reach="public"), moved, base=base, environ=opened)
     assert (reply, len(service.requests)) == (fault("address_local"), 1)

@@ -1,6 +1,7 @@
 /** What outlives a run: the clock's setting, the HTTP client and the open MCP servers. */
 
 import { debugging } from "../debug.ts";
+import { REVISION } from "../snapshot.ts";
 import { formatTime, readFixedTime } from "./clock.ts";
 import type { Resolver } from "./http/address.ts";
 import { HttpClient } from "./http/client.ts";
@@ -15,8 +16,8 @@ export class Connections {
   readonly #environ: Environment;
   #sessions: Promise<Sessions> | undefined;
 
-  constructor(environ: Environment, resolve?: Resolver) {
-    this.http = new HttpClient(environ, resolve);
+  constructor(environ: Environment, resolve?: Resolver, revision = REVISION) {
+    this.http = new HttpClient(environ, resolve, revision);
     this.#fixedTime = readFixedTime(environ);
     this.#environ = environ;
   }

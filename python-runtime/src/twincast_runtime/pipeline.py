@@ -90,7 +90,7 @@ class Pipeline(Generic[Input, Output]):
         self._snapshot = snapshot
         self._environ = environ
         self._conversations = conversations or ConversationFiles(environ)
-        self._connections = ConnectionsByLoop(lambda: Connections(environ))
+        self._connections = ConnectionsByLoop(lambda: Connections(environ, None, snapshot.revision))
 
     def run(self, input: Input, **options: Unpack[RunOptions]) -> Result[Output]:
         """Runs the workflow once, like `arun`, but blocks. Callbacks run on another thread."""

@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { UsageError } from "../../errors.ts";
+import { REVISION } from "../../snapshot.ts";
 import type { Delivery } from "../../spec/index.ts";
 import type { Secrets } from "../secrets.ts";
 import { type Environment, readVariable } from "../variables.ts";
@@ -21,8 +22,8 @@ export class HttpClient {
   readonly #authorizer: Authorizer;
   #transport: Transport | undefined;
 
-  constructor(environ: Environment, resolve?: Resolver) {
-    this.routes = new Routes(environ);
+  constructor(environ: Environment, resolve?: Resolver, revision = REVISION) {
+    this.routes = new Routes(environ, revision);
     this.#certificates = readCertificates(environ);
     this.#resolve = resolve;
     this.#authorizer = new Authorizer(this.routes, this.send.bind(this));

@@ -1,6 +1,7 @@
 /** Where a request goes: the operator's reroutes, proxies and opened loopback ports. */
 
 import { UsageError } from "../../errors.ts";
+import { REVISION } from "../../snapshot.ts";
 import type { Delivery } from "../../spec/index.ts";
 import { type Origin, parseAuthority, parseBase } from "../../values/url.ts";
 import { Failure } from "../failure.ts";
@@ -22,23 +23,28 @@ export type Proxy = { origin: Origin; authorization: string | null };
 /** How a request travels: its origin after any reroute, its proxy and its address rule. */
 export type Route = { origin: Origin; proxy: Proxy | null; rule: Rule };
 
+/** An entry of `TWINCAST_ALLOW_LOCAL`. `tool` is empty unless it names one with `hosts`. */
+type Opening = { tool: string; host: string; port: number };
+
 /** Chooses each request's route, from settings that it reads once. */
 export class Routes {
-  readonly #local: [string, number][];
+  readonly #openings: Opening[];
+  readonly #revision: number;
   readonly #reroutes: Map<string, Origin>;
   readonly #proxies: Record<Origin["scheme"], Proxy | null>;
   readonly #exemptions: string[];
 
-  constructor(environ: Environment) {
-    this.#local = readLocal(environ);
+  constructor(environ: Environment, revision = REVISION) {
+    this.#openings = readLocal(environ);
+    this.#revision = revision;
     this.#reroutes = readReroutes(environ);
     this.#proxies = { http: readProxy(environ, "http"), https: readProxy(environ, "https") };
     this.#exemptions = entries(environ, spelling(environ, "no_proxy"));
   }
 
   route(declared: Origin, delivery: Delivery): Route {
-    const rule = { reach: delivery.reach, local: this.#local };
-    if (rule.reach === "public") return this.#publicRoute(declared, delivery, rule);
+    if (delivery.reach === "public") return this.#publicRoute(declared, delivery);
+    const rule = { reach: delivery.reach, local: this.#local([""]) };
     const origin = this.#reroutes.get(delivery.source) ?? declared;
     return { origin, proxy: this.#proxy(origin), rule };
   }
@@ -48,7 +54,11 @@ export class Routes {
     return Object.values(this.#proxies).flatMap((proxy) => proxy?.authorization ?? []);
   }
 
-  #publicRoute(chosen: Origin, delivery: Delivery, rule: Rule): Route {
+  #publicRoute(chosen: Origin, delivery: Delivery): Route {
+    // A port that is open for a fixed URL is not open for any path that a model may choose.
+    // Snapshots of the first revision were promised otherwise.
+    const tools = this.#revision === 1 ? [delivery.source, ""] : [delivery.source];
+    const rule: Rule = { reach: "public", local: this.#local(tools) };
     if (delivery.hosts.length > 0 && !isListed(chosen.host, delivery.hosts)) {
       throw new Failure("host_unlisted", { hosts: delivery.hosts.join(", ") });
     }
@@ -56,10 +66,16 @@ export class Routes {
     if (moved !== undefined) {
       // The operator chose this origin, so it may be private or lie behind a proxy.
       checkHost(chosen, rule);
-      return { origin: moved, proxy: this.#proxy(moved), rule: { ...rule, reach: "guarded" } };
+      const guarded: Rule = { reach: "guarded", local: this.#local([""]) };
+      return { origin: moved, proxy: this.#proxy(moved), rule: guarded };
     }
     if (this.#proxy(chosen) !== null) throw new Failure("behind_proxy");
     return { origin: chosen, proxy: null, rule };
+  }
+
+  #local(tools: string[]): [string, number][] {
+    const opened = this.#openings.filter(({ tool }) => tools.includes(tool));
+    return opened.map(({ host, port }) => [host, port]);
   }
 
   #proxy(origin: Origin): Proxy | null {
@@ -79,17 +95,18 @@ function spelling(environ: Environment, name: string): string {
   return readVariable(environ, name) ? name : name.toUpperCase();
 }
 
-function readLocal(environ: Environment): [string, number][] {
-  const local: [string, number][] = [];
+function readLocal(environ: Environment): Opening[] {
+  const local: Opening[] = [];
   for (const [index, entry] of entries(environ, "TWINCAST_ALLOW_LOCAL").entries()) {
-    const [host, port] = parseAuthority(entry) ?? [null, null];
-    if (host === null || port === null) {
+    const at = entry.lastIndexOf("=");
+    const [host, port] = parseAuthority(entry.slice(at + 1)) ?? [null, null];
+    if (host === null || port === null || entry.startsWith("=")) {
       throw new UsageError(
         `Entry ${index + 1} of TWINCAST_ALLOW_LOCAL is not host:port. ` +
           "Write it like 127.0.0.1:8080,localhost:9000.",
       );
     }
-    local.push([host, port]);
+    local.push({ tool: entry.slice(0, Math.max(at, 0)), host, port });
   }
   return local;
 }

@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
 from ..debug import debugging
+from ..snapshot import REVISION
 from .clock import format_time, read_fixed_time
 from .http.address import Resolver
 from .http.client import HttpClient
@@ -20,8 +21,10 @@ if TYPE_CHECKING:
 class Connections:
     """All that the runs of one event loop share. `resolve` replaces the system's name look-up."""
 
-    def __init__(self, environ: Mapping[str, str], resolve: Resolver | None = None) -> None:
-        self.http = HttpClient(environ, resolve)
+    def __init__(
+        self, environ: Mapping[str, str], resolve: Resolver | None = None, revision: int = REVISION
+    ) -> None:
+        self.http = HttpClient(environ, resolve, revision)
         self._fixed_time = read_fixed_time(environ)
         self._environ = environ
         self._sessions: Sessions | None = None

@@ -6,7 +6,8 @@ FAULTS = {
     "address_refused": "The service's address is one that tools may not reach.",
     "address_local": (
         "The service's address is on this machine, which tools may not reach. "
-        "The operator can allow it with TWINCAST_ALLOW_LOCAL=host:port."
+        "The operator can allow it with TWINCAST_ALLOW_LOCAL=host:port, "
+        "or with TWINCAST_ALLOW_LOCAL=TOOL=host:port if the tool has `hosts`."
     ),
     "address_private": "The address is private, and this tool reaches only public ones.",
     "host_unlisted": "This tool reaches only these hosts: {{ hosts }}.",

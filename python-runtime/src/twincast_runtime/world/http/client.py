@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from ...errors import UsageError
+from ...snapshot import REVISION
 from ...spec import Delivery
 from ..secrets import Secrets
 from ..variables import read_variable
@@ -24,8 +25,10 @@ _CERTIFICATE = re.compile(rb"-----BEGIN CERTIFICATE-----[A-Za-z0-9+/=\s]+-----EN
 class HttpClient:
     """Sends single requests, on one event loop. `resolve` replaces the system's name look-up."""
 
-    def __init__(self, environ: Mapping[str, str], resolve: Resolver | None = None) -> None:
-        self.routes = Routes(environ)
+    def __init__(
+        self, environ: Mapping[str, str], resolve: Resolver | None = None, revision: int = REVISION
+    ) -> None:
+        self.routes = Routes(environ, revision)
         self._certificates = _read_certificates(environ)
         self._resolve = resolve
         self._authorizer = Authorizer(self.routes, self.send)

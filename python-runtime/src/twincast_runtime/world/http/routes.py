@@ -9,6 +9,7 @@ from typing import NamedTuple
 from urllib.parse import unquote_to_bytes
 
 from ...errors import UsageError
+from ...snapshot import REVISION
 from ...spec import Delivery
 from ...values.url import Origin, parse_authority, parse_base
 from ..failure import Failure
@@ -31,19 +32,28 @@ class Route(NamedTuple):
     rule: Rule
 
 
+class _Opening(NamedTuple):
+    """An entry of `TWINCAST_ALLOW_LOCAL`. `tool` is empty unless it names one with `hosts`."""
+
+    tool: str
+    host: str
+    port: int
+
+
 class Routes:
     """Chooses each request's route, from settings that it reads once."""
 
-    def __init__(self, environ: Mapping[str, str]) -> None:
-        self._local = _read_local(environ)
+    def __init__(self, environ: Mapping[str, str], revision: int = REVISION) -> None:
+        self._openings = _read_local(environ)
+        self._revision = revision
         self._reroutes = _read_reroutes(environ)
         self._proxies = {scheme: _read_proxy(environ, scheme) for scheme in ("http", "https")}
         self._exemptions = _entries(environ, _spelling(environ, "no_proxy"))
 
     def route(self, declared: Origin, delivery: Delivery) -> Route:
-        rule = Rule(delivery["reach"], self._local)
-        if rule.reach == "public":
-            return self._public_route(declared, delivery, rule)
+        if delivery["reach"] == "public":
+            return self._public_route(declared, delivery)
+        rule = Rule(delivery["reach"], self._local([""]))
         origin = self._reroutes.get(delivery["source"], declared)
         return Route(origin, self._proxy(origin), rule)
 
@@ -53,17 +63,24 @@ class Routes:
             proxy.authorization for proxy in self._proxies.values() if proxy and proxy.authorization
         ]
 
-    def _public_route(self, chosen: Origin, delivery: Delivery, rule: Rule) -> Route:
+    def _public_route(self, chosen: Origin, delivery: Delivery) -> Route:
+        # A port that is open for a fixed URL is not open for any path that a model may choose.
+        # Snapshots of the first revision were promised otherwise.
+        tools = [delivery["source"], ""] if self._revision == 1 else [delivery["source"]]
+        rule = Rule("public", self._local(tools))
         if delivery["hosts"] and not is_listed(chosen.host, delivery["hosts"]):
             raise Failure("host_unlisted", hosts=", ".join(delivery["hosts"]))
         moved = self._reroutes.get(delivery["source"])
         if moved is not None:
             # The operator chose this origin, so it may be private or lie behind a proxy.
             check_host(chosen, rule)
-            return Route(moved, self._proxy(moved), Rule("guarded", self._local))
+            return Route(moved, self._proxy(moved), Rule("guarded", self._local([""])))
         if self._proxy(chosen) is not None:
             raise Failure("behind_proxy")
         return Route(chosen, None, rule)
+
+    def _local(self, tools: list[str]) -> list[tuple[str, int]]:
+        return [(host, port) for tool, host, port in self._openings if tool in tools]
 
     def _proxy(self, origin: Origin) -> Proxy | None:
         # To a proxy, loopback would mean its own machine.
@@ -83,16 +100,17 @@ def _spelling(environ: Mapping[str, str], name: str) -> str:
     return name if read_variable(environ, name) else name.upper()
 
 
-def _read_local(environ: Mapping[str, str]) -> list[tuple[str, int]]:
-    local: list[tuple[str, int]] = []
+def _read_local(environ: Mapping[str, str]) -> list[_Opening]:
+    local: list[_Opening] = []
     for number, entry in enumerate(_entries(environ, "TWINCAST_ALLOW_LOCAL"), start=1):
-        host, port = parse_authority(entry) or (None, None)
-        if host is None or port is None:
+        tool, _, address = entry.rpartition("=")
+        host, port = parse_authority(address) or (None, None)
+        if host is None or port is None or entry.startswith("="):
             raise UsageError(
                 f"Entry {number} of TWINCAST_ALLOW_LOCAL is not host:port. "
                 "Write it like 127.0.0.1:8080,localhost:9000."
             )
-        local.append((host, port))
+        local.append(_Opening(tool, host, port))
     return local
 
 

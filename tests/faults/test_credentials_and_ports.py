@@ -1,13 +1,14 @@
-"""Services that quote a part of a secret, and a proxy that quotes its own credential."""
+"""Services and a proxy that quote a credential, and a model that asks for a local port."""
 
 import base64
 import html
 import json
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
-from faults.servers import PATIENCE
+from faults.servers import PATIENCE, told
 from faults.service import Handler, Service
 from support.loopback import in_background
 from support.packages import ENGINES, installed_packages
@@ -67,10 +68,20 @@ def quoting():
         yield server
 
 
+@pytest.fixture(scope="module")
+def installed(request, tmp_path_factory):
+    """The packages of a snapshot of today's revision, or of the one that the test asks for."""
+    folder = Path(__file__).with_name("quoted")
+    with pytest.MonkeyPatch.context() as patch:
+        if hasattr(request, "param"):
+            patch.setattr("twincast.freeze.spec.REVISION", request.param)
+            folder = shutil.copytree(folder, tmp_path_factory.mktemp("revision") / "quoted")
+        return installed_packages(folder).installed
+
+
 @pytest.fixture
-def run(quoting, engine):
+def run(installed, quoting, engine):
     """Calls the API. The result on standard output comes with the run's events."""
-    installed = installed_packages(Path(__file__).with_name("quoted")).installed
     names = installed.package
     command = {
         "python": [installed.python, DRIVERS / "driver.py", names["module"]],
@@ -115,3 +126,18 @@ def test_a_quoted_credential_reaches_no_model_journal_event_or_log(run, quoting,
     for place in (journal.read_text(encoding="utf-8"), finished.stdout, finished.stderr):
         assert "Denied: [secret]" in place
         assert MARK.lower() not in place.lower()
+
+
+def test_a_model_reaches_a_local_port_only_if_it_is_opened_for_its_tool(run, quoting):
+    calls = [["page", {"url": f"http://{quoting.address}/services"}]]
+    status, text = told(json.loads(run(calls).stdout))
+    assert (status, quoting.paths) == ("blocked", [])
+    assert "TWINCAST_ALLOW_LOCAL=TOOL=host:port" in text
+    run(calls, TWINCAST_ALLOW_LOCAL=f"page={quoting.address}")
+    assert quoting.paths == ["/services"]
+
+
+@pytest.mark.parametrize("installed", [1], indirect=True)
+def test_a_snapshot_of_the_first_revision_still_reaches_every_opened_port(run, quoting):
+    run([["page", {"url": f"http://{quoting.address}/services"}]])
+    assert quoting.paths == ["/services"]
