@@ -4,6 +4,8 @@
  * A fault is a fixed code, so that both engines give the same result. What really went wrong is
  * written here instead, at the place where it is dropped. Every line passes through the `scrub` of
  * the work that it belongs to, and outside such work nothing is written.
+ *
+ * Only an exception that nobody foresaw is reported whether the log is on or not.
  */
 
 import type { AsyncLocalStorage } from "node:async_hooks";
@@ -41,26 +43,45 @@ export function isDebugging(): boolean {
   return storage?.getStore() !== undefined;
 }
 
-/** Writes one line. It is scrubbed before it is cut, or half of a secret could stay. */
+/** Writes one line. */
 export function log(text: string): void {
   const current = storage?.getStore();
   if (current === undefined) return;
-  let shown = current.scrub(text);
-  if (length(shown) > MOST_CHARACTERS) shown = `${cut(shown, MOST_CHARACTERS)}...`;
   // A failed write is also emitted as an event, which ends the process unless someone listens.
   if (process.stderr.listenerCount("error") === 0) process.stderr.on("error", () => {});
-  process.stderr.write(`${printable(`twincast ${current.label}: ${shown}`)}\n`);
+  process.stderr.write(`${line(current, text)}\n`);
 }
 
 /** Writes what failed, with the error and those that led to it. */
-export function logCause(what: string, first: unknown): void {
-  const causes: string[] = [];
+export function logCause(what: string, error: unknown): void {
+  if (isDebugging()) log(`${what}: ${causes(error)}`);
+}
+
+/** Tells the operator of a bug. Only text is passed on, as the error may hold a secret. */
+export function reportUnexpected(label: string, error: unknown, scrub: Log["scrub"]): void {
+  const text = `unexpected error ${placeOf(error)}: ${causes(error)}`;
+  process.emitWarning(line({ label, scrub }, text), "TwincastWarning");
+}
+
+/** The text is scrubbed before it is cut, or half of a secret could stay. */
+function line(target: Log, text: string): string {
+  let shown = target.scrub(text);
+  if (length(shown) > MOST_CHARACTERS) shown = `${cut(shown, MOST_CHARACTERS)}...`;
+  return printable(`twincast ${target.label}: ${shown}`);
+}
+
+function placeOf(error: unknown): string {
+  return (error as Error | undefined)?.stack?.match(/^ +(at .*)/m)?.[1] ?? "at an unknown place";
+}
+
+function causes(first: unknown): string {
+  const described: string[] = [];
   let error = first;
-  while (isDebugging() && error != null && causes.length < MOST_CAUSES) {
-    causes.push(describe(error));
+  while (error != null && described.length < MOST_CAUSES) {
+    described.push(describe(error));
     error = (error as Error).cause;
   }
-  log(`${what}: ${[...new Set(causes)].join(", from ")}`);
+  return [...new Set(described)].join(", from ");
 }
 
 function describe(error: unknown): string {

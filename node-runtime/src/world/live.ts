@@ -1,7 +1,7 @@
 /** The World of a real run. It fills variables into requests, and removes secrets from replies. */
 
 import { setMaxListeners } from "node:events";
-import { log, logCause } from "../debug.ts";
+import { log, reportUnexpected } from "../debug.ts";
 import {
   type ClockEffect,
   type Deadline,
@@ -82,7 +82,8 @@ export class LiveWorld {
       }
       if (error instanceof Failure) return error.fault;
       // The error's own text may hold a secret, and differs between the engines.
-      logCause(`unexpected error ${placeOf(error)}`, error);
+      const label = `${this.#runId.slice(0, 8)} ${effect.step}`;
+      reportUnexpected(label, error, (text) => this.#secrets.scrubStrictly(text));
       return fault("internal");
     }
   }
@@ -189,8 +190,4 @@ export class LiveWorld {
 function logUnusable(kind: string, text: string): void {
   const shown = kind === "text/event-stream" ? `${length(text)} characters` : text;
   log(`the model replied with ${kind || "no content type"}: ${shown}`);
-}
-
-function placeOf(error: unknown): string {
-  return (error as Error | undefined)?.stack?.match(/^ +(at .*)/m)?.[1] ?? "at an unknown place";
 }

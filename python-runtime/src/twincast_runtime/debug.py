@@ -3,12 +3,16 @@
 A fault is a fixed code, so that both engines give the same result. What really went wrong is
 written here instead, at the place where it is dropped. Every line passes through the `scrub` of the
 work that it belongs to, and outside such work nothing is written.
+
+Only an exception that nobody foresaw is reported whether the log is on or not.
 """
 
 from __future__ import annotations
 
+import logging
 import os
 import re
+import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -59,14 +63,11 @@ def is_debugging() -> bool:
 
 
 def log(text: str) -> None:
-    """Writes one line. It is scrubbed before it is cut, or half of a secret could stay."""
+    """Writes one line."""
     current = _current.get()
     if current is None:
         return
-    shown = current.scrub(text)
-    if length(shown) > _MOST_CHARACTERS:
-        shown = cut(shown, _MOST_CHARACTERS) + "..."
-    line = printable(f"twincast {current.label}: {shown}") + "\n"
+    line = _line(current, text) + "\n"
     # Not through `sys.stderr`, which would keep what it could not write and fail the exit over it.
     with suppress(OSError):
         os.write(2, line.encode(errors="backslashreplace"))
@@ -74,11 +75,35 @@ def log(text: str) -> None:
 
 def log_cause(what: str, error: BaseException | None) -> None:
     """Writes what failed, with the error and those that led to it."""
+    if is_debugging():
+        log(f"{what}: {_causes(error)}")
+
+
+def report_unexpected(label: str, error: Exception, scrub: Callable[[str], str]) -> None:
+    """Tells the operator of a bug. Only text is passed on, as the exception may hold a secret."""
+    text = f"unexpected error {_place_of(error)}: {_causes(error)}"
+    logging.getLogger("twincast").error("%s", _line(_Log(label, scrub), text))
+
+
+def _line(target: _Log, text: str) -> str:
+    """The text is scrubbed before it is cut, or half of a secret could stay."""
+    shown = target.scrub(text)
+    if length(shown) > _MOST_CHARACTERS:
+        shown = cut(shown, _MOST_CHARACTERS) + "..."
+    return printable(f"twincast {target.label}: {shown}")
+
+
+def _place_of(error: Exception) -> str:
+    python_frame, line = list(traceback.walk_tb(error.__traceback__))[-1]
+    return f"at {python_frame.f_code.co_name} ({python_frame.f_code.co_filename}:{line})"
+
+
+def _causes(error: BaseException | None) -> str:
     causes: list[str] = []
-    while is_debugging() and error is not None and len(causes) < _MOST_CAUSES:
+    while error is not None and len(causes) < _MOST_CAUSES:
         causes.append(_describe(error))
         error = error.__cause__ or error.__context__
-    log(f"{what}: {', from '.join(dict.fromkeys(causes))}")
+    return ", from ".join(dict.fromkeys(causes))
 
 
 def _describe(error: BaseException) -> str:

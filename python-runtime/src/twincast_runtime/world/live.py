@@ -6,12 +6,11 @@ import asyncio
 import hashlib
 import math
 import time
-import traceback
 from collections.abc import Mapping
 from functools import partial
 from typing import TypeAlias
 
-from ..debug import log, log_cause
+from ..debug import log, report_unexpected
 from ..protocol.effects import (
     ClockEffect,
     Deadline,
@@ -82,7 +81,8 @@ class LiveWorld:
             return failure.fault
         except Exception as error:
             # The exception's own text may hold a secret, and differs between the engines.
-            log_cause(f"unexpected error {_place_of(error)}", error)
+            label = f"{self._run_id[:8]} {effect.step}"
+            report_unexpected(label, error, self._secrets.scrub_strictly)
             return fault("internal")
 
     def _is_cancelled(self) -> bool:
@@ -176,11 +176,6 @@ def _log_unusable(kind: str, text: str) -> None:
     """A stream is not quoted, since it may hold a secret in pieces too small to be recognised."""
     shown = f"{length(text)} characters" if kind == "text/event-stream" else text
     log(f"the model replied with {kind or 'no content type'}: {shown}")
-
-
-def _place_of(error: Exception) -> str:
-    python_frame, line = list(traceback.walk_tb(error.__traceback__))[-1]
-    return f"at {python_frame.f_code.co_name} ({python_frame.f_code.co_filename}:{line})"
 
 
 async def _expire_on(cancel: asyncio.Event, timeout: asyncio.Timeout) -> None:
