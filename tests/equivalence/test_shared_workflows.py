@@ -30,7 +30,7 @@ def verdicts_of(folder):
     packages = installed_packages(folder)
     scenarios = load_scenarios(packages.frozen.spec, folder / "scenarios")
     options = {"jitter": JITTERS.get(folder.name), "both_eras": folder.name in IN_BOTH_ERAS}
-    return verify_installed(packages.frozen, packages.installed, scenarios, **options)
+    return verify_installed(packages.frozen, packages.installed, scenarios, wire_seed=0, **options)
 
 
 @each_workflow

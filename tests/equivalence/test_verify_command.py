@@ -66,6 +66,7 @@ def test_equal_packages_pass_whatever_the_users_environment_holds(desk, tmp_path
     assert scenario["result"]["tools_used"] == [{"name": "get_order", "status": "ok"}]
     assert [each["generated"] for each in record["scenarios"]] == [False, True, True, True]
     assert (record["seed"], record["interpreters"]["python"]) == (7, platform.python_version())
+    assert record["wire_seed"] == 7
     assert record["coverage"]["tools"]["reached"][0]["name"] == "get_order"
     built = [path for path in dist.iterdir() if path.name != "verification.json"]
     assert record["files"] == {path.name: sha256(path) for path in built}
@@ -92,6 +93,7 @@ def test_an_engine_that_strays_fails_and_each_report_names_the_step(desk, tmp_pa
     assert f"  {difference}" in lines
     assert any('"system"' in line and '"sistem"' in line for line in lines)
     assert any(line.split()[:2] == ["FAIL", "markup"] and "differ" in line for line in lines)
+    assert "  With plain replies the runs differ too." in lines
     assert "python command" not in finished.stdout
     assert ElementTree.parse(junit).find(".//failure").get("message") == difference
     page = html.read_text(encoding="utf-8")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
@@ -21,10 +21,13 @@ from .report.describe import counted
 from .report.findings import Findings, VerifySettings
 from .report.verification import read_built_files
 from .run.environments.install import Installed, InstallError, install
+from .run.observation import Verdict
 from .run.route_run import Jitter
 from .run.runner import verify_installed
+from .run.wire import wire_seed_for
 from .scenario import Scenario
 from .scenario.load import find_scenarios, load_scenarios
+from .scenario.real_servers import real_calls
 
 Progress: TypeAlias = Callable[[str], object]
 
@@ -74,6 +77,7 @@ def _install_and_run(
 ) -> Findings:
     settings = start.settings
     jitter = Jitter(settings.jitter / 1000, settings.seed) if settings.jitter else None
+    wire_seed = wire_seed_for(frozen.spec, settings.seed)
     with tempfile.TemporaryDirectory(prefix="twincast-", ignore_cleanup_errors=True) as folder:
         progress("Installing both packages")
         try:
@@ -84,18 +88,57 @@ def _install_and_run(
         generated = _generated(frozen, written, settings)
         scenarios = {**written, **generated}
         progress(f"Running {counted(len(scenarios), 'scenario')}")
-        verdicts = verify_installed(frozen, installed, scenarios, scripted=generated, jitter=jitter)
+        verdicts = verify_installed(
+            frozen, installed, scenarios, scripted=generated, jitter=jitter, wire_seed=wire_seed
+        )
+        progress("Trying a difference with plain replies")
+        verdicts = _tried_plainly(frozen, installed, scenarios, generated, verdicts, jitter)
         progress("Shrinking a difference")
         saved = save_difference(frozen, installed, generated, verdicts, start.release.folder)
     return replace(
         start,
         interpreters=installed.versions,
+        wire_seed=wire_seed,
         scenarios=scenarios,
         written=verdicts[: len(written)],
         generated=verdicts[len(written) :],
         saved=saved,
         coverage=coverage(frozen.spec, verdicts),
     )
+
+
+def _tried_plainly(
+    frozen: Frozen,
+    installed: Installed,
+    scenarios: Mapping[str, Scenario],
+    scripted: Container[str],
+    verdicts: list[Verdict],
+    jitter: Jitter | None,
+) -> list[Verdict]:
+    """Runs the scenarios that differ again with no wire shapes, to see whether those are the cause.
+
+    One that broke a route is left out, since each hang is a long wait. So is one that may reach a
+    real server, which is promised one call from each route.
+    """
+    suspects = {
+        each.name: scenarios[each.name]
+        for each in verdicts
+        if each.wire
+        and all(problem.kind != "route" for problem in each.problems)
+        and (each.name in scripted or not _reaches_a_server(frozen, scenarios[each.name]))
+    }
+    if not suspects:
+        return verdicts
+    tried = verify_installed(frozen, installed, suspects, scripted=scripted, jitter=jitter)
+    agree = {each.name: each.packages_agree for each in tried}
+    return [
+        replace(each, wire=each.wire and each.wire._replace(is_cause=agree.get(each.name)))
+        for each in verdicts
+    ]
+
+
+def _reaches_a_server(frozen: Frozen, scenario: Scenario) -> bool:
+    return any(real_calls(frozen.spec, turn) for turn in scenario.turns())
 
 
 def _install(frozen: Frozen, start: Findings, folder: Path) -> Installed:

@@ -60,16 +60,24 @@ def save_difference(
     shrinkable = [each for each in failed if each.problems[0].kind in _SHRINKABLE]
     verdict = min(shrinkable or failed[:1], key=lambda each: _size(_keys(generated[each.name])))
     scenario, problem = generated[verdict.name], verdict.problems[0]
+    # An edit changes the shapes too, so they are left out where the failure does without them.
+    wire_seed = verdict.wire.seed if verdict.wire and verdict.wire.is_cause is not False else None
 
     def failing(candidates: Mapping[str, Scenario]) -> list[str]:
         tried = verify_installed(
-            frozen, installed, candidates, scripted=candidates, only=problem.route
+            frozen,
+            installed,
+            candidates,
+            scripted=candidates,
+            wire_seed=wire_seed,
+            only=problem.route,
         )
         return [each.name for each in tried if _fails_alike(each, problem)]
 
     if problem.kind in _SHRINKABLE:
         scenario = shrink(frozen, scenario, failing)
-    comment = f"Saved from {verdict.name}, which failed on the {problem.route} route."
+    setting = "" if wire_seed is None else f" with --seed {wire_seed}"
+    comment = f"Saved from {verdict.name}, which failed on the {problem.route} route{setting}."
     text = scenario_text(_with_no_real_server(frozen.spec, scenario), comment)
     path = folder / f"difference-{sha256(text.encode()).hexdigest()[:8]}.yaml"
     folder.mkdir(parents=True, exist_ok=True)

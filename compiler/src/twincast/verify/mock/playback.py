@@ -24,8 +24,10 @@ from ..scenario.steps import (
     workflow_at,
 )
 from ..scenario.variables import effective_values
+from .loopback import Arrival
 from .providers import WIRE_FORMATS
 from .responses import Response, mcp_response, model_response, raw_response
+from .shapes import PLAIN, Shape, choose_shape
 
 STEP_HEADER = "twincast-step"
 
@@ -79,12 +81,15 @@ class Playback:
         scenario: Scenario,
         on_cancel: Callable[[], object] | None = None,
         responder: Responder | None = None,
+        wire_seed: int | None = None,
     ) -> None:
         self.requests: dict[str, list[Received]] = {}
         self.approvals: list[Approval] = []
         self.events: list[Event] = []
         self.captured: dict[str, Reply] = {}
         """The responder's replies, by step."""
+        self.shapes: dict[tuple[str, int], Shape] = {}
+        """The replies' wire shapes, by step and attempt."""
         self.on_cancel = on_cancel
         self.abandoned = threading.Event()
         """Set when the engine hangs up on the request at which the run was cancelled."""
@@ -92,17 +97,17 @@ class Playback:
         self._spec = spec
         self._scenario = scenario
         self._responder = responder
+        self._wire_seed = wire_seed
         self._values = effective_values(spec, scenario)
         self._attempts: dict[KeyPath, int] = {}
         self._missing: dict[str, str] = {}
         self._lock = threading.Lock()
 
-    def answer(
-        self, method: str, target: str, headers: Mapping[str, str], body: bytes
-    ) -> tuple[Reply, Response]:
+    def answer(self, arrival: Arrival) -> tuple[Reply, Response, Shape]:
+        method, target, headers, body = arrival
         step = headers.get(STEP_HEADER, "(no step)")
         if step == _TOKEN_STEP:
-            return _TOKEN, raw_response(_TOKEN, {})
+            return _TOKEN, raw_response(_TOKEN, {}), PLAIN
         positions = parse_step(step)
         endpoint = endpoint_at(self._spec, positions)
         is_mcp = endpoint is not None and endpoint.kind == "mcp"
@@ -111,16 +116,23 @@ class Playback:
         request = Received(method, target, headers, declared, _tool_call(body) if is_mcp else body)
         with self._lock:
             self.requests.setdefault(step, []).append(request)
+            attempt = len(self.requests[step])
             reply = (
                 self._choose(step, positions, endpoint) if endpoint else self._unknown_step(step)
             )
 
         if is_mcp:
-            return reply, mcp_response(reply, self._values, body)
-        if endpoint and endpoint.provider and isinstance(reply, ModelReply):
+            response = mcp_response(reply, self._values, body)
+        elif endpoint and endpoint.provider and isinstance(reply, ModelReply):
             wire = WIRE_FORMATS[endpoint.provider]
-            return reply, model_response(reply, self._values, wire, body, positions[-1].ordinal)
-        return reply, raw_response(reply, self._values)
+            response = model_response(reply, self._values, wire, body, positions[-1].ordinal)
+        else:
+            response = raw_response(reply, self._values)
+        response = response.to(method)
+        if self._wire_seed is None or reply.fault:
+            return reply, response, PLAIN
+        shape = self.shapes[step, attempt] = choose_shape(self._wire_seed, step, attempt, response)
+        return reply, response, shape
 
     def approve(self, request: Mapping[str, Any] | None) -> bool:
         """Answers the next approval by step. One that the scenario lacks is denied."""

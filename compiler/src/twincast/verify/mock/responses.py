@@ -15,10 +15,17 @@ _RETRIED_STATUSES = {408, 429, *range(500, 600)}
 
 
 class Response(NamedTuple):
+    """A reply before it has a wire shape. The names of its headers are in lower case."""
+
     status: int
     headers: dict[str, str]
     body: bytes
     streamed: bool = False
+    has_body: bool = True
+
+    def to(self, method: str) -> Response:
+        """As the answer to a request: https://www.rfc-editor.org/rfc/rfc9112#section-6.3"""
+        return self._replace(has_body=method != "HEAD" and self.status not in (204, 304))
 
 
 def raw_response(reply: Reply, values: Mapping[str, str]) -> Response:

@@ -12,6 +12,12 @@ from ..run.observation import Problem, Sides, Verdict
 _CONTEXT_BEFORE = 240
 _CONTEXT_AFTER = 240
 
+_SHOWN_SHAPES = 8
+_PLAIN_OUTCOMES = {
+    True: "With plain replies the runs are equal, so a wire shape is the cause.",
+    False: "With plain replies the runs differ too.",
+}
+
 
 class Excerpt(NamedTuple):
     """One side's text around a difference."""
@@ -63,6 +69,20 @@ def how_it_ended(verdict: Verdict) -> str | None:
     if not error or not any(each.kind in ("script", "expectation") for each in verdict.problems):
         return None
     return f"The run ended with the error `{error['code']}`: {error['message']}"
+
+
+def wire_shapes(verdict: Verdict) -> str | None:
+    """The wire shapes that came last before a package's problem, and how to meet them again."""
+    if verdict.wire is None:
+        return None
+    seed, shapes, is_cause = verdict.wire
+    lines = [f"Wire shapes in play, which `--seed {seed}` repeats:"]
+    if len(shapes) > _SHOWN_SHAPES:
+        lines.append(f"  ({len(shapes) - _SHOWN_SHAPES:,} earlier ones are in verification.json)")
+    lines += [f"  {shape}" for shape in shapes[-_SHOWN_SHAPES:]]
+    if is_cause is not None:
+        lines.append(_PLAIN_OUTCOMES[is_cause])
+    return "\n".join(lines)
 
 
 def side_headings(problem: Problem) -> tuple[str, str]:

@@ -36,7 +36,8 @@ class Findings:
 
     `files` are the bytes that were tested. With an `error`, no scenario could be run.
 
-    `saved` is the file to which a difference in a generated scenario was shrunk.
+    `saved` is the file to which a difference in a generated scenario was shrunk. `wire_seed` is
+    None if every reply was plain.
     """
 
     release: Release
@@ -50,6 +51,7 @@ class Findings:
     generated: Sequence[Verdict] = ()
     coverage: Coverage | None = None
     saved: Path | None = None
+    wire_seed: int | None = None
 
     @property
     def verdicts(self) -> list[Verdict]:
@@ -70,6 +72,7 @@ class Findings:
             "seed": self.settings.seed,
             "explore": self.settings.explore,
             "jitter": self.settings.jitter,
+            "wire_seed": self.wire_seed,
             "saved": self.saved and self.saved.name,
             "coverage": self.coverage.to_json() if self.coverage else None,
             "scenarios": [
@@ -87,6 +90,7 @@ def _verdict_json(verdict: Verdict, *, generated: bool) -> dict[str, Any]:
         "requests_equal": verdict.requests_equal,
         "result": verdict.reference.result,
         "problems": [_problem_json(problem) for problem in verdict.problems],
+        "wire": verdict.wire and verdict.wire._asdict(),
     }
 
 

@@ -54,3 +54,5 @@ def _paragraphs(verdict: Verdict) -> Iterator[str]:
                 yield f"--- {heading}\n{''.join(excerpt)}"
     if ending := describe.how_it_ended(verdict):
         yield ending
+    if shapes := describe.wire_shapes(verdict):
+        yield shapes

@@ -73,6 +73,8 @@ def _print_failure(console: Console, verdict: Verdict) -> None:
         _print_problem(console, problem)
     if ending := describe.how_it_ended(verdict):
         console.print(_plain(f"  {ending}"), soft_wrap=True)
+    if shapes := describe.wire_shapes(verdict):
+        console.print(_plain(textwrap.indent(shapes, "  ")), soft_wrap=True)
 
 
 def _print_problem(console: Console, problem: Problem) -> None:

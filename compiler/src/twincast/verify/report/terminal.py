@@ -29,7 +29,8 @@ def print_findings(findings: Findings) -> None:
     print_coverage(console, findings.coverage)
     console.print(Text(f"\n{conclusion(findings)}", "green" if findings.ok else "bold red"))
     if findings.saved:
-        print(f"A generated one is saved as {findings.saved}. Run it again with --scenarios.")
+        options = f"--scenarios and --seed {findings.settings.seed}"
+        print(f"A generated one is saved as {findings.saved}. Run it again with {options}.")
 
 
 def conclusion(findings: Findings) -> str:

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from twincast_runtime.host import Event
 
 from ..mock.playback import Approval, Received
+from ..mock.shapes import Shape
 from ..scenario import Reply
 
 # Where these runs get to depends on the clock, so only their stop reason is compared.
@@ -37,12 +38,24 @@ class Problem:
     stderr: str = ""
 
 
+class WireEvidence(NamedTuple):
+    """The wire shapes that a failing route met, each as a line, and the seed that repeats them.
+
+    `is_cause` says whether the scenario passes with plain replies, and is None until that is tried.
+    """
+
+    seed: int
+    shapes: list[str]
+    is_cause: bool | None = None
+
+
 @dataclass
 class Observation:
     """What happened when one route ran one case.
 
     `result` is None where the route broke or gives none. Only the run from source has `events`, and
     `captured` if a responder gave the replies. `requests` and `approvals` are ordered by step.
+    Only a package's run has `shapes`, by step and attempt.
     """
 
     route: str
@@ -51,6 +64,7 @@ class Observation:
     approvals: list[Approval] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
     captured: dict[str, Reply] = field(default_factory=dict)
+    shapes: dict[tuple[str, int], Shape] = field(default_factory=dict)
     missing_replies: dict[str, str] = field(default_factory=dict)
     unused_replies: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
@@ -76,10 +90,16 @@ class Verdict:
     reference: Observation
     problems: list[Problem]
     others: list[Observation] = field(default_factory=list)
+    wire: WireEvidence | None = None
 
     @property
     def passed(self) -> bool:
         return not self.problems
+
+    @property
+    def packages_agree(self) -> bool:
+        """Whether all problems, if there are any, lie with the run from source."""
+        return all(problem.route == self.reference.route for problem in self.problems)
 
     @property
     def requests_equal(self) -> bool | None:

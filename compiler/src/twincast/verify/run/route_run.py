@@ -47,14 +47,14 @@ async def run_route(
     cases: Sequence[Case],
     hang_seconds: float,
     jitter: Jitter | None = None,
+    wire_seed: int | None = None,
 ) -> dict[str, Observation]:
     """The observation of each case, by name. A run that outlasts `hang_seconds` counts as hung."""
     with tempfile.TemporaryDirectory(prefix="twincast-route-") as folder, MockServer(spec) as mock:
         log = Path(folder, "stderr")
         with log.open("a", encoding="utf-8") as stderr, log.open("rb") as written:
-            return await _RouteRun(spec, route, mock, hang_seconds, jitter, stderr, written).run(
-                cases
-            )
+            run = _RouteRun(spec, route, mock, hang_seconds, jitter, wire_seed, stderr, written)
+            return await run.run(cases)
 
 
 class _RouteRun:
@@ -67,6 +67,7 @@ class _RouteRun:
         mock: MockServer,
         hang_seconds: float,
         jitter: Jitter | None,
+        wire_seed: int | None,
         stderr: TextIO,
         written: BinaryIO,
     ) -> None:
@@ -75,6 +76,7 @@ class _RouteRun:
         self._mock = mock
         self._hang_seconds = hang_seconds
         self._jitter = jitter
+        self._wire_seed = wire_seed
         self._stderr = stderr
         self._written = written
         self._observations: dict[str, Observation] = {}
@@ -126,9 +128,9 @@ class _RouteRun:
         on_cancel = partial(asyncio.get_running_loop().call_soon_threadsafe, cancel.set)
         lag = partial(self._jitter.lag, self._route.name, case.name) if self._jitter else None
         with self._mock.play(
-            case.scenario, on_cancel, responder=case.responder, lag=lag
+            case.scenario, on_cancel, responder=case.responder, lag=lag, wire_seed=self._wire_seed
         ) as playback:
-            observation.requests = playback.requests
+            observation.requests, observation.shapes = playback.requests, playback.shapes
             observation.result, output = await ask(case, playback, cancel)
             if observation.interrupted:
                 await asyncio.sleep(_SETTLE_SECONDS)

@@ -23,6 +23,7 @@ from .routes.command import CommandRoute
 from .routes.mcp import McpRoute
 from .routes.route import Case, Route
 from .routes.source import SourceRoute
+from .wire import wire_evidence
 
 HANG_SECONDS = 60
 
@@ -36,6 +37,7 @@ def verify_installed(
     *,
     scripted: Container[str] = (),
     jitter: Jitter | None = None,
+    wire_seed: int | None = None,
     hang_seconds: float = HANG_SECONDS,
     both_eras: bool = True,
     only: str | None = None,
@@ -43,9 +45,9 @@ def verify_installed(
     """Runs the scenarios from source and on both packages, and gives their verdicts in order.
 
     The scenarios named in `scripted` reach no real MCP server, whatever they leave out. `jitter`
-    delays the replies to the packages, which must still equal the undisturbed run from source.
-    Without `both_eras`, only approvals get a second MCP server for the other protocol. `only` names
-    the one route to run beside the source.
+    delays the replies to the packages and `wire_seed` gives them wire shapes, and the packages must
+    still equal the undisturbed run from source. Without `both_eras`, only approvals get a second
+    MCP server for the other protocol. `only` names the one route to run beside the source.
     """
     spec = frozen.spec
     cases = cases_of(spec, scenarios, scripted)
@@ -57,10 +59,12 @@ def verify_installed(
     routes = [route for route in routes if only in (None, route.name)]
 
     async def run_packages() -> list[_RouteObservations]:
-        running = (run_route(spec, route, cases, hang_seconds, jitter) for route in routes)
+        running = (
+            run_route(spec, route, cases, hang_seconds, jitter, wire_seed) for route in routes
+        )
         return list(zip(routes, await asyncio.gather(*running), strict=True))
 
-    return _verdicts(spec, cases, references, asyncio.run(run_packages()))
+    return _verdicts(spec, cases, references, asyncio.run(run_packages()), wire_seed)
 
 
 def run_from_source(
@@ -77,6 +81,7 @@ def _verdicts(
     cases: list[Case],
     references: Mapping[str, Observation],
     by_route: list[_RouteObservations],
+    wire_seed: int | None = None,
 ) -> list[Verdict]:
     verdicts = []
     for _, turns in groupby(cases, key=lambda case: case.number):
@@ -94,7 +99,8 @@ def _verdicts(
             for number, verdict in enumerate(earlier, start=1)
             for problem in verdict.problems
         ]
-        verdicts.append(replace(last, problems=problems + last.problems))
+        wire = wire_evidence(wire_seed, [*earlier, last])
+        verdicts.append(replace(last, problems=problems + last.problems, wire=wire))
     return verdicts
 
 
