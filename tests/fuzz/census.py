@@ -1,8 +1,7 @@
 """What a run did, read from what was observed of it, to show how deep the runs go."""
 
+from twincast.verify.scenario.endpoints import endpoint_at
 from twincast.verify.scenario.steps import parse_step, workflow_at
-
-from .workflows import PROVIDERS
 
 
 def features_of(spec, seen):
@@ -23,7 +22,7 @@ def features_of(spec, seen):
         features.add(("damaged journal", ending))
     features.add(("requests in a run", _size(sum(map(len, seen["requests"].values())))))
     for step, requests in seen["requests"].items():
-        features.update(_of_step(step, requests))
+        features.update(_of_step(spec, step, requests))
     for event in seen["events"]:
         features.update(_of_event(spec, event))
     return features
@@ -33,14 +32,13 @@ def _size(count):
     return "0" if count == 0 else "1-2" if count < 3 else "3-9" if count < 10 else "10 or more"
 
 
-def _of_step(step, requests):
+def _of_step(spec, step, requests):
     positions = parse_step(step)
     yield "request for", positions[-1].section
     if len(requests) > 1:
         yield "also", "retry or redirect"
-    _, _, host, *_, body = requests[0]
-    provider = host.removesuffix(".invalid")
-    if provider in PROVIDERS:
+    body = requests[0][-1]
+    if provider := endpoint_at(spec, positions).provider:
         yield "provider", f"{provider} stream" if '"stream":true' in body else provider
 
 

@@ -19,8 +19,6 @@ from twincast_runtime.world.http.client import HttpClient
 
 from .services import Services
 
-_REPORT_REQUESTS = ("Chart the stock.", "재고 보고서", "An HTML report, please")
-
 
 class _Memory:
     location = "journal"
@@ -40,7 +38,7 @@ async def capture_runs(dice, frozen, environ, count):
     played = []
     for number in range(count):
         services = Services(dice, frozen.spec)
-        script = _opening(dice, frozen.spec, services) | {"id": f"{number:032x}"}
+        script = _script(services.opening(), number)
         seen = {"events": [], "requests": {}}
         with patch.object(HttpClient, "send", _socket(services, script, seen)):
             try:
@@ -52,19 +50,9 @@ async def capture_runs(dice, frozen, environ, count):
     return played
 
 
-def _opening(dice, spec, services):
-    given = services.instance(spec["input_schema"])
-    if spec["agent"] and spec["agent"]["report"] and dice.chance(0.8):
-        given = dice.choice(_REPORT_REQUESTS)
-    return {
-        "input": json.dumps(given),
-        "session": dice.choice((None, "a", "a", "a", "../b")),
-        "caller": dice.choice((None, "김 E1", "김 E1")),
-        "resume": dice.chance(0.7),
-        "approvals": {},
-        "replies": {},
-        "journal": None,
-    }
+def _script(opening, number):
+    start = {"id": f"{number:032x}", "input": json.dumps(opening["input"])}
+    return opening | start | {"approvals": {}, "replies": {}, "journal": None}
 
 
 def _socket(services, script, seen):

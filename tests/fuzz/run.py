@@ -1,49 +1,72 @@
 """Compares the engines on generated workflows and replies.
 
-A seed gives one workflow (`workflows.py`), which the real compiler freezes. The Python engine runs
-it while `services.py` makes up each reply. The Node engine then gets the same replies, and
-`campaign.py` compares the two. `census.py` counts what the runs did.
+A seed gives one workflow (`workflows.py`), which the real compiler freezes, and `services.py` makes
+up each reply. `sockets/` installs the workflow's packages and plays the replies on a socket, with
+faults of the wire. `campaign.py` runs the engines' source with no socket, and also damages
+journals. `census.py` counts what the runs did.
 """
 
 import argparse
-import itertools
+import math
 import os
 import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from fuzz.campaign import open_campaign
+from fuzz import campaign
+from fuzz.findings import Tally
+from fuzz.sockets import campaign as socket_campaign
+
+# Each batch is installed once, and starts one process for each engine.
+_LARGEST_BATCH = 50
 
 
 def main():
+    arguments = read_arguments()
+    try_seeds = (campaign if arguments.no_sockets else socket_campaign).try_seeds
+    started = time.monotonic()
+    tally, seed = Tally(), arguments.seed
+    with ProcessPoolExecutor(arguments.jobs) as pool:
+        # The compiler refuses a few workflows, and further rounds make up for those.
+        while (missing := arguments.workflows - tally.workflows) > 0:
+            size = min(_LARGEST_BATCH, math.ceil(missing / arguments.jobs))
+            seeds = range(seed, seed := seed + missing)
+            batches = [seeds[start : start + size] for start in range(0, missing, size)]
+            for batch in pool.map(partial(try_seeds, keep=arguments.keep), batches):
+                tally.add(batch)
+                for finding in batch.findings:
+                    print(finding, flush=True)
+                print(f"{tally.runs:,} runs so far", file=sys.stderr)
+    print_census(tally.census)
+    print(
+        f"\n{tally.runs:,} runs of {tally.workflows:,} workflows, with {tally.requests:,} requests "
+        f"from each engine, in {time.monotonic() - started:.0f} s and {sum(os.times()[:4]):.0f} "
+        f"CPU-seconds. Workflows with a difference or crash: {len(tally.findings)}."
+    )
+    if tally.findings:
+        print("To look into one, add: --seed SEED --workflows 1 --keep FOLDER")
+    return 1 if tally.findings else 0
+
+
+def read_arguments():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--workflows", type=int, default=1000, help="default: %(default)s")
     parser.add_argument("--seed", type=int, default=0, help="the first workflow's; default: 0")
     parser.add_argument("--keep", type=Path, help="a new folder in which to leave the workflows")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="default: %(default)s")
+    parser.add_argument("--no-sockets", action="store_true", help="run the source, with no socket")
     arguments = parser.parse_args()
+    if arguments.workflows < 1 or arguments.jobs < 1 or arguments.seed < 0:
+        parser.error("--workflows and --jobs must be at least 1, and --seed at least 0.")
     if arguments.keep:
         if arguments.keep.exists():
             parser.error(f"{arguments.keep} exists. Name a new folder.")
         arguments.keep.mkdir(parents=True)
-    findings = 0
-    with open_campaign(arguments.keep) as campaign:
-        for seed in itertools.count(arguments.seed):
-            if campaign.workflows >= arguments.workflows:
-                break
-            if seed % 50 == 0:
-                print(f"At seed {seed}, after {campaign.runs:,} runs", file=sys.stderr)
-            if finding := campaign.try_seed(seed):
-                findings += 1
-                print(finding, flush=True)
-    print_census(campaign.census)
-    print(
-        f"\n{campaign.runs:,} runs of {campaign.workflows:,} workflows in "
-        f"{sum(os.times()[:4]):.0f} CPU-seconds. Workflows with a difference or crash: {findings}."
-    )
-    if findings:
-        print("To look into one: ./noxw -s fuzz -- --seed SEED --workflows 1 --keep FOLDER")
-    return 1 if findings else 0
+    return arguments
 
 
 def print_census(census):
@@ -52,7 +75,7 @@ def print_census(census):
         counts = [
             f"{name} {count:,}" for (at, name), count in census.most_common() if at == heading
         ]
-        print(f"  {heading}: {', '.join(counts)}")
+        print(f"  {heading}: {'; '.join(counts)}")
 
 
 if __name__ == "__main__":

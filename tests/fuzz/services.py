@@ -17,6 +17,7 @@ _CHARSETS = ("utf-8-sig", "euc-kr", "shift_jis", "latin1", "windows-1252", "utf-
 _URLS = ("http://a.invalid/", "HTTPS://B.Invalid:443/a/../", "http://例え.example/?", "//a.invalid")
 _SCORES = (0, 0.3, 0.5, 0.7, 0.7, 0.9, 1, 1.0, 1)
 _TITLES = ('"Stock report"', "재고 현황 차트", "Stock: Stock", "<b>Stock</b>", "Which?", "NONE")
+_REPORT_REQUESTS = ("Chart the stock.", "재고 보고서", "An HTML report, please")
 
 # What each provider wants back unchanged: where it goes in a whole reply, and what it is.
 _THOUGHTS = {
@@ -35,6 +36,19 @@ class Services:
         self._sampler = Sampler(dice, 0.4)
         self._ignores_schema = dice.chance(0.15)
         self._last_call = None
+
+    def opening(self):
+        """What a run starts with, and the answer with which it is resumed if it pauses."""
+        dice, agent = self._dice, self._spec["agent"]
+        given = self.instance(self._spec["input_schema"])
+        if agent and agent["report"] and dice.chance(0.8):
+            given = dice.choice(_REPORT_REQUESTS)
+        return {
+            "input": given,
+            "session": dice.choice((None, "a", "a", "a", "../b")),
+            "caller": dice.choice((None, "김 E1", "김 E1")),
+            "resume": dice.chance(0.7),
+        }
 
     def instance(self, schema):
         dice = self._dice

@@ -1,8 +1,8 @@
-"""A seeded slice of `./noxw -s fuzz`."""
+"""A seeded slice of `./noxw -s fuzz -- --no-sockets`."""
 
 import pytest
 
-from fuzz.campaign import open_campaign
+from fuzz.campaign import try_seeds
 
 SEEDS = range(30)
 DEPTH = {
@@ -17,9 +17,9 @@ DEPTH = {
 
 
 def test_the_engines_agree_on_generated_workflows_that_go_deep():
-    with open_campaign() as campaign:
-        for seed in SEEDS:
-            if finding := campaign.try_seed(seed):
-                pytest.fail(str(finding), pytrace=False)
+    tally = try_seeds(SEEDS)
+
+    if tally.findings:
+        pytest.fail(str(tally.findings[0]), pytrace=False)
     wanted = {(heading, name) for heading, names in DEPTH.items() for name in names.split()}
-    assert wanted - campaign.census.keys() == set()
+    assert wanted - tally.census.keys() == set()

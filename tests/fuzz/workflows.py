@@ -11,7 +11,7 @@ from .tools import FILES, MCP_SERVER, MCP_TOOLS, TOOL_KINDS
 
 PROVIDERS = ("openai-compatible", "openai", "anthropic")
 
-# No name here resolves, and no run opens a socket.
+# No name here resolves. A run opens no socket, or is rerouted to the fuzzer's own.
 VARIABLES = {
     **{f"MODEL_{number}_URL": f"http://{name}.invalid/v1" for number, name in enumerate(PROVIDERS)},
     "SHOP_URL": "http://shop.invalid/api",

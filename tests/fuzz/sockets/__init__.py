@@ -1,0 +1,1 @@
+"""The fuzzer that runs installed packages over real sockets."""

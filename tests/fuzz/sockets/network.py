@@ -1,0 +1,100 @@
+"""Plays one run's model and services on a socket, and records what arrives.
+
+A reply follows from the seed, the run, the step and the attempt. Nothing depends on the order in
+which requests arrive, so both packages meet the same bytes.
+"""
+
+import threading
+from typing import NamedTuple
+
+from twincast.verify.mock.framing import Transmission, transmit
+from twincast.verify.mock.responses import Response
+from twincast.verify.mock.shapes import choose_shape
+from twincast.verify.scenario.endpoints import endpoint_at
+from twincast.verify.scenario.steps import parse_step
+from twincast_runtime.values.url import Origin, Url
+from twincast_runtime.world.http.message import Message
+
+from ..dice import Dice
+from ..services import Services
+from .breakage import BREAKAGES
+
+# These ask the client to send the same request again, elsewhere or with other credentials.
+_ASKS_AGAIN = (301, 302, 303, 307, 308, 401)
+
+
+class Play(NamedTuple):
+    """What one attempt gets. `names` are its traits and faults, and `sent` is None for no reply."""
+
+    names: tuple[str, ...]
+    sent: Transmission | None
+    status: int = 0
+    is_broken: bool = False
+
+
+class Script:
+    """The plays of one run, each made when a package first asks for it."""
+
+    def __init__(self, spec, seed, run):
+        self.spec = spec
+        self.plays = {}
+        self._key = f"{seed} {run}"
+        dice = Dice(self._key)
+        self._seed = dice.getrandbits(32)
+        self._breakage = dice.choice((0, 0.05, 0.15, 0.3))
+
+    def play(self, step, attempt, arrival):
+        if (step, attempt) not in self.plays:
+            self.plays[step, attempt] = self._make(step, attempt, arrival)
+        return self.plays[step, attempt]
+
+    def _make(self, step, attempt, arrival):
+        dice = Dice(f"{self._key} {step} {attempt}")
+        endpoint = endpoint_at(self.spec, parse_step(step))
+        # `Services` knows who is asked by the host, which the reroute has replaced.
+        url = Url(Origin("http", endpoint.provider or endpoint.kind, 80), arrival.target)
+        message = Message(arrival.method, url, arrival.headers, arrival.body)
+        reply = Services(dice, self.spec).answer(message)
+        if isinstance(reply, str) or dice.chance(self._breakage / 4):
+            return Play((dice.choice(("a reset", "a close")) + " in place of a reply",), None)
+        streamed = reply.headers["content-type"].startswith("text/event-stream")
+        response = Response(reply.status, reply.headers, reply.body, streamed).to(arrival.method)
+        shape = choose_shape(self._seed, step, attempt, response)
+        if not dice.chance(self._breakage):
+            return Play(shape.traits, transmit(response, shape), reply.status)
+        name = dice.choice(list(BREAKAGES))
+        return Play((name,), BREAKAGES[name](dice, response, shape), reply.status, True)
+
+
+class Listener:
+    """Serves a script to one package. `wrongs` names each rule for writes that it broke."""
+
+    def __init__(self, script):
+        self.requests = {}
+        self.wrongs = []
+        self._script = script
+        self._lock = threading.Lock()
+
+    def respond(self, arrival, connection):
+        step = arrival.headers["twincast-step"]
+        with self._lock:
+            attempts = self.requests.setdefault(step, [])
+            attempts.append(arrival)
+            play = self._script.play(step, len(attempts), arrival)
+            if self._is_write(step, arrival):
+                self._check_write(step, len(attempts), connection)
+        if play.sent is None:
+            connection.drop(reset=play.names[0].startswith("a reset"))
+        else:
+            connection.send(play.sent)
+
+    def _is_write(self, step, arrival):
+        tool = endpoint_at(self._script.spec, parse_step(step)).tool
+        is_redirected_to_a_read = arrival.method == "GET" and len(self.requests[step]) > 1
+        return tool is not None and not tool["read_only"] and not is_redirected_to_a_read
+
+    def _check_write(self, step, attempt, connection):
+        if connection.is_reused:
+            self.wrongs.append(f"the write {step} came on a used connection")
+        if attempt > 1 and self._script.plays[step, attempt - 1].status not in _ASKS_AGAIN:
+            self.wrongs.append(f"the write {step} arrived twice")
