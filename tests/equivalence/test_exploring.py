@@ -56,6 +56,7 @@ def test_every_kind_of_guard_and_a_sub_workflows_ports_are_reached(explored):
     # The input schema lets no wrong name through to `screen`, and nobody waits five minutes.
     assert unreached == ["risk/screen (invalid)", "timeout"]
     assert [len(covered.reached(kind)) for kind in ("guards", "ports")] == [10, 5]
+    assert "pay (unknown)" in map(str, covered.reached("tools"))
 
 
 def test_requests_carry_the_values_on_which_languages_differ(explored):

@@ -1,14 +1,18 @@
 """Scenario files, and how a run is held against them."""
 
+from pathlib import Path
+
 import pytest
 
 from twincast.diagnostics import WorkflowError
+from twincast.snapshot import load_snapshot
 from twincast.verify.mock.playback import Playback
 from twincast.verify.run.runner import run_from_source
 from twincast.verify.scenario import Scenario, Script
 from twincast.verify.scenario.load import load_scenarios
 from twincast.verify.scenario.steps import find_reply, parse_step
 
+RACING = Path(__file__).with_name("racing")
 GREETING = {"input": "Hi", "model": [{"say": "Hello"}], "judge": [{"polite": 1}]}
 LOOKUP = {"call": {"get_order": {"id": "1"}}}
 
@@ -94,6 +98,20 @@ def test_a_fault_breaks_the_attempt_that_it_is_given_to(desk, fault):
 
     assert messages(verdict) == []
     assert verdict.reference.result["final_output"] == "Hello"
+
+
+@pytest.mark.parametrize(
+    ("expected", "passes"), [("unknown", True), ("error", True), ("ok", False), ("blocked", False)]
+)
+def test_a_write_with_no_reply_meets_an_expected_error(expected, passes):
+    tools = {"read": {"text": "due"}, "pay": {"fault": "reset"}}
+    used = ["settle", "settle/read", {"name": "settle/pay", "status": expected}]
+    keys = {"tools": {"settle": {"tools": tools}}, "expect": {"tools_used": used}}
+    scenario = Scenario.model_validate({"input": ["A"], "approve": True, **keys})
+
+    [verdict] = run_from_source(load_snapshot(RACING), {"lost": scenario})
+
+    assert verdict.passed == passes
 
 
 def test_a_list_of_approvals_must_be_just_long_enough(desk):

@@ -12,7 +12,7 @@ from twincast_runtime.values.json import canonical
 from ..scenario.endpoints import tool_endpoint
 from .constraints import ScopeConstraints
 from .plans import Plan, PlannedCall
-from .replies import Keys, service_failure, service_reply, sometimes_retried
+from .replies import Keys, service_failure, service_reply, sometimes_retried, unclear_reply
 from .sampler import Constraint, Rank, Sampler
 from .schemas import having
 from .targets import NestedWorkflow
@@ -52,6 +52,8 @@ class Drafter(NamedTuple):
             return Draft(draft.script, needs)
         if tool_endpoint(tool) is None:
             return Draft({}, needs)
+        if call.unanswered:
+            return Draft(unclear_reply(sampler, tool), needs)
         if call.fails:
             return Draft(service_failure(sampler, self.spec, tool), needs)
         reply = service_reply(sampler, tool, call.result)

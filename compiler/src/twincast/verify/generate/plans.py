@@ -41,14 +41,16 @@ _CARD = matching(r"(?<!\d)4111 1111 1111 1111(?!\d)")
 class PlannedCall:
     """A call that a run is to make `times` times, with constraints on its arguments and result.
 
-    An `early` call comes without those that must precede it. In a graph, `node` is the node that
-    makes it. `inner` is what a sub-workflow is to do.
+    An `unanswered` call is a write that gets no clear reply. An `early` call comes without those
+    that must precede it. In a graph, `node` is the node that makes it. `inner` is what a
+    sub-workflow is to do.
     """
 
     tool: Tool
     arguments: list[Constraint] = field(default_factory=list)
     result: list[Constraint] = field(default_factory=list)
     fails: bool = False
+    unanswered: bool = False
     times: int = 1
     identical: bool = False
     early: bool = False
@@ -119,6 +121,8 @@ class Planner:
         elif status == "blocked" and guards:
             self.approve = False
             self._tool_guard(nested, plan, self._random.choice(guards), tool)
+        elif status == "unknown":
+            plan.calls.append(PlannedCall(tool, unanswered=True))
         elif status == "ok" or not tool_traits(tool).workflow:
             plan.calls.append(PlannedCall(tool, fails=status == "error"))
         else:

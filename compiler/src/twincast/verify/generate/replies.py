@@ -15,7 +15,7 @@ from .schemas import Schema, matching
 
 Keys: TypeAlias = dict[str, Any]
 
-# No dropped connections: the engines wait before they try again, and that would cost seconds.
+# No dropped connections: the engines wait before they try a read again, which would cost seconds.
 _FAILING_STATUSES = (400, 401, 404, 408, 422, 429, 500, 503)
 _RETRIED_STATUSES = (408, 429, 502)
 
@@ -50,6 +50,14 @@ def service_failure(sampler: Sampler, spec: Spec, tool: Tool) -> Keys:
     if tool_traits(tool).mcp and sampler.random.random() < 0.75:
         return {"error": message}
     return {"status": sampler.random.choice(_FAILING_STATUSES), "text": message}
+
+
+def unclear_reply(sampler: Sampler, tool: Tool) -> Keys:
+    """A reply that leaves the outcome of a write unknown."""
+    replies: list[Keys] = [{"fault": "reset"}, {"fault": "truncate", "text": sampler.text()}]
+    if not tool_traits(tool).mcp:
+        replies += [{"status": status, "text": sampler.text()} for status in (502, 504)]
+    return sampler.random.choice(replies)
 
 
 def model_failure(sampler: Sampler, spec: Spec) -> Keys:

@@ -186,6 +186,8 @@ def _statuses(spec: Spec, nested: NestedWorkflow, tool: Tool) -> list[str]:
     possible = {
         "ok": True,
         "error": can_fail(tool) or stops.intersection(ENDINGS["error"]),
+        # The packages of an older snapshot may carry an engine that lacks this status.
+        "unknown": not tool["read_only"] and tool_endpoint(tool) and spec.get("revision", 1) >= 2,
         "invalid": _gets_arguments(nested.workflow, tool),
         "blocked": blocking_guards(nested, tool) or stops.intersection(ENDINGS["blocked"]),
     }
