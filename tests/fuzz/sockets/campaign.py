@@ -146,7 +146,7 @@ def _plays(script):
     for step, attempt in sorted(script.plays, key=lambda key: (parse_step(key[0]), key[1])):
         play = script.plays[step, attempt]
         lines.append(f"  {step}, attempt {attempt}: {', '.join(play.names) or 'plain'}")
-        if play.is_broken and play.sent:
+        if play.is_broken:
             pieces, ending = play.sent
             message = b"".join(pieces)
             lines.append(f"    {message[:_SHOWN_BYTES]!r} ... {message[-40:]!r}, then {ending}")

@@ -24,12 +24,15 @@ _ASKS_AGAIN = (301, 302, 303, 307, 308, 401)
 
 
 class Play(NamedTuple):
-    """What one attempt gets. `names` are its traits and faults, and `sent` is None for no reply."""
+    """What one attempt gets. `names` are its traits or its fault."""
 
     names: tuple[str, ...]
-    sent: Transmission | None
+    sent: Transmission
     status: int = 0
     is_broken: bool = False
+
+    def starts_a_reply(self):
+        return b"".join(self.sent.pieces).lstrip(b"\r\n").startswith(b"HTTP/")
 
 
 class Script:
@@ -56,7 +59,8 @@ class Script:
         message = Message(arrival.method, url, arrival.headers, arrival.body)
         reply = Services(dice, self.spec).answer(message)
         if isinstance(reply, str) or dice.chance(self._breakage / 4):
-            return Play((dice.choice(("a reset", "a close")) + " in place of a reply",), None)
+            ending = dice.choice(("reset", "close"))
+            return Play((f"a {ending} in place of a reply",), Transmission([], ending))
         streamed = reply.headers["content-type"].startswith("text/event-stream")
         response = Response(reply.status, reply.headers, reply.body, streamed).to(arrival.method)
         shape = choose_shape(self._seed, step, attempt, response)
@@ -83,10 +87,11 @@ class Listener:
             play = self._script.play(step, len(attempts), arrival)
             if self._is_write(step, arrival):
                 self._check_write(step, len(attempts), connection)
-        if play.sent is None:
-            connection.drop(reset=play.names[0].startswith("a reset"))
-        else:
-            connection.send(play.sent)
+            # A read that gets no reply on a kept connection is sent again on a new one. Timing
+            # decides which connections are kept, so only that second request counts.
+            if connection.is_reused and not play.starts_a_reply():
+                attempts.pop()
+        connection.send(play.sent)
 
     def _is_write(self, step, arrival):
         tool = endpoint_at(self._script.spec, parse_step(step)).tool

@@ -74,7 +74,7 @@ class Connection(BaseHTTPRequestHandler):
         elif transmission.ending == "reset":
             self._reset()
 
-    def drop(self, *, reset: bool = True) -> None:
+    def drop(self) -> None:
         """Ends the connection in place of a reply, in a way that counts as one failed attempt.
 
         An engine takes silence on a kept connection for an idle close, and sends a read again.
@@ -83,7 +83,7 @@ class Connection(BaseHTTPRequestHandler):
         if self.is_reused:
             self.send(Transmission([b"HTTP/1.1 "], "close"))
         else:
-            self.send(Transmission([], "reset" if reset else "close"))
+            self._reset()
 
     def hold(self, over: threading.Event, seconds: float = float("inf")) -> bool:
         """Sends nothing for `seconds`. False if the client hung up or `over` was set first."""
