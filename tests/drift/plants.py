@@ -104,7 +104,7 @@ PLANTS = [
         "frame.evidence.toReversed()",
         "frame.evidence",
     ),
-    Plant("bom-kept", "world/http/body.py", '"utf-8-sig"', '"utf-8"'),
+    Plant("bom-kept", "world/http/charsets.py", '"utf-8-sig"', '"utf-8"'),
     Plant("429-not-retried", "world/http/exchange.py", "in (408, 429)", "in (408,)"),
     Plant(
         "shortest-secret",

@@ -167,7 +167,7 @@ class Handler(BaseHTTPRequestHandler):
         self.wfile.write(whole.replace(b"\r\n", b"\r\nconnection: close\r\n", 1))
 
     def send_echo_as_head(self, *_):
-        """No HTTP at all, so the client's library quotes it in an error."""
+        """No HTTP at all, which a client might quote in an error."""
         self.wfile.write(f"{self.secret()} é'\r\n\r\n".encode("latin-1"))
 
     def send_echo_in_a_broken_stream(self, _, size):

@@ -17,7 +17,6 @@ def breaking(generator):
     lost = [
         *({"how": "reset", "size": percent} for percent in percents),
         *({"how": "reset_without_length", "size": pause} for pause in (0, 200)),
-        {"how": "endless_head"},
     ]
     too_large = [
         {"how": "endless_body", "size": generator.randint(20_000, 200_000)},
@@ -27,6 +26,11 @@ def breaking(generator):
     ]
     return [
         *((order, "connection_lost", LOST) for order in lost),
+        (
+            {"how": "endless_head"},
+            "connection_lost",
+            "The reply's headers are longer than 100 KiB.",
+        ),
         *((order, "too_large", TOO_LARGE) for order in too_large),
     ]
 

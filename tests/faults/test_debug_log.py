@@ -18,7 +18,6 @@ CAUSES = {
     "refused": {"python": "ConnectionRefusedError", "node": "ECONNREFUSED"},
     "untrusted": {"python": "CERTIFICATE_VERIFY_FAILED", "node": "UNABLE_TO_VERIFY_LEAF_SIGNATURE"},
     "reset": {"python": "ConnectionResetError", "node": "ECONNRESET"},
-    "not http": {"python": "illegal status line", "node": "HPE_INVALID_CONSTANT"},
 }
 
 pytestmark = pytest.mark.parametrize("engine", ENGINES)
@@ -102,13 +101,10 @@ def test_a_certificate_s_own_problem_is_named(logged, engine):
     assert CAUSES["untrusted"][engine] in lines[1]
 
 
-@pytest.mark.parametrize(
-    ("how", "cause"),
-    [("reset", "reset"), ("reset_without_length", "reset"), ("echo_as_head", "not http")],
-)
-def test_the_ways_of_losing_a_connection_can_be_told_apart(logged, engine, how, cause):
+@pytest.mark.parametrize("how", ["reset", "reset_without_length"])
+def test_a_reset_is_named(logged, engine, how):
     [line] = [line for line in logged(calling("store", how=how)) if "the connection broke" in line]
-    assert CAUSES[cause][engine] in line
+    assert CAUSES["reset"][engine] in line
 
 
 @pytest.mark.parametrize(
@@ -147,9 +143,9 @@ def test_an_echoed_secret_is_removed(command, leaks, plan):
     assert leaks(log) == []
 
 
-def test_a_secret_in_a_library_s_error_or_a_stream_is_not_shown(command, secrets):
+def test_a_secret_in_a_malformed_reply_or_a_stream_is_not_shown(command, secrets):
     log = command("run", json.dumps(calling("store", how="echo_as_head"))).stderr
-    assert "the connection broke" in log
+    assert "did not answer in HTTP" in log
     assert secrets["TOKEN"][:12] not in log
     log = command("run", '{"how": "echo_in_a_broken_stream", "size": 7}').stderr
     assert "the model replied with text/event-stream" in log

@@ -3,7 +3,8 @@
 import type { Message } from "../../node-runtime/src/protocol/providers/messages.ts";
 import { decodeReply, encodeDialogue } from "../../node-runtime/src/protocol/providers/registry.ts";
 import type { Model } from "../../node-runtime/src/spec/index.ts";
-import { decode, readBody } from "../../node-runtime/src/world/http/body.ts";
+import { readBody } from "../../node-runtime/src/world/http/body.ts";
+import { decode } from "../../node-runtime/src/world/http/charsets.ts";
 
 type Provider = Model["provider"];
 
@@ -17,9 +18,11 @@ async function* arriving(chunks: Buffer[]) {
 }
 
 async function readingsOf(provider: Provider, bodies: Buffer[][]) {
+  const { signal } = new AbortController();
   const texts = new Set<string>();
   for (const chunks of bodies) {
-    texts.add(await decode(await readBody(arriving(chunks), "", 2 ** 20), "utf-8"));
+    const body = await readBody(arriving(chunks), new Map(), 2 ** 20, undefined, signal);
+    texts.add(await decode(body, "utf-8"));
   }
   const replies = [...texts].map((text) => decodeReply(provider, "text/event-stream", text));
   return [...new Map(replies.map((reply) => [JSON.stringify(reply), reply])).values()];

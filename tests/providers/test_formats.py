@@ -12,7 +12,8 @@ from support.packages import ENGINES, ROOT
 
 from twincast_runtime.protocol.providers.event_stream import event_data
 from twincast_runtime.protocol.providers.registry import decode_reply, encode_dialogue
-from twincast_runtime.world.http.body import decode, read_body
+from twincast_runtime.world.http.body import read_body
+from twincast_runtime.world.http.charsets import decode
 
 FORMATS = {"chat": "openai-compatible", "responses": "openai", "anthropic": "anthropic"}
 RECORDED = sorted((ROOT / "shared-fixtures" / "streams").glob("*.sse"))
@@ -60,7 +61,8 @@ async def arriving(chunks):
 
 async def readings_of(provider, bodies):
     """The different replies that these bodies give, in the order in which they first appear."""
-    texts = [decode(await read_body(arriving(chunks), "", 2**20), "utf-8") for chunks in bodies]
+    wholes = [await read_body(arriving(chunks), {}, 2**20, None) for chunks in bodies]
+    texts = [await decode(whole, "utf-8") for whole in wholes]
     # Parsing is slow here, so of the texts that hold the same events only one is parsed.
     distinct = {tuple(event_data(text)): text for text in dict.fromkeys(texts)}
     replies = [decode_reply(provider, "text/event-stream", text) for text in distinct.values()]

@@ -3,6 +3,7 @@
 A call is an operation's name and its arguments. A refusal comes back as `{"error": message}`.
 """
 
+import asyncio
 import json
 import re
 import subprocess
@@ -20,7 +21,7 @@ from twincast_runtime.values.schema import schema_errors
 from twincast_runtime.values.template import ABSENT, evaluate
 from twincast_runtime.values.tokens import Tokenizer
 from twincast_runtime.world.failure import Failure
-from twincast_runtime.world.http.body import decode
+from twincast_runtime.world.http.charsets import decode
 
 HERE = Path(__file__).parent
 BUNDLE = """
@@ -63,7 +64,7 @@ OPERATIONS = {
     "lower": text.lower,
     "percent_encode": text.percent_encode,
     "tokens": lambda source: Tokenizer(alphabet()).tokens(source),
-    "decode": lambda digits, label: decode(bytes.fromhex(digits), label),
+    "decode": lambda digits, label: asyncio.run(decode(bytes.fromhex(digits), label)),
     "event_data": event_data,
     "sum": numbers.total,
     "sort_numbers": lambda given: numbers.ascending(given, float),

@@ -12,7 +12,7 @@ import { evaluate } from "../../node-runtime/src/values/template.ts";
 import * as text from "../../node-runtime/src/values/text.ts";
 import { Tokenizer } from "../../node-runtime/src/values/tokens.ts";
 import { Failure } from "../../node-runtime/src/world/failure.ts";
-import { decode } from "../../node-runtime/src/world/http/body.ts";
+import { decode } from "../../node-runtime/src/world/http/charsets.ts";
 
 declare const REQUEST: string;
 declare const ALPHABET: Alphabet;

@@ -1,6 +1,8 @@
 """Effects to give a live World, the bytes that a service answers, and the replies to expect."""
 
 import json
+import socket
+import struct
 
 SECRET = "sk-live/0123456789"
 LIMIT = 100_000
@@ -23,6 +25,15 @@ def hang_up_after(data):
 
 def stall_after(data):
     return lambda connection: (connection.sendall(data), connection.recv(1))
+
+
+def reset(connection):
+    connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+    socket.close(connection.detach())
+
+
+def reset_after(data):
+    return lambda connection: (connection.sendall(data), reset(connection))
 
 
 def endless(head, chunk):

@@ -7,7 +7,7 @@ A name belongs here only if the other language or its library does the job by it
 # The relay is a Node program, and the compiler and the gateway are Python programs.
 MODULES = {
     "python": ("world/event-loops", "serve/mcp/session-table", "host/"),
-    "node": ("serve/mcp/sessions", "relay/"),
+    "node": ("serve/mcp/sessions", "world/http/waiting", "relay/"),
 }
 
 # By module: the names in Python alone, and those in Node alone.
@@ -30,6 +30,10 @@ NAMES = {
     "world/credentials": ("", "partition strip stripEnd"),
     "world/escapes": ("captured", ""),
     "world/http/address": ("", "joinBits"),
+    "world/http/body": ("", "count"),
+    "world/http/certificate": ("", "isAmong hasWeakKey hasWeakSignature"),
+    "world/http/legacy-charsets": ("decodeEach converter byCodec asShiftJis decodeModes", ""),
+    "world/http/tls": ("Tls.flush", "Tls.checkCertificate"),
     "world/mcp/process": ("", "Group.signal"),
     "world/mcp/sessions": ("", "isFault"),
     "world/secrets": ("", "longOccurrences"),
@@ -39,24 +43,22 @@ NAMES = {
     "serve/base/reading": ("mcpMessage pruned readInBackground", "splitAtLineEnds"),
     "serve/cli/batch": ("", "Semaphore.acquire Semaphore.release"),
     "world/http/auth": ("", "Grant.turn"),
-    "world/http/body": ("", "collect"),
-    "world/http/exchange": ("", "within isSame"),
+    "world/http/connection": ("", "closingOnAbort"),
+    "world/http/exchange": ("", "isSame"),
+    "world/http/tcp": ("Tcp.sendRest", "Tcp.receive Tcp.end"),
     "world/live": ("LiveWorld.untilInterrupted expireOn", ""),
     "world/mcp/child": (
         "Child.connectionMade Child.pipeDataReceived Child.pipeConnectionLost Child.processExited "
         "Child.connectionLost Lines.feed Lines.add inputOf settle",
         "Child.start readLines",
     ),
-    "world/mcp/session": ("", "shield"),
     # httpx and uvicorn, against node:http
     "serve/http/gates": ("replaying", "withSignal"),
     "serve/http/listener": ("hangUp Server.captureSignals", "answer"),
-    "world/http/round-trip": ("originUrl", "http failOnReset"),
+    "world/http/round-trip": ("originUrl", ""),
     "world/http/transport": (
-        "Transport.handleAsyncRequest Transport.aclose Transport.idleFor Transport.release "
-        "Transport.connection Transport.tlsContext Opener.connectTcp Body.aclose asHttpxErrors "
-        "plain url take",
-        "Transport.send Transport.close Transport.agent",
+        "Transport.handleAsyncRequest Transport.aclose Body.aclose",
+        "Transport.send Transport.close",
     ),
     # The two MCP SDKs
     "serve/mcp/server": ("asSdkResult", ""),

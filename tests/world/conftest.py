@@ -60,7 +60,8 @@ class Service(socketserver.ThreadingTCPServer):
     """Plays a script, whose last entry repeats, and records each request as it arrived.
 
     An entry is the bytes of a response or a function of the connection. After a CONNECT is
-    accepted, the service itself speaks TLS, as the far end of the tunnel would.
+    accepted, the service itself speaks TLS, as the far end of the tunnel would. A request with the
+    header `x-unread` is answered before its body is read.
     """
 
     daemon_threads = True
@@ -68,11 +69,14 @@ class Service(socketserver.ThreadingTCPServer):
 
     def __init__(self, context):
         super().__init__(("127.0.0.1", 0), Conversation)
+        # What waits to be joined with later bytes is lost in a reset.
+        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         self.port = self.server_address[1]
         self.context = context
         self.play([])
 
     def play(self, script, tls=False):
+        """`tls` is true for the service's own certificate, or else a context."""
         self.script, self.tls = script, tls
         self.requests, self.connections = [], []
 
@@ -88,7 +92,8 @@ class Conversation(socketserver.BaseRequestHandler):
 
     def converse(self, connection, tls):
         if tls:
-            with self.server.context.wrap_socket(connection, server_side=True) as secured:
+            context = self.server.context if tls is True else tls
+            with context.wrap_socket(connection, server_side=True) as secured:
                 return self.converse(secured, False)
         script, requests = self.server.script, self.server.requests
         with connection.makefile("rb") as stream:
@@ -122,7 +127,7 @@ def read_request(stream):
     if not lines:
         return None
     headers = dict(line.split(": ", 1) for line in lines[1:])
-    body = stream.read(int(headers.get("content-length", 0)))
+    body = b"" if "x-unread" in headers else stream.read(int(headers.get("content-length", 0)))
     return SimpleNamespace(line=lines[0], head=lines, headers=headers, body=body)
 
 

@@ -2,12 +2,15 @@
 
 import { createInterface } from "node:readline";
 import { UsageError } from "../../node-runtime/src/errors.ts";
+import { isLastEvent } from "../../node-runtime/src/protocol/providers/registry.ts";
 import * as url from "../../node-runtime/src/values/url.ts";
 import * as clock from "../../node-runtime/src/world/clock.ts";
 import { Connections } from "../../node-runtime/src/world/connections.ts";
 import { Failure } from "../../node-runtime/src/world/failure.ts";
 import * as address from "../../node-runtime/src/world/http/address.ts";
-import * as body from "../../node-runtime/src/world/http/body.ts";
+import { readBody } from "../../node-runtime/src/world/http/body.ts";
+import * as charsets from "../../node-runtime/src/world/http/charsets.ts";
+import { Connection } from "../../node-runtime/src/world/http/connection.ts";
 import { LiveWorld } from "../../node-runtime/src/world/live.ts";
 import { Secrets } from "../../node-runtime/src/world/secrets.ts";
 import * as variables from "../../node-runtime/src/world/variables.ts";
@@ -69,6 +72,35 @@ async function perform(run) {
   return replies;
 }
 
+async function readReply(pieces, limit) {
+  const { signal } = new AbortController();
+  const recorded = { send() {}, read: async () => Buffer.from(pieces.shift() ?? "", "hex") };
+  const connection = new Connection(recorded);
+  try {
+    const { status, headers } = await connection.ask(
+      "GET",
+      "/",
+      new Map(),
+      Buffer.alloc(0),
+      signal,
+    );
+    const isLast = (data) => isLastEvent("openai-compatible", data);
+    const body = await readBody(connection.body(signal), headers, limit, isLast, signal);
+    const isPersistent = connection.reader.isPersistent();
+    return [status, Object.fromEntries(headers), body.toString("hex"), isPersistent];
+  } catch (error) {
+    if (error instanceof Failure) return error.fault;
+    throw error;
+  }
+}
+
+/** The text of each body, or null. */
+function decodeEach(bodies, label) {
+  const texts = bodies.map((digits) => charsets.decode(Buffer.from(digits, "hex"), label));
+  const orNull = (error) => (error instanceof Failure ? null : Promise.reject(error));
+  return Promise.all(texts.map((text) => text.catch(orNull)));
+}
+
 const OPERATIONS = {
   url: (text) => show(url.parseUrl(text)),
   follow: (base, location) => show(url.follow(url.parseUrl(base), location)),
@@ -77,7 +109,9 @@ const OPERATIONS = {
   variables: variables.resolveVariables,
   fill: variables.fill,
   scrub: (secrets, value) => new Secrets(secrets).scrubJson(value),
-  decode: (digits, kind) => body.decode(Buffer.from(digits, "hex"), body.charset(kind)),
+  decode: (digits, kind) => charsets.decode(Buffer.from(digits, "hex"), charsets.charset(kind)),
+  decode_each: decodeEach,
+  read: (replies, limit) => Promise.all(replies.map((pieces) => readReply(pieces, limit))),
   now: (environ) => new Connections(environ).now(),
   wait: (headers, now) => clock.requestedWait(new Map(Object.entries(headers)), now),
   perform,

@@ -3,14 +3,18 @@
 import asyncio
 import json
 import sys
+from functools import partial
 
 from twincast_runtime.errors import UsageError
 from twincast_runtime.protocol.effects import ClockEffect, Deadline, HttpEffect, ModelEffect
+from twincast_runtime.protocol.providers.registry import is_last_event
 from twincast_runtime.values import url
 from twincast_runtime.world import clock, variables
 from twincast_runtime.world.connections import Connections
 from twincast_runtime.world.failure import Failure
-from twincast_runtime.world.http import address, body
+from twincast_runtime.world.http import address, charsets
+from twincast_runtime.world.http.body import read_body
+from twincast_runtime.world.http.connection import Connection
 from twincast_runtime.world.live import LiveWorld
 from twincast_runtime.world.secrets import Secrets
 
@@ -76,6 +80,45 @@ async def perform(run):
     return replies
 
 
+class Recorded:
+    """A stream that gives these pieces, and then ends."""
+
+    def __init__(self, pieces):
+        self.pieces = iter(pieces)
+
+    def send(self, data):
+        pass
+
+    async def read(self):
+        return bytes.fromhex(next(self.pieces, ""))
+
+
+async def read_reply(pieces, limit):
+    connection = Connection(Recorded(pieces))
+    try:
+        head = await connection.ask("GET", "/", [], b"")
+        is_last = partial(is_last_event, "openai-compatible")
+        body = await read_body(connection.body(), head.headers, limit, is_last)
+    except Failure as failure:
+        return failure.fault
+    return [*head, body.hex(), connection.reader.is_persistent()]
+
+
+async def read_replies(replies, limit):
+    return [await read_reply(pieces, limit) for pieces in replies]
+
+
+async def decode_each(bodies, label):
+    """The text of each body, or None."""
+    texts = []
+    for digits in bodies:
+        try:
+            texts.append(await charsets.decode(bytes.fromhex(digits), label))
+        except Failure:
+            texts.append(None)
+    return texts
+
+
 OPERATIONS = {
     "url": lambda text: show(url.parse_url(text)),
     "follow": lambda base, location: show(url.follow(url.parse_url(base), location)),
@@ -84,7 +127,9 @@ OPERATIONS = {
     "variables": variables.resolve_variables,
     "fill": variables.fill,
     "scrub": lambda secrets, value: Secrets(secrets).scrub_json(value),
-    "decode": lambda digits, kind: body.decode(bytes.fromhex(digits), body.charset(kind)),
+    "decode": lambda digits, kind: charsets.decode(bytes.fromhex(digits), charsets.charset(kind)),
+    "decode_each": decode_each,
+    "read": read_replies,
     "now": lambda environ: Connections(environ).now(),
     "wait": clock.requested_wait,
     "perform": perform,

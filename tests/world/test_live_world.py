@@ -3,17 +3,14 @@
 import gzip
 import hashlib
 import json
-import zlib
 from functools import partial
 
 import pytest
 from support.exchanges import (
-    LIMIT,
     RETRIES,
     SECRET,
     TOKEN,
     UNSET,
-    endless,
     fault,
     hang_up_after,
     model,
@@ -118,39 +115,7 @@ def test_a_closed_port_and_an_unknown_name_are_unreachable(run):
 
 
 GZIP_HEAD = b"HTTP/1.1 200 OK\r\ncontent-encoding: gzip\r\n\r\n"
-TOO_LARGE = fault("too_large", bytes=LIMIT)
-LOST = fault("connection_lost")
-UNDECODABLE = fault("undecodable")
 PACKED = gzip.compress(b"ok", mtime=0)
-BODIES = {
-    "gzip": (response(PACKED, content_encoding="GZIP"), ok()),
-    "gzip members": (response(PACKED * 2 + bytes(4), content_encoding="gzip"), ok("okok")),
-    "deflate": (response(zlib.compress(b"ok"), content_encoding="deflate"), ok()),
-    "empty gzip": (response(b"", content_encoding="gzip"), ok("")),
-    "short gzip": (response(PACKED[:-5], content_encoding="gzip"), UNDECODABLE),
-    "not gzip": (response(b"plain text", content_encoding="gzip"), UNDECODABLE),
-    "text after gzip": (response(PACKED + b"plain text", content_encoding="gzip"), UNDECODABLE),
-    "brotli": (response(content_encoding="br"), UNDECODABLE),
-    "euc-kr": (response(b"\x8c\x63", content_type="a/b; charset=euc-kr"), ok("똠", 200, "a/b")),
-    "at the limit": (response(b"a" * LIMIT), ok("a" * LIMIT)),
-    "past the limit": (response(b"a" * (LIMIT + 1)), TOO_LARGE),
-    "endless": (endless(b"HTTP/1.1 200 OK\r\n\r\n", b"a" * 4096), TOO_LARGE),
-    "bomb": (stall_after(GZIP_HEAD + gzip.compress(bytes(10_000_000))[:-100]), TOO_LARGE),
-    "until close": (hang_up_after(b"HTTP/1.0 200 OK\r\n\r\nok"), ok()),
-    "early hints": (b"HTTP/1.1 103 Hints\r\n\r\n" + response(), ok()),
-    "long header": (response(x_long="a" * 40_000), ok()),
-    "cut body": (hang_up_after(response()[:-1]), LOST),
-    "cut gzip": (hang_up_after(response(PACKED, content_encoding="gzip")[:-5]), LOST),
-    "no reply": (hang_up_after(b""), LOST),
-    "not http": (hang_up_after(b"SSH-2.0\r\n\r\n"), LOST),
-    "echoed token": (response(f"bad {SECRET}".encode(), 401), ok("bad [secret]", 401)),
-}
-
-
-@pytest.mark.parametrize("name", BODIES)
-def test_a_body_is_read_alike(run, name):
-    script, expected = BODIES[name]
-    assert run(tool(), script) == expected
 
 
 @pytest.mark.parametrize(
@@ -223,23 +188,6 @@ def test_any_other_redirect_is_refused(run, service, location, requests):
     assert len(service.requests) == requests
 
 
-@pytest.mark.parametrize(
-    ("host", "trusted", "expected"),
-    [
-        ("orders.test", True, ok()),
-        ("127.0.0.1", True, ok()),
-        ("other.test", True, fault("certificate")),
-        ("orders.test", False, fault("certificate")),
-    ],
-)
-def test_a_certificate_must_be_trusted_and_name_the_host(
-    run, service, ca_file, host, trusted, expected
-):
-    environ = {"SSL_CERT_FILE": ca_file} if trusted else {}
-    base = f"https://{host}:{service.port}"
-    assert run(tool(), response(), base=base, tls=True, environ=environ) == expected
-
-
 def test_http_goes_through_the_proxy_unless_exempt(run, service):
     environ = {"http_proxy": f"me:p%40ss@127.0.0.1:{service.port}", "NO_PROXY": ".orders.test"}
     assert run(tool(), response(), base="http://shop.test", environ=environ) == ok()
@@ -269,7 +217,9 @@ def test_a_proxys_refusal_is_named(run, service):
         "environ": {"HTTPS_PROXY": f"127.0.0.1:{service.port}"},
     }
     assert run(tool(), response(status=407), **options) == fault("proxy_refused", status=407)
-    assert run(tool(), hang_up_after(b""), **options) == fault("unreachable")
+    assert run(tool(), hang_up_after(b""), **options) == fault("unreachable", cause="no_tunnel")
+    tunnel = b"HTTP/1.0 200 OK\nContent-Length: 5\n\nhello"
+    assert run(tool(), stall_after(tunnel), **options) == fault("unreachable", cause="not_tls")
     stalled = run(tool(timeout=0.2), stall_after(b""), interrupted=True, **options)
     assert stalled == fault("timeout", seconds=0.2)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from support.bundling import bundled_into
-from support.exchanges import hang_up_after
+from support.exchanges import hang_up_after, stall_after
 
 PROGRAMS = Path(__file__).with_name("mcp_programs")
 NODE = shutil.which("node")
@@ -200,6 +200,10 @@ def test_odd_answers_are_read_alike_or_refused_by_name(engine, unruly):
         (unruly("garble", {"result": "NaN"}), fault("mcp_protocol")),
         (unruly("flood", {"size": 100_000}), fault("too_large", bytes=100_000)),
         (unruly("flood", {"size": 90_000}), said("x" * 90_000)),
+        (
+            unruly("garble", {"result": "[" * 1_000_000}, limit=2_000_000),
+            fault("too_large", cause="brackets", most=1_000_000, bytes=2_000_000),
+        ),
     ]
     assert engine.run(*(asked for asked, _ in cases)) == [expected for _, expected in cases]
 
@@ -313,6 +317,17 @@ def test_a_write_counts_as_sent_only_from_its_own_request_to_the_servers_answer(
         assert methods(service).count("tools/call") <= 1
 
 
+def test_a_stream_is_read_up_to_its_answer_though_it_stays_open(engine, service):
+    note = {"jsonrpc": "2.0", "method": "notifications/message", "params": {}}
+    answer = {"jsonrpc": "2.0", "id": 3, "result": {"content": [{"type": "text", "text": "found"}]}}
+    lines = json.dumps(answer, indent=1).replace("\n", "\ndata: ")
+    head = "HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\n\r\n"
+    events = f"{head}data: {json.dumps(note)}\n\ndata: {lines}\n\n"
+    service.play([*opening(), stall_after(events.encode()), http("")])
+    call = job(remote(f"http://127.0.0.1:{service.port}/mcp"), "find")
+    assert engine.run(call) == [said("found")]
+
+
 def test_a_session_that_the_server_lost_is_opened_again(engine, service):
     service.play([*opening(), http("", 404), *opening("two"), found(3)])
     server = remote(f"http://127.0.0.1:{service.port}/mcp")
@@ -330,7 +345,7 @@ def test_a_proxy_and_a_company_ca_apply_as_for_any_request(engine, service, ca_f
 
     direct = {**proxy, "NO_PROXY": "10.0.0.0/8,.test", "names": {"orders.test": ["127.0.0.1"]}}
     service.play([*opening(), found(3)], tls=True)
-    assert engine.run(call, **direct) == [fault("certificate")]
+    assert engine.run(call, **direct) == [fault("certificate", cause="untrusted")]
     assert engine.run(call, **direct, SSL_CERT_FILE=ca_file) == [said("found")]
     assert service.requests[0].line == "POST /mcp HTTP/1.1"
 

@@ -38,7 +38,7 @@ def test_each_write_has_a_connection_of_its_own(run_waves, service):
         ([hang_up_after(b"")], "connection_lost", {}),
         ([hang_up_after(response()[:-1])], "connection_lost", {}),
         ([response(b"a" * (LIMIT + 1))], "too_large", {"bytes": LIMIT}),
-        ([response(content_encoding="gzip")], "undecodable", {}),
+        ([response(content_encoding="gzip")], "undecodable", {"cause": "compression"}),
         ([response(status=303, location="//other.test/")], "redirect", {}),
         ([response(status=303, location="/done"), hang_up_after(b"")], "connection_lost", {}),
     ],
@@ -67,6 +67,8 @@ def test_a_write_that_never_left_or_was_sent_back_is_not_marked(run, service):
         assert run(tool("POST", reach="operator"), base=f"http://{address}") == fault("unreachable")
     assert run(WRITE, base="http://nowhere.test") == fault("unreachable")
     assert run(WRITE, environ={"TWINCAST_ALLOW_LOCAL": ""}) == fault("address_local")
-    assert run(WRITE, base=f"https://127.0.0.1:{service.port}", tls=True) == fault("certificate")
+    assert run(WRITE, base=f"https://127.0.0.1:{service.port}", tls=True) == fault(
+        "certificate", cause="untrusted"
+    )
     assert run(WRITE, cancel_after=0) == fault("cancelled")
     assert run(WRITE, response(status=307, location="//other.test/")) == fault("redirect")

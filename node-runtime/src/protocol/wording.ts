@@ -27,9 +27,12 @@ export class Wording {
       name,
       typeof fact === "string" ? this.shortened(fact, limit) : fact,
     ]);
-    const key = `fault.${fault.fault}`;
-    // A journal that was edited may hold any code.
-    return this.say(key in this.#sentences ? key : "fault.internal", Object.fromEntries(facts));
+    const general = `fault.${fault.fault}`;
+    const { cause } = fault.detail;
+    // An older snapshot has no sentence for the cause, and an edited journal may hold any code.
+    const keys = typeof cause === "string" ? [`${general}.${cause}`, general] : [general];
+    const key = keys.find((each) => each in this.#sentences) ?? "fault.internal";
+    return this.say(key, Object.fromEntries(facts));
   }
 
   schemaErrors(errors: SchemaError[]): string {

@@ -14,13 +14,15 @@ import {
   type ModelReply,
   type Reply,
 } from "../protocol/effects.ts";
-import { decodeReply } from "../protocol/providers/registry.ts";
+import { decodeReply, isLastEvent } from "../protocol/providers/registry.ts";
 import { length } from "../values/text.ts";
 import type { Connections } from "./connections.ts";
 import { Failure } from "./failure.ts";
-import { charset, decode, mediaType } from "./http/body.ts";
-import { deliver, type Exchange, TimeoutError, within } from "./http/exchange.ts";
+import { checkParts, mediaType } from "./http/body.ts";
+import { charset, decode } from "./http/charsets.ts";
+import { deliver, type Exchange } from "./http/exchange.ts";
 import { compose, type Response, type Write } from "./http/message.ts";
+import { TimeoutError, within } from "./http/waiting.ts";
 import type { Secrets } from "./secrets.ts";
 import type { Environment } from "./variables.ts";
 
@@ -122,7 +124,8 @@ export class LiveWorld {
   ): Promise<Reply> {
     const read = async (response: Response): Promise<Reply> => {
       const contentType = response.headers.get("content-type") ?? "";
-      const text = await decode(response.body, charset(contentType));
+      const text = await decode(response.body, charset(this.#secrets.scrub(contentType)));
+      checkParts(text, this.#responseBytes);
       if (effect.kind === "model") {
         return this.#modelReply(effect, response.status, contentType, text);
       }
@@ -132,8 +135,11 @@ export class LiveWorld {
     const writes = effect.kind === "http" && effect.writes;
     const key = writes ? this.#idempotencyKey(effect.repeats ?? effect.step) : null;
     const delivery = effect.kind === "model" ? effect.model.delivery : effect.delivery;
+    const isLast =
+      effect.kind === "model" ? isLastEvent.bind(null, effect.model.provider) : undefined;
+    const message = compose(effect.request, this.#values, effect.step, key);
     const exchange: Exchange = {
-      message: { ...compose(effect.request, this.#values, effect.step, key), write },
+      message: { ...message, write, isLastEvent: isLast },
       delivery,
       limit: this.#responseBytes,
       read,

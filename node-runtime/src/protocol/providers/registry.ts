@@ -22,6 +22,8 @@ const PROVIDERS: Record<Name, Provider> = {
   openai: responses,
   anthropic,
 };
+// Most events cannot be the last, and need not be parsed twice.
+const MAY_BE_LAST = /\[DONE\]|"error"|message_stop|response\.(?:completed|incomplete|failed)/;
 
 export function encodeDialogue(provider: Name, system: string, messages: Message[]): JsonObject {
   return PROVIDERS[provider].encode(system, messages);
@@ -35,4 +37,19 @@ export function decodeReply(provider: Name, mediaType: string, text: string): Mo
     if (error instanceof JsonError) return fault("malformed_reply");
     throw error;
   }
+}
+
+/** Whether a stream's reply is settled with this event, so that nothing after it counts. */
+export function isLastEvent(provider: Name, data: string): boolean {
+  if (!MAY_BE_LAST.test(data)) return false;
+  let reply: ModelReply | Fault;
+  try {
+    reply = PROVIDERS[provider].decodeStream([data]);
+  } catch (error) {
+    if (error instanceof JsonError) return false;
+    throw error;
+  }
+  if ("fault" in reply) return reply.fault !== "broken_stream";
+  // A chat stream is readable from its finish reason on, but its usage is still to come.
+  return provider !== "openai-compatible" || data === "[DONE]";
 }

@@ -9,7 +9,7 @@ import { asText } from "../../values/template.ts";
 import { Failure } from "../failure.ts";
 import type { Secrets } from "../secrets.ts";
 import { type Environment, fill } from "../variables.ts";
-import { charset, decode } from "./body.ts";
+import { charset, decode } from "./charsets.ts";
 import { compose, type Message, type Response } from "./message.ts";
 import type { Route, Routes } from "./routes.ts";
 
@@ -107,7 +107,8 @@ export class Authorizer {
       if (["unreachable", "connection_lost"].includes(code)) throw new Failure("token_unreachable");
       throw error;
     });
-    const text = await decode(response.body, charset(response.headers.get("content-type") ?? ""));
+    const contentType = secrets.scrub(response.headers.get("content-type") ?? "");
+    const text = await decode(response.body, charset(contentType));
     if (response.status >= 300) {
       throw new Failure("token_refused", { status: response.status, body: secrets.scrub(text) });
     }

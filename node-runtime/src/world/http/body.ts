@@ -1,117 +1,134 @@
-/** Turning the bytes of a reply into text: decompression, the size limit and charsets. */
+/** Gathering the body of a reply, within its limits and up to its end. */
 
-import { log } from "../../debug.ts";
 import { Failure } from "../failure.ts";
+import { decompress } from "./compression.ts";
 
-const CODINGS = ["gzip", "x-gzip", "deflate"];
-const CHARSET = /;[ \t]*charset[ \t]*=[ \t]*["']?([^"'; \t]+)/;
-const UTF_8 = ["utf-8", "utf8", "us-ascii", "ascii"];
-const LATIN_1 = ["iso-8859-1", "iso8859-1", "iso_8859-1", "latin1", "latin-1"];
-const KOREAN = ["euc-kr", "euckr", "cp949", "ms949", "windows-949", "ks_c_5601-1987"];
-const JAPANESE = ["shift_jis", "shift-jis", "sjis", "windows-31j"];
-const SINGLE_BYTE = [
-  "windows-1250",
-  "windows-1251",
-  "windows-1252",
-  "iso-8859-2",
-  "iso-8859-15",
-  "koi8-r",
-];
-const CODECS = new Map([
-  ...KOREAN.map((label) => [label, "euc-kr"] as const),
-  ...JAPANESE.map((label) => [label, "shift_jis"] as const),
-  ...SINGLE_BYTE.map((label) => [label, label] as const),
-]);
-// For an unassigned byte, one engine's decoder fails where the other's gives one of these.
-const UNASSIGNED = /[\x80-\x9f\uf8f0-\uf8f3]/;
-const DECODER = new TextDecoder();
+const MOST_CODINGS = 4;
+// Parsed JSON takes up to a hundred times the memory of its text, so its parts are counted too.
+const MOST_BRACKETS = 1_000_000;
+const MOST_COMMAS = 3_000_000;
+const MOST_STREAM_LINES = 1_000_000;
+const LINE_BREAK = /\r\n?|\n/g;
+const BRACKET_OR_COMMA = /[[{,]/;
 
-/** Reads and decompresses a body. It fails as soon as either size passes `limit`. */
+type Pieces = AsyncIterable<Buffer>;
+type IsLastEvent = (data: string) => boolean;
+
+/** Reads and decompresses a body. It fails as soon as any form of it passes `limit`. */
 export async function readBody(
-  chunks: AsyncIterable<Buffer>,
-  contentEncoding: string,
+  received: Pieces,
+  headers: Map<string, string>,
   limit: number,
+  isLastEvent: IsLastEvent | undefined,
+  signal: AbortSignal,
 ): Promise<Buffer> {
-  const coding = contentEncoding.toLowerCase();
-  if (coding === "" || coding === "identity") return collect(chunks, limit);
-  return inflate(limited(chunks, limit), coding, limit);
+  const declared = (headers.get("content-encoding") ?? "").split(",");
+  const codings = declared.filter((coding) => coding !== "" && coding !== "identity");
+  if (codings.length > MOST_CODINGS) throw new Failure("undecodable", { cause: "coding" });
+  let pieces = limited(received, limit);
+  for (const coding of codings.reverse())
+    pieces = limited(decompress(pieces, coding, signal), limit);
+  if (isLastEvent && mediaType(headers.get("content-type") ?? "") === "text/event-stream") {
+    pieces = untilLastEvent(pieces, isLastEvent, limit);
+  }
+  // A list of the pieces would cost far more than their bytes, if they are many and small.
+  let [body, size] = [Buffer.alloc(0), 0];
+  for await (const piece of pieces) {
+    if (size + piece.length > body.length) body = Buffer.concat([body], size * 2 + piece.length);
+    size += piece.copy(body, size);
+  }
+  return body.subarray(0, size);
 }
 
 export function mediaType(contentType: string): string {
   return contentType.replace(/[; \t].*/s, "").toLowerCase();
 }
 
-export function charset(contentType: string): string {
-  return CHARSET.exec(contentType.toLowerCase())?.[1] ?? "utf-8";
-}
-
-/** Decodes a body, but only from charsets that both engines read alike, byte for byte. */
-export async function decode(body: Buffer, label: string): Promise<string> {
-  if (UTF_8.includes(label) || body.length === 0) return DECODER.decode(body);
-  if (LATIN_1.includes(label)) return body.toString("latin1");
-  const codec = CODECS.get(label);
-  if (codec === undefined) throw undecodable(`the charset ${label} is not supported`);
-  // Node's own decoders lack most Hangul syllables, and some read windows-1252 as Latin-1.
-  const createDecoder = SINGLE_BYTE.includes(codec)
-    ? (await import("@exodus/bytes/single-byte.js")).createSinglebyteDecoder
-    : (await import("@exodus/bytes/multi-byte.js")).createMultibyteDecoder;
-  let text: string;
-  try {
-    text = createDecoder(codec)(body);
-  } catch {
-    throw undecodable(`the body is not ${label}`);
+/** Refuses a text that could be too much to parse. Commas count only after a bracket. */
+export function checkParts(text: string, limit: number): void {
+  if (text.length <= MOST_BRACKETS) return;
+  const first = BRACKET_OR_COMMA.exec(text);
+  if (count(text, "[") + count(text, "{") > MOST_BRACKETS) {
+    throw new Failure("too_large", { cause: "brackets", most: MOST_BRACKETS, bytes: limit });
   }
-  if (UNASSIGNED.test(text)) throw undecodable(`the body is not ${label}`);
-  return text;
-}
-
-async function* limited(chunks: AsyncIterable<Buffer>, limit: number): AsyncGenerator<Buffer> {
-  let size = 0;
-  for await (const chunk of chunks) {
-    size += chunk.length;
-    if (size > limit) throw new Failure("too_large", { bytes: limit });
-    yield chunk;
+  if (first !== null && first[0] !== "," && count(text, ",") > MOST_COMMAS) {
+    throw new Failure("too_large", { cause: "commas", most: MOST_COMMAS, bytes: limit });
   }
 }
 
-async function inflate(
-  chunks: AsyncGenerator<Buffer>,
-  coding: string,
-  limit: number,
-): Promise<Buffer> {
-  const first = await chunks.next();
-  if (first.done) return Buffer.alloc(0);
-  if (!CODINGS.includes(coding)) throw undecodable(`the content coding ${coding} is not supported`);
-  const { createGunzip, createInflate } = await import("node:zlib");
-  const { Readable } = await import("node:stream");
-  const inflater = coding === "deflate" ? createInflate() : createGunzip();
-  inflater.write(first.value);
-  let interruption: unknown;
-  const rest = Readable.from(chunks).on("error", (error) => {
-    interruption = error;
-    inflater.destroy(error);
-  });
-  try {
-    return await collect(rest.pipe(inflater), limit);
-  } catch (error) {
-    if (error instanceof Failure || error === interruption) throw error;
-    throw undecodable(`the body is not whole ${coding} data`);
+function count(text: string, character: string): number {
+  let found = 0;
+  for (let at = text.indexOf(character); at !== -1; at = text.indexOf(character, at + 1)) found++;
+  return found;
+}
+
+async function* limited(pieces: Pieces, limit: number): Pieces {
+  let room = limit;
+  for await (const piece of pieces) {
+    // What fits may hold a stream's last event.
+    yield piece.subarray(0, room);
+    room -= piece.length;
+    if (room < 0) throw new Failure("too_large", { bytes: limit });
   }
 }
 
-/** `limited` would do, but a generator around a stream is slow, and every reply comes this way. */
-async function collect(chunks: AsyncIterable<Buffer>, limit: number): Promise<Buffer> {
-  const collected: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of chunks) {
-    size += chunk.length;
-    if (size > limit) throw new Failure("too_large", { bytes: limit });
-    collected.push(chunk);
+/** Ends an event stream with its last event, whatever the server does after that. */
+async function* untilLastEvent(pieces: Pieces, isLastEvent: IsLastEvent, limit: number): Pieces {
+  const events = new Events(isLastEvent, limit);
+  for await (const piece of pieces) {
+    const end = events.findEnd(piece);
+    yield piece.subarray(0, end);
+    if (end !== undefined) return;
   }
-  return Buffer.concat(collected);
 }
 
-function undecodable(cause: string): Failure {
-  log(cause);
-  return new Failure("undecodable");
+/** Follows an event stream line by line. */
+class Events {
+  readonly #isLastEvent: IsLastEvent;
+  readonly #limit: number;
+  /** One character for each byte, since a piece may end inside a character. */
+  #line = "";
+  #lines = 0;
+  #data: string[] = [];
+  #followsReturn = false;
+
+  constructor(isLastEvent: IsLastEvent, limit: number) {
+    this.#isLastEvent = isLastEvent;
+    this.#limit = limit;
+  }
+
+  /** Where in this next piece the stream is complete, if it is. */
+  findEnd(bytes: Buffer): number | undefined {
+    const piece = bytes.toString("latin1");
+    let start = Number(this.#followsReturn && piece.startsWith("\n"));
+    this.#followsReturn = piece ? piece.endsWith("\r") : this.#followsReturn;
+    for (const match of piece.matchAll(LINE_BREAK)) {
+      if (match.index < start) continue;
+      const line = Buffer.from(this.#line + piece.slice(start, match.index), "latin1");
+      [this.#line, start] = ["", match.index + match[0].length];
+      if (this.#endsWith(line.toString().replace(/^\ufeff/, ""))) return match.index + 1;
+    }
+    this.#line += piece.slice(start);
+    return undefined;
+  }
+
+  /** An event's first line is tried at once, as its empty line may never be sent. */
+  #endsWith(line: string): boolean {
+    if (++this.#lines > MOST_STREAM_LINES) {
+      const detail = { cause: "lines", most: MOST_STREAM_LINES, bytes: this.#limit };
+      throw new Failure("too_large", detail);
+    }
+    if (line.startsWith("data:")) {
+      this.#data.push(line.slice("data:".length).replace(/^ /, ""));
+      return this.#data.length === 1 && this.#isLast(this.#data[0] as string);
+    }
+    if (line) return false;
+    const data = this.#data.splice(0);
+    return data.length > 1 && this.#isLast(data.join("\n"));
+  }
+
+  #isLast(data: string): boolean {
+    checkParts(data, this.#limit);
+    return this.#isLastEvent(data);
+  }
 }

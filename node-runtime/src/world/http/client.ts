@@ -9,6 +9,7 @@ import { type Environment, readVariable } from "../variables.ts";
 import type { Resolver } from "./address.ts";
 import { Authorizer } from "./auth.ts";
 import type { Message, Response } from "./message.ts";
+import { roundTrip } from "./round-trip.ts";
 import { type Route, Routes } from "./routes.ts";
 import { Transport } from "./transport.ts";
 
@@ -31,7 +32,7 @@ export class HttpClient {
 
   send(message: Message, route: Route, limit: number, signal: AbortSignal): Promise<Response> {
     this.#transport ??= new Transport(this.#certificates, this.#resolve);
-    return this.#transport.send(message, route, limit, signal);
+    return roundTrip(this.#transport, message, route, limit, signal);
   }
 
   /**

@@ -1,6 +1,5 @@
 /** Getting an answer to one request: auth, redirects, the time for an attempt, and retries. */
 
-import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { log } from "../../debug.ts";
 import { type Fault, fault, type Reply } from "../../protocol/effects.ts";
@@ -11,6 +10,7 @@ import { Failure } from "../failure.ts";
 import type { HttpClient } from "./client.ts";
 import type { Message, Response } from "./message.ts";
 import type { Route } from "./routes.ts";
+import { TimeoutError, within } from "./waiting.ts";
 
 const REDIRECTS = [301, 302, 303, 307, 308];
 // These ask for the same request again, with other credentials or at another address.
@@ -18,7 +18,6 @@ const NOT_CARRIED_OUT = [307, 308, 401];
 const MOST_REDIRECTS = 5;
 const LONGEST_WAIT = 120;
 const CONNECTION_FAULTS = ["unreachable", "connection_lost", "broken_stream", "token_unreachable"];
-const LONGEST_TIMER = 2 ** 31 - 1;
 
 /**
  * One request, with all that `deliver` needs.
@@ -34,32 +33,6 @@ export type Exchange = {
   remaining: () => number;
   authorize?: (refused: string | null, signal: AbortSignal) => Promise<string | null>;
 };
-
-export class TimeoutError extends Error {}
-
-/** Node's `asyncio.timeout`: aborts `work` after `seconds` or with `outer`. Leaves no timer. */
-export async function within<T>(
-  seconds: number,
-  outer: AbortSignal | undefined,
-  work: (signal: AbortSignal) => Promise<T>,
-): Promise<T> {
-  outer?.throwIfAborted();
-  const controller = new AbortController();
-  // Every redirect and token request of an attempt listens, and Node warns from the eleventh on.
-  setMaxListeners(0, controller.signal);
-  const abort = () => controller.abort();
-  const timer = setTimeout(abort, Math.min(Math.ceil(seconds * 1000), LONGEST_TIMER));
-  outer?.addEventListener("abort", abort);
-  try {
-    return await work(controller.signal);
-  } catch (error) {
-    outer?.throwIfAborted();
-    throw controller.signal.aborted ? new TimeoutError() : error;
-  } finally {
-    clearTimeout(timer);
-    outer?.removeEventListener("abort", abort);
-  }
-}
 
 /** Sends the request, and retries a transient failure while there is time. */
 export async function deliver(

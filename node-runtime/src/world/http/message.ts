@@ -6,6 +6,7 @@ import { VERSION } from "../../version.ts";
 import { Failure } from "../failure.ts";
 import { type Environment, fill } from "../variables.ts";
 
+const HEADER_NAME = /^[!#$%&'*+.^_`|~0-9A-Za-z-]+$/;
 const CONTROL = /[^\t -~\u0080-\uffff]/;
 const STANDARD_HEADERS: [string, string][] = [
   ["user-agent", `twincast/${VERSION}`],
@@ -16,13 +17,18 @@ const STANDARD_HEADERS: [string, string][] = [
 /** How far a write has got. `sent` says that the service may have carried it out. */
 export type Write = { sent: boolean };
 
-/** A request that is ready to send. One with `write` goes on a new connection, and only once. */
+/**
+ * A request that is ready to send. One with `write` goes on a new connection, and only once.
+ *
+ * If the reply is an event stream, `isLastEvent` is given the data of each event.
+ */
 export type Message = {
   method: string;
   url: Url;
   headers: Map<string, string>;
   body: Buffer | null;
   write?: Write;
+  isLastEvent?: (data: string) => boolean;
 };
 
 /** A whole response. Header names are in lower case, and the first of a repeated one counts. */
@@ -45,12 +51,16 @@ export function compose(
   for (const [name, wire] of request.headers) {
     const value = fill(wire, values);
     if (value === null) continue;
-    if (CONTROL.test(value)) throw new Failure("header_value", { name });
+    checkHeader(name, value);
     headers.set(name, value.replace(/^[ \t]+|(?<![ \t])[ \t]+$/g, ""));
   }
   headers.set("twincast-step", step);
   const body = request.body === null ? null : Buffer.from(required(request.body, values));
   return { method: request.method, url, headers, body };
+}
+
+export function checkHeader(name: string, value: string): void {
+  if (!HEADER_NAME.test(name) || CONTROL.test(value)) throw new Failure("header_value", { name });
 }
 
 function required(wire: Wire, values: Environment): string {

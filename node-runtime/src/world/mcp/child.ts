@@ -7,8 +7,9 @@ import type { Readable } from "node:stream";
 import { log } from "../../debug.ts";
 import type { JsonObject } from "../../values/json.ts";
 import { Failure } from "../failure.ts";
-import { within } from "../http/exchange.ts";
+import { checkParts } from "../http/body.ts";
 import type { Write } from "../http/message.ts";
+import { within } from "../http/waiting.ts";
 import type { Secrets } from "../secrets.ts";
 import type { Launch } from "./launch.ts";
 import { type Group, start } from "./process.ts";
@@ -111,6 +112,13 @@ export class Child implements Channel {
   }
 
   #receive(line: string): void {
+    try {
+      checkParts(line, this.#limit);
+    } catch (error) {
+      const { fault, detail } = (error as Failure).fault;
+      this.#fail(fault, detail);
+      return;
+    }
     const message = readMessage(line);
     if (message === null) {
       // Banners and logs are skipped, but an answer that cannot be read will not come again.

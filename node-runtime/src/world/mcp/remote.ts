@@ -7,10 +7,11 @@ import type { Delivery } from "../../spec/index.ts";
 import type { JsonObject } from "../../values/json.ts";
 import { requestedWait } from "../clock.ts";
 import { Failure } from "../failure.ts";
-import { mediaType } from "../http/body.ts";
+import { checkParts, mediaType } from "../http/body.ts";
 import type { HttpClient } from "../http/client.ts";
-import { deliver, type Exchange, within } from "../http/exchange.ts";
+import { deliver, type Exchange } from "../http/exchange.ts";
 import type { Message, Response, Write } from "../http/message.ts";
+import { within } from "../http/waiting.ts";
 import {
   type Channel,
   type Headers,
@@ -67,13 +68,14 @@ export class Remote implements Channel {
     if (method !== "initialize" && headers["mcp-protocol-version"] !== MODERN) {
       signal.addEventListener("abort", cancel);
     }
-    const sent = this.#send("POST", headers, writeMessage({ id, method, params }), signal, write);
+    const body = writeMessage({ id, method, params });
+    const sent = this.#send("POST", headers, body, signal, write, (data) => isAnswer(id, data));
     const response = await sent.finally(() => signal.removeEventListener("abort", cancel));
     const session = response.headers.get("mcp-session-id");
     if (method === "initialize" && session !== undefined) {
       this.#session = { "mcp-session-id": session };
     }
-    return resultOf(answer(response, id));
+    return resultOf(answer(response, id, this.#limit));
   }
 
   async notify(
@@ -109,12 +111,13 @@ export class Remote implements Channel {
     body: Buffer | null,
     signal: AbortSignal,
     write?: Write,
+    isLastEvent?: (data: string) => boolean,
   ): Promise<Response> {
     const responses: Response[] = [];
     const added = Object.entries({ ...HEADERS, ...this.#session, ...own });
     const headers = new Map([...this.#endpoint.headers, ...added]);
     const exchange: Exchange = {
-      message: { method, url: this.#endpoint.url, headers, body, write },
+      message: { method, url: this.#endpoint.url, headers, body, write, isLastEvent },
       delivery: this.#delivery,
       limit: this.#limit,
       read: async (response) => {
@@ -143,13 +146,23 @@ export class Remote implements Channel {
   }
 }
 
-function answer(response: Response, id: number): JsonObject {
+function answer(response: Response, id: number, limit: number): JsonObject {
   const text = new TextDecoder().decode(response.body);
+  checkParts(text, limit);
   const isStream = mediaType(response.headers.get("content-type") ?? "") === "text/event-stream";
   const messages = (isStream ? eventData(text) : [text]).map(readMessage);
   for (const message of messages) {
-    if (message && message.method === undefined && (message.id ?? id) === id) return message;
+    if (message && answers(message, id)) return message;
   }
   log(`the MCP server's reply has no answer: ${text}`);
   throw new Failure(!isStream || messages.includes(null) ? "mcp_protocol" : "connection_lost");
+}
+
+function isAnswer(id: number, data: string): boolean {
+  const message = readMessage(data);
+  return message !== null && answers(message, id);
+}
+
+function answers(message: JsonObject, id: number): boolean {
+  return message.method === undefined && (message.id ?? id) === id;
 }

@@ -3,6 +3,7 @@
 import type { McpCall } from "../../spec/index.ts";
 import type { Json, JsonObject } from "../../values/json.ts";
 import type { Write } from "../http/message.ts";
+import { shield } from "../http/waiting.ts";
 import type { Client } from "./client.ts";
 import { type Channel, type Era, lockMismatch } from "./protocol.ts";
 
@@ -78,14 +79,4 @@ export class Session {
     this.#tools = await client.listTools(signal);
     this.#listedAt = process.uptime();
   }
-}
-
-/** Node's `asyncio.shield`: the wait ends with `signal`, and the work goes on. */
-function shield<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    signal.throwIfAborted();
-    const abort = () => reject(signal.reason);
-    signal.addEventListener("abort", abort);
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
 }

@@ -26,9 +26,10 @@ class Wording:
             name: self.shortened(fact, limit) if isinstance(fact, str) else fact
             for name, fact in fault["detail"].items()
         }
-        key = f"fault.{fault['fault']}"
-        # A journal that was edited may hold any code.
-        return self.say(key if key in self._sentences else "fault.internal", **facts)
+        general = f"fault.{fault['fault']}"
+        # An older snapshot has no sentence for the cause, and an edited journal may hold any code.
+        keys = (f"{general}.{facts.get('cause')}", general, "fault.internal")
+        return self.say(next(key for key in keys if key in self._sentences), **facts)
 
     def schema_errors(self, errors: list[SchemaError]) -> str:
         limit = self._bounds["shown_schema_errors"]

@@ -23,11 +23,12 @@ from ..protocol.effects import (
     Reply,
     fault,
 )
-from ..protocol.providers.registry import decode_reply
+from ..protocol.providers.registry import decode_reply, is_last_event
 from ..values.text import length
 from .connections import Connections
 from .failure import Failure
-from .http.body import charset, decode, media_type
+from .http.body import check_parts, media_type
+from .http.charsets import charset, decode
 from .http.exchange import Exchange, deliver
 from .http.message import Response, Write, compose
 from .secrets import Secrets
@@ -116,9 +117,10 @@ class LiveWorld:
         )
 
     async def _exchange(self, effect: ModelEffect | HttpEffect, write: Write | None) -> Reply:
-        def read(response: Response) -> Reply:
+        async def read(response: Response) -> Reply:
             content_type = response.headers.get("content-type", "")
-            text = decode(response.body, charset(content_type))
+            text = await decode(response.body, charset(self._secrets.scrub(content_type)))
+            check_parts(text, self._response_bytes)
             if effect.kind == "model":
                 return self._model_reply(effect, response.status, content_type, text)
             return self._http_reply(response.status, content_type, text)
@@ -127,8 +129,12 @@ class LiveWorld:
         if effect.kind == "http" and effect.writes:
             key = self._idempotency_key(effect.repeats or effect.step)
         delivery = effect.model["delivery"] if effect.kind == "model" else effect.delivery
+        is_last = (
+            partial(is_last_event, effect.model["provider"]) if effect.kind == "model" else None
+        )
+        message = compose(effect.request, self._values, effect.step, key)
         exchange = Exchange(
-            message=compose(effect.request, self._values, effect.step, key)._replace(write=write),
+            message=message._replace(write=write, is_last_event=is_last),
             delivery=delivery,
             limit=self._response_bytes,
             read=read,

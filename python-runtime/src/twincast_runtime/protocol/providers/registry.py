@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Protocol
 
 from ...values.json import Json, JsonError, parse
@@ -24,6 +25,10 @@ _PROVIDERS: dict[str, Provider] = {
     "openai": responses,
     "anthropic": anthropic,
 }
+# Most events cannot be the last, and need not be parsed twice.
+_MAY_BE_LAST = re.compile(
+    r'\[DONE\]|"error"|message_stop|response\.(?:completed|incomplete|failed)'
+)
 
 
 def encode_dialogue(provider: str, system: str, messages: list[Message]) -> dict[str, Json]:
@@ -37,3 +42,17 @@ def decode_reply(provider: str, media_type: str, text: str) -> ModelReply | Faul
         return _PROVIDERS[provider].decode(parse(text))
     except JsonError:
         return fault("malformed_reply")
+
+
+def is_last_event(provider: str, data: str) -> bool:
+    """Whether a stream's reply is settled with this event, so that nothing after it counts."""
+    if not _MAY_BE_LAST.search(data):
+        return False
+    try:
+        reply = _PROVIDERS[provider].decode_stream([data])
+    except JsonError:
+        return False
+    if "fault" in reply:
+        return reply["fault"] != "broken_stream"
+    # A chat stream is readable from its finish reason on, but its usage is still to come.
+    return provider != "openai-compatible" or data == "[DONE]"

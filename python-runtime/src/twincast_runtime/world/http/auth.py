@@ -20,7 +20,7 @@ from ...values.url import Url
 from ..failure import Failure
 from ..secrets import Secrets
 from ..variables import fill
-from .body import charset, decode
+from .charsets import charset, decode
 from .message import Message, Response, compose
 from .routes import Route, Routes
 
@@ -91,7 +91,8 @@ class Authorizer:
             if failure.fault["fault"] in ("unreachable", "connection_lost"):
                 raise Failure("token_unreachable") from None
             raise
-        text = decode(response.body, charset(response.headers.get("content-type", "")))
+        content_type = secrets.scrub(response.headers.get("content-type", ""))
+        text = await decode(response.body, charset(content_type))
         if response.status >= 300:
             raise Failure("token_refused", status=response.status, body=secrets.scrub(text))
         grant.token, lifetime = _read_token(text)

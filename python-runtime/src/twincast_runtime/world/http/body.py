@@ -1,105 +1,117 @@
-"""Turning the bytes of a reply into text: decompression, the size limit and charsets."""
+"""Gathering the body of a reply, within its limits and up to its end."""
 
 from __future__ import annotations
 
 import re
-import zlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Mapping
 
-from ...debug import log
 from ..failure import Failure
+from .compression import decompress
 
-_GZIP = 16 + zlib.MAX_WBITS
-_WINDOW_BITS = {"gzip": _GZIP, "x-gzip": _GZIP, "deflate": zlib.MAX_WBITS}
-_CHARSET = re.compile(r""";[ \t]*charset[ \t]*=[ \t]*["']?([^"'; \t]+)""")
-_UTF_8 = ("utf-8", "utf8", "us-ascii", "ascii")
-_LATIN_1 = ("iso-8859-1", "iso8859-1", "iso_8859-1", "latin1", "latin-1")
-_KOREAN = ("euc-kr", "euckr", "cp949", "ms949", "windows-949", "ks_c_5601-1987")
-_JAPANESE = ("shift_jis", "shift-jis", "sjis", "windows-31j")
-_SINGLE_BYTE = (
-    "windows-1250",
-    "windows-1251",
-    "windows-1252",
-    "iso-8859-2",
-    "iso-8859-15",
-    "koi8-r",
-)
-_CODECS = {
-    **dict.fromkeys(_KOREAN, "cp949"),
-    **dict.fromkeys(_JAPANESE, "cp932"),
-    **{label: label for label in _SINGLE_BYTE},
-}
-# For an unassigned byte, one engine's decoder fails where the other's gives one of these.
-_UNASSIGNED = re.compile(r"[\x80-\x9f\uf8f0-\uf8f3]")
+_MOST_CODINGS = 4
+# Parsed JSON takes up to a hundred times the memory of its text, so its parts are counted too.
+_MOST_BRACKETS = 1_000_000
+_MOST_COMMAS = 3_000_000
+_MOST_STREAM_LINES = 1_000_000
+_LINE_BREAK = re.compile(rb"\r\n?|\n")
+_BRACKET_OR_COMMA = re.compile(r"[\[{,]")
 
 
-async def read_body(chunks: AsyncIterator[bytes], content_encoding: str, limit: int) -> bytes:
-    """Reads and decompresses a body. It fails as soon as either size passes `limit`."""
-    coding = content_encoding.lower()
-    if coding in ("", "identity"):
-        return b"".join([chunk async for chunk in _limited(chunks, limit)])
-    return await _inflate(_limited(chunks, limit), coding, limit)
+async def read_body(
+    pieces: AsyncIterator[bytes],
+    headers: Mapping[str, str],
+    limit: int,
+    is_last_event: Callable[[str], bool] | None,
+) -> bytes:
+    """Reads and decompresses a body. It fails as soon as any form of it passes `limit`."""
+    declared = headers.get("content-encoding", "").split(",")
+    codings = [coding for coding in declared if coding not in ("", "identity")]
+    if len(codings) > _MOST_CODINGS:
+        raise Failure("undecodable", cause="coding")
+    pieces = _limited(pieces, limit)
+    for coding in reversed(codings):
+        pieces = _limited(decompress(pieces, coding), limit)
+    if is_last_event and media_type(headers.get("content-type", "")) == "text/event-stream":
+        pieces = _until_last_event(pieces, is_last_event, limit)
+    body = bytearray()
+    async for piece in pieces:
+        body += piece
+    return bytes(body)
 
 
 def media_type(content_type: str) -> str:
     return re.split(r"[; \t]", content_type)[0].lower()
 
 
-def charset(content_type: str) -> str:
-    match = _CHARSET.search(content_type.lower())
-    return match[1] if match else "utf-8"
+def check_parts(text: str, limit: int) -> None:
+    """Refuses a text that could be too much to parse. Commas count only after a bracket."""
+    if len(text) <= _MOST_BRACKETS:
+        return
+    first = _BRACKET_OR_COMMA.search(text)
+    if text.count("[") + text.count("{") > _MOST_BRACKETS:
+        raise Failure("too_large", cause="brackets", most=_MOST_BRACKETS, bytes=limit)
+    if first is not None and first[0] != "," and text.count(",") > _MOST_COMMAS:
+        raise Failure("too_large", cause="commas", most=_MOST_COMMAS, bytes=limit)
 
 
-def decode(body: bytes, label: str) -> str:
-    """Decodes a body, but only from charsets that both engines read alike, byte for byte."""
-    if label in _UTF_8 or not body:
-        return body.decode("utf-8-sig", errors="replace")
-    if label in _LATIN_1:
-        return body.decode("latin-1")
-    if label not in _CODECS:
-        raise _undecodable(f"the charset {label} is not supported")
-    try:
-        text = body.decode(_CODECS[label])
-    except UnicodeDecodeError:
-        raise _undecodable(f"the body is not {label}") from None
-    if _UNASSIGNED.search(text):
-        raise _undecodable(f"the body is not {label}")
-    return text
-
-
-async def _limited(chunks: AsyncIterator[bytes], limit: int) -> AsyncIterator[bytes]:
-    size = 0
-    async for chunk in chunks:
-        size += len(chunk)
-        if size > limit:
+async def _limited(pieces: AsyncIterator[bytes], limit: int) -> AsyncIterator[bytes]:
+    room = limit
+    async for piece in pieces:
+        # What fits may hold a stream's last event.
+        yield piece[:room]
+        room -= len(piece)
+        if room < 0:
             raise Failure("too_large", bytes=limit)
-        yield chunk
 
 
-async def _inflate(chunks: AsyncIterator[bytes], coding: str, limit: int) -> bytes:
-    body = bytearray()
-    inflater = None
-    async for chunk in chunks:
-        if coding not in _WINDOW_BITS:
-            raise _undecodable(f"the content coding {coding} is not supported")
-        while chunk:
-            # A gzip body may have several members, and zeros after the last.
-            if inflater is not None and inflater.eof and (coding == "deflate" or chunk[0] == 0):
-                return bytes(body)
-            if inflater is None or inflater.eof:
-                inflater = zlib.decompressobj(_WINDOW_BITS[coding])
-            try:
-                body += inflater.decompress(chunk, limit + 1 - len(body))
-            except zlib.error:
-                raise _undecodable(f"the body is not whole {coding} data") from None
-            if len(body) > limit:
-                raise Failure("too_large", bytes=limit)
-            chunk = inflater.unused_data
-    if inflater is not None and not inflater.eof:
-        raise _undecodable(f"the body is not whole {coding} data")
-    return bytes(body)
+async def _until_last_event(
+    pieces: AsyncIterator[bytes], is_last_event: Callable[[str], bool], limit: int
+) -> AsyncIterator[bytes]:
+    """Ends an event stream with its last event, whatever the server does after that."""
+    events = _Events(is_last_event, limit)
+    async for piece in pieces:
+        end = events.find_end(piece)
+        yield piece[:end]
+        if end is not None:
+            return
 
 
-def _undecodable(cause: str) -> Failure:
-    log(cause)
-    return Failure("undecodable")
+class _Events:
+    """Follows an event stream line by line."""
+
+    def __init__(self, is_last_event: Callable[[str], bool], limit: int) -> None:
+        self._is_last_event = is_last_event
+        self._limit = limit
+        self._line = bytearray()
+        self._lines = 0
+        self._data: list[str] = []
+        self._follows_return = False
+
+    def find_end(self, piece: bytes) -> int | None:
+        """Where in this next piece the stream is complete, if it is."""
+        start = int(self._follows_return and piece.startswith(b"\n"))
+        self._follows_return = piece.endswith(b"\r") if piece else self._follows_return
+        for match in _LINE_BREAK.finditer(piece, start):
+            line = self._line + piece[start : match.start()]
+            self._line, start = bytearray(), match.end()
+            if self._ends_with(line.decode(errors="replace").removeprefix("\ufeff")):
+                return match.start() + 1
+        self._line += piece[start:]
+        return None
+
+    def _ends_with(self, line: str) -> bool:
+        """An event's first line is tried at once, as its empty line may never be sent."""
+        self._lines += 1
+        if self._lines > _MOST_STREAM_LINES:
+            raise Failure("too_large", cause="lines", most=_MOST_STREAM_LINES, bytes=self._limit)
+        if line.startswith("data:"):
+            self._data.append(line[len("data:") :].removeprefix(" "))
+            return len(self._data) == 1 and self._is_last(self._data[0])
+        if line:
+            return False
+        data, self._data = self._data, []
+        return len(data) > 1 and self._is_last("\n".join(data))
+
+    def _is_last(self, data: str) -> bool:
+        check_parts(data, self._limit)
+        return self._is_last_event(data)

@@ -36,7 +36,7 @@ class Exchange(NamedTuple):
     message: Message
     delivery: Delivery
     limit: int
-    read: Callable[[Response], Reply]
+    read: Callable[[Response], Awaitable[Reply]]
     remaining: Callable[[], float]
     authorize: Callable[[str | None], Awaitable[str | None]] | None = None
 
@@ -64,7 +64,7 @@ async def _attempt(http: HttpClient, exchange: Exchange) -> tuple[Reply, Respons
     try:
         async with asyncio.timeout(exchange.delivery["timeout"]):
             response = await _follow_redirects(http, exchange)
-        return exchange.read(response), response
+        return await exchange.read(response), response
     except TimeoutError:
         return fault("timeout", seconds=exchange.delivery["timeout"]), None
     except Failure as failure:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from ...protocol.effects import Request, Wire
@@ -12,6 +12,7 @@ from ...version import VERSION
 from ..failure import Failure
 from ..variables import fill
 
+_HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
 _STANDARD_HEADERS = {
     "user-agent": f"twincast/{VERSION}",
@@ -28,13 +29,17 @@ class Write:
 
 
 class Message(NamedTuple):
-    """A request that is ready to send. One with `write` goes on a new connection, and only once."""
+    """A request that is ready to send. One with `write` goes on a new connection, and only once.
+
+    If the reply is an event stream, `is_last_event` is given the data of each event.
+    """
 
     method: str
     url: Url
     headers: dict[str, str]
     body: bytes | None
     write: Write | None = None
+    is_last_event: Callable[[str], bool] | None = None
 
 
 class Response(NamedTuple):
@@ -63,12 +68,16 @@ def compose(
         value = fill(wire, values)
         if value is None:
             continue
-        if _CONTROL.search(value):
-            raise Failure("header_value", name=name)
+        check_header(name, value)
         headers[name] = value.strip(" \t")
     headers["twincast-step"] = step
     body = None if request["body"] is None else _required(request["body"], values).encode()
     return Message(request["method"], url, headers, body)
+
+
+def check_header(name: str, value: str) -> None:
+    if not _HEADER_NAME.fullmatch(name) or _CONTROL.search(value):
+        raise Failure("header_value", name=name)
 
 
 def _required(wire: Wire, values: Mapping[str, str]) -> str:

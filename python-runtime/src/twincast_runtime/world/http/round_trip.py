@@ -6,19 +6,20 @@ cookies from run to run, and log each URL with the secrets in it.
 
 from __future__ import annotations
 
+import re
 from functools import lru_cache
 from typing import cast
 
 import httpx
 
-from ...debug import log_cause
 from ...values.url import Origin, host_and_port, host_header
 from ..failure import Failure
 from .body import read_body
-from .message import Message, Response
+from .message import Message, Response, check_header
 from .routes import Route
 
 _METHODS_WITHOUT_BODY = ("GET", "HEAD", "DELETE", "OPTIONS")
+_TARGET = re.compile(r"[!-~]+")
 _FRAMING_HEADERS = ("connection", "content-length", "transfer-encoding")
 
 
@@ -26,6 +27,7 @@ async def round_trip(
     transport: httpx.AsyncBaseTransport, message: Message, route: Route, limit: int
 ) -> Response:
     target, headers = _request_head(message, route)
+    _check_head(target, headers)
     # Given a stream, httpx adds no header. It would normalise a path, but not the extension
     # `target`: https://www.python-httpx.org/advanced/extensions/
     request = httpx.Request(
@@ -35,17 +37,14 @@ async def round_trip(
         stream=httpx.ByteStream(message.body or b""),
         extensions={"target": target.encode(), "route": route, "write": message.write},
     )
+    response = await transport.handle_async_request(request)
     try:
-        response = await transport.handle_async_request(request)
-        try:
-            received = _first_values(response.headers.raw)
-            chunks = aiter(cast("httpx.AsyncByteStream", response.stream))
-            body = await read_body(chunks, received.get("content-encoding", ""), limit)
-        finally:
-            await response.aclose()
-    except httpx.TransportError as error:
-        log_cause("the connection broke", error.__cause__ or error)
-        raise Failure("connection_lost") from None
+        received = {name.decode(): value.decode() for name, value in response.headers.raw}
+        pieces = aiter(cast("httpx.AsyncByteStream", response.stream))
+        body = await read_body(pieces, received, limit, message.is_last_event)
+        await response.extensions["release"]()
+    finally:
+        await response.aclose()
     return Response(response.status_code, received, body)
 
 
@@ -69,8 +68,9 @@ def _request_head(message: Message, route: Route) -> tuple[str, dict[str, str]]:
     return f"http://{host_header(route.origin)}{message.url.target}", headers
 
 
-def _first_values(raw: list[tuple[bytes, bytes]]) -> dict[str, str]:
-    headers: dict[str, str] = {}
-    for name, value in raw:
-        headers.setdefault(name.decode().lower(), value.decode(errors="replace"))
-    return headers
+def _check_head(target: str, headers: dict[str, str]) -> None:
+    """The transport writes the head as it is, and some headers repeat what a server has said."""
+    if not _TARGET.fullmatch(target):
+        raise Failure("address_invalid")
+    for name, value in headers.items():
+        check_header(name, value)

@@ -1,4 +1,4 @@
-"""The httpx transport that opens and keeps connections. No other module touches the network.
+"""The httpx transport that opens and keeps connections.
 
 httpx's own transport looks a name up by itself, so an address that was checked might not be the one
 that it connects to. This one connects only to what the address rule permits.
@@ -9,232 +9,207 @@ from __future__ import annotations
 import asyncio
 import socket
 import ssl
-from collections import deque
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
-from functools import cached_property, partial
-from typing import Any
+from functools import partial
+from typing import TypeAlias
 
-import httpcore
 import httpx
 
-from ...debug import log_cause
+from ...debug import log, log_cause
 from ...values.url import Origin, host_and_port
 from ..failure import Failure
 from .address import Resolver, Rule, check_host, permitted_addresses
+from .connection import Connection
+from .framing import Head
 from .message import Write
 from .routes import Proxy, Route
+from .tcp import Stream, Tcp
+from .tls import Tls, tls_context
 
-# Many servers close an idle connection after five seconds, and a write sent just then is lost.
+# Many servers close an idle connection after five seconds.
 _IDLE_SECONDS = 4
 _IDLE_CONNECTIONS = 256
 _SECONDS_BEFORE_NEXT_ADDRESS = 2
-_BROKEN = (httpcore.NetworkError, httpcore.ProtocolError, OSError)
+
+_Idle: TypeAlias = dict[Connection, asyncio.TimerHandle]
+"""Kept connections, oldest first, each with the timer that closes it."""
 
 
 class Transport(httpx.AsyncBaseTransport):
-    """Sends each request by the `Route` in its extensions, on a kept-alive connection.
+    """Sends each request by the `route` in its extensions. All but a `write` share connections.
 
-    httpcore's pool scans every connection for every request, so idle ones are stacked here.
+    A response's extension `release` is to be called once all that is wanted of it has been read.
     """
 
     def __init__(self, certificates: str | None, resolve: Resolver | None) -> None:
         self._certificates = certificates
         self._resolve = resolve or _look_up
-        self._idle: dict[tuple[Origin, str], deque[httpcore.AsyncHTTPConnection]] = {}
+        self._idle: dict[tuple[Origin, str], _Idle] = {}
+        self._tls_context: ssl.SSLContext | None = None
         self._closed = False
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
         route: Route = request.extensions["route"]
         if route.proxy is not None:
             check_host(route.origin, route.rule)
-        write: Write | None = request.extensions["write"]
-        idle = None if write else self._idle_for(route)
-        connection = (await _take(idle) if idle else None) or self._connection(route, write)
-        url = _url(route.origin, request.extensions["target"])
-        sent = httpcore.Request(
-            request.method, url, headers=request.headers.raw, content=request.stream
-        )
-        try:
-            with _as_httpx_errors():
-                response = await connection.handle_async_request(sent)
-        except BaseException:
-            await connection.aclose()
-            raise
-        body = _Body(response, partial(self._release, connection, idle))
-        return httpx.Response(response.status, headers=response.headers, stream=body)
+        idle = None if request.extensions["write"] else self._idle_for(route)
+        if idle and (kept := await _take(idle)):
+            try:
+                return await self._ask(kept, request, idle)
+            except Failure:
+                if kept.reader.has_begun:
+                    raise
+                log("a kept connection gave no reply, so the request goes on a new one")
+        return await self._ask(Connection(await self._open(route)), request, idle)
 
     async def aclose(self) -> None:
         self._closed = True
-        for idle in list(self._idle.values()):
-            while idle:
-                await idle.pop().aclose()
+        for idle in self._idle.values():
+            for connection in list(idle):
+                _drop(idle, connection)
 
-    def _idle_for(self, route: Route) -> deque[httpcore.AsyncHTTPConnection] | None:
+    def _idle_for(self, route: Route) -> _Idle | None:
         # There is no end to the origins that runs may choose, so nothing is kept for those.
         if route.rule.reach == "public":
             return None
         # A connection that was opened without the address rule never serves a tool.
-        return self._idle.setdefault((route.origin, route.rule.reach), deque())
+        return self._idle.setdefault((route.origin, route.rule.reach), {})
 
-    async def _release(
-        self,
-        connection: httpcore.AsyncHTTPConnection,
-        idle: deque[httpcore.AsyncHTTPConnection] | None,
-    ) -> None:
-        is_reusable = connection.is_available() and not self._closed
-        if is_reusable and idle is not None and len(idle) < _IDLE_CONNECTIONS:
-            idle.append(connection)
-        else:
-            await connection.aclose()
-
-    def _connection(self, route: Route, write: Write | None) -> httpcore.AsyncHTTPConnection:
-        return httpcore.AsyncHTTPConnection(
-            _plain(route.origin),
-            keepalive_expiry=_IDLE_SECONDS,
-            network_backend=_Opener(self, route, write),
+    async def _ask(
+        self, connection: Connection, request: httpx.Request, idle: _Idle | None
+    ) -> httpx.Response:
+        write: Write = request.extensions["write"] or Write()
+        was_sent, write.sent = write.sent, True
+        target = request.extensions["target"].decode()
+        headers = [(name.decode(), value.decode()) for name, value in request.headers.raw]
+        try:
+            with _closing_on_error(connection):
+                head = await connection.ask(request.method, target, headers, await request.aread())
+        except Failure as failure:
+            # A server that ends the TLS handshake late has read nothing of the request.
+            write.sent = was_sent or failure.fault["fault"] != "unreachable"
+            raise
+        body = _Body(connection)
+        return httpx.Response(
+            head.status,
+            headers=[(name.encode(), value.encode()) for name, value in head.headers.items()],
+            stream=body,
+            extensions={"release": partial(self._release, body, head, idle)},
         )
 
-    async def open(self, route: Route) -> httpcore.AsyncNetworkStream:
-        if route.proxy is None:
-            return await self._secure(await self._dial(route.origin, route.rule), route.origin)
-        stream = await self._dial(route.proxy.origin, Rule("operator", []))
-        stream = await self._secure(stream, route.proxy.origin)
-        if route.origin.scheme == "http":
-            return stream
-        return await self._secure(await _tunnel(stream, route.proxy, route.origin), route.origin)
+    async def _release(self, body: _Body, head: Head, idle: _Idle | None) -> None:
+        connection = body.connection
+        if head.status < 300:
+            await connection.finish_sending()
+        if idle is None or self._closed or len(idle) >= _IDLE_CONNECTIONS:
+            return
+        if connection.may_be_kept():
+            loop = asyncio.get_running_loop()
+            idle[connection] = loop.call_later(_IDLE_SECONDS, _drop, idle, connection)
+            body.is_kept = True
 
-    async def _dial(self, origin: Origin, rule: Rule) -> httpcore.AsyncNetworkStream:
+    async def _open(self, route: Route) -> Stream:
+        origin, proxy = route.origin, route.proxy
+        if origin.scheme == "https":
+            self._context()
+        if proxy is None:
+            return await self._secure(await self._dial(origin, route.rule), origin, b"")
+        stream = await self._dial(proxy.origin, Rule("operator", []))
+        stream = await self._secure(stream, proxy.origin, b"")
+        if origin.scheme == "http":
+            return stream
+        return await self._secure(stream, origin, await _tunnel(stream, proxy, origin))
+
+    async def _dial(self, origin: Origin, rule: Rule) -> Stream:
         addresses = await permitted_addresses(origin, rule, self._resolve)
         for number, address in enumerate(addresses, start=1):
-            timeout = None if number == len(addresses) else _SECONDS_BEFORE_NEXT_ADDRESS
+            seconds = None if number == len(addresses) else _SECONDS_BEFORE_NEXT_ADDRESS
             try:
-                return await httpcore.AnyIOBackend().connect_tcp(address, origin.port, timeout)
-            except (httpcore.ConnectError, httpcore.ConnectTimeout) as error:
+                stream = Tcp(address, origin.port)
+                with _closing_on_error(stream):
+                    async with asyncio.timeout(seconds):
+                        await stream.connect()
+                return stream
+            except OSError as error:
                 log_cause(f"cannot connect to {address}, port {origin.port}", error)
         raise Failure("unreachable")
 
-    async def _secure(
-        self, stream: httpcore.AsyncNetworkStream, origin: Origin
-    ) -> httpcore.AsyncNetworkStream:
+    async def _secure(self, stream: Stream, origin: Origin, early: bytes) -> Stream:
         if origin.scheme == "http":
             return stream
-        try:
-            return await stream.start_tls(self._tls_context, origin.host.removesuffix("."))
-        except BaseException as error:
-            await stream.aclose()
-            if isinstance(error, _BROKEN):
-                log_cause(f"no TLS with {origin.host}", error)
-            if isinstance(error.__cause__ or error, ssl.SSLCertVerificationError):
-                raise Failure("certificate") from None
-            if isinstance(error, _BROKEN):
-                raise Failure("unreachable") from None
-            raise
+        with _closing_on_error(stream):
+            secured = Tls(stream, self._context(), origin.host.removesuffix("."))
+            await secured.shake_hands(early)
+        return secured
 
-    @cached_property
-    def _tls_context(self) -> ssl.SSLContext:
-        # Not `create_default_context`: from Python 3.13 it refuses private CAs that Node accepts.
-        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        if self._certificates is None:
-            import certifi
-
-            context.load_verify_locations(certifi.where())
-            return context
-        try:
-            context.load_verify_locations(cadata=self._certificates)
-        except ssl.SSLError as error:
-            log_cause("cannot use SSL_CERT_FILE", error)
-            raise Failure("certificate") from None
-        return context
-
-
-class _Opener(httpcore.AsyncNetworkBackend):
-    """Gives httpcore a finished stream: checked, tunnelled and encrypted as the route demands."""
-
-    def __init__(self, transport: Transport, route: Route, write: Write | None) -> None:
-        self._transport = transport
-        self._route = route
-        self._write = write
-
-    async def connect_tcp(self, *_: Any, **__: Any) -> httpcore.AsyncNetworkStream:
-        stream = await self._transport.open(self._route)
-        if self._write is not None:
-            self._write.sent = True
-        return stream
+    def _context(self) -> ssl.SSLContext:
+        """It is slow to make, so that is done once, and before a server is kept waiting."""
+        self._tls_context = self._tls_context or tls_context(self._certificates)
+        return self._tls_context
 
 
 class _Body(httpx.AsyncByteStream):
-    """A response's bytes as they arrive. Closing it releases the connection."""
+    """A response's bytes as they arrive. Closing it closes the connection, unless that is kept."""
 
-    def __init__(self, response: httpcore.Response, release: Callable[[], Awaitable[None]]) -> None:
-        self._response = response
-        self._release = release
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self.is_kept = False
 
-    async def __aiter__(self) -> AsyncIterator[bytes]:
-        with _as_httpx_errors():
-            async for chunk in self._response.aiter_stream():
-                yield chunk
+    def __aiter__(self) -> AsyncIterator[bytes]:
+        return self.connection.body()
 
     async def aclose(self) -> None:
-        try:
-            await self._response.aclose()
-        finally:
-            await self._release()
+        if not self.is_kept:
+            self.connection.close()
 
 
 @contextmanager
-def _as_httpx_errors() -> Iterator[None]:
+def _closing_on_error(opened: Stream | Connection) -> Iterator[None]:
     try:
         yield
-    except _BROKEN as error:
-        raise httpx.TransportError("The connection broke.") from error
+    except BaseException:
+        opened.close()
+        raise
 
 
-def _plain(origin: Origin) -> httpcore.Origin:
-    """To httpcore every origin is plain http, since its stream is encrypted already."""
-    return httpcore.Origin(b"http", origin.host.encode(), origin.port)
-
-
-def _url(origin: Origin, target: bytes | str) -> httpcore.URL:
-    return httpcore.URL(scheme="http", host=origin.host, port=origin.port, target=target)
-
-
-async def _take(idle: deque[httpcore.AsyncHTTPConnection]) -> httpcore.AsyncHTTPConnection | None:
-    while idle and idle[0].has_expired():
-        await idle.popleft().aclose()
+async def _take(idle: _Idle) -> Connection | None:
     while idle:
-        connection = idle.pop()
-        if not connection.has_expired():
-            return connection
-        await connection.aclose()
+        connection, timer = idle.popitem()
+        timer.cancel()
+        with _closing_on_error(connection):
+            if await connection.is_clean():
+                return connection
+        connection.close()
     return None
+
+
+def _drop(idle: _Idle, connection: Connection) -> None:
+    idle.pop(connection).cancel()
+    connection.close()
 
 
 async def _look_up(name: str) -> list[str]:
     try:
         found = await asyncio.get_running_loop().getaddrinfo(name, None, type=socket.SOCK_STREAM)
-    except OSError as error:
+    except (OSError, UnicodeError) as error:
         log_cause(f"cannot look up {name}", error)
         return []
     # IPv4 first: a network that drops IPv6 silently would delay every new connection.
     return sorted((str(entry[4][0]) for entry in found), key=lambda address: ":" in address)
 
 
-async def _tunnel(
-    stream: httpcore.AsyncNetworkStream, proxy: Proxy, origin: Origin
-) -> httpcore.AsyncNetworkStream:
+async def _tunnel(stream: Stream, proxy: Proxy, origin: Origin) -> bytes:
+    """Asks the proxy to connect the stream to `origin`, and gives what came after its answer."""
     headers = {"host": host_and_port(origin), "connection": "keep-alive"}
     if proxy.authorization is not None:
         headers["proxy-authorization"] = proxy.authorization
-    url = _url(proxy.origin, host_and_port(origin))
-    connection = httpcore.AsyncHTTP11Connection(_plain(proxy.origin), stream)
-    request = httpcore.Request("CONNECT", url, headers=list(headers.items()))
-    try:
-        response = await connection.handle_async_request(request)
-    except _BROKEN as error:
-        log_cause("the proxy opened no tunnel", error)
-        raise Failure("unreachable") from None
-    if not 200 <= response.status < 300:
-        await connection.aclose()
-        raise Failure("proxy_refused", status=response.status)
-    return stream
+    connection = Connection(stream)
+    with _closing_on_error(stream):
+        try:
+            head = await connection.ask("CONNECT", host_and_port(origin), headers.items(), b"")
+        except Failure:
+            raise Failure("unreachable", cause="no_tunnel") from None
+        if head.status >= 300:
+            raise Failure("proxy_refused", status=head.status)
+    return connection.reader.surplus() or b""

@@ -11,7 +11,9 @@ from collections.abc import Callable, Mapping
 from typing import cast
 
 from ...debug import log
+from ...values.json import Json
 from ..failure import Failure
+from ..http.body import check_parts
 from ..http.message import Write
 from ..secrets import Secrets
 from .launch import Launch
@@ -28,6 +30,7 @@ class Child(asyncio.SubprocessProtocol):
         self.ended = False
         self._launch = launch
         self._secrets = secrets
+        self._limit = limit
         self._ids = itertools.count(1)
         self._waiting: dict[int, asyncio.Future[Members | Failure]] = {}
         self._output = _Lines(limit, self._receive, lambda: self._fail("too_large", bytes=limit))
@@ -111,6 +114,11 @@ class Child(asyncio.SubprocessProtocol):
             _input_of(self._running[0]).write(write_message(members) + b"\n")
 
     def _receive(self, line: str) -> None:
+        try:
+            check_parts(line, self._limit)
+        except Failure as failure:
+            self._fail(failure.fault["fault"], **failure.fault["detail"])
+            return
         message = read_message(line)
         if message is None:
             # Banners and logs are skipped, but an answer that cannot be read will not come again.
@@ -133,7 +141,7 @@ class Child(asyncio.SubprocessProtocol):
             if line and sys.stderr is not None:
                 print(self._secrets.scrub(line), file=sys.stderr, flush=True)
 
-    def _fail(self, code: str, **detail: int) -> None:
+    def _fail(self, code: str, **detail: Json) -> None:
         self.ended = True
         for future in self._waiting.values():
             _settle(future, Failure(code, **detail))

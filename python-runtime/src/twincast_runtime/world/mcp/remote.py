@@ -7,7 +7,8 @@ import contextlib
 import itertools
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 
 from ...debug import log
 from ...protocol.effects import Reply, fault
@@ -16,7 +17,7 @@ from ...spec import Delivery
 from ...values.json import equal
 from ..clock import requested_wait
 from ..failure import Failure
-from ..http.body import decode, media_type
+from ..http.body import check_parts, media_type
 from ..http.client import HttpClient
 from ..http.exchange import Exchange, deliver
 from ..http.message import Message, Response, Write
@@ -53,7 +54,7 @@ class Remote:
         number = next(self._ids)
         body = write_message({"id": number, "method": method, "params": params})
         try:
-            response = await self._send("POST", headers, body, write)
+            response = await self._send("POST", headers, body, write, partial(_is_answer, number))
         except asyncio.CancelledError:
             # In the modern era, closing the connection cancels the request.
             if method != "initialize" and headers.get("mcp-protocol-version") != MODERN:
@@ -61,7 +62,7 @@ class Remote:
             raise
         if method == "initialize" and "mcp-session-id" in response.headers:
             self._session = {"mcp-session-id": response.headers["mcp-session-id"]}
-        return result_of(_answer(response, number))
+        return result_of(_answer(response, number, self._limit))
 
     async def notify(self, method: str, params: Members, headers: Mapping[str, str]) -> None:
         await self._send("POST", headers, write_message({"method": method, "params": params}))
@@ -91,15 +92,16 @@ class Remote:
         headers: Mapping[str, str],
         body: bytes | None,
         write: Write | None = None,
+        is_last_event: Callable[[str], bool] | None = None,
     ) -> Response:
         responses: list[Response] = []
 
-        def keep(response: Response) -> Reply:
+        async def keep(response: Response) -> Reply:
             responses.append(response)
             return fault("mcp_protocol")
 
         headers = {**self._endpoint.headers, **_HEADERS, **self._session, **headers}
-        message = Message(method, self._endpoint.url, headers, body, write)
+        message = Message(method, self._endpoint.url, headers, body, write, is_last_event)
         exchange = Exchange(message, self._delivery, self._limit, keep, lambda: math.inf)
         reply = await deliver(self._http, exchange)
         if not responses and "fault" in reply:
@@ -116,20 +118,28 @@ class Remote:
             self.ended = True
             if status == 404:
                 raise Failure("mcp_session_lost")
-        body = decode(response.body, "utf-8")
+        body = response.body.decode("utf-8-sig", errors="replace")
         if status in (408, 429) or status >= 500:
             raise TransientStatus(response, body)
         raise Failure("status", status=status, body=body)
 
 
-def _answer(response: Response, number: int) -> Members:
-    text = decode(response.body, "utf-8")
+def _answer(response: Response, number: int, limit: int) -> Members:
+    text = response.body.decode("utf-8-sig", errors="replace")
+    check_parts(text, limit)
     is_stream = media_type(response.headers.get("content-type", "")) == "text/event-stream"
     messages = [read_message(data) for data in (event_data(text) if is_stream else [text])]
     for message in messages:
-        if message is None or "method" in message:
-            continue
-        if message.get("id") is None or equal(message["id"], number):
+        if message is not None and _answers(message, number):
             return message
     log(f"the MCP server's reply has no answer: {text}")
     raise Failure("mcp_protocol" if not is_stream or None in messages else "connection_lost")
+
+
+def _is_answer(number: int, data: str) -> bool:
+    message = read_message(data)
+    return message is not None and _answers(message, number)
+
+
+def _answers(message: Members, number: int) -> bool:
+    return "method" not in message and (message.get("id") is None or equal(message["id"], number))
