@@ -114,7 +114,12 @@ PLANTS = [
         WORLD,
     ),
     Plant("second-question-mark", "world/http/message.ts", '? "&" : "?"', '? "?" : "?"', QUERY),
-    Plant("secret-in-model-text", "world/live.ts", "secrets.scrub(decoded.text)", "decoded.text"),
+    Plant(
+        "secret-in-model-text",
+        "world/live.ts",
+        "await secrets.scrubInTurns(decoded.text, signal)",
+        "decoded.text",
+    ),
     Plant("failure-exits-zero", "serve/base/status.py", "else STOPPED", "else COMPLETED", FAILURE),
     Plant("reason-not-printed", "serve/base/status.ts", "${result.stop_reason}: ", "", FAILURE),
     Plant(

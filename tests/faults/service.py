@@ -160,6 +160,11 @@ class Handler(BaseHTTPRequestHandler):
     def send_echo_at_the_cut(self, _, size):
         self.reply(b"." * size + self.secret().encode())
 
+    def send_echoes_back_to_back(self, _, size):
+        """Wherever a long reply is divided, the border falls inside a secret."""
+        spelled = "".join(f"&#x{ord(character):X};" for character in self.secret())
+        self.reply(f"🙂{quote(spelled)}".encode() * size)
+
     def send_echo_in_pieces(self, _, size):
         text = self.echo()
         pieces = [text[start : start + size] for start in range(0, len(text), size)]

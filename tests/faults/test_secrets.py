@@ -56,6 +56,10 @@ def test_an_echoed_secret_reaches_no_output_file_or_model(twins, service, secret
             assert leaks(content.decode()) == [], place
 
 
+def test_no_secret_is_missed_in_a_reply_that_is_searched_in_turns(twins):
+    assert twins.use("fetch", how="echoes_back_to_back", size=2000) == ("ok", "🙂[secret]" * 2000)
+
+
 def wait_for_logs(path, count):
     """A child's log travels apart from its answer, and may arrive after it."""
     deadline = time.monotonic() + PATIENCE

@@ -74,6 +74,7 @@ async def main():
         else:
             cancel = asyncio.Event()
             answering.add(asyncio.create_task(answer(cancel, order)))
+    await asyncio.gather(*answering)
 
 
 asyncio.run(main())

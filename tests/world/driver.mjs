@@ -108,7 +108,7 @@ const OPERATIONS = {
   permit,
   variables: variables.resolveVariables,
   fill: variables.fill,
-  scrub: (secrets, value) => new Secrets(secrets).scrubJson(value),
+  scrub: (secrets, value) => new Secrets(secrets).scrubJsonInTurns(value),
   decode: (digits, kind) => charsets.decode(Buffer.from(digits, "hex"), charsets.charset(kind)),
   decode_each: decodeEach,
   read: (replies, limit) => Promise.all(replies.map((pieces) => readReply(pieces, limit))),

@@ -126,7 +126,7 @@ OPERATIONS = {
     "permit": permit,
     "variables": variables.resolve_variables,
     "fill": variables.fill,
-    "scrub": lambda secrets, value: Secrets(secrets).scrub_json(value),
+    "scrub": lambda secrets, value: Secrets(secrets).scrub_json_in_turns(value),
     "decode": lambda digits, kind: charsets.decode(bytes.fromhex(digits), charsets.charset(kind)),
     "decode_each": decode_each,
     "read": read_replies,

@@ -127,9 +127,9 @@ export class LiveWorld {
       const text = await decode(response.body, charset(this.#secrets.scrub(contentType)));
       checkParts(text, this.#responseBytes);
       if (effect.kind === "model") {
-        return this.#modelReply(effect, response.status, contentType, text);
+        return this.#modelReply(effect, response.status, contentType, text, signal);
       }
-      return this.#httpReply(response.status, contentType, text);
+      return this.#httpReply(response.status, contentType, text, signal);
     };
 
     const writes = effect.kind === "http" && effect.writes;
@@ -161,19 +161,30 @@ export class LiveWorld {
     return createHash("sha256").update(`${this.#runId}\n${step}`).digest("hex");
   }
 
-  #httpReply(status: number, contentType: string, text: string): HttpReply {
+  async #httpReply(
+    status: number,
+    contentType: string,
+    text: string,
+    signal: AbortSignal,
+  ): Promise<HttpReply> {
     const secrets = this.#secrets;
-    return { status, media_type: mediaType(secrets.scrub(contentType)), text: secrets.scrub(text) };
+    return {
+      status,
+      media_type: mediaType(secrets.scrub(contentType)),
+      text: await secrets.scrubInTurns(text, signal),
+    };
   }
 
-  #modelReply(
+  async #modelReply(
     effect: ModelEffect,
     status: number,
     contentType: string,
     text: string,
-  ): ModelReply | Fault {
+    signal: AbortSignal,
+  ): Promise<ModelReply | Fault> {
     const secrets = this.#secrets;
-    if (status >= 400) return fault("status", { status, body: secrets.scrub(text) });
+    if (status >= 400)
+      return fault("status", { status, body: await secrets.scrubInTurns(text, signal) });
     // Decoding comes first: a stream may split a secret, and opaque blocks must stay whole.
     const decoded = decodeReply(effect.model.provider, mediaType(contentType), text);
     if ("fault" in decoded) {
@@ -182,11 +193,11 @@ export class LiveWorld {
       const scrubbed = detail.map(([key, item]) => [key, secrets.scrubJson(item)]);
       return fault(decoded.fault, Object.fromEntries(scrubbed));
     }
-    decoded.text = secrets.scrub(decoded.text);
+    decoded.text = await secrets.scrubInTurns(decoded.text, signal);
     for (const call of decoded.calls) {
       call.id = secrets.scrub(call.id);
       call.name = secrets.scrub(call.name);
-      call.arguments = secrets.scrub(call.arguments);
+      call.arguments = await secrets.scrubInTurns(call.arguments, signal);
     }
     return decoded;
   }

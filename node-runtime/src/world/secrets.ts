@@ -5,8 +5,9 @@
  * plain text, so the time is linear in the text's length whatever it holds.
  */
 
+import { setImmediate } from "node:timers/promises";
 import { canonical, type Json } from "../values/json.ts";
-import { length, lower } from "../values/text.ts";
+import { cut, length, lower } from "../values/text.ts";
 import { credentialsIn, hostIn, SHORTEST } from "./credentials.ts";
 import {
   BACKSLASH,
@@ -23,6 +24,9 @@ const REPLACEMENT = "[secret]";
 const MOST_LAYERS = 2;
 // Each part costs a search, and a caller may choose the value.
 const MOST_PARTS = 64;
+// Two layers of escapes of twelve characters, such as `&#x0000002F;`.
+const LONGEST_SPELLING = 12 ** MOST_LAYERS;
+const CHARACTERS_A_TURN = 65536;
 const SHORTEST_IN_LOG = 4;
 const SEPARATORS = /[ ,/:;=?@&]/;
 const PRINTABLE_ASCII = /^[ -~]*$/;
@@ -53,14 +57,25 @@ export class Secrets {
 
   scrub(text: string): string {
     if (text.length < SHORTEST || this.#needles.size === 0) return text;
-    const kept: string[] = [];
-    let position = 0;
-    // All are found before any is replaced, or one secret could hide a part of another.
-    for (const [start, end] of this.#find(text, this.#needles, MOST_LAYERS)) {
-      kept.push(text.slice(position, start), REPLACEMENT);
-      position = end;
+    return replaced(text, this.#find(text, this.#needles, MOST_LAYERS));
+  }
+
+  /** Like `scrub`, but lets other runs, a deadline and a cancel in while the text is long. */
+  async scrubInTurns(text: string, signal?: AbortSignal): Promise<string> {
+    if (text.length <= CHARACTERS_A_TURN || this.#needles.size === 0) return this.scrub(text);
+    // A secret that begins in one turn is found whole in it, however it is spelled.
+    const overlap = (Math.max(...[...this.#needles].map(length)) + 2) * LONGEST_SPELLING;
+    const size = Math.max(CHARACTERS_A_TURN, 2 * overlap);
+    const spans: Span[] = [];
+    for (let offset = 0; offset < text.length; ) {
+      const own = cut(text.slice(offset), size);
+      const searched = own.length + cut(text.slice(offset + own.length), overlap).length;
+      const found = this.#find(text.slice(offset, offset + searched), this.#needles, MOST_LAYERS);
+      for (const [start, end] of found) spans.push([offset + start, offset + end]);
+      offset += own.length;
+      await setImmediate(undefined, { signal });
     }
-    return kept.join("") + text.slice(position);
+    return replaced(text, merged(spans));
   }
 
   /** Scrubs for a log, where more may go: short secrets too, and the host of a secret URL. */
@@ -91,6 +106,13 @@ export class Secrets {
       );
     }
     return this.#hasNumber && this.#needles.has(canonical(value)) ? REPLACEMENT : value;
+  }
+
+  /** One search of all its texts shows that most values hold no secret. */
+  async scrubJsonInTurns(value: Json, signal?: AbortSignal): Promise<Json> {
+    const texts = textsIn(value).join("\n");
+    const isClean = !this.#hasNumber && (await this.scrubInTurns(texts, signal)) === texts;
+    return isClean ? value : this.scrubJson(value);
   }
 
   #find(text: string, needles: Iterable<string>, layers: number): Span[] {
@@ -188,4 +210,29 @@ function merged(spans: Span[]): Span[] {
     else last[1] = Math.max(last[1], span[1]);
   }
   return apart;
+}
+
+/** All are found before any is replaced, or one secret could hide a part of another. */
+function replaced(text: string, spans: Span[]): string {
+  const kept: string[] = [];
+  let position = 0;
+  for (const [start, end] of spans) {
+    kept.push(text.slice(position, start), REPLACEMENT);
+    position = end;
+  }
+  return kept.join("") + text.slice(position);
+}
+
+function textsIn(value: Json): string[] {
+  const texts: string[] = [];
+  const waiting = [value];
+  for (let item = waiting.pop(); item !== undefined; item = waiting.pop()) {
+    if (typeof item === "string") {
+      texts.push(item);
+    } else if (item !== null && typeof item === "object") {
+      if (!Array.isArray(item)) for (const key of Object.keys(item)) texts.push(key);
+      for (const member of Object.values(item)) waiting.push(member);
+    }
+  }
+  return texts;
 }

@@ -70,14 +70,18 @@ export function resultOf({ error, result }: JsonObject): JsonObject {
   return result;
 }
 
-export function replyOf(result: JsonObject, secrets: Secrets): McpReply {
+export async function replyOf(
+  result: JsonObject,
+  secrets: Secrets,
+  signal?: AbortSignal,
+): Promise<McpReply> {
   const content = result.content ?? [];
   if (!Array.isArray(content)) throw new Failure("mcp_protocol");
   const texts = content.map(textOf);
   const structured = stringifyBigIntegers(result.structuredContent ?? null);
   return {
-    text: secrets.scrub(texts.filter((text) => text !== null).join("\n")),
-    structured: secrets.scrubJson(structured),
+    text: await secrets.scrubInTurns(texts.filter((text) => text !== null).join("\n"), signal),
+    structured: await secrets.scrubJsonInTurns(structured, signal),
     is_error: result.isError === true,
   };
 }

@@ -87,7 +87,8 @@ export class Sessions {
       });
 
     const waits = effect.writes ? [] : delivery.retry_waits;
-    return replyOf(await scrubbed(secrets, retry(work, delivery.timeout, waits, outer)), secrets);
+    const result = await scrubbed(secrets, retry(work, delivery.timeout, waits, outer));
+    return replyOf(result, secrets, outer);
   }
 
   /** The tools as the server lists them. With no `era`, the modern one is tried first. */

@@ -122,8 +122,8 @@ class LiveWorld:
             text = await decode(response.body, charset(self._secrets.scrub(content_type)))
             check_parts(text, self._response_bytes)
             if effect.kind == "model":
-                return self._model_reply(effect, response.status, content_type, text)
-            return self._http_reply(response.status, content_type, text)
+                return await self._model_reply(effect, response.status, content_type, text)
+            return await self._http_reply(response.status, content_type, text)
 
         key = None
         if effect.kind == "http" and effect.writes:
@@ -148,20 +148,20 @@ class LiveWorld:
     def _idempotency_key(self, step: str) -> str:
         return hashlib.sha256(f"{self._run_id}\n{step}".encode()).hexdigest()
 
-    def _http_reply(self, status: int, content_type: str, text: str) -> HttpReply:
+    async def _http_reply(self, status: int, content_type: str, text: str) -> HttpReply:
         scrub = self._secrets.scrub
         return {
             "status": status,
             "media_type": media_type(scrub(content_type)),
-            "text": scrub(text),
+            "text": await self._secrets.scrub_in_turns(text),
         }
 
-    def _model_reply(
+    async def _model_reply(
         self, effect: ModelEffect, status: int, content_type: str, text: str
     ) -> ModelReply | Fault:
         scrub = self._secrets.scrub
         if status >= 400:
-            return fault("status", status=status, body=scrub(text))
+            return fault("status", status=status, body=await self._secrets.scrub_in_turns(text))
         # Decoding comes first: a stream may split a secret, and opaque blocks must stay whole.
         decoded = decode_reply(effect.model["provider"], media_type(content_type), text)
         if "fault" in decoded:
@@ -170,11 +170,11 @@ class LiveWorld:
                 key: self._secrets.scrub_json(item) for key, item in decoded["detail"].items()
             }
             return {"fault": decoded["fault"], "detail": detail}
-        decoded["text"] = scrub(decoded["text"])
+        decoded["text"] = await self._secrets.scrub_in_turns(decoded["text"])
         for call in decoded["calls"]:
             call["id"] = scrub(call["id"])
             call["name"] = scrub(call["name"])
-            call["arguments"] = scrub(call["arguments"])
+            call["arguments"] = await self._secrets.scrub_in_turns(call["arguments"])
         return decoded
 
 

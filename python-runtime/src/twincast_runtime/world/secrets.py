@@ -6,9 +6,10 @@ plain text, so the time is linear in the text's length whatever it holds.
 
 from __future__ import annotations
 
+import asyncio
 import re
 from binascii import b2a_base64
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from ..values.json import Json, canonical
@@ -21,6 +22,9 @@ _REPLACEMENT = "[secret]"
 _MOST_LAYERS = 2
 # Each part costs a search, and a caller may choose the value.
 _MOST_PARTS = 64
+# Two layers of escapes of twelve characters, such as `&#x0000002F;`.
+_LONGEST_SPELLING = 12**_MOST_LAYERS
+_CHARACTERS_A_TURN = 65536
 _SHORTEST_IN_LOG = 4
 _SEPARATORS = re.compile(r"[ ,/:;=?@&]")
 _PRINTABLE_ASCII = re.compile(r"[ -~]*")
@@ -50,13 +54,21 @@ class Secrets:
     def scrub(self, text: str) -> str:
         if len(text) < SHORTEST or not self._needles:
             return text
-        kept: list[str] = []
-        position = 0
-        # All are found before any is replaced, or one secret could hide a part of another.
-        for start, end in self._find(text, self._needles, _MOST_LAYERS):
-            kept += [text[position:start], _REPLACEMENT]
-            position = end
-        return "".join(kept) + text[position:]
+        return _replaced(text, self._find(text, self._needles, _MOST_LAYERS))
+
+    async def scrub_in_turns(self, text: str) -> str:
+        """Like `scrub`, but lets other runs, a deadline and a cancel in while the text is long."""
+        if len(text) <= _CHARACTERS_A_TURN or not self._needles:
+            return self.scrub(text)
+        # A secret that begins in one turn is found whole in it, however it is spelled.
+        overlap = (max(map(len, self._needles)) + 2) * _LONGEST_SPELLING
+        size = max(_CHARACTERS_A_TURN, 2 * overlap)
+        spans: list[Span] = []
+        for offset in range(0, len(text), size):
+            found = self._find(text[offset : offset + size + overlap], self._needles, _MOST_LAYERS)
+            spans += [(offset + start, offset + end) for start, end in found]
+            await asyncio.sleep(0)
+        return _replaced(text, _merged(spans))
 
     def scrub_strictly(self, text: str) -> str:
         """Scrubs for a log, where more may go: short secrets too, and the host of a secret URL."""
@@ -84,6 +96,12 @@ class Secrets:
         if isinstance(value, dict):
             return {self.scrub(key): self.scrub_json(item) for key, item in value.items()}
         return _REPLACEMENT if self._has_number and canonical(value) in self._needles else value
+
+    async def scrub_json_in_turns(self, value: Json) -> Json:
+        """One search of all its texts shows that most values hold no secret."""
+        texts = "\n".join(_texts_in(value))
+        is_clean = not self._has_number and await self.scrub_in_turns(texts) == texts
+        return value if is_clean else self.scrub_json(value)
 
     def _find(self, text: str, needles: Iterable[str], layers: int) -> list[Span]:
         spans: list[Span] = []
@@ -145,3 +163,26 @@ def _merged(spans: list[Span]) -> list[Span]:
         elif span[1] > merged[-1][1]:
             merged[-1] = (merged[-1][0], span[1])
     return merged
+
+
+def _replaced(text: str, spans: list[Span]) -> str:
+    """All are found before any is replaced, or one secret could hide a part of another."""
+    kept: list[str] = []
+    position = 0
+    for start, end in spans:
+        kept += [text[position:start], _REPLACEMENT]
+        position = end
+    return "".join(kept) + text[position:]
+
+
+def _texts_in(value: Json) -> Iterator[str]:
+    waiting = [value]
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, str):
+            yield item
+        elif isinstance(item, list):
+            waiting += item
+        elif isinstance(item, dict):
+            yield from item
+            waiting += item.values()

@@ -63,15 +63,15 @@ def result_of(response: Members) -> Members:
     return result
 
 
-def reply_of(result: Members, secrets: Secrets) -> McpReply:
+async def reply_of(result: Members, secrets: Secrets) -> McpReply:
     content = result.get("content")
     if not isinstance(content, list | None):
         raise Failure("mcp_protocol")
     texts = map(_text_of, content or [])
     structured = stringify_big_integers(result.get("structuredContent"))
     return {
-        "text": secrets.scrub("\n".join(text for text in texts if text is not None)),
-        "structured": secrets.scrub_json(structured),
+        "text": await secrets.scrub_in_turns("\n".join(text for text in texts if text is not None)),
+        "structured": await secrets.scrub_json_in_turns(structured),
         "is_error": result.get("isError") is True,
     }
 

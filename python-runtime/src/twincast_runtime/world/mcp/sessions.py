@@ -95,7 +95,9 @@ class Sessions:
 
         waits = [] if effect.writes else call["delivery"]["retry_waits"]
         with _scrubbed(secrets):
-            return reply_of(await _retry(attempt, call["delivery"]["timeout"], waits), secrets)
+            return await reply_of(
+                await _retry(attempt, call["delivery"]["timeout"], waits), secrets
+            )
 
     async def list_tools(
         self,
