@@ -3,6 +3,7 @@
 import { createInterface } from "node:readline";
 import { UsageError } from "../../node-runtime/src/errors.ts";
 import { isLastEvent } from "../../node-runtime/src/protocol/providers/registry.ts";
+import { Wording } from "../../node-runtime/src/protocol/wording.ts";
 import * as url from "../../node-runtime/src/values/url.ts";
 import * as clock from "../../node-runtime/src/world/clock.ts";
 import { Connections } from "../../node-runtime/src/world/connections.ts";
@@ -113,6 +114,7 @@ const OPERATIONS = {
   decode_each: decodeEach,
   read: (replies, limit) => Promise.all(replies.map((pieces) => readReply(pieces, limit))),
   now: (environ) => new Connections(environ).now(),
+  say: (spec, faults) => faults.map((each) => new Wording(spec).fault(each)),
   wait: (headers, now) => clock.requestedWait(new Map(Object.entries(headers)), now),
   perform,
   // Whatever would keep the process alive, but for its own standard streams.

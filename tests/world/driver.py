@@ -8,6 +8,7 @@ from functools import partial
 from twincast_runtime.errors import UsageError
 from twincast_runtime.protocol.effects import ClockEffect, Deadline, HttpEffect, ModelEffect
 from twincast_runtime.protocol.providers.registry import is_last_event
+from twincast_runtime.protocol.wording import Wording
 from twincast_runtime.values import url
 from twincast_runtime.world import clock, variables
 from twincast_runtime.world.connections import Connections
@@ -131,6 +132,7 @@ OPERATIONS = {
     "decode_each": decode_each,
     "read": read_replies,
     "now": lambda environ: Connections(environ).now(),
+    "say": lambda spec, faults: [Wording(spec).fault(each) for each in faults],
     "wait": clock.requested_wait,
     "perform": perform,
 }

@@ -308,6 +308,7 @@ def test_a_write_counts_as_sent_only_from_its_own_request_to_the_servers_answer(
         ([*opening()[:2], hang_up_after(b"")], fault("connection_lost")),
         ([*opening(), hang_up_after(b"")], fault("connection_lost", sent=True)),
         ([*opening(), http("no message")], fault("mcp_protocol", sent=True)),
+        ([*opening(), http("", 504)], fault("status", status=504, body='""', sent=True)),
         ([*opening(), refusal], fault("mcp_rejected", number=1, message="No.")),
         ([*opening(), http("", 404), hang_up_after(b"")], fault("connection_lost")),
     ]

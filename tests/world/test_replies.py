@@ -84,7 +84,7 @@ def test_an_error_ends_a_stream_and_words_like_an_ending_do_not(run):
             "brackets",
             10**6,
         ),
-        (model(), "text/event-stream", b"\n" * 1_000_001, "lines", 1_000_000),
+        (model(), "text/event-stream", b"\n" * 500_001, "lines", 500_000),
     ],
     ids=["brackets", "commas", "one event", "lines"],
 )

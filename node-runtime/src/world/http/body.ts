@@ -1,5 +1,6 @@
 /** Gathering the body of a reply, within its limits and up to its end. */
 
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { Failure } from "../failure.ts";
 import { decompress } from "./compression.ts";
 
@@ -7,7 +8,8 @@ const MOST_CODINGS = 4;
 // Parsed JSON takes up to a hundred times the memory of its text, so its parts are counted too.
 const MOST_BRACKETS = 1_000_000;
 const MOST_COMMAS = 3_000_000;
-const MOST_STREAM_LINES = 1_000_000;
+const MOST_STREAM_LINES = 500_000;
+const STEP_BYTES = 16 * 1024;
 const LINE_BREAK = /\r\n?|\n/g;
 const BRACKET_OR_COMMA = /[[{,]/;
 
@@ -29,7 +31,7 @@ export async function readBody(
   for (const coding of codings.reverse())
     pieces = limited(decompress(pieces, coding, signal), limit);
   if (isLastEvent && mediaType(headers.get("content-type") ?? "") === "text/event-stream") {
-    pieces = untilLastEvent(pieces, isLastEvent, limit);
+    pieces = untilLastEvent(pieces, isLastEvent, limit, signal);
   }
   // A list of the pieces would cost far more than their bytes, if they are many and small.
   let [body, size] = [Buffer.alloc(0), 0];
@@ -73,12 +75,21 @@ async function* limited(pieces: Pieces, limit: number): Pieces {
 }
 
 /** Ends an event stream with its last event, whatever the server does after that. */
-async function* untilLastEvent(pieces: Pieces, isLastEvent: IsLastEvent, limit: number): Pieces {
+async function* untilLastEvent(
+  pieces: Pieces,
+  isLastEvent: IsLastEvent,
+  limit: number,
+  signal: AbortSignal,
+): Pieces {
   const events = new Events(isLastEvent, limit);
   for await (const piece of pieces) {
-    const end = events.findEnd(piece);
-    yield piece.subarray(0, end);
-    if (end !== undefined) return;
+    for (let start = 0; start < piece.length; start += STEP_BYTES) {
+      if (start) await nextTurn(undefined, { signal });
+      const step = piece.subarray(start, start + STEP_BYTES);
+      const end = events.findEnd(step);
+      yield step.subarray(0, end);
+      if (end !== undefined) return;
+    }
   }
 }
 
@@ -101,7 +112,7 @@ class Events {
   findEnd(bytes: Buffer): number | undefined {
     const piece = bytes.toString("latin1");
     let start = Number(this.#followsReturn && piece.startsWith("\n"));
-    this.#followsReturn = piece ? piece.endsWith("\r") : this.#followsReturn;
+    this.#followsReturn = piece.endsWith("\r");
     for (const match of piece.matchAll(LINE_BREAK)) {
       if (match.index < start) continue;
       const line = Buffer.from(this.#line + piece.slice(start, match.index), "latin1");

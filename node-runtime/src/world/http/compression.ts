@@ -10,7 +10,7 @@ import { Failure } from "../failure.ts";
 
 const CODINGS = ["gzip", "x-gzip", "deflate"];
 // One step gives at most about a thousand times as much.
-const STEP_BYTES = 2048;
+const STEP_BYTES = 8192;
 const GZIP_START = Buffer.from([0x1f, 0x8b, 0x08]);
 const [HEADER_CHECK, EXTRA, NAME, COMMENT] = [2, 4, 8, 16];
 
@@ -125,7 +125,7 @@ async function* inflate(source: Input, isWrapped: boolean): AsyncGenerator<Buffe
       source.skip(used);
       // Node shows the end of the data only by leaving bytes unused.
       hasEnded = step.length === 0 || used < step.length;
-      yield* pieces.splice(0);
+      yield Buffer.concat(pieces.splice(0));
     }
   } finally {
     inflater.destroy();

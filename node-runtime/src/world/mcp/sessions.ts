@@ -26,8 +26,8 @@ const LISTING_BYTES = 16 * 1024 * 1024;
 const PROBE_SECONDS = 10;
 const LONGEST_WAIT = 120;
 const TRANSIENT_FAULTS = ["unreachable", "connection_lost", "token_unreachable", "mcp_exited"];
-// With these the server itself says what became of a call.
 const ANSWERS = ["status", "mcp_rejected", "mcp_input_required", "mcp_session_lost"];
+const GATEWAY_STATUSES: unknown[] = [502, 504];
 const NOT_MODERN = ["mcp_rejected", "mcp_protocol", "mcp_exited", "status", "connection_lost"];
 
 /** A server, as one run may use it. */
@@ -82,7 +82,7 @@ export class Sessions {
 
     const work: Work<JsonObject> = (signal) =>
       send(signal).catch((error) => {
-        if (write && isFault(error, ...ANSWERS)) write.sent = false;
+        if (write && isAnswer(error)) write.sent = false;
         throw error;
       });
 
@@ -211,6 +211,12 @@ export class Sessions {
     this.#closing.add(closed);
     closed.then(() => this.#closing.delete(closed));
   }
+}
+
+/** Whether the server itself has said what became of a call. A gateway before it cannot. */
+function isAnswer(error: unknown): boolean {
+  if (!isFault(error, ...ANSWERS)) return false;
+  return !GATEWAY_STATUSES.includes((error as Failure).fault.detail.status);
 }
 
 async function retry<T>(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import re
 from collections.abc import AsyncIterator, Callable, Mapping
 
@@ -12,7 +13,8 @@ _MOST_CODINGS = 4
 # Parsed JSON takes up to a hundred times the memory of its text, so its parts are counted too.
 _MOST_BRACKETS = 1_000_000
 _MOST_COMMAS = 3_000_000
-_MOST_STREAM_LINES = 1_000_000
+_MOST_STREAM_LINES = 500_000
+_STEP_BYTES = 16 * 1024
 _LINE_BREAK = re.compile(rb"\r\n?|\n")
 _BRACKET_OR_COMMA = re.compile(r"[\[{,]")
 
@@ -70,10 +72,14 @@ async def _until_last_event(
     """Ends an event stream with its last event, whatever the server does after that."""
     events = _Events(is_last_event, limit)
     async for piece in pieces:
-        end = events.find_end(piece)
-        yield piece[:end]
-        if end is not None:
-            return
+        for start in range(0, len(piece), _STEP_BYTES):
+            if start:
+                await asyncio.sleep(0)
+            step = piece[start : start + _STEP_BYTES]
+            end = events.find_end(step)
+            yield step[:end]
+            if end is not None:
+                return
 
 
 class _Events:
@@ -90,7 +96,7 @@ class _Events:
     def find_end(self, piece: bytes) -> int | None:
         """Where in this next piece the stream is complete, if it is."""
         start = int(self._follows_return and piece.startswith(b"\n"))
-        self._follows_return = piece.endswith(b"\r") if piece else self._follows_return
+        self._follows_return = piece.endswith(b"\r")
         for match in _LINE_BREAK.finditer(piece, start):
             line = self._line + piece[start : match.start()]
             self._line, start = bytearray(), match.end()

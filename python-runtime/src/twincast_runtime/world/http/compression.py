@@ -15,7 +15,7 @@ from ..failure import Failure
 
 _CODINGS = ("gzip", "x-gzip", "deflate")
 # One step gives at most about a thousand times as much.
-_STEP_BYTES = 2048
+_STEP_BYTES = 8192
 _GZIP_START = b"\x1f\x8b\x08"
 _HEADER_CHECK, _EXTRA, _NAME, _COMMENT = 2, 4, 8, 16
 

@@ -32,8 +32,8 @@ _LISTING_BYTES = 16 * 1024 * 1024
 _PROBE_SECONDS = 10
 _LONGEST_WAIT = 120
 _TRANSIENT_FAULTS = ("unreachable", "connection_lost", "token_unreachable", "mcp_exited")
-# With these the server itself says what became of a call.
 _ANSWERS = ("status", "mcp_rejected", "mcp_input_required", "mcp_session_lost")
+_GATEWAY_STATUSES = (502, 504)
 _NOT_MODERN = ("mcp_rejected", "mcp_protocol", "mcp_exited", "status", "connection_lost")
 
 
@@ -89,7 +89,7 @@ class Sessions:
             try:
                 return await send()
             except Failure as failure:
-                if write is not None and failure.fault["fault"] in _ANSWERS:
+                if write is not None and _is_answer(failure):
                     write.sent = False
                 raise
 
@@ -204,6 +204,12 @@ class Sessions:
             task = asyncio.create_task(session.close())
             self._closing.add(task)
             task.add_done_callback(self._closing.discard)
+
+
+def _is_answer(failure: Failure) -> bool:
+    """Whether the server itself has said what became of a call. A gateway before it cannot."""
+    code, detail = failure.fault["fault"], failure.fault["detail"]
+    return code in _ANSWERS and detail.get("status") not in _GATEWAY_STATUSES
 
 
 async def _retry(work: Callable[[], Awaitable[T]], seconds: float, waits: list[float]) -> T:
