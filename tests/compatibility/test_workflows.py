@@ -23,6 +23,8 @@ def test_both_packages_of_the_snapshot_give_the_results_that_the_release_gave(sa
     recorded = read_json(samples.built / "verification.json")
     report = verify(samples.spec)
     assert (report["ok"], report["spec_digest"]) == (True, recorded["spec_digest"])
+    # That release's own packages misread some wire shapes, so its snapshots meet none.
+    assert (report["wire_seed"] is None) == ("revision" not in read_json(samples.spec))
     scenarios = recorded["scenarios"]
     assert without_additions(report["scenarios"], scenarios) == scenarios
 

@@ -6,6 +6,7 @@ PYTHON = "python-runtime/src/twincast_runtime"
 NODE = "node-runtime/src"
 
 FUZZ = "tests/fuzz/test_engines.py"
+SOCKETS = "tests/fuzz/test_sockets.py"
 STREAMS = "tests/fuzz/test_parsers.py::test_the_engines_read_damaged_json_and_event_streams_alike"
 VECTORS = "tests/test_values.py::test_engine_gives_the_expected_answer"
 WORLD = "tests/world/test_world_cases.py::test_both_engines_give_the_shared_answer"
@@ -105,6 +106,25 @@ PLANTS = [
         "frame.evidence",
     ),
     Plant("bom-kept", "world/http/charsets.py", '"utf-8-sig"', '"utf-8"'),
+    Plant("chunk-extension-refused", "world/http/framing.ts", "(?:;|$)", "$", SOCKETS),
+    Plant(
+        "raw-deflate-refused", "world/http/compression.ts", "isWrapped(start))", "true)", SOCKETS
+    ),
+    Plant("read-not-resent", "world/http/transport.ts", "kept.reader.hasBegun", "true", SOCKETS),
+    Plant(
+        "spare-bytes-unnoticed",
+        "world/http/connection.py",
+        'self.reader.surplus() == b""',
+        "True",
+        SOCKETS,
+    ),
+    Plant(
+        "write-on-kept-connection",
+        "world/http/transport.py",
+        'None if request.extensions["write"] else ',
+        "",
+        SOCKETS,
+    ),
     Plant("429-not-retried", "world/http/exchange.py", "in (408, 429)", "in (408,)"),
     Plant(
         "shortest-secret",

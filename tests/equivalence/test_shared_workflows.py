@@ -9,6 +9,7 @@ from rich.console import Console
 from support.golden import REWRITE, golden_record, read_golden, shared_workflows
 from support.packages import installed_packages
 
+from twincast.verify.mock.shapes import Trait
 from twincast.verify.report.table import print_report
 from twincast.verify.run.route_run import Jitter
 from twincast.verify.run.runner import verify_installed
@@ -45,6 +46,15 @@ def test_both_packages_are_equivalent_on_every_scenario(folder):
 @each_workflow
 def test_results_and_trace_digests_are_the_recorded_ones(folder):
     assert golden_record(verdicts_of(folder)) == read_golden(folder), f"If meant, run: {REWRITE}"
+
+
+def test_the_shared_scenarios_meet_every_wire_shape():
+    runs = [
+        run for folder in shared_workflows() for each in verdicts_of(folder) for run in each.others
+    ]
+    met = {trait for run in runs for shape in run.shapes.values() for trait in shape.traits}
+
+    assert met == set(Trait)
 
 
 def test_the_shared_scenarios_cover_every_stop_reason_that_a_run_can_have():

@@ -13,7 +13,10 @@ from .dice import KEYS, NUMBERS
 _FAULTS = ("unreachable", "connection_lost", "undecodable")
 _STATUSES = (204, 301, 303, 307, 400, 401, 404, 408, 429, 500, 503)
 _LOCATIONS = ("/moved?a=b#c", "../up/./é", "//other.invalid/", "?q", "", "http://[", "a b")
-_CHARSETS = ("utf-8-sig", "euc-kr", "shift_jis", "latin1", "windows-1252", "utf-16")
+_CHARSETS = (
+    *("utf-8-sig", "latin1", "windows-1252", "koi8-r", "utf-16", "utf-16be", "utf-32"),
+    *("euc-kr", "shift_jis", "euc-jp", "iso-2022-jp", "gbk", "gb18030", "big5"),
+)
 _URLS = ("http://a.invalid/", "HTTPS://B.Invalid:443/a/../", "http://例え.example/?", "//a.invalid")
 _SCORES = (0, 0.3, 0.5, 0.7, 0.7, 0.9, 1, 1.0, 1)
 _TITLES = ('"Stock report"', "재고 현황 차트", "Stock: Stock", "<b>Stock</b>", "Which?", "NONE")
@@ -32,7 +35,7 @@ class Services:
     def __init__(self, dice, spec):
         self._dice = dice
         self._spec = spec
-        self._trouble = dice.choice((0, 0, 0.02, 0.1))
+        self.trouble = dice.choice((0, 0, 0.02, 0.1))
         self._sampler = Sampler(dice, 0.4)
         self._ignores_schema = dice.chance(0.15)
         self._last_call = None
@@ -82,7 +85,7 @@ class Services:
         return Response(status, headers, body)
 
     def _breaks(self):
-        return self._dice.chance(self._trouble)
+        return self._dice.chance(self.trouble)
 
     def _json(self, value):
         return self._dice.spell(self._dice.bend(value) if self._breaks() else value)

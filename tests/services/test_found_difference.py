@@ -1,7 +1,12 @@
-"""Exploring finds a drift that no written scenario shows, and saves a scenario that does."""
+"""`verify` finds a drift that no plain, written scenario shows, and saves a scenario that does."""
+
+import json
 
 from support.packages import ROOT
+from typer.testing import CliRunner
 
+from twincast.cli import app
+from twincast.emit import engines
 from twincast.emit.build import build
 from twincast.snapshot import load_snapshot
 from twincast.verify.generate.scenarios import generate
@@ -36,3 +41,32 @@ def test_an_engine_that_sorts_keys_by_code_point_is_caught_and_the_case_is_saved
     text = path.read_text(encoding="utf-8")
     assert [key for key in ODD_KEYS if key and f'"{key}":' in text] == ["😀", "\uff5e"]
     assert len(text) < 300
+
+
+def test_an_engine_that_misreads_one_wire_shape_is_caught_and_the_shape_is_named(
+    tmp_path, monkeypatch
+):
+    sound = engines.python_files()
+    reader = "world/http/compression.py"
+    drifted = sound[reader].replace("_is_wrapped(start))", "True)")
+    assert drifted != sound[reader]
+    monkeypatch.setattr(engines, "python_files", lambda: sound | {reader: drifted})
+    dist, junit, html = tmp_path / "dist", tmp_path / "junit.xml", tmp_path / "page.html"
+
+    def verify(*arguments):
+        return CliRunner().invoke(app, ["verify", *map(str, arguments)], catch_exceptions=False)
+
+    desk = ROOT / "tests" / "equivalence" / "desk"
+    found = verify(desk, "--out", dist, "--seed", 5, "--junit", junit, "--html", html)
+
+    assert found.exit_code == 1
+    for report in (found.stdout, junit.read_text("utf-8"), html.read_text("utf-8")):
+        assert "Wire shapes in play, which `--seed 5` repeats:" in report
+        assert "raw deflate" in report
+        assert "a wire shape is the cause" in report
+    record = json.loads((dist / "verification.json").read_bytes())
+    failed = [each for each in record["scenarios"] if not each["ok"]]
+    assert all("raw deflate" in " ".join(each["wire"]["shapes"]) for each in failed)
+    again = verify(dist, "--explore", 0, "--scenarios", dist / record["saved"], "--seed", 5)
+    assert again.exit_code == 1
+    assert "raw deflate" in again.stdout

@@ -88,7 +88,7 @@ class _Server(LoopbackServer):
         self.listener = None
 
     def handle_error(self, request, client_address):
-        self.listener.wrongs.append(f"the server failed\n{traceback.format_exc()}")
+        self.listener.note_failure(traceback.format_exc())
 
 
 def _variables(spec, address, state):
@@ -115,7 +115,7 @@ def _try_run(server, drivers, script, job, tally):
         listener = server.listener = Listener(script)
         seen = driver.run(job)
         observed.append(_comparable(seen, listener.requests))
-        wrongs += [f"{driver.engine}: {wrong}" for wrong in listener.wrongs]
+        wrongs += [f"{driver.engine}: {wrong}" for wrong in listener.wrongs()]
     tally.runs += 1
     tally.requests += len(script.plays)
     tally.census.update(features_of(script.spec, observed[0]))

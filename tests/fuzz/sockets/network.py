@@ -57,12 +57,14 @@ class Script:
         # `Services` knows who is asked by the host, which the reroute has replaced.
         url = Url(Origin("http", endpoint.provider or endpoint.kind, 80), arrival.target)
         message = Message(arrival.method, url, arrival.headers, arrival.body)
-        reply = Services(dice, self.spec).answer(message)
+        services = Services(dice, self.spec)
+        reply = services.answer(message)
         if isinstance(reply, str) or dice.chance(self._breakage / 4):
             ending = dice.choice(("reset", "close"))
             return Play((f"a {ending} in place of a reply",), Transmission([], ending))
         streamed = reply.headers["content-type"].startswith("text/event-stream")
         response = Response(reply.status, reply.headers, reply.body, streamed).to(arrival.method)
+        response = response._replace(has_last_event=streamed and not services.trouble)
         shape = choose_shape(self._seed, step, attempt, response)
         if not dice.chance(self._breakage):
             return Play(shape.traits, transmit(response, shape), reply.status)
@@ -71,11 +73,12 @@ class Script:
 
 
 class Listener:
-    """Serves a script to one package. `wrongs` names each rule for writes that it broke."""
+    """Serves a script to one package. It also holds the package to the rules for writes."""
 
     def __init__(self, script):
         self.requests = {}
-        self.wrongs = []
+        self._wrongs = []
+        self._unanswered = set()
         self._script = script
         self._lock = threading.Lock()
 
@@ -84,6 +87,7 @@ class Listener:
         with self._lock:
             attempts = self.requests.setdefault(step, [])
             attempts.append(arrival)
+            self._unanswered.discard(step)
             play = self._script.play(step, len(attempts), arrival)
             if self._is_write(step, arrival):
                 self._check_write(step, len(attempts), connection)
@@ -91,7 +95,15 @@ class Listener:
             # decides which connections are kept, so only that second request counts.
             if connection.is_reused and not play.starts_a_reply():
                 attempts.pop()
+                self._unanswered.add(step)
         connection.send(play.sent)
+
+    def note_failure(self, trace):
+        self._wrongs.append(f"the server failed\n{trace}")
+
+    def wrongs(self):
+        """Each rule that the package broke, once its run is over."""
+        return [*self._wrongs, *(f"{step} was not sent again" for step in self._unanswered)]
 
     def _is_write(self, step, arrival):
         tool = endpoint_at(self._script.spec, parse_step(step)).tool
@@ -100,6 +112,6 @@ class Listener:
 
     def _check_write(self, step, attempt, connection):
         if connection.is_reused:
-            self.wrongs.append(f"the write {step} came on a used connection")
+            self._wrongs.append(f"the write {step} came on a used connection")
         if attempt > 1 and self._script.plays[step, attempt - 1].status not in _ASKS_AGAIN:
-            self.wrongs.append(f"the write {step} arrived twice")
+            self._wrongs.append(f"the write {step} arrived twice")

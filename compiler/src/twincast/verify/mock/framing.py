@@ -54,7 +54,7 @@ def truncated(response: Response) -> Transmission:
     framing = ("content-length", str(max(len(body), 1)))
     if response.streamed and response.has_body:
         framing = ("transfer-encoding", "chunked")
-        half = _chunked(half, PLAIN, Random(0)).removesuffix(b"0\r\n\r\n")
+        half = _chunked(half, Shape((Trait.NO_LAST_CHUNK,)), Random(0))
     return Transmission([_head(response, [framing], PLAIN, Random(0)) + half], "close")
 
 
@@ -113,6 +113,8 @@ def _chunked(body: bytes, shape: Shape, random: Random) -> bytes:
         size_line += b';part;note="a; b"'
     size_line += b"\r\n"
     chunks = b"".join(size_line % len(chunk) + chunk + b"\r\n" for chunk in _chunks(body, sizes))
+    if shape.has(Trait.NO_LAST_CHUNK):
+        return chunks
     # A trailer is not a header, so this one must not change how the body is read.
     trailers = b"x-took: 1 ms\r\ncontent-type: image/png\r\n" if shape.has(Trait.TRAILERS) else b""
     return chunks + size_line % 0 + trailers + b"\r\n"

@@ -15,13 +15,17 @@ _RETRIED_STATUSES = {408, 429, *range(500, 600)}
 
 
 class Response(NamedTuple):
-    """A reply before it has a wire shape. The names of its headers are in lower case."""
+    """A reply before it has a wire shape. The names of its headers are in lower case.
+
+    `has_last_event` marks a model's whole stream, which is complete whatever follows it.
+    """
 
     status: int
     headers: dict[str, str]
     body: bytes
     streamed: bool = False
     has_body: bool = True
+    has_last_event: bool = False
 
     def to(self, method: str) -> Response:
         """As the answer to a request: https://www.rfc-editor.org/rfc/rfc9112#section-6.3"""
@@ -49,7 +53,9 @@ def model_response(
         return raw_response(reply, values)
     turn = _turn(reply, values, ordinal)
     if wire.wants_stream(_members(request)):
-        return _respond(reply, values, "text/event-stream", _event_stream(wire.streamed(turn)))
+        response = _respond(reply, values, "text/event-stream", _event_stream(wire.streamed(turn)))
+        # A scenario may give the stream another status or media type, and then it is just a body.
+        return response._replace(has_last_event=reply.status == 200 and not reply.headers)
     return _respond(reply, values, "application/json", ordered_json(wire.whole(turn)))
 
 

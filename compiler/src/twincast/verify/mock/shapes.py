@@ -35,6 +35,7 @@ class Trait(StrEnum):
     CHUNK_ZEROS = "leading zeros in chunk sizes"
     CHUNK_PADDING = "spaces after chunk sizes"
     TRAILERS = "trailers"
+    NO_LAST_CHUNK = "no last chunk after the last event"
 
     GZIP = "gzip"
     GZIP_MEMBERS = "gzip in two members"
@@ -89,13 +90,6 @@ _HEAD_TRAITS = (
 )
 _CLOSES = (Trait.CLOSE_ANNOUNCED, Trait.CLOSE_UNANNOUNCED, Trait.CLOSE_AT_NEXT_REQUEST)
 
-# One engine or both read these wrongly.
-_MISREAD = (
-    *(Trait.LENGTH_TWICE, Trait.LENGTH_LISTED, Trait.CHUNKED_WITH_LENGTH, Trait.CHUNK_PADDING),
-    *(Trait.RAW_DEFLATE, Trait.FOLDED_FIELD, Trait.BARE_LF, Trait.BLANK_LINE_FIRST),
-    *(Trait.PADDED_VALUES, Trait.CLOSE_UNANNOUNCED, Trait.CLOSE_AT_NEXT_REQUEST),
-)
-
 
 class Shape(NamedTuple):
     """A reply's traits. `seed` decides the rest, such as where chunks and pieces end."""
@@ -131,8 +125,9 @@ def choose_shape(seed: int, step: str, attempt: int, response: Response) -> Shap
     traits = one_of(_FRAMINGS, 0.8) if response.has_body else []
     if traits and traits[0] in CHUNKED:
         traits += some_of(_CHUNK_TRAITS, 0.25)
+        if response.has_last_event:
+            traits += some_of((Trait.NO_LAST_CHUNK,), 0.4)
     if response.has_body and len(response.body) <= _LARGEST_CODED_BODY:
         traits += one_of(_CODINGS, 0.4)
     traits += some_of(_HEAD_TRAITS, 0.1) + some_of((Trait.SPLIT,), 0.25) + one_of(_CLOSES, 0.3)
-    traits = [trait for trait in traits if trait not in _MISREAD]
     return Shape(tuple(traits), random.getrandbits(32))
