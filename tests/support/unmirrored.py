@@ -26,6 +26,7 @@ NAMES = {
         "write writeDouble",
         "isObject member fromEntries closingQuote decodeExactly pairUp typeName refuseType",
     ),
+    "values/patterns/automaton": ("", "compareThreads"),
     "values/schema": ("", "passed extend"),
     "world/credentials": ("", "partition strip stripEnd"),
     "world/escapes": ("captured", ""),

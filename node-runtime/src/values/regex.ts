@@ -1,30 +1,62 @@
 /** ECMAScript regular expressions, always with the `u` flag. The compiler has vetted each one. */
 
+import { Pattern } from "./patterns/pattern.ts";
 import { wellFormed } from "./text.ts";
+import { finish, type Work } from "./work.ts";
 
-const cache = new Map<string, RegExp>();
+// By flags, and then by pattern.
+const cache = new Map<string, Map<string, Pattern>>();
 
-/** Return the text of the first match. */
-export function search(pattern: string, flags: string, text: string): string | null {
-  return compiled(pattern, flags).exec(wellFormed(text))?.[0] ?? null;
+type Substitute = (matched: string) => string;
+
+/** Whether the pattern matches anywhere in the text. */
+export function* matching(pattern: string, flags: string, given: string): Work<boolean> {
+  const [expression, text] = [compiled(pattern, flags), wellFormed(given)];
+  yield;
+  return expression.mayMatch(text) && (yield* expression.matching(text));
 }
 
-/** Replace every match with what `substitute` makes of its text. */
+/** Replaces every match with what `substitute` makes of its text. */
+export function* replacing(
+  pattern: string,
+  flags: string,
+  given: string,
+  substitute: Substitute,
+): Work<string> {
+  const [expression, text] = [compiled(pattern, flags), wellFormed(given)];
+  yield;
+  if (!expression.mayMatch(text)) return text;
+  const pieces: string[] = [];
+  let position = 0;
+  yield* expression.finding(text, (start, end) => {
+    pieces.push(text.slice(position, start), substitute(text.slice(start, end)));
+    position = end;
+  });
+  return pieces.join("") + text.slice(position);
+}
+
+/** The text of the first match, at once. */
+export function search(pattern: string, flags: string, given: string): string | null {
+  const text = wellFormed(given);
+  const found: string[] = [];
+  finish(compiled(pattern, flags).finding(text, (start, end) => found.push(text.slice(start, end))));
+  return found[0] ?? null;
+}
+
 export function replace(
   pattern: string,
   flags: string,
   text: string,
-  substitute: (matched: string) => string,
+  substitute: Substitute,
 ): string {
-  return wellFormed(text).replace(compiled(pattern, `${flags}g`), (matched) => substitute(matched));
+  return finish(replacing(pattern, flags, text, substitute));
 }
 
-function compiled(pattern: string, flags: string): RegExp {
-  const key = `${flags}/${pattern}`;
-  let expression = cache.get(key);
+function compiled(pattern: string, flags: string): Pattern {
+  let expression = cache.get(flags)?.get(pattern);
   if (expression === undefined) {
-    expression = new RegExp(pattern, `${flags}u`);
-    cache.set(key, expression);
+    expression = new Pattern(pattern, flags);
+    cache.set(flags, (cache.get(flags) ?? new Map()).set(pattern, expression));
   }
   return expression;
 }

@@ -10,9 +10,17 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache
 
-from twincast_runtime.values.regex import search
+from twincast_runtime.values.patterns.characters import membership
+from twincast_runtime.values.patterns.syntax import (
+    Alternation,
+    Assertion,
+    Character,
+    PatternNode,
+    Reference,
+    Repeat,
+)
 
-from .tree import Alternation, Assertion, Character, PatternNode, Repeat, can_be_empty, repeats
+from .tree import can_be_empty, repeats
 
 # A repeat with so few turns, or so few paths in all, is cheap even when it is ambiguous.
 _FEW_TURNS = 3
@@ -75,9 +83,10 @@ class _Automaton:
             return _Fragment()
         if isinstance(node, Repeat):
             return self._add_repeat(node)
-        if isinstance(node, Character):
+        if isinstance(node, Character | Reference):
             state = len(self.sources)
-            self.sources.append(node.source)
+            # What a back reference stands for is not known until the match.
+            self.sources.append(node.source if isinstance(node, Character) else "[^]")
             self.edges.append(Counter())
             return _Fragment(0, Counter([state]), Counter([state]))
         whole = _Fragment(0)
@@ -156,5 +165,5 @@ def sample_alphabet(pattern: str) -> str:
 @cache
 def _members(source: str, alphabet: str, flags: str) -> int:
     """The letters of the alphabet that a character matches, as a set of bits."""
-    matched = (search(source, flags, letter) is not None for letter in alphabet)
+    matched = map(membership(source, flags), alphabet)
     return sum(1 << index for index, is_member in enumerate(matched) if is_member)

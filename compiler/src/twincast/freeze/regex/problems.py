@@ -7,10 +7,7 @@ from itertools import accumulate, pairwise
 
 from regress import Regex, RegressError
 
-from twincast_runtime.values.text import well_formed
-
-from .cost import exponential_repeat
-from .tree import (
+from twincast_runtime.values.patterns.syntax import (
     ANCHORS,
     ESCAPE,
     LOOKAROUNDS,
@@ -21,9 +18,12 @@ from .tree import (
     Token,
     bounds,
     build_tree,
-    can_be_empty,
     tokenize,
 )
+from twincast_runtime.values.text import well_formed
+
+from .cost import exponential_repeat
+from .tree import can_be_empty
 
 _MAX_LENGTH = 4000
 _MAX_NESTING = 32

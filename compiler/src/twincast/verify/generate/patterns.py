@@ -7,10 +7,17 @@ from functools import cache
 from itertools import islice
 from random import Random
 
-from twincast_runtime.values.regex import search
+from twincast_runtime.values.patterns.characters import membership
+from twincast_runtime.values.patterns.syntax import (
+    Alternation,
+    Character,
+    PatternNode,
+    Repeat,
+    build_tree,
+    tokenize,
+)
 
 from ...freeze.regex.cost import sample_alphabet
-from ...freeze.regex.tree import Alternation, Character, PatternNode, Repeat, build_tree, tokenize
 
 _LONGEST = 10_000
 _EXTRA_TURNS = (0, 1, 1, 2, 3, 8)
@@ -45,6 +52,6 @@ def _letters(node: PatternNode, random: Random, odd: bool) -> Iterator[str]:
 def _members(source: str, odd: bool) -> list[str]:
     if len(source) == 1 and source != ".":
         return [source]
-    members = [each for each in sample_alphabet(source) if search(source, "", each) is not None]
+    members = list(filter(membership(source, ""), sample_alphabet(source)))
     plain = [each for each in members if each.isascii() and each.isalnum()]
     return (members if odd else plain or members) or [""]
