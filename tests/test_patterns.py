@@ -56,8 +56,8 @@ def assert_as_in_v8(calls):
 @pytest.mark.parametrize("references", [[], [r"\1", r"\1", r"\2"]], ids=["linear", "references"])
 def test_each_pattern_that_compiles_matches_what_v8_matches(references):
     chance = random.Random(len(references))
-    # V8 tries a back reference between the halves of a surrogate pair too, and can crash there.
-    letters = "aaaabbAk \n\u212a" + ("" if references else "😀")
+    # Node 20 can crash on a back reference in a text beyond Latin-1.
+    letters = "aaaabbAk \n" + ("" if references else "😀\u212a")
     calls = []
     for _ in range(COUNT):
         pattern, flags = random_pattern(chance, 2, references), chance.choice(["", "i"])

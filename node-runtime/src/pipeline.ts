@@ -252,7 +252,8 @@ function guarded(listener?: Listener | null): Listener {
   return async (event) => {
     if (!listener) return;
     try {
-      await listener(structuredClone(event));
+      // A call's arguments may be large, and so are copied as part of the run's work.
+      await listener(event.type === "tool_call" ? event : structuredClone(event));
     } catch (error) {
       process.emitWarning("on_event failed", { detail: String(error) });
     }

@@ -39,7 +39,7 @@ class Plant(NamedTuple):
 PLANTS = [
     Plant("slash-kept-in-url", "values/text.py", 'safe=""', 'safe="/"', VECTORS),
     Plant("unicode-trim", "values/text.py", r'text.strip(" \t\r\n")', "text.strip()", VECTORS),
-    Plant("any-as-all", "values/condition.py", "return any(holds", "return all(holds"),
+    Plant("any-as-all", "values/condition.py", '["kind"] != "all"', '["kind"] == "none"'),
     Plant("length-in-utf16", "values/text.ts", "return count;", "return text.length;", VECTORS),
     Plant("marks-not-encoded", "values/text.ts", "/[!'()*]/g", "/[!'()]/g", VECTORS),
     Plant("one-call-too-many", "core/tools/admission.py", '>= guard["limit"]', '> guard["limit"]'),
@@ -49,7 +49,7 @@ PLANTS = [
     Plant(
         "output-not-redacted",
         "core/output.ts",
-        'redacted(frame, "output", original)',
+        'yield* redacted(frame, "output", original)',
         "original",
     ),
     Plant("threshold-exclusive", "flows/agent/judge.ts", "score >= judge", "score > judge"),
@@ -66,7 +66,10 @@ PLANTS = [
     ),
     Plant("one-pass-short", "flows/graph/calls.py", 'range(node["max"])', 'range(node["max"] - 1)'),
     Plant(
-        "last-port-wins", "flows/graph/interpreter.ts", "node.ports.find(", "node.ports.findLast("
+        "last-port-wins",
+        "flows/graph/interpreter.ts",
+        "of node.ports)",
+        "of node.ports.toReversed())",
     ),
     Plant("index-within-wave", "flows/graph/calls.ts", "index: start + offset", "index: offset"),
     Plant("400-is-success", "core/tools/http.py", '["status"] >= 400', '["status"] > 400'),

@@ -5,36 +5,45 @@ import type { StopReason } from "../protocol/result.ts";
 import type { Wording } from "../protocol/wording.ts";
 import { type Json, type JsonObject, member } from "../values/json.ts";
 
-/** A workflow's output, or an input that has passed its checks. */
+/**
+ * A workflow's output, or an input that has passed its checks.
+ *
+ * `text` is set only for the output of the whole run.
+ */
 export class Answer {
   readonly value: Json;
+  readonly text: string;
 
-  constructor(value: Json) {
+  constructor(value: Json, text = "") {
     this.value = value;
+    this.text = text;
   }
 }
 
 export type Unsuccessful = Exclude<StopReason, "completed">;
 
-/** Ends the workflow at `depth` and all below it. `extras` are further fields of the result. */
+/**
+ * Ends the workflow at `depth` and all below it. `extras` are further fields of the result.
+ *
+ * `uncut` is the whole of a service's text that is cut in the message.
+ */
 export class Stop {
   readonly reason: Unsuccessful;
   readonly code: string;
   readonly message: string;
   readonly depth: number;
-  readonly extras: JsonObject;
+  readonly extras: JsonObject = {};
+  readonly uncut: string | null = null;
 
-  constructor(reason: Unsuccessful, code: string, message: string, depth: number, extras = {}) {
+  constructor(reason: Unsuccessful, code: string, message: string, depth: number) {
     this.reason = reason;
     this.code = code;
     this.message = message;
     this.depth = depth;
-    this.extras = extras;
   }
 
-  with(changes: Partial<Pick<Stop, "message" | "extras">>): Stop {
-    const { reason, code, message, depth, extras } = { ...this, ...changes };
-    return new Stop(reason, code, message, depth, extras);
+  with(changes: Partial<Pick<Stop, "message" | "extras" | "uncut">>): Stop {
+    return Object.assign(new Stop(this.reason, this.code, "", this.depth), this, changes);
   }
 }
 

@@ -139,6 +139,10 @@ export class Frame {
     return this.#steps.next(source);
   }
 
+  nextPlace(): string {
+    return this.#steps.nextPlace();
+  }
+
   hasSucceeded(tool: string): boolean {
     return this.succeeded.has(tool) || (this.forkedFrom?.hasSucceeded(tool) ?? false);
   }

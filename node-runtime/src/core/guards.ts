@@ -2,18 +2,24 @@
 
 import type { DenyGuard, Guard, Point, RedactGuard } from "../spec/index.ts";
 import { holds } from "../values/condition.ts";
-import { equal, type Json } from "../values/json.ts";
-import { redact, textsIn } from "../values/redaction.ts";
-import { search } from "../values/regex.ts";
+import type { Json } from "../values/json.ts";
+import { Redaction, textsIn } from "../values/redaction.ts";
+import { matching } from "../values/regex.ts";
+import type { Work } from "../values/work.ts";
 import type { Call, Frame } from "./frame.ts";
 
 /** A guard, and the frame of the workflow that declares it. */
 type GuardInFrame = { holder: Frame; guard: DenyGuard | RedactGuard };
 
 /** The name of the first guard that denies the value. Ask before anything is redacted. */
-export function denyingGuard(frame: Frame, point: Point, value: Json, call?: Call): string | null {
-  for (const { holder, guard } of guardsAt(frame, point, call)) {
-    if (guard.kind === "deny" && matches(guard, value)) {
+export function* denyingGuard(
+  frame: Frame,
+  point: Point,
+  value: Json,
+  call?: Call,
+): Work<string | null> {
+  for (const { holder, guard } of yield* guardsAt(frame, point, call)) {
+    if (guard.kind === "deny" && (yield* matches(guard, value))) {
       announce(frame, holder, guard);
       return holder.qualified(guard.name);
     }
@@ -22,23 +28,23 @@ export function denyingGuard(frame: Frame, point: Point, value: Json, call?: Cal
 }
 
 /** The value after each `redact` guard that applies at `point`. */
-export function redacted(frame: Frame, point: Point, original: Json, call?: Call): Json {
+export function* redacted(frame: Frame, point: Point, original: Json, call?: Call): Work<Json> {
   let value = original;
-  for (const { holder, guard } of guardsAt(frame, point, call)) {
+  for (const { holder, guard } of yield* guardsAt(frame, point, call)) {
     if (guard.kind === "redact") {
-      const before = value;
-      value = redact(value, guard.redactors);
-      if (!equal(before, value)) announce(frame, holder, guard);
+      const redaction = new Redaction(guard.redactors);
+      value = yield* redaction.redacting(value);
+      if (redaction.hasChanged) announce(frame, holder, guard);
     }
   }
   return value;
 }
 
 /** Whether the guard applies to the call, by its `tool` and `when`. */
-export function covers(frame: Frame, guard: Guard, call?: Call): boolean {
+export function* covers(frame: Frame, guard: Guard, call?: Call): Work<boolean> {
   if (guard.tool === null) return true;
   if (call === undefined || call.tool.name !== guard.tool) return false;
-  return holds(guard.when, { $: call.args, run: frame.run.facts });
+  return yield* holds(guard.when, { $: call.args, run: frame.run.facts });
 }
 
 export function announce(frame: Frame, holder: Frame, guard: Guard): void {
@@ -46,20 +52,26 @@ export function announce(frame: Frame, holder: Frame, guard: Guard): void {
 }
 
 /** The text guards that apply. One that names no tool also covers the tools of sub-workflows. */
-function guardsAt(frame: Frame, point: Point, call?: Call): GuardInFrame[] {
-  return (call ? frame.lineage : [frame]).flatMap((holder) =>
-    holder.workflow.guards
-      .filter((guard) => guard.kind === "deny" || guard.kind === "redact")
-      .filter((guard) => guard.check.includes(point))
-      .filter((guard) => !(call?.namedGuardsOnly && guard.tool === null))
-      .filter((guard) => covers(frame, guard, holder === frame ? call : undefined))
-      .map((guard) => ({ holder, guard })),
-  );
+function* guardsAt(frame: Frame, point: Point, call?: Call): Work<GuardInFrame[]> {
+  const found: GuardInFrame[] = [];
+  for (const holder of call ? frame.lineage : [frame]) {
+    for (const guard of holder.workflow.guards) {
+      if (
+        (guard.kind === "deny" || guard.kind === "redact") &&
+        guard.check.includes(point) &&
+        !(call?.namedGuardsOnly && guard.tool === null) &&
+        (yield* covers(frame, guard, holder === frame ? call : undefined))
+      ) {
+        found.push({ holder, guard });
+      }
+    }
+  }
+  return found;
 }
 
-function matches(guard: DenyGuard, value: Json): boolean {
+function* matches(guard: DenyGuard, value: Json): Work<boolean> {
   for (const text of textsIn(value)) {
-    if (search(guard.pattern, guard.flags, text) !== null) return true;
+    if (yield* matching(guard.pattern, guard.flags, text)) return true;
   }
   return false;
 }

@@ -9,6 +9,7 @@ import { trim } from "../values/text.ts";
 import { checkModelBudgets, spendTokens } from "./budget.ts";
 import { halt, Stop } from "./endings.ts";
 import type { Frame } from "./frame.ts";
+import { uncutQuotation } from "./messages.ts";
 import { messageTokens, requestTokens } from "./tokens.ts";
 
 const FAILURES = {
@@ -78,5 +79,6 @@ function faultCode(reply: ModelReply): string | null {
 function failure(frame: Frame, role: ModelRole, cause: Fault): Stop {
   const [reason, key] = FAILURES[role];
   const message = frame.wording.say(key, { cause: frame.wording.fault(cause) });
-  return new Stop(reason, cause.fault, message, frame.depth);
+  const uncut = uncutQuotation(frame, cause);
+  return new Stop(reason, cause.fault, message, frame.depth).with({ uncut });
 }

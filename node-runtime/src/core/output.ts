@@ -1,47 +1,64 @@
 /** Checks an answer against the output guards and the output schema. */
 
-import { type Json, JsonError, parse } from "../values/json.ts";
-import { schemaErrors } from "../values/schema.ts";
-import { asText } from "../values/template.ts";
+import { type Json, JsonError } from "../values/json.ts";
+import { parsing } from "../values/large-json.ts";
+import { validating } from "../values/schema.ts";
+import { writingText } from "../values/template.ts";
 import { trim } from "../values/text.ts";
-import { Answer, type Ending } from "./endings.ts";
+import type { Work } from "../values/work.ts";
+import { compute } from "./compute.ts";
+import { Answer, type Ending, Stop } from "./endings.ts";
 import type { Frame } from "./frame.ts";
 import { denyingGuard, redacted } from "./guards.ts";
+import { screenedMessage } from "./messages.ts";
 
 const FENCE = "```";
+const QUOTING = ["model_error", "judge_error", "tool_error", "invalid_output"];
 
 /** The answer's value, or what is wrong with it. */
-export function readAnswer(frame: Frame, text: string): Ending | string {
-  if (frame.workflow.output_kind === "text") return checked(frame, text);
-  const value = parseWritten(text);
-  return value === undefined ? frame.wording.say("output.not_json") : checked(frame, value);
+export function* readAnswer(frame: Frame, text: string): Work<Ending | string> {
+  const value = frame.workflow.output_kind === "text" ? text : yield* parseWritten(text);
+  if (value === undefined) return frame.wording.say("output.not_json");
+  return yield* checked(frame, value);
 }
 
 /** Checks an output that no model wrote, and that so cannot be asked for again. */
-export function acceptValue(frame: Frame, value: Json): Ending {
-  const answer = checked(frame, frame.workflow.output_kind === "text" ? asText(value) : value);
+export function* acceptValue(frame: Frame, given: Json): Work<Ending> {
+  const value = frame.workflow.output_kind === "text" ? yield* writingText(given) : given;
+  const answer = yield* checked(frame, value);
   if (typeof answer !== "string") return answer;
   return frame.stop("invalid_output", "output_schema", { errors: answer });
 }
 
+/** Applies the output guards to a message that may quote a service or a model. */
+export async function screenedStop(frame: Frame, stop: Stop): Promise<Stop> {
+  const hasNewRules = frame.run.snapshot.revision >= 2;
+  // A sub-workflow's message reaches a model, whose requests must stay as they were.
+  if (!QUOTING.includes(stop.reason) || (frame.depth > 0 && !hasNewRules)) return stop;
+  const message = await compute(frame, screenedMessage(frame, "output", stop));
+  if (message instanceof Stop) return message;
+  const withheld = frame.wording.say(hasNewRules ? "stop.withheld" : "guard.withheld_name");
+  return stop.with(message ?? { message: withheld, uncut: null });
+}
+
 /** Reads JSON as models write it: bare, or alone in a Markdown code fence. */
-export function parseWritten(written: string): Json | undefined {
+export function* parseWritten(written: string): Work<Json | undefined> {
   let text = trim(written);
   if (text.startsWith(FENCE) && text.endsWith(FENCE) && text.includes("\n")) {
     text = text.slice(text.indexOf("\n"), -FENCE.length);
   }
   try {
-    return parse(text);
+    return yield* parsing(text);
   } catch (error) {
     if (error instanceof JsonError) return undefined;
     throw error;
   }
 }
 
-function checked(frame: Frame, original: Json): Ending | string {
-  const guard = denyingGuard(frame, "output", original);
+function* checked(frame: Frame, original: Json): Work<Ending | string> {
+  const guard = yield* denyingGuard(frame, "output", original);
   if (guard) return frame.stop("policy_blocked", "output_denied", { guard });
-  const value = redacted(frame, "output", original);
-  const errors = schemaErrors(frame.workflow.output_schema, value);
+  const value = yield* redacted(frame, "output", original);
+  const errors = yield* validating(frame.workflow.output_schema, value);
   return errors.length > 0 ? frame.wording.schemaErrors(errors) : new Answer(value);
 }

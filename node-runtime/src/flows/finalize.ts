@@ -5,11 +5,19 @@ import type { Frame } from "../core/frame.ts";
 import type { Ledger } from "../core/ledger.ts";
 import type { Result } from "../protocol/result.ts";
 import type { Json } from "../values/json.ts";
-import { asText } from "../values/template.ts";
+import { copying } from "../values/large-json.ts";
+import { writingText } from "../values/template.ts";
+import type { Work } from "../values/work.ts";
+
+/** Copies the answer, which may be part of the snapshot that later runs share, and writes it. */
+export function* handOver(answer: Answer): Work<Answer> {
+  const value = yield* copying(answer.value);
+  return new Answer(value, yield* writingText(value));
+}
 
 export function finalize(frame: Frame, ending: Ending, traceDigest: string): Result<Json> {
   frame.enter("finalize");
-  if (ending instanceof Answer) frame.emit({ type: "text", text: asText(ending.value) });
+  if (ending instanceof Answer) frame.emit({ type: "text", text: ending.text });
   const told = ending instanceof Answer ? ending : withUnknownWrites(frame, ending);
   const result = writeResult(told, frame.ledger, frame.run.snapshot.digest, traceDigest);
   if (ending instanceof Answer && frame.artifacts.length > 0) result.artifacts = frame.artifacts;
@@ -45,8 +53,7 @@ export function writeResult(
     spec_digest: specDigest,
     trace_digest: traceDigest,
   };
-  // A copy, because the value may be part of the snapshot, which later runs share.
-  if (ending instanceof Answer) return { ...result, final_output: structuredClone(ending.value) };
+  if (ending instanceof Answer) return { ...result, final_output: ending.value };
   const error = { code: ending.code, message: ending.message };
   return { ...result, ...ending.extras, final_output: null, stop_reason: ending.reason, error };
 }

@@ -1,9 +1,10 @@
 /** Writes each effect of a run, and how it ended, to the debug log. */
 
 import { atStep, log } from "../debug.ts";
-import type { Effect, Reply, World } from "../protocol/effects.ts";
+import type { Deadline, Effect, Fault, Reply, World } from "../protocol/effects.ts";
 import { valueAt } from "../values/fields.ts";
 import { canonical } from "../values/json.ts";
+import type { Work } from "../values/work.ts";
 
 // What a reply says of itself. The rest is the run's content, which stays out of the log.
 const SHOWN = [
@@ -32,6 +33,14 @@ export class LoggedWorld implements World {
       log(`after ${Math.round((this.elapsed() - started) * 1000)} ms: ${describeReply(reply)}`);
       return reply;
     });
+  }
+
+  async compute(place: string, deadline: Deadline | null, work: Work<void>): Promise<Fault | null> {
+    const interruption = await this.#world.compute(place, deadline, work);
+    if (interruption) {
+      await atStep(place, async () => log(`while computing: ${describeReply(interruption)}`));
+    }
+    return interruption;
   }
 
   elapsed(): number {

@@ -1,6 +1,7 @@
 /** A whole run, from its input to its result, in whichever World it is given. */
 
-import { halt, Stop } from "../core/endings.ts";
+import { compute } from "../core/compute.ts";
+import { Answer, halt, Stop } from "../core/endings.ts";
 import { Frame } from "../core/frame.ts";
 import { Ledger } from "../core/ledger.ts";
 import { isDebugging, log } from "../debug.ts";
@@ -11,7 +12,7 @@ import type { Result } from "../protocol/result.ts";
 import { Wording } from "../protocol/wording.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { digest, type Json } from "../values/json.ts";
-import { finalize, writeResult } from "./finalize.ts";
+import { finalize, handOver, writeResult } from "./finalize.ts";
 import { LoggedWorld } from "./logged.ts";
 import { runWorkflow } from "./workflow.ts";
 
@@ -27,6 +28,7 @@ export async function runToResult(
   const run = { snapshot, world, wording, facts, hasSession, runWorkflow };
   const frame = Frame.top(run, emit);
   let ending = (await readClock(frame)) ?? (await runWorkflow(frame, journal.opening.input));
+  if (ending instanceof Answer) ending = await compute(frame, handOver(ending));
   const auditFault = journal.audit();
   if (auditFault) ending = halt(auditFault, wording) ?? ending;
   log(ending instanceof Stop ? `${ending.reason}: ${ending.message}` : "completed");

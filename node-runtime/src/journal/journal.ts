@@ -6,10 +6,18 @@
  */
 
 import { log } from "../debug.ts";
-import { type Effect, type Fault, fault, type Reply, type World } from "../protocol/effects.ts";
+import {
+  type Deadline,
+  type Effect,
+  type Fault,
+  fault,
+  type Reply,
+  type World,
+} from "../protocol/effects.ts";
 import { inOrder } from "../protocol/steps.ts";
 import { valueAt } from "../values/fields.ts";
 import { canonical, digest } from "../values/json.ts";
+import { finish, type Work } from "../values/work.ts";
 import type { Entry, JournalRecord, Opening, Recording, Unanswered } from "./recording.ts";
 
 // After these an effect has no result yet, and a later run may still perform it.
@@ -50,6 +58,23 @@ export class Journal implements World {
     return this.#record(effect, this.#world);
   }
 
+  async compute(place: string, deadline: Deadline | null, work: Work<void>): Promise<Fault | null> {
+    const overrun = this.#recording.overruns.get(place);
+    if (overrun !== undefined) return overrun;
+    if (this.#world === null) {
+      finish(work);
+      return null;
+    }
+    for (;;) {
+      const reply = await this.#world.compute(place, deadline, work);
+      if (reply?.fault !== "deadline") return reply;
+      if (!this.#isCatchingUp()) {
+        const isStored = await this.#store({ type: "overrun", step: place, reply }, false);
+        return isStored ? reply : this.#unwritable();
+      }
+    }
+  }
+
   elapsed(): number {
     return this.#world ? this.#world.elapsed() : 0;
   }
@@ -83,6 +108,13 @@ export class Journal implements World {
     if (this.#recording.closing === null && !this.#hasMismatch) {
       await this.#store({ type: "end", stop_reason: stopReason, trace_digest: traceDigest }, false);
     }
+  }
+
+  /** Whether the record goes further, so that the work at hand once ended in time. */
+  #isCatchingUp(): boolean {
+    const closing = this.#recording.closing;
+    const hasEnded = closing !== null && closing.stop_reason !== "cancelled";
+    return hasEnded || this.#used.size < this.#recording.entries.size;
   }
 
   #recorded(effect: Effect, entry: Entry): Reply {

@@ -2,7 +2,7 @@
 
 import { UsageError } from "../errors.ts";
 import { readRecord } from "../json-lines.ts";
-import type { ModelReply, Reply } from "../protocol/effects.ts";
+import type { Fault, ModelReply, Reply } from "../protocol/effects.ts";
 import { inOrder } from "../protocol/steps.ts";
 import type { Json, JsonObject } from "../values/json.ts";
 import { schemaErrors } from "../values/schema.ts";
@@ -35,15 +35,19 @@ export type Unsent = { type: "unsent"; step: string };
 /** The record of a finished effect. */
 export type Entry = { type: "effect"; step: string; kind: string; request: Json; reply: Reply };
 
+/** The record of work that a deadline stopped. Whoever runs it again stops there too. */
+export type Overrun = { type: "overrun"; step: string; reply: Fault };
+
 /** The record that says a run stopped. A resumed run adds more after it. */
 export type Closing = { type: "end"; stop_reason: string; trace_digest: string };
 
-export type JournalRecord = Opening | Unanswered | Unsent | Entry | Closing;
+export type JournalRecord = Opening | Unanswered | Unsent | Entry | Overrun | Closing;
 
 /** A journal's records in memory, by step. `closing` is set only while it is the last one. */
 export class Recording {
   readonly opening: Opening;
   readonly entries = new Map<string, Entry>();
+  readonly overruns = new Map<string, Fault>();
   readonly intents = new Set<string>();
   readonly questions = new Map<string, Unanswered>();
   closing: Closing | null = null;
@@ -57,6 +61,8 @@ export class Recording {
     if (record.type === "effect") {
       this.entries.set(record.step, record);
       this.questions.delete(record.step);
+    } else if (record.type === "overrun") {
+      this.overruns.set(record.step, record.reply);
     } else if (record.type === "intent") {
       this.intents.add(record.step);
     } else if (record.type === "unsent") {
@@ -142,6 +148,7 @@ const TURNS = object({ turns: { type: "array", items: object({ input: TEXT, outp
 const CALLS = { type: "array", items: object({ id: TEXT, name: TEXT, arguments: TEXT }) };
 
 const FAULT = object({ fault: TEXT, detail: { type: "object", properties: { depth: COUNT } } });
+const DEADLINE = { allOf: [FAULT, object({ fault: { const: "deadline" } })] };
 const REPLIES: JsonObject = {
   clock: object({ now: TEXT }),
   model: object({
@@ -178,6 +185,7 @@ const LATER_RECORD = {
     object({ type: { const: "effect" }, reply: object(), ...EFFECT }),
     object({ type: { enum: ["intent", "question"] }, ...EFFECT }),
     object({ type: { const: "unsent" }, step: EFFECT.step }),
+    object({ type: { const: "overrun" }, step: EFFECT.step, reply: DEADLINE }),
     object({ type: { const: "end" }, stop_reason: TEXT, trace_digest: TEXT }),
   ],
 };

@@ -7,6 +7,7 @@
 
 import type { Delivery, McpCall, Model, Variable } from "../spec/index.ts";
 import type { Json, JsonObject } from "../values/json.ts";
+import type { Work } from "../values/work.ts";
 
 /** Parts joined by `separator`. One that holds an unset optional variable is left out. */
 export type Fields = { kind: "fields"; separator: string; fields: Wire[] };
@@ -128,6 +129,9 @@ export type Reply =
 export interface World {
   /** Never rejects. Any effect may end in the faults `deadline` and `cancelled`. */
   perform(effect: Effect): Promise<Reply>;
+
+  /** Does the work without holding up other runs, or gives `deadline` or `cancelled`. */
+  compute(place: string, deadline: Deadline | null, work: Work<void>): Promise<Fault | null>;
 
   /** The seconds that the run has used. */
   elapsed(): number;

@@ -4,25 +4,30 @@ import type { FormTemplate, RequestTemplate, Template, TextTemplate } from "../s
 import { JsonError } from "../values/json.ts";
 import { asText, evaluate, type Scope } from "../values/template.ts";
 import { parseUrl } from "../values/url.ts";
+import { finish, type Work } from "../values/work.ts";
 import { type Fault, fault, type Request, type Wire } from "./effects.ts";
 import { headerWire, jsonWire, pairsWire, urlWire } from "./wire.ts";
 
 const CONTROL_CHARACTER = /[^\t\x20-\x7e\x80-\uffff]/;
 
 export function buildRequest(template: RequestTemplate, scope: Scope): Request | Fault {
+  return finish(buildingRequest(template, scope));
+}
+
+export function* buildingRequest(template: RequestTemplate, scope: Scope): Work<Request | Fault> {
   try {
-    return encodeRequest(template, scope);
+    return yield* encodeRequest(template, scope);
   } catch (error) {
     if (error instanceof JsonError) return fault("not_json");
     throw error;
   }
 }
 
-function encodeRequest(template: RequestTemplate, scope: Scope): Request | Fault {
+function* encodeRequest(template: RequestTemplate, scope: Scope): Work<Request | Fault> {
   const url = addressWire(template.url, scope);
   const query = pairsWire(template.query, scope);
   const values = template.headers.map(([name, value]) => [name, headerWire(value, scope)] as const);
-  const body = bodyWire(template.body, scope);
+  const body = yield* bodyWire(template.body, scope);
   if (!Array.isArray(url)) return url;
   const headers = values.filter((header): header is [string, Wire] => header[1] !== null);
   for (const [name, wire] of headers) {
@@ -40,9 +45,9 @@ function addressWire(template: TextTemplate, scope: Scope): Wire | Fault {
   return parseUrl(chosen) === null ? fault("url_value") : [chosen];
 }
 
-function bodyWire(body: Template | FormTemplate | null, scope: Scope): Wire | null {
+function* bodyWire(body: Template | FormTemplate | null, scope: Scope): Work<Wire | null> {
   if (body === null) return null;
-  return body.kind === "form" ? pairsWire(body.fields, scope) : jsonWire(body, scope);
+  return body.kind === "form" ? pairsWire(body.fields, scope) : yield* jsonWire(body, scope);
 }
 
 function hasControlCharacter(wire: Wire): boolean {

@@ -11,6 +11,7 @@ export class Steps {
   readonly #prefix: string;
   #sequence = 0;
   readonly #ordinals = new Map<string, number>();
+  #works = 0;
 
   constructor(within = "") {
     this.#prefix = within ? `${within}/` : "";
@@ -20,6 +21,12 @@ export class Steps {
     this.#sequence += 1;
     this.#ordinals.set(source, (this.#ordinals.get(source) ?? 0) + 1);
     return `${this.#prefix}${this.#sequence}.${source}.${this.#ordinals.get(source)}`;
+  }
+
+  /** The place of the next piece of work, such as `2.work.7`. It moves no effect's step. */
+  nextPlace(): string {
+    this.#works += 1;
+    return `${this.#prefix}${this.#sequence}.work.${this.#works}`;
   }
 }
 

@@ -2,8 +2,17 @@
 
 import type { Template, TextTemplate } from "../spec/index.ts";
 import { canonical } from "../values/json.ts";
-import { asText, evaluate, itemScopes, type Scope } from "../values/template.ts";
+import { writing } from "../values/large-json.ts";
+import {
+  asText,
+  evaluate,
+  evaluating,
+  itemScopes,
+  type Scope,
+  writingText,
+} from "../values/template.ts";
 import { percentEncode } from "../values/text.ts";
+import { collecting, finish, type Work } from "../values/work.ts";
 import type { Fields, Wire } from "./effects.ts";
 
 /** The URL without its query. Null if a value is empty, `.` or `..`, and so alters the path. */
@@ -23,7 +32,7 @@ export function urlWire(template: TextTemplate, scope: Scope): Wire | null {
 
 /** A header's value. Null when it is absent or null. */
 export function headerWire(template: Template, scope: Scope): Wire | null {
-  if (template.kind === "text") return textWire(template, scope, String);
+  if (template.kind === "text") return finish(textWire(template, scope, String));
   const value = evaluate(template, scope);
   return value === undefined || value === null ? null : [asText(value)];
 }
@@ -40,37 +49,38 @@ export function pairsWire(pairs: [string, Template][], scope: Scope): Wire {
 }
 
 /** Canonical JSON, or null when the value is absent. */
-export function jsonWire(template: Template, scope: Scope): Wire | null {
+export function* jsonWire(template: Template, scope: Scope): Work<Wire | null> {
   switch (template.kind) {
     case "text":
-      return merged(['"', ...textWire(template, scope, escaped), '"']);
+      return merged(['"', ...(yield* textWire(template, scope, escaped)), '"']);
     case "object": {
-      const fields = template.members.flatMap(([key, value]) => {
-        const wire = jsonWire(value, scope);
-        return wire ? [merged([`${canonical(key)}:`, ...wire])] : [];
-      });
+      const fields: Wire[] = [];
+      for (const [key, member] of template.members) {
+        const wire = yield* jsonWire(member, scope);
+        if (wire) fields.push(merged([`${canonical(key)}:`, ...wire]));
+      }
       return merged(["{", joined(",", fields), "}"]);
     }
     case "array":
-      return arrayWire(template.items.map((item) => jsonWire(item, scope)));
+      return arrayWire(yield* collecting(template.items, (item) => jsonWire(item, scope)));
     case "each": {
       const scopes = itemScopes(template, scope);
       if (scopes === undefined) return null;
-      return arrayWire(scopes.map((inner) => jsonWire(template.value, inner)));
+      return arrayWire(yield* collecting(scopes, (inner) => jsonWire(template.value, inner)));
     }
     case "verbatim": {
-      const text = evaluate(template.json, scope);
+      const text = yield* evaluating(template.json, scope);
       return typeof text === "string" ? [text] : null;
     }
     default: {
-      const value = evaluate(template, scope);
-      return value === undefined ? null : [canonical(value)];
+      const value = yield* evaluating(template, scope);
+      return value === undefined ? null : [yield* writing(value)];
     }
   }
 }
 
 function pairValues(template: Template, scope: Scope): Wire[] {
-  if (template.kind === "text") return [textWire(template, scope, percentEncode)];
+  if (template.kind === "text") return [finish(textWire(template, scope, percentEncode))];
   if (template.kind === "array") return template.items.flatMap((item) => pairValues(item, scope));
   const value = evaluate(template, scope);
   const values = Array.isArray(value) ? value : [value];
@@ -78,12 +88,16 @@ function pairValues(template: Template, scope: Scope): Wire[] {
   return sent.map((item) => [percentEncode(asText(item))]);
 }
 
-function textWire(template: TextTemplate, scope: Scope, encode: (text: string) => string): Wire {
+function* textWire(
+  template: TextTemplate,
+  scope: Scope,
+  encode: (text: string) => string,
+): Work<Wire> {
   const wire: Wire = [];
   for (const part of template.parts) {
     if (typeof part === "string") wire.push(encode(part));
     else if (part.kind === "variable") wire.push(part);
-    else wire.push(encode(asText(evaluate(part, scope))));
+    else wire.push(encode(yield* writingText(yield* evaluating(part, scope))));
   }
   return merged(wire);
 }

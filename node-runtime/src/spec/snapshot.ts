@@ -34,7 +34,7 @@ export type ServerPackages = { pypi: string[]; npm: string[] };
 /** Every engine from `minimum` on runs the snapshot. */
 export type EngineRange = { minimum: string };
 
-/** The limits on size and work that no workflow can change. */
+/** The limits on size that no workflow can change. */
 export type Bounds = {
   input_bytes: number;
   response_bytes: number;
@@ -42,7 +42,6 @@ export type Bounds = {
   shown_error_characters: number;
   shown_schema_errors: number;
   each_items: number;
-  pattern_steps?: number;
 };
 
 /**

@@ -1,20 +1,19 @@
 /** Evaluates conditions. The compiler has made each test false for a value of another type. */
 
 import type { Condition } from "../spec/index.ts";
-import { schemaErrors } from "./schema.ts";
-import { evaluate, type Scope } from "./template.ts";
+import { validating } from "./schema.ts";
+import { evaluating, type Scope } from "./template.ts";
+import type { Work } from "./work.ts";
 
-export function holds(condition: Condition, scope: Scope): boolean {
-  switch (condition.kind) {
-    case "test": {
-      const value = evaluate(condition.at, scope);
-      return value !== undefined && schemaErrors(condition.schema, value).length === 0;
-    }
-    case "all":
-      return condition.parts.every((part) => holds(part, scope));
-    case "any":
-      return condition.parts.some((part) => holds(part, scope));
-    case "none":
-      return !condition.parts.some((part) => holds(part, scope));
+export function* holds(condition: Condition, scope: Scope): Work<boolean> {
+  if (condition.kind === "test") {
+    const value = yield* evaluating(condition.at, scope);
+    return value !== undefined && (yield* validating(condition.schema, value)).length === 0;
   }
+  // `all` is settled by the first part that fails, and the others by the first that holds.
+  const settling = condition.kind !== "all";
+  for (const part of condition.parts) {
+    if ((yield* holds(part, scope)) === settling) return condition.kind === "any";
+  }
+  return condition.kind !== "any";
 }

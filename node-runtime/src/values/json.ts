@@ -55,13 +55,29 @@ export function canonical(value: Json): string {
 
 /** The SHA-256 of the value's canonical form. */
 export function digest(value: Json): string {
+  return digestWritten(canonical(value));
+}
+
+export function digestWritten(text: string): string {
   const { createHash } = process.getBuiltinModule("node:crypto");
-  return `sha256:${createHash("sha256").update(canonical(value)).digest("hex")}`;
+  return `sha256:${createHash("sha256").update(text).digest("hex")}`;
 }
 
 /** Two values are equal when they are written alike: 1 equals 1.0, and does not equal true. */
 export function equal(left: Json, right: Json): boolean {
   if (typeof left === "string" || typeof right === "string") return left === right;
+  if (Array.isArray(left) && Array.isArray(right)) {
+    return left.length === right.length && left.every((item, at) => equal(item, right[at] as Json));
+  }
+  if (isObject(left) && isObject(right)) {
+    const keys = Object.keys(left);
+    const isSame = (key: string) => equal(left[key] as Json, right[key] as Json);
+    return (
+      keys.length === Object.keys(right).length &&
+      keys.every((key) => Object.hasOwn(right, key) && isSame(key))
+    );
+  }
+  if (typeof left === "object" || typeof right === "object") return left === right;
   return canonical(left) === canonical(right);
 }
 
@@ -122,7 +138,7 @@ function checkDepth(text: string, maxDepth: number): void {
   }
 }
 
-function closingQuote(text: string, opening: number): number {
+export function closingQuote(text: string, opening: number): number {
   for (
     let quote = text.indexOf('"', opening + 1);
     quote >= 0;

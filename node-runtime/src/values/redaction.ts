@@ -9,7 +9,8 @@ import {
   type JsonObject,
   sortedKeys,
 } from "./json.ts";
-import { replace } from "./regex.ts";
+import { replacing } from "./regex.ts";
+import { collecting, type Work } from "./work.ts";
 
 const CARD_DIGITS = { start: 13, stop: 20 };
 
@@ -28,42 +29,59 @@ export function* textsIn(value: Json): Generator<string> {
   }
 }
 
-/** Copies the value with each match replaced. A number that holds a match becomes text. */
-export function redact(value: Json, redactors: Redactor[]): Json {
-  if (isObject(value)) return redactMembers(value, redactors);
-  if (Array.isArray(value)) return value.map((item) => redact(item, redactors));
-  if (value === null || typeof value === "boolean") return value;
-  const text = typeof value === "string" ? value : canonical(value);
-  const redacted = redactText(text, redactors);
-  return redacted === text ? value : redacted;
-}
+/** Applies redactors to one value. `hasChanged` tells afterwards whether any had an effect. */
+export class Redaction {
+  hasChanged = false;
+  readonly #redactors: Redactor[];
+  // The rows of a table repeat their keys.
+  readonly #keys = new Map<string, string>();
 
-/** Keys that have become equal are numbered, so that no member is lost. */
-function redactMembers(members: JsonObject, redactors: Redactor[]): Json {
-  const redacted = new Map<string, Json>();
-  const counts = new Map<string, number>();
-  for (const key of sortedKeys(members)) {
-    const stem = redactText(key, redactors);
-    let name = stem;
-    while (redacted.has(name)) {
-      counts.set(stem, (counts.get(stem) ?? 1) + 1);
-      name = `${stem} ${counts.get(stem)}`;
-    }
-    redacted.set(name, redact(members[key] as Json, redactors));
+  constructor(redactors: Redactor[]) {
+    this.#redactors = redactors;
   }
-  return fromEntries(redacted);
+
+  /** Copies the value with each match replaced. A number that holds a match becomes text. */
+  *redacting(value: Json): Work<Json> {
+    if (isObject(value)) return yield* this.#redactingMembers(value);
+    if (Array.isArray(value)) return yield* collecting(value, (item) => this.redacting(item));
+    if (value === null || typeof value === "boolean") return value;
+    const text = typeof value === "string" ? value : canonical(value);
+    const redacted = yield* this.#redactingText(text);
+    return redacted === text ? value : redacted;
+  }
+
+  /** Keys that have become equal are numbered, so that no member is lost. */
+  *#redactingMembers(members: JsonObject): Work<Json> {
+    const redacted = new Map<string, Json>();
+    const counts = new Map<string, number>();
+    for (const key of sortedKeys(members)) {
+      if (!this.#keys.has(key)) this.#keys.set(key, yield* this.#redactingText(key));
+      const stem = this.#keys.get(key) as string;
+      let name = stem;
+      while (redacted.has(name)) {
+        counts.set(stem, (counts.get(stem) ?? 1) + 1);
+        name = `${stem} ${counts.get(stem)}`;
+      }
+      redacted.set(name, yield* this.redacting(members[key] as Json));
+      yield;
+    }
+    return fromEntries(redacted);
+  }
+
+  *#redactingText(original: string): Work<string> {
+    let text = original;
+    for (const redactor of this.#redactors) {
+      const substitute = (matched: string) => replacement(redactor, matched);
+      text = yield* replacing(redactor.pattern, redactor.flags, text, substitute);
+    }
+    this.hasChanged ||= text !== original;
+    return text;
+  }
 }
 
-function redactText(text: string, redactors: Redactor[]): string {
-  return redactors.reduce((redacted, redactor) => apply(redactor, redacted), text);
-}
-
-function apply(redactor: Redactor, text: string): string {
-  const substitute = (matched: string): string => {
-    if (redactor.luhn) return replaceCards(matched, redactor.replacement);
-    return matched ? redactor.replacement : "";
-  };
-  return replace(redactor.pattern, redactor.flags, text, substitute);
+function replacement(redactor: Redactor, matched: string): string {
+  if (redactor.luhn) return replaceCards(matched, redactor.replacement);
+  return matched ? redactor.replacement : "";
 }
 
 /** In a run of digit groups, replaces every stretch of whole groups that is a card number. */

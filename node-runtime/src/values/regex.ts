@@ -39,7 +39,9 @@ export function* replacing(
 export function search(pattern: string, flags: string, given: string): string | null {
   const text = wellFormed(given);
   const found: string[] = [];
-  finish(compiled(pattern, flags).finding(text, (start, end) => found.push(text.slice(start, end))));
+  finish(
+    compiled(pattern, flags).finding(text, (start, end) => found.push(text.slice(start, end))),
+  );
   return found[0] ?? null;
 }
 

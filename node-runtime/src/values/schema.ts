@@ -8,8 +8,10 @@
 
 import type { Json, JsonObject } from "./json.ts";
 import { canonical, equal, isObject, member, sortedKeys } from "./json.ts";
-import { search } from "./regex.ts";
+import { writing } from "./large-json.ts";
+import { matching } from "./regex.ts";
 import { length } from "./text.ts";
+import { collecting, finish, type Work } from "./work.ts";
 
 /** One way in which a value misses its schema. `path` is a JSON Pointer. */
 export type SchemaError = { path: string; keyword: string; detail: string; expected: Json };
@@ -44,8 +46,12 @@ type Check = Generator<Visit, Errors, Errors>;
 type Followed = Map<string, Errors>;
 
 export function schemaErrors(schema: Json, value: Json): SchemaError[] {
+  return finish(validating(schema, value));
+}
+
+export function* validating(schema: Json, value: Json): Work<SchemaError[]> {
   const followed: Followed = new Map();
-  const stack = [check([schema as Schema, value, ""], schema, followed)];
+  const stack = [yield* opening([schema as Schema, value, ""], schema, followed)];
   let errors: Errors = [];
   for (let top = stack.at(-1); top !== undefined; top = stack.at(-1)) {
     const next = top.next(errors);
@@ -53,18 +59,37 @@ export function schemaErrors(schema: Json, value: Json): SchemaError[] {
       stack.pop();
       errors = next.value;
     } else {
-      stack.push(check(next.value, schema, followed));
+      stack.push(yield* opening(next.value, schema, followed));
     }
   }
-  return [...new Map(errors.map((found) => [canonical(found), found])).values()];
+  const distinct = new Map<string, SchemaError>();
+  for (const found of errors) distinct.set(yield* writing(found), found);
+  return [...distinct.values()];
 }
 
-function* check(visit: Visit, root: Json, followed: Followed): Check {
+/** Tests the keywords that take long on a large value, and gives the check of the others. */
+function* opening(visit: Visit, root: Json, followed: Followed): Work<Check> {
+  const [schema, value] = visit;
+  const keywords = typeof schema === "boolean" ? {} : schema;
+  let broken: Keyword[] = [];
+  yield;
+  if (typeof value === "string" && keywords.pattern !== undefined) {
+    broken = (yield* matching(keywords.pattern, "", value)) ? [] : ["pattern"];
+  }
+  if (Array.isArray(value) && keywords.uniqueItems) {
+    const written = yield* collecting(value, writing);
+    broken = new Set(written).size === value.length ? [] : ["uniqueItems"];
+  }
+  return check(visit, broken, root, followed);
+}
+
+function* check(visit: Visit, broken: Keyword[], root: Json, followed: Followed): Check {
   const [schema, value, path] = visit;
   if (typeof schema === "boolean") {
     return schema ? [] : [{ path, keyword: "false", detail: "", expected: false }];
   }
-  const errors = [...brokenKeywords(schema, value)].map((keyword) => error(schema, keyword, path));
+  const keywords = [...brokenKeywords(schema, value), ...broken];
+  const errors = keywords.map((keyword) => error(schema, keyword, path));
   if (Array.isArray(value)) {
     extend(errors, yield* checkItems(schema, value, path));
     extend(errors, yield* checkContains(schema, value, path));
@@ -95,12 +120,8 @@ function* brokenKeywords(schema: Keywords, value: Json): Generator<Keyword> {
   if (schema.const !== undefined && !equal(value, schema.const)) yield "const";
   if (typeof value === "string") {
     yield* brokenBounds(schema, length(value), "minLength", "maxLength");
-    if (schema.pattern !== undefined && search(schema.pattern, "", value) === null) yield "pattern";
   } else if (Array.isArray(value)) {
     yield* brokenBounds(schema, value.length, "minItems", "maxItems");
-    if (schema.uniqueItems && new Set(value.map(canonical)).size < value.length) {
-      yield "uniqueItems";
-    }
   } else if (isObject(value)) {
     yield* brokenBounds(schema, Object.keys(value).length, "minProperties", "maxProperties");
   } else if (typeof value === "number" || typeof value === "bigint") {
@@ -122,7 +143,8 @@ function* checkItems(schema: Keywords, items: Json[], path: string): Check {
   const errors: Errors = [];
   for (const [index, item] of items.entries()) {
     const subschema = schema.prefixItems?.[index] ?? schema.items;
-    if (subschema !== undefined) extend(errors, yield [subschema, item, `${path}/${index}`]);
+    if (subschema === undefined) break;
+    extend(errors, yield [subschema, item, `${path}/${index}`]);
   }
   return errors;
 }
@@ -163,7 +185,7 @@ function* checkProperties(schema: Keywords, members: JsonObject, path: string): 
     if (propertyNames !== undefined && !passed(yield [propertyNames, key, `${inner}~`])) {
       errors.push(error(schema, "propertyNames", path, key));
     }
-    const subschemas = declaredSchemas(schema, key);
+    const subschemas = yield* declaredSchemas(schema, key);
     if (subschemas.length === 0 && additionalProperties !== undefined) {
       if (additionalProperties === false) {
         errors.push(error(schema, "additionalProperties", path, key));
@@ -180,13 +202,13 @@ function* checkProperties(schema: Keywords, members: JsonObject, path: string): 
   return errors;
 }
 
-function declaredSchemas(schema: Keywords, key: string): Schema[] {
+function* declaredSchemas(schema: Keywords, key: string): Generator<Visit, Schema[], Errors> {
   const subschemas: Schema[] = [];
   const declared = member(schema.properties ?? {}, key);
   if (declared !== undefined) subschemas.push(declared);
   const patterns = schema.patternProperties ?? {};
   for (const pattern of sortedKeys(patterns)) {
-    if (search(pattern, "", key) !== null) subschemas.push(patterns[pattern] as Schema);
+    if (passed(yield [{ pattern }, key, ""])) subschemas.push(patterns[pattern] as Schema);
   }
   return subschemas;
 }

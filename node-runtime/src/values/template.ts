@@ -1,55 +1,62 @@
 /** Evaluates the templates that the compiler parsed. What is substituted is never scanned again. */
 
 import type { EachTemplate, PathTemplate, Template, TextTemplate } from "../spec/index.ts";
-import {
-  canonical,
-  fromEntries,
-  isObject,
-  type Json,
-  type JsonObject,
-  member,
-  parse,
-} from "./json.ts";
+import { canonical, fromEntries, isObject, type Json, type JsonObject, member } from "./json.ts";
+import { parsing, writing } from "./large-json.ts";
+import { collecting, finish, type Work } from "./work.ts";
 
 /** No value at all, which is not the same as `null`. */
 export type Absent = undefined;
 
 export type Scope = JsonObject;
 
-/** The template's value. Throws `JsonError` when `| parse` meets text that is not JSON. */
 export function evaluate(template: Template, scope: Scope): Json | Absent {
+  return finish(evaluating(template, scope));
+}
+
+/** The template's value. Throws `JsonError` when `| parse` meets text that is not JSON. */
+export function* evaluating(template: Template, scope: Scope): Work<Json | Absent> {
   switch (template.kind) {
     case "value":
       return template.value;
     case "path":
-      return evaluatePath(template, scope);
+      return yield* evaluatingPath(template, scope);
     case "text":
-      return render(template, scope);
+      return yield* rendering(template, scope);
     case "object": {
-      const members = template.members.map(
-        ([key, value]) => [key, evaluate(value, scope)] as const,
-      );
-      return fromEntries(members.filter((pair): pair is [string, Json] => pair[1] !== undefined));
+      const members: [string, Json][] = [];
+      for (const [key, inner] of template.members) {
+        const value = yield* evaluating(inner, scope);
+        if (value !== undefined) members.push([key, value]);
+      }
+      return fromEntries(members);
     }
     case "array":
-      return present(template.items.map((item) => evaluate(item, scope)));
+      return present(yield* collecting(template.items, (item) => evaluating(item, scope)));
     case "each": {
       const scopes = itemScopes(template, scope);
       if (scopes === undefined) return undefined;
-      return present(scopes.map((inner) => evaluate(template.value, inner)));
+      return present(yield* collecting(scopes, (inner) => evaluating(template.value, inner)));
     }
     case "verbatim": {
-      const text = evaluate(template.json, scope);
-      return typeof text === "string" ? parse(text) : undefined;
+      const text = yield* evaluating(template.json, scope);
+      return typeof text === "string" ? yield* parsing(text) : undefined;
     }
   }
 }
 
 export function render(template: TextTemplate, scope: Scope): string {
-  const pieces = [];
+  return finish(rendering(template, scope));
+}
+
+export function* rendering(template: TextTemplate, scope: Scope): Work<string> {
+  const pieces: string[] = [];
   for (const part of template.parts) {
-    if (typeof part === "string") pieces.push(part);
-    else if (part.kind === "path") pieces.push(asText(evaluatePath(part, scope)));
+    if (typeof part === "string") {
+      pieces.push(part);
+    } else if (part.kind === "path") {
+      pieces.push(yield* writingText(yield* evaluatingPath(part, scope)));
+    }
   }
   return pieces.join("");
 }
@@ -59,10 +66,17 @@ export function asText(value: Json | Absent): string {
   return typeof value === "string" ? value : canonical(value);
 }
 
-export function itemScopes(template: EachTemplate, scope: Scope): Scope[] | Absent {
-  const items = evaluatePath(template.over, scope);
+/** Like `asText`. */
+export function* writingText(value: Json | Absent): Work<string> {
+  return typeof value === "object" ? yield* writing(value) : asText(value);
+}
+
+export function itemScopes(template: EachTemplate, scope: Scope): Iterable<Scope> | Absent {
+  const items = evaluate(template.over, scope);
   if (!Array.isArray(items)) return undefined;
-  return items.map((item, index) => ({ ...scope, item, index }));
+  return (function* () {
+    for (const [index, item] of items.entries()) yield { ...scope, item, index };
+  })();
 }
 
 /** The value at a path. A null segment maps the rest of the path over a list. */
@@ -83,12 +97,12 @@ export function follow(start: Json, path: readonly (string | number | null)[]): 
   return value;
 }
 
-function evaluatePath(template: PathTemplate, scope: Scope): Json | Absent {
+function* evaluatingPath(template: PathTemplate, scope: Scope): Work<Json | Absent> {
   let value = follow(scope, template.steps);
   if (value === undefined) return undefined;
   for (const name of template.filters) {
-    if (name === "json") value = canonical(value);
-    else if (typeof value === "string") value = parse(value);
+    if (name === "json") value = yield* writing(value);
+    else if (typeof value === "string") value = yield* parsing(value);
   }
   return value;
 }

@@ -3,10 +3,12 @@
 // Characters that could move a cursor, or make a line read otherwise than it is.
 const CONTROL = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
 
+const SURROGATE = /[\ud800-\udfff]/;
 const WHITE_SPACE = " \t\r\n";
 
 /** Count code points. */
 export function length(text: string): number {
+  if (!SURROGATE.test(text)) return text.length;
   let count = 0;
   for (const _ of text) count += 1;
   return count;

@@ -2,8 +2,7 @@
  * Work: a computation that can be paused, because its input may be large.
  *
  * It is a generator that yields after each short stretch. Whoever drives it may then let other runs
- * go on, or drop it. A function that gives work is named in -ing, and its twin without does it at
- * once.
+ * go on, or drop it. `parsing` is such work, and `parse` does the same at once.
  */
 
 export type Work<Value> = Generator<undefined, Value, undefined>;
@@ -16,4 +15,17 @@ export function finish<Value>(work: Work<Value>): Value {
   let next = work.next();
   while (!next.done) next = work.next();
   return next.value;
+}
+
+/** Does the work for one item after another, and lists the values. */
+export function* collecting<Item, Value>(
+  items: Iterable<Item>,
+  workFor: (item: Item) => Work<Value>,
+): Work<Value[]> {
+  const values: Value[] = [];
+  for (const item of items) {
+    values.push(yield* workFor(item));
+    yield;
+  }
+  return values;
 }

@@ -2,7 +2,9 @@
 
 import {
   type ApprovalRequest,
+  type Deadline,
   type Effect,
+  type Fault,
   fault,
   type RecallEffect,
   type RememberEffect,
@@ -10,8 +12,10 @@ import {
   type World,
 } from "../protocol/effects.ts";
 import { modelSpan } from "../telemetry.ts";
+import type { Work } from "../values/work.ts";
 import { Failure } from "./failure.ts";
 import type { LiveWorld } from "./live.ts";
+import { Pacer } from "./pacing.ts";
 import type { Conversation, Conversations } from "./state/conversations.ts";
 
 /** True approves the call and false denies it. Anything else, or an exception, pauses the run. */
@@ -29,6 +33,7 @@ export class InteractiveWorld implements World {
   readonly #conversation: Conversation;
   readonly #runId: string;
   readonly #cancel: AbortSignal | undefined;
+  readonly #pacer: Pacer;
   #asking: Promise<Reply> | null = null;
   #waited = 0;
   #stoppedAt: number | null = null;
@@ -47,6 +52,7 @@ export class InteractiveWorld implements World {
     this.#conversation = conversation;
     this.#runId = runId;
     this.#cancel = cancel;
+    this.#pacer = new Pacer(() => this.elapsed(), cancel);
   }
 
   async perform(effect: Effect): Promise<Reply> {
@@ -58,7 +64,13 @@ export class InteractiveWorld implements World {
     const waited = this.#live.elapsed() - this.elapsed();
     const deadline = effect.deadline && { ...effect.deadline, at: effect.deadline.at + waited };
     const work = () => this.#live.perform({ ...effect, deadline });
-    return effect.kind === "model" ? modelSpan(effect.model, work) : work();
+    const reply = await (effect.kind === "model" ? modelSpan(effect.model, work) : work());
+    this.#pacer.noteRest();
+    return reply;
+  }
+
+  compute(_place: string, deadline: Deadline | null, work: Work<void>): Promise<Fault | null> {
+    return this.#pacer.compute(work, deadline);
   }
 
   elapsed(): number {

@@ -237,7 +237,8 @@ def _guarded(listener: Listener | None) -> Listener:
         if listener is None:
             return
         try:
-            listener(copy.deepcopy(event))
+            # A call's arguments may be large, and so are copied as part of the run's work.
+            listener(event if event["type"] == "tool_call" else copy.deepcopy(event))
         except Exception:
             logging.getLogger("twincast").exception("on_event failed")
 

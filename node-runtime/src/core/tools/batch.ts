@@ -2,13 +2,15 @@
 
 import { log } from "../../debug.ts";
 import { toolSpan } from "../../telemetry.ts";
-import { asText } from "../../values/template.ts";
+import type { Work } from "../../values/work.ts";
 import { spendToolCalls } from "../budget.ts";
+import { compute } from "../compute.ts";
 import { Stop } from "../endings.ts";
 import type { Call, Frame } from "../frame.ts";
 import { denyingGuard, redacted } from "../guards.ts";
+import { screenedMessage } from "../messages.ts";
 import { type Admission, type Admitted, admit, type Refusal } from "./admission.ts";
-import { type Outcome, withheld } from "./outcome.ts";
+import { type Outcome, stopped, withheld } from "./outcome.ts";
 import { callTool } from "./registry.ts";
 import { claimUnsettled, noteUnsettled } from "./repeats.ts";
 
@@ -49,16 +51,13 @@ function groups(admissions: Admission[]): Admission[][] {
 async function runGroup(frame: Frame, admissions: Admission[]): Promise<Outcome[] | Stop> {
   const group = admissions.map((each) => ("step" in each ? begin(frame, each) : each));
   const branches = frame.fork(group.map((each) => ("step" in each ? each.step : "")));
-  const performed = await Promise.all(
+  const outcomes = await Promise.all(
     group.map((admission, index) => perform(branches[index] as Frame, admission)),
   );
-  const outcomes = group.map((admission, index) => {
-    const branch = branches[index] as Frame;
-    const outcome = screened(branch, admission, performed[index] as Outcome);
-    record(branch, admission, outcome);
+  for (const [index, branch] of branches.entries()) {
+    record(branch, group[index] as Admission, outcomes[index] as Outcome);
     frame.merge(branch);
-    return outcome;
-  });
+  }
   const stops = outcomes.flatMap((outcome) => outcome.stop ?? []);
   if (stops.length > 0)
     return stops.reduce((best, stop) => (stop.depth < best.depth ? stop : best));
@@ -68,27 +67,31 @@ async function runGroup(frame: Frame, admissions: Admission[]): Promise<Outcome[
 
 function begin(frame: Frame, admitted: Admitted): Admitted {
   const name = frame.qualified(admitted.call.tool.name);
-  const args = frame.isRenderer(admitted.call) ? null : admitted.args;
-  frame.emit({ type: "tool_call", name, args });
+  frame.emit({ type: "tool_call", name, args: admitted.announced });
   return claimUnsettled(frame, admitted);
 }
 
 async function perform(branch: Frame, admission: Admission): Promise<Outcome> {
   if ("outcome" in admission) return admission.outcome;
   const name = branch.qualified(admission.call.tool.name);
-  return toolSpan(name, () => callTool(branch, admission));
+  const outcome = await toolSpan(name, () => callTool(branch, admission));
+  if (outcome.stop) return outcome;
+  const shown = await compute(branch, screened(branch, admission.call, outcome));
+  return shown instanceof Stop ? stopped(outcome.status, shown) : shown;
 }
 
 /** Applies the `tool_result` guards, also to a failure's message, which quotes the service. */
-function screened(frame: Frame, admission: Admission, outcome: Outcome): Outcome {
-  if ("outcome" in admission || outcome.stop) return outcome;
-  const isOk = outcome.status === "ok";
+function* screened(frame: Frame, made: Call, outcome: Outcome): Work<Outcome> {
+  if (outcome.status !== "ok") {
+    const given = { message: outcome.message ?? "", uncut: outcome.uncut ?? null };
+    const message = yield* screenedMessage(frame, "tool_result", given, made);
+    return message === null ? withheld(frame, outcome) : { ...outcome, ...message };
+  }
   // A page is a template around screened rows. A pattern meant for data would break its code.
-  const call = { ...admission.call, namedGuardsOnly: isOk && frame.isRenderer(admission.call) };
-  const original = isOk ? outcome.value : asText(outcome.message);
-  if (denyingGuard(frame, "tool_result", original, call)) return withheld(frame, outcome);
-  const shown = redacted(frame, "tool_result", original, call);
-  return isOk ? { ...outcome, value: shown } : { ...outcome, message: asText(shown) };
+  const call = { ...made, namedGuardsOnly: frame.isRenderer(made) };
+  if (yield* denyingGuard(frame, "tool_result", outcome.value, call))
+    return withheld(frame, outcome);
+  return { ...outcome, value: yield* redacted(frame, "tool_result", outcome.value, call) };
 }
 
 function record(branch: Frame, admission: Admission, outcome: Outcome): void {

@@ -1,12 +1,16 @@
 /** The `http` kind of tool. */
 
 import { type Fault, fault, type HttpEffect, type HttpReply } from "../../protocol/effects.ts";
-import { buildRequest } from "../../protocol/requests.ts";
+import { buildingRequest } from "../../protocol/requests.ts";
 import type { HttpCall } from "../../spec/index.ts";
-import { type Json, JsonError, parse } from "../../values/json.ts";
-import { evaluate, type Scope } from "../../values/template.ts";
+import { type Json, JsonError } from "../../values/json.ts";
+import { parsing } from "../../values/large-json.ts";
+import { evaluating, type Scope } from "../../values/template.ts";
+import type { Work } from "../../values/work.ts";
+import { compute } from "../compute.ts";
+import { Stop } from "../endings.ts";
 import type { Frame } from "../frame.ts";
-import { failure, type Outcome } from "./outcome.ts";
+import { failure, type Outcome, stopped } from "./outcome.ts";
 
 // With these a proxy says that it passed the request on, and got no usable answer.
 const UNANSWERED = [502, 504];
@@ -19,7 +23,8 @@ export async function callHttp(
   writes: boolean,
   repeats: string | null = null,
 ): Promise<Outcome> {
-  const request = buildRequest(call.request, scope);
+  const request = await compute(frame, buildingRequest(call.request, scope));
+  if (request instanceof Stop) return stopped("error", request);
   if ("fault" in request) return failure(frame, request);
   const { deadline } = frame;
   const effect: HttpEffect = {
@@ -37,9 +42,20 @@ export async function callHttp(
     const sent = writes && UNANSWERED.includes(reply.status);
     return failure(frame, fault("status", { status: reply.status, body: reply.text, sent }));
   }
-  if (call.select === null) return { status: "ok", value: wholeValue(reply) };
+  const outcome = await compute(frame, readReply(frame, call, reply, writes));
+  return outcome instanceof Stop ? stopped("ok", outcome) : outcome;
+}
+
+function* readReply(
+  frame: Frame,
+  call: HttpCall,
+  reply: HttpReply,
+  writes: boolean,
+): Work<Outcome> {
+  if (call.select === null) return { status: "ok", value: yield* wholeValue(reply) };
   try {
-    return { status: "ok", value: evaluate(call.select, { $: parse(reply.text) }) ?? null };
+    const whole = yield* parsing(reply.text);
+    return { status: "ok", value: (yield* evaluating(call.select, { $: whole })) ?? null };
   } catch (error) {
     if (error instanceof JsonError) return failure(frame, fault("not_json", { sent: writes }));
     throw error;
@@ -47,9 +63,9 @@ export async function callHttp(
 }
 
 /** Services mislabel JSON, so any object or array is read; a scalar only when labelled. */
-function wholeValue(reply: HttpReply): Json {
+function* wholeValue(reply: HttpReply): Work<Json> {
   try {
-    const value = parse(reply.text);
+    const value = yield* parsing(reply.text);
     const structured = typeof value === "object" && value !== null;
     return structured || reply.media_type.endsWith("json") ? value : reply.text;
   } catch (error) {

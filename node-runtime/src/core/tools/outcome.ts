@@ -5,6 +5,7 @@ import type { Artifact, ToolStatus } from "../../protocol/result.ts";
 import { type Json, member } from "../../values/json.ts";
 import { halt, type Stop } from "../endings.ts";
 import type { Frame } from "../frame.ts";
+import { uncutQuotation } from "../messages.ts";
 
 const STATUSES: Record<string, ToolStatus> = {
   path_value: "invalid",
@@ -22,7 +23,8 @@ const STATUSES: Record<string, ToolStatus> = {
 /**
  * The status of a call, with its value or with the `message` that says why it has none.
  *
- * With `stop`, the workflow cannot go on. `artifacts` are those of a sub-workflow.
+ * With `stop`, the workflow cannot go on. `artifacts` are those of a sub-workflow. `uncut` is
+ * the whole of a service's text that is cut in the message.
  */
 export type Outcome = {
   status: ToolStatus;
@@ -30,6 +32,7 @@ export type Outcome = {
   message?: string;
   stop?: Stop | null;
   artifacts?: Artifact[];
+  uncut?: string | null;
 };
 
 /** The outcome of a call that met a fault. */
@@ -37,7 +40,13 @@ export function failure(frame: Frame, cause: Fault): Outcome {
   const status = cause.detail.sent ? "unknown" : (member(STATUSES, cause.fault) ?? "error");
   const key = tellsUnknown(frame, status) ? "tool.outcome_unknown" : "tool.failed";
   const message = frame.wording.say(key, { cause: frame.wording.fault(cause) });
-  return { status, value: null, message, stop: halt(cause, frame.wording) };
+  const uncut = uncutQuotation(frame, cause);
+  return { status, value: null, message, stop: halt(cause, frame.wording), uncut };
+}
+
+/** The outcome of a call whose work was cut short. `status` is that of the call itself. */
+export function stopped(status: ToolStatus, stop: Stop): Outcome {
+  return { status, value: null, message: stop.message, stop };
 }
 
 /** The outcome of a call whose result or message a guard denies. An unknown one stays so. */

@@ -11,13 +11,15 @@ import type { Admitted } from "./admission.ts";
 
 /** Marks the call as the repeat of an unsettled write, if there is one. Only one call can be. */
 export function claimUnsettled(frame: Frame, admitted: Admitted): Admitted {
-  if (admitted.call.tool.read_only) return admitted;
-  const name = key(frame, admitted);
-  let holder: Frame | null = frame;
-  while (holder !== null && !holder.ledger.unsettled.has(name)) holder = holder.parent;
-  const step = holder?.ledger.unsettled.get(name) ?? null;
-  if (step !== null) frame.ledger.unsettled.set(name, null);
-  return { ...admitted, repeats: step };
+  for (let holder: Frame | null = frame; holder !== null; holder = holder.parent) {
+    const { unsettled } = holder.ledger;
+    const step = unsettled.size > 0 ? unsettled.get(key(frame, admitted)) : undefined;
+    if (step !== undefined) {
+      frame.ledger.unsettled.set(key(frame, admitted), null);
+      return { ...admitted, repeats: step };
+    }
+  }
+  return admitted;
 }
 
 /** A repeat that fails says nothing about the first call, which so stays unsettled. */

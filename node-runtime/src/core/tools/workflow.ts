@@ -29,7 +29,7 @@ export async function callWorkflow(
     message = frame.wording.say("tool.outcome_unknown", { cause: message });
   }
   const stop = ending.depth < child.depth ? ending : null;
-  return { status: ended, value: null, message, stop };
+  return { status: ended, value: null, message, stop, uncut: ending.uncut };
 }
 
 function status(child: Frame, stop: Stop): ToolStatus {

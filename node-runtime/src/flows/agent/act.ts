@@ -1,5 +1,6 @@
 /** The act stage: runs the calls of a reply and tells the model how each went. */
 
+import { compute } from "../../core/compute.ts";
 import { type Ending, Stop } from "../../core/endings.ts";
 import type { Call, Frame } from "../../core/frame.ts";
 import { denyingGuard, redacted } from "../../core/guards.ts";
@@ -8,9 +9,11 @@ import type { Refusal } from "../../core/tools/admission.ts";
 import { runBatch } from "../../core/tools/batch.ts";
 import type { Outcome } from "../../core/tools/outcome.ts";
 import type { ToolCall } from "../../protocol/effects.ts";
-import { JsonError, parse } from "../../values/json.ts";
-import { asText } from "../../values/template.ts";
+import { JsonError } from "../../values/json.ts";
+import { parsing } from "../../values/large-json.ts";
+import { asText, writingText } from "../../values/template.ts";
 import { cut } from "../../values/text.ts";
+import { collecting, type Work } from "../../values/work.ts";
 import type { Dialogue } from "./dialogue.ts";
 import { shownTools } from "./disclose.ts";
 
@@ -23,21 +26,35 @@ export async function act(
   calls: ToolCall[],
 ): Promise<Ending | null> {
   frame.enter("act");
-  const batch = calls.map((call) => readCall(frame, call));
-  const outcomes = await runBatch(frame, batch);
+  const batch = await compute(
+    frame,
+    collecting(calls, (call) => readCall(frame, call)),
+  );
+  const outcomes = batch instanceof Stop ? batch : await runBatch(frame, batch);
   if (outcomes instanceof Stop) return outcomes;
+  return compute(frame, tell(frame, dialogue, calls, outcomes));
+}
+
+function* tell(
+  frame: Frame,
+  dialogue: Dialogue,
+  calls: ToolCall[],
+  outcomes: Outcome[],
+): Work<Ending | null> {
   const limit = frame.run.snapshot.spec.bounds.shown_result_characters;
   for (const [index, call] of calls.entries()) {
     const outcome = outcomes[index] as Outcome;
     const failed = outcome.status !== "ok";
-    if (!failed && frame.tools.get(call.name)?.ends_run) return acceptValue(frame, outcome.value);
-    const text = frame.wording.shortened(asText(failed ? outcome.message : outcome.value), limit);
+    if (!failed && frame.tools.get(call.name)?.ends_run)
+      return yield* acceptValue(frame, outcome.value);
+    const whole = yield* writingText(failed ? outcome.message : outcome.value);
+    const text = frame.wording.shortened(whole, limit);
     dialogue.messages.push({ role: "tool", id: call.id, text, failed });
   }
   return null;
 }
 
-function readCall(frame: Frame, call: ToolCall): Call | Refusal {
+function* readCall(frame: Frame, call: ToolCall): Work<Call | Refusal> {
   const name = call.name;
   const tool = frame.tools.get(name);
   if (!tool?.declaration) {
@@ -46,12 +63,12 @@ function readCall(frame: Frame, call: ToolCall): Call | Refusal {
       .join(", ");
     const message = frame.wording.say("tool.unknown", { name, names });
     return {
-      name: reportedName(frame, name),
+      name: yield* reportedName(frame, name),
       outcome: { status: "invalid", value: null, message },
     };
   }
   try {
-    return { tool, args: parse(call.arguments) };
+    return { tool, args: yield* parsing(call.arguments) };
   } catch (error) {
     if (!(error instanceof JsonError)) throw error;
     const message = frame.wording.say("tool.arguments_not_json");
@@ -60,11 +77,12 @@ function readCall(frame: Frame, call: ToolCall): Call | Refusal {
 }
 
 /** Guards and cuts a made-up tool name, since it is model text that reaches the caller. */
-function reportedName(frame: Frame, madeUp: string): string {
+function* reportedName(frame: Frame, madeUp: string): Work<string> {
   let name = madeUp;
   for (const holder of frame.lineage) {
-    if (denyingGuard(holder, "output", name)) return frame.wording.say("guard.withheld_name");
-    name = asText(redacted(holder, "output", name));
+    if (yield* denyingGuard(holder, "output", name))
+      return frame.wording.say("guard.withheld_name");
+    name = asText(yield* redacted(holder, "output", name));
   }
   return cut(name, NAME_CHARACTERS);
 }

@@ -1,5 +1,6 @@
 /** The decide stage: accepts an answer, sends it back with the reasons, or gives up. */
 
+import { compute } from "../../core/compute.ts";
 import { type Answer, type Ending, Stop } from "../../core/endings.ts";
 import type { Frame } from "../../core/frame.ts";
 import { readAnswer } from "../../core/output.ts";
@@ -15,7 +16,7 @@ export async function decide(
   text: string,
 ): Promise<Ending | null> {
   frame.enter("decide");
-  const answer = readAnswer(frame, text);
+  const answer = await compute(frame, readAnswer(frame, text));
   if (typeof answer === "string") return askForRepair(frame, dialogue, answer);
   dialogue.repairs = 0;
   const judge = dialogue.agent.judge;

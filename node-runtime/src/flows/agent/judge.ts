@@ -1,5 +1,6 @@
 /** Scores an answer against the criteria. */
 
+import { compute } from "../../core/compute.ts";
 import { Stop } from "../../core/endings.ts";
 import type { Frame } from "../../core/frame.ts";
 import { askModel } from "../../core/model.ts";
@@ -9,9 +10,10 @@ import type { CriterionScore } from "../../protocol/result.ts";
 import type { Check, Criterion, Grader, Judge, SchemaCriterion } from "../../spec/index.ts";
 import { listAt, textAt, valueAt } from "../../values/fields.ts";
 import type { Json } from "../../values/json.ts";
-import { search } from "../../values/regex.ts";
-import { schemaErrors } from "../../values/schema.ts";
-import { asText, render } from "../../values/template.ts";
+import { matching } from "../../values/regex.ts";
+import { validating } from "../../values/schema.ts";
+import { render, writingText } from "../../values/template.ts";
+import type { Work } from "../../values/work.ts";
 import type { Dialogue } from "./dialogue.ts";
 
 // Three scores of 0.7 have a floating-point mean just under 0.7.
@@ -28,11 +30,8 @@ export async function judgeAnswer(
   judge: Judge,
   answer: Json,
 ): Promise<Verdict | Stop> {
-  const scores: Scores = new Map();
-  for (const criterion of judge.criteria) {
-    if (criterion.kind !== "rubric")
-      scores.set(criterion.name, holds(frame, criterion, answer) ? 1 : 0);
-  }
+  const scores = await compute(frame, checkAll(frame, judge, answer));
+  if (scores instanceof Stop) return scores;
   let grades: Json | Stop = null;
   if (judge.grader && !failing(judge, scores).some((criterion) => criterion.required)) {
     grades = await grade(frame, dialogue, judge.grader, answer);
@@ -59,18 +58,30 @@ export async function judgeAnswer(
   return { accepted, failed, feedback: textAt(grades, "feedback") };
 }
 
-function holds(frame: Frame, check: Check, answer: Json): boolean {
+/** Scores the criteria that need no model. */
+function* checkAll(frame: Frame, judge: Judge, answer: Json): Work<Scores> {
+  const scores: Scores = new Map();
+  const text = yield* writingText(answer);
+  for (const criterion of judge.criteria) {
+    if (criterion.kind !== "rubric") {
+      scores.set(criterion.name, Number(yield* holds(frame, criterion, answer, text)));
+    }
+  }
+  return scores;
+}
+
+function* holds(frame: Frame, check: Check, answer: Json, text: string): Work<boolean> {
   switch (check.kind) {
     case "matches":
-      return search(check.pattern, check.flags, asText(answer)) !== null;
+      return yield* matching(check.pattern, check.flags, text);
     case "not_matches":
-      return search(check.pattern, check.flags, asText(answer)) === null;
+      return !(yield* matching(check.pattern, check.flags, text));
     case "schema":
-      return fits(check, answer);
+      return yield* fits(check, answer);
     case "used_tool":
       return frame.evidence.some((evidence) => evidence.tool === check.tool);
     case "cites":
-      return cites(frame, check.tools, asText(answer));
+      return cites(frame, check.tools, text);
   }
 }
 
@@ -87,9 +98,9 @@ function cites(frame: Frame, tools: string[], answer: string): boolean {
   );
 }
 
-function fits(check: SchemaCriterion, answer: Json): boolean {
-  const value = check.parse && typeof answer === "string" ? parseWritten(answer) : answer;
-  return value !== undefined && schemaErrors(check.schema, value).length === 0;
+function* fits(check: SchemaCriterion, answer: Json): Work<boolean> {
+  const value = check.parse && typeof answer === "string" ? yield* parseWritten(answer) : answer;
+  return value !== undefined && (yield* validating(check.schema, value)).length === 0;
 }
 
 async function grade(
@@ -98,18 +109,27 @@ async function grade(
   grader: Grader,
   answer: Json,
 ): Promise<Json | Stop> {
-  const limit = frame.run.snapshot.spec.bounds.shown_result_characters;
-  const evidence = frame.evidence.map(({ tool, value }) => ({
-    tool,
-    result: frame.wording.shortened(asText(value), limit),
-  }));
-  const scope = { input: dialogue.question, answer: asText(answer), evidence };
-  const message = fromUser(render(grader.question, scope));
+  const asked = await compute(frame, question(frame, dialogue, grader, answer));
+  if (asked instanceof Stop) return asked;
   const use = dialogue.use("judge", grader.model);
-  const reply = await askModel(frame, use, grader.system, [message], []);
+  const reply = await askModel(frame, use, grader.system, [fromUser(asked)], []);
   if (reply instanceof Stop) return reply;
-  const grades = parseWritten(reply.text);
-  if (grades === undefined || schemaErrors(grader.reply_schema, grades).length > 0) {
+  return compute(frame, readGrades(frame, grader, reply.text));
+}
+
+function* question(frame: Frame, dialogue: Dialogue, grader: Grader, answer: Json): Work<string> {
+  const limit = frame.run.snapshot.spec.bounds.shown_result_characters;
+  const evidence: Json[] = [];
+  for (const { tool, value } of frame.evidence) {
+    evidence.push({ tool, result: frame.wording.shortened(yield* writingText(value), limit) });
+  }
+  const scope = { input: dialogue.question, answer: yield* writingText(answer), evidence };
+  return render(grader.question, scope);
+}
+
+function* readGrades(frame: Frame, grader: Grader, text: string): Work<Json | Stop> {
+  const grades = yield* parseWritten(text);
+  if (grades === undefined || (yield* validating(grader.reply_schema, grades)).length > 0) {
     return frame.stop("judge_error", "judge_reply");
   }
   return grades;

@@ -1,10 +1,10 @@
 /** Runs an agent: the order of its stages. */
 
+import { compute } from "../../core/compute.ts";
 import { Answer, type Ending, Stop } from "../../core/endings.ts";
 import type { Frame } from "../../core/frame.ts";
 import type { Agent } from "../../spec/index.ts";
 import type { Json } from "../../values/json.ts";
-import { asText } from "../../values/template.ts";
 import { act } from "./act.ts";
 import { fitContext } from "./context.ts";
 import { decide } from "./decide.ts";
@@ -20,14 +20,15 @@ import { rewriteRequest } from "./report/rewrite.ts";
 export async function runAgent(frame: Frame, agent: Agent, value: Json): Promise<Ending> {
   const earlier = await recall(frame, agent);
   if (earlier instanceof Stop) return earlier;
-  const dialogue = openDialogue(frame, agent, earlier, value);
+  const dialogue = await compute(frame, openDialogue(frame, agent, earlier, value));
   if (dialogue instanceof Stop) return dialogue;
+  const request = dialogue.question;
   const flow = await rewriteRequest(frame, dialogue);
   if (flow instanceof Stop) return flow;
   frame.enter("disclose");
   let ending = await converse(frame, dialogue);
   if (flow && ending instanceof Answer) {
-    ending = await makeReport(frame, flow, dialogue, asText(value), ending);
+    ending = await makeReport(frame, flow, dialogue, request, ending);
   }
   return ending instanceof Answer ? remember(frame, agent, value, ending) : ending;
 }

@@ -1,5 +1,6 @@
 /** The nodes that call a tool: once, for each item of a list, or until a condition holds. */
 
+import { compute } from "../../core/compute.ts";
 import { Stop } from "../../core/endings.ts";
 import type { Frame } from "../../core/frame.ts";
 import { runTogether } from "../../core/tools/batch.ts";
@@ -7,7 +8,8 @@ import type { Outcome } from "../../core/tools/outcome.ts";
 import type { CallingNode, EachNode, RepeatNode, Tool } from "../../spec/index.ts";
 import { holds } from "../../values/condition.ts";
 import type { Json } from "../../values/json.ts";
-import { evaluate, type Scope } from "../../values/template.ts";
+import { evaluating, type Scope } from "../../values/template.ts";
+import { collecting } from "../../values/work.ts";
 
 export async function callOnce(
   frame: Frame,
@@ -25,7 +27,8 @@ export async function callOnce(
  * failure of the earliest item in the list, so timing changes no result.
  */
 export async function callEach(frame: Frame, node: EachNode, scope: Scope): Promise<Json | Stop> {
-  const items = evaluate(node.over, scope);
+  const items = await compute(frame, evaluating(node.over, scope));
+  if (items instanceof Stop) return items;
   if (!Array.isArray(items)) return frame.stop("tool_error", "not_a_list", { node: node.name });
   const limit = frame.run.snapshot.spec.bounds.each_items;
   if (items.length > limit) {
@@ -38,7 +41,7 @@ export async function callEach(frame: Frame, node: EachNode, scope: Scope): Prom
     const outcomes = await call(frame, node, scopes);
     if (outcomes instanceof Stop) return outcomes;
     for (const [offset, inner] of scopes.entries()) {
-      const result = value(frame, node, inner, outcomes[offset] as Outcome);
+      const result = await value(frame, node, inner, outcomes[offset] as Outcome);
       if (result instanceof Stop) return result;
       results.push(result);
     }
@@ -62,24 +65,32 @@ export async function callRepeatedly(
     if (outcome.status !== "ok") return value(frame, node, inner, outcome);
     inner.last = outcome.value;
     results.push(outcome.value);
-    if (holds(node.until, inner)) return results;
+    const isMet = await compute(frame, holds(node.until, inner));
+    if (isMet instanceof Stop) return isMet;
+    if (isMet) return results;
   }
   return frame.stop("max_iterations", "repeats", { node: node.name, limit: node.max });
 }
 
 async function call(frame: Frame, node: CallingNode, scopes: Scope[]): Promise<Outcome[] | Stop> {
-  const calls = scopes.map((scope) => {
-    const args = evaluate(node.arguments, scope);
-    return { tool: frame.tools.get(node.tool) as Tool, args: args === undefined ? {} : args };
-  });
+  const work = collecting(scopes, (scope) => evaluating(node.arguments, scope));
+  const values = await compute(frame, work);
+  if (values instanceof Stop) return values;
+  const tool = frame.tools.get(node.tool) as Tool;
+  const calls = values.map((args) => ({ tool, args: args === undefined ? {} : args }));
   return runTogether(frame, calls);
 }
 
-function value(frame: Frame, node: CallingNode, scope: Scope, outcome: Outcome): Json | Stop {
+async function value(
+  frame: Frame,
+  node: CallingNode,
+  scope: Scope,
+  outcome: Outcome,
+): Promise<Json | Stop> {
   if (outcome.status === "ok") return outcome.value;
   if (node.on_error === null) {
-    const cause = outcome.message ?? "";
-    return frame.stop("tool_error", "node_failed", { node: node.name, cause });
+    const { message: cause = "", uncut = null } = outcome;
+    return frame.stop("tool_error", "node_failed", { node: node.name, cause }).with({ uncut });
   }
-  return evaluate(node.on_error, scope) ?? null;
+  return (await compute(frame, evaluating(node.on_error, scope))) ?? null;
 }

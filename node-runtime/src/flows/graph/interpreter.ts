@@ -1,12 +1,14 @@
 /** Runs a graph's nodes in their frozen order, skipping any with an edge that was not taken. */
 
+import { compute } from "../../core/compute.ts";
 import { type Ending, Stop } from "../../core/endings.ts";
 import type { Frame } from "../../core/frame.ts";
 import { acceptValue } from "../../core/output.ts";
 import { type Edge, type Graph, type Node, nodeTraits, type RouteNode } from "../../spec/index.ts";
 import { holds } from "../../values/condition.ts";
 import { type Json, JsonError, member } from "../../values/json.ts";
-import { type Absent, evaluate, type Scope } from "../../values/template.ts";
+import { type Absent, evaluating, type Scope } from "../../values/template.ts";
+import type { Work } from "../../values/work.ts";
 import { callEach, callOnce, callRepeatedly } from "./calls.ts";
 
 /** A node's value, and the port that it left by if it is a route. */
@@ -26,7 +28,7 @@ export async function runGraph(frame: Frame, graph: Graph, value: Json): Promise
     ports.set(node.name, done.port ?? null);
     if (done.value !== undefined) scope[node.name] = done.value;
   }
-  return output(frame, graph, scope);
+  return compute(frame, output(frame, graph, scope));
 }
 
 function isTaken(edge: Edge, ports: Ports): boolean {
@@ -43,10 +45,12 @@ async function runNode(frame: Frame, node: Node, scope: Scope, ports: Ports): Pr
         return { value: await callEach(frame, node, scope) };
       case "repeat":
         return { value: await callRepeatedly(frame, node, scope) };
-      case "route":
-        return route(frame, node, scope);
+      case "route": {
+        const port = await compute(frame, route(frame, node, scope));
+        return port instanceof Stop ? { value: port } : { value: port, port };
+      }
       case "value":
-        return { value: evaluate(node.value, scope) };
+        return { value: await compute(frame, evaluating(node.value, scope)) };
       case "first": {
         const chosen = node.choices.find((name) => ports.has(name)) as string;
         return { value: member(scope, chosen) };
@@ -58,21 +62,25 @@ async function runNode(frame: Frame, node: Node, scope: Scope, ports: Ports): Pr
   }
 }
 
-function route(frame: Frame, node: RouteNode, scope: Scope): NodeResult {
+function* route(frame: Frame, node: RouteNode, scope: Scope): Work<string> {
   // The last port's condition always holds.
-  const port = node.ports.find(([, condition]) => holds(condition, scope))?.[0] as string;
+  let port = "";
+  for (const [name, condition] of node.ports) {
+    port = name;
+    if (yield* holds(condition, scope)) break;
+  }
   frame.emit({ type: "route", workflow: frame.path, node: node.name, port });
-  return { value: port, port };
+  return port;
 }
 
-function output(frame: Frame, graph: Graph, scope: Scope): Ending {
+function* output(frame: Frame, graph: Graph, scope: Scope): Work<Ending> {
   let value: Json | Absent;
   try {
-    value = evaluate(graph.output, scope);
+    value = yield* evaluating(graph.output, scope);
   } catch (error) {
     if (error instanceof JsonError) return frame.stop("invalid_output", "output_not_json");
     throw error;
   }
   if (value === undefined) return frame.stop("invalid_output", "no_output");
-  return acceptValue(frame, value);
+  return yield* acceptValue(frame, value);
 }

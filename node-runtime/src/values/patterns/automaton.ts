@@ -206,7 +206,9 @@ export class Automaton {
     let kind = this.#kinds.get(character);
     if (kind === undefined) {
       const among = (sets: Map<string, number>) =>
-        Array.from(sets.keys(), (each) => Number(membership(each, this.#flags)(character))).join("");
+        Array.from(sets.keys(), (each) => Number(membership(each, this.#flags)(character))).join(
+          "",
+        );
       kind = { consumed: among(this.#consumed), lookedAt: among(this.#lookedAt) };
       this.#kinds.set(character, kind);
       this.#remember(1);

@@ -91,7 +91,9 @@ function needed(node: PatternNode): string[] {
   for (const branch of node.branches) {
     const choices = branch.map(needed).filter((choice) => choice.length > 0);
     // A short source, such as `@`, is likely to be a small set.
-    const [shortest] = choices.sort((left, right) => length(left.join("")) - length(right.join("")));
+    const [shortest] = choices.sort(
+      (left, right) => length(left.join("")) - length(right.join("")),
+    );
     if (shortest === undefined) return [];
     sources.push(...shortest);
   }

@@ -11,19 +11,27 @@ from ..values.json import Json
 
 
 class Answer(NamedTuple):
-    """A workflow's output, or an input that has passed its checks."""
+    """A workflow's output, or an input that has passed its checks.
+
+    `text` is set only for the output of the whole run.
+    """
 
     value: Json
+    text: str = ""
 
 
 class Stop(NamedTuple):
-    """Ends the workflow at `depth` and all below it. `extras` are further fields of the result."""
+    """Ends the workflow at `depth` and all below it. `extras` are further fields of the result.
+
+    `uncut` is the whole of a service's text that is cut in the message.
+    """
 
     reason: StopReason
     code: str
     message: str
     depth: int
     extras: dict[str, Json] | None = None
+    uncut: str | None = None
 
 
 Ending: TypeAlias = Answer | Stop

@@ -136,6 +136,9 @@ class Frame:
     def next_step(self, source: str) -> str:
         return self._steps.next(source)
 
+    def next_place(self) -> str:
+        return self._steps.next_place()
+
     def has_succeeded(self, tool: str) -> bool:
         if tool in self.succeeded:
             return True

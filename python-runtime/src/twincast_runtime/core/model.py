@@ -15,6 +15,7 @@ from ..values.text import trim
 from .budget import check_model_budgets, spend_tokens
 from .endings import Stop, halt
 from .frame import Frame
+from .messages import uncut_quotation
 from .tokens import message_tokens, request_tokens
 
 _FAILURES: dict[ModelRole, tuple[StopReason, str]] = {
@@ -83,4 +84,4 @@ def _fault_code(reply: ModelReply) -> str | None:
 def _failure(frame: Frame, role: ModelRole, cause: Fault) -> Stop:
     reason, key = _FAILURES[role]
     message = frame.wording.say(key, cause=frame.wording.fault(cause))
-    return Stop(reason, cause["fault"], message, frame.depth)
+    return Stop(reason, cause["fault"], message, frame.depth, uncut=uncut_quotation(frame, cause))

@@ -2,20 +2,27 @@
 
 from __future__ import annotations
 
-import copy
 from typing import Any
 
 from ..core.endings import Answer, Ending, Stop
 from ..core.frame import Frame
 from ..core.ledger import Ledger
 from ..protocol.result import Result, RunError, Usage
-from ..values.template import as_text
+from ..values.large_json import copying
+from ..values.template import writing_text
+from ..values.work import Work
+
+
+def hand_over(answer: Answer) -> Work[Answer]:
+    """Copies the answer, which may be part of the snapshot that later runs share, and writes it."""
+    value = yield from copying(answer.value)
+    return Answer(value, (yield from writing_text(value)))
 
 
 def finalize(frame: Frame, ending: Ending, trace_digest: str) -> Result[Any]:
     frame.enter("finalize")
     if isinstance(ending, Answer):
-        frame.emit({"type": "text", "text": as_text(ending.value)})
+        frame.emit({"type": "text", "text": ending.text})
     else:
         ending = _with_unknown_writes(frame, ending)
     result = write_result(ending, frame.ledger, frame.run.snapshot.digest, trace_digest)
@@ -51,8 +58,7 @@ def write_result(
         trace_digest=trace_digest,
     )
     if isinstance(ending, Answer):
-        # A copy, because the value may be part of the snapshot, which later runs share.
-        result.update(final_output=copy.deepcopy(ending.value))
+        result.update(final_output=ending.value)
         return result
     error = RunError(code=ending.code, message=ending.message)
     result.update(ending.extras or {}, stop_reason=ending.reason, error=error)

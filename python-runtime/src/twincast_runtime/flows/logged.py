@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from ..debug import at_step, log
-from ..protocol.effects import Effect, Reply, World
+from ..protocol.effects import Deadline, Effect, Fault, Reply, World
 from ..values.fields import value_at
 from ..values.json import canonical
+from ..values.work import Work
 
 # What a reply says of itself. The rest is the run's content, which stays out of the log.
 _SHOWN = ("status", "media_type", "finish", "input_tokens", "output_tokens", "is_error", "approved")
@@ -24,6 +25,15 @@ class LoggedWorld:
             reply = await self._world.perform(effect)
             log(f"after {round((self.elapsed() - started) * 1000)} ms: {_describe_reply(reply)}")
             return reply
+
+    async def compute(
+        self, place: str, deadline: Deadline | None, work: Work[None]
+    ) -> Fault | None:
+        interruption = await self._world.compute(place, deadline, work)
+        if interruption:
+            with at_step(place):
+                log(f"while computing: {_describe_reply(interruption)}")
+        return interruption
 
     def elapsed(self) -> float:
         return self._world.elapsed()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, cast
 
+from ..core.compute import compute
 from ..core.endings import Answer, Stop, halt
 from ..core.frame import Frame, Run
 from ..core.ledger import Ledger
@@ -15,7 +16,7 @@ from ..protocol.result import Result
 from ..protocol.wording import Wording
 from ..snapshot import Snapshot
 from ..values.json import Json, digest
-from .finalize import finalize, write_result
+from .finalize import finalize, hand_over, write_result
 from .logged import LoggedWorld
 from .workflow import run_workflow
 
@@ -28,6 +29,8 @@ async def run_to_result(snapshot: Snapshot, journal: Journal, emit: Listener) ->
     run = Run(snapshot, world, wording, facts, has_session, run_workflow)
     frame = Frame.top(run, emit)
     ending = await _read_clock(frame) or await run_workflow(frame, journal.opening["input"])
+    if isinstance(ending, Answer):
+        ending = await compute(frame, hand_over(ending))
     if audit_fault := journal.audit():
         ending = halt(audit_fault, wording) or ending
     log("completed" if isinstance(ending, Answer) else f"{ending.reason}: {ending.message}")

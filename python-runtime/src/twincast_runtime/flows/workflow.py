@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import cast
 
+from ..core.compute import compute
 from ..core.endings import Ending, Stop
 from ..core.frame import Frame
+from ..core.output import screened_stop
 from ..spec import Agent
 from ..values.json import Json
 from .agent.loop import run_agent
@@ -14,7 +16,12 @@ from .input import accept_input
 
 
 async def run_workflow(frame: Frame, value: Json) -> Ending:
-    accepted = accept_input(frame, value)
+    ending = await _run(frame, value)
+    return await screened_stop(frame, ending) if isinstance(ending, Stop) else ending
+
+
+async def _run(frame: Frame, value: Json) -> Ending:
+    accepted = await compute(frame, accept_input(frame, value))
     if isinstance(accepted, Stop):
         return accepted
     if graph := frame.workflow["graph"]:

@@ -9,11 +9,12 @@ from __future__ import annotations
 from typing import Protocol
 
 from ..debug import log
-from ..protocol.effects import Effect, Fault, HttpEffect, McpEffect, Reply, World, fault
+from ..protocol.effects import Deadline, Effect, Fault, HttpEffect, McpEffect, Reply, World, fault
 from ..protocol.steps import in_order
 from ..values.fields import value_at
 from ..values.json import canonical, digest
-from .recording import Closing, Entry, JournalRecord, Recording, Unanswered, Unsent
+from ..values.work import Work, finish
+from .recording import Closing, Entry, JournalRecord, Overrun, Recording, Unanswered, Unsent
 
 # After these an effect has no result yet, and a later run may still perform it.
 _RETRIED_ON_RESUME = ("cancelled", "history_corrupt", "history_unavailable")
@@ -51,6 +52,23 @@ class Journal:
             return self._unrecorded(effect)
         return await self._record(effect, self._world)
 
+    async def compute(
+        self, place: str, deadline: Deadline | None, work: Work[None]
+    ) -> Fault | None:
+        if place in self._recording.overruns:
+            return self._recording.overruns[place]
+        if self._world is None:
+            return finish(work)
+        while interruption := await self._world.compute(place, deadline, work):
+            if interruption["fault"] != "deadline":
+                return interruption
+            if not self._is_catching_up():
+                is_stored = await self._store(
+                    Overrun(type="overrun", step=place, reply=interruption), False
+                )
+                return interruption if is_stored else self._unwritable()
+        return None
+
     def elapsed(self) -> float:
         return self._world.elapsed() if self._world else 0
 
@@ -80,6 +98,12 @@ class Journal:
         if self._recording.closing is None and not self._has_mismatch:
             closing = Closing(type="end", stop_reason=stop_reason, trace_digest=trace_digest)
             await self._store(closing, False)
+
+    def _is_catching_up(self) -> bool:
+        """Whether the record goes further, so that the work at hand once ended in time."""
+        closing = self._recording.closing
+        has_ended = closing is not None and closing["stop_reason"] != "cancelled"
+        return has_ended or len(self._used) < len(self._recording.entries)
 
     def _recorded(self, effect: Effect, entry: Entry) -> Reply:
         if canonical([entry["kind"], entry["request"]]) != canonical([effect.kind, effect.request]):

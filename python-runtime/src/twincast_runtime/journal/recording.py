@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeAlias, TypedDict
 
 from ..errors import UsageError
 from ..json_lines import read_record
-from ..protocol.effects import Reply
+from ..protocol.effects import Fault, Reply
 from ..protocol.steps import in_order
 from ..values.json import Json
 from ..values.schema import schema_errors
@@ -57,6 +57,14 @@ class Entry(TypedDict):
     reply: Reply
 
 
+class Overrun(TypedDict):
+    """The record of work that a deadline stopped. Whoever runs it again stops there too."""
+
+    type: Literal["overrun"]
+    step: str
+    reply: Fault
+
+
 class Closing(TypedDict):
     """The record that says a run stopped. A resumed run adds more after it."""
 
@@ -65,7 +73,7 @@ class Closing(TypedDict):
     trace_digest: str
 
 
-JournalRecord: TypeAlias = Opening | Unanswered | Unsent | Entry | Closing
+JournalRecord: TypeAlias = Opening | Unanswered | Unsent | Entry | Overrun | Closing
 
 
 class Recording:
@@ -74,6 +82,7 @@ class Recording:
     def __init__(self, opening: Opening) -> None:
         self.opening = opening
         self.entries: dict[str, Entry] = {}
+        self.overruns: dict[str, Fault] = {}
         self.intents: set[str] = set()
         self.questions: dict[str, Unanswered] = {}
         self.closing: Closing | None = None
@@ -83,6 +92,8 @@ class Recording:
         if record["type"] == "effect":
             self.entries[record["step"]] = record
             self.questions.pop(record["step"], None)
+        elif record["type"] == "overrun":
+            self.overruns[record["step"]] = record["reply"]
         elif record["type"] == "intent":
             self.intents.add(record["step"])
         elif record["type"] == "unsent":
@@ -161,6 +172,7 @@ _TURNS = _object(turns={"type": "array", "items": _object(input=_TEXT, output=_T
 _CALLS: Json = {"type": "array", "items": _object(id=_TEXT, name=_TEXT, arguments=_TEXT)}
 
 _FAULT = _object(fault=_TEXT, detail={"type": "object", "properties": {"depth": _COUNT}})
+_DEADLINE: Json = {"allOf": [_FAULT, _object(fault={"const": "deadline"})]}
 _REPLIES = {
     "clock": _object(now=_TEXT),
     "model": _object(
@@ -193,6 +205,7 @@ _LATER_RECORD: Json = {
         _object(type={"const": "effect"}, reply=_object(), **_EFFECT),
         _object(type={"enum": ["intent", "question"]}, **_EFFECT),
         _object(type={"const": "unsent"}, step=_EFFECT["step"]),
+        _object(type={"const": "overrun"}, step=_EFFECT["step"], reply=_DEADLINE),
         _object(type={"const": "end"}, stop_reason=_TEXT, trace_digest=_TEXT),
     ]
 }

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple, NotRequired, Protocol, TypeAlias, TypedD
 
 from ..spec import Delivery, McpCall, Model, Variable
 from ..values.json import Json
+from ..values.work import Work
 
 
 class Fields(TypedDict):
@@ -222,6 +223,11 @@ class World(Protocol):
 
     async def perform(self, effect: Effect) -> Reply:
         """Never raises. Any effect may end in the faults `deadline` and `cancelled`."""
+
+    async def compute(
+        self, place: str, deadline: Deadline | None, work: Work[None]
+    ) -> Fault | None:
+        """Does the work without holding up other runs, or gives `deadline` or `cancelled`."""
 
     def elapsed(self) -> float:
         """The seconds that the run has used."""

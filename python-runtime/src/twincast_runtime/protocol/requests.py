@@ -8,6 +8,7 @@ from ..spec import FormTemplate, RequestTemplate, Template, TextTemplate
 from ..values.json import JsonError
 from ..values.template import Scope, as_text, evaluate
 from ..values.url import parse_url
+from ..values.work import Work, finish
 from .effects import Fault, Request, Wire, fault
 from .wire import header_wire, json_wire, pairs_wire, url_wire
 
@@ -15,17 +16,21 @@ _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
 
 
 def build_request(template: RequestTemplate, scope: Scope) -> Request | Fault:
+    return finish(building_request(template, scope))
+
+
+def building_request(template: RequestTemplate, scope: Scope) -> Work[Request | Fault]:
     try:
-        return _encode_request(template, scope)
+        return (yield from _encode_request(template, scope))
     except JsonError:
         return fault("not_json")
 
 
-def _encode_request(template: RequestTemplate, scope: Scope) -> Request | Fault:
+def _encode_request(template: RequestTemplate, scope: Scope) -> Work[Request | Fault]:
     url = _address_wire(template["url"], scope)
     query = pairs_wire(template["query"], scope)
     values = [(name, header_wire(value, scope)) for name, value in template["headers"]]
-    body = _body_wire(template["body"], scope)
+    body = yield from _body_wire(template["body"], scope)
     if not isinstance(url, list):
         return url
     headers = [(name, wire) for name, wire in values if wire is not None]
@@ -44,10 +49,12 @@ def _address_wire(template: TextTemplate, scope: Scope) -> Wire | Fault:
     return fault("url_value") if parse_url(chosen) is None else [chosen]
 
 
-def _body_wire(body: Template | FormTemplate | None, scope: Scope) -> Wire | None:
+def _body_wire(body: Template | FormTemplate | None, scope: Scope) -> Work[Wire | None]:
     if body is None:
         return None
-    return pairs_wire(body["fields"], scope) if body["kind"] == "form" else json_wire(body, scope)
+    if body["kind"] == "form":
+        return pairs_wire(body["fields"], scope)
+    return (yield from json_wire(body, scope))
 
 
 def _has_control_character(wire: Wire) -> bool:

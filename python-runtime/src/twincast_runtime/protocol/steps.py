@@ -15,11 +15,17 @@ class Steps:
         self._prefix = f"{within}/" if within else ""
         self._sequence = 0
         self._ordinals: dict[str, int] = {}
+        self._works = 0
 
     def next(self, source: str) -> str:
         self._sequence += 1
         self._ordinals[source] = self._ordinals.get(source, 0) + 1
         return f"{self._prefix}{self._sequence}.{source}.{self._ordinals[source]}"
+
+    def next_place(self) -> str:
+        """The place of the next piece of work, such as `2.work.7`. It moves no effect's step."""
+        self._works += 1
+        return f"{self._prefix}{self._sequence}.work.{self._works}"
 
 
 def in_order(steps: list[str]) -> list[str]:

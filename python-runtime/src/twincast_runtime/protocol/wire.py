@@ -6,8 +6,18 @@ from collections.abc import Callable
 
 from ..spec import Template, TextTemplate
 from ..values.json import canonical
-from ..values.template import ABSENT, Scope, as_text, evaluate, item_scopes
+from ..values.large_json import writing
+from ..values.template import (
+    ABSENT,
+    Scope,
+    as_text,
+    evaluate,
+    evaluating,
+    item_scopes,
+    writing_text,
+)
 from ..values.text import percent_encode
+from ..values.work import Work, collecting, finish
 from .effects import Fields, Wire
 
 
@@ -28,7 +38,7 @@ def url_wire(template: TextTemplate, scope: Scope) -> Wire | None:
 def header_wire(template: Template, scope: Scope) -> Wire | None:
     """A header's value. None when it is absent or null."""
     if template["kind"] == "text":
-        return _text_wire(template, scope, str)
+        return finish(_text_wire(template, scope, str))
     value = evaluate(template, scope)
     return None if value is ABSENT or value is None else [as_text(value)]
 
@@ -42,33 +52,37 @@ def pairs_wire(pairs: list[tuple[str, Template]], scope: Scope) -> Wire:
     return _merged([_joined("&", fields)])
 
 
-def json_wire(template: Template, scope: Scope) -> Wire | None:
+def json_wire(template: Template, scope: Scope) -> Work[Wire | None]:
     """Canonical JSON, or None when the value is absent."""
     match template["kind"]:
         case "text":
-            return _merged(['"', *_text_wire(template, scope, _escaped), '"'])
+            return _merged(['"', *(yield from _text_wire(template, scope, _escaped)), '"'])
         case "object":
-            members = [(key, json_wire(value, scope)) for key, value in template["members"]]
-            fields = [_merged([f"{canonical(key)}:", *wire]) for key, wire in members if wire]
+            fields = []
+            for key, member in template["members"]:
+                if wire := (yield from json_wire(member, scope)):
+                    fields.append(_merged([f"{canonical(key)}:", *wire]))
             return _merged(["{", _joined(",", fields), "}"])
         case "array":
-            return _array_wire([json_wire(item, scope) for item in template["items"]])
+            items = (json_wire(item, scope) for item in template["items"])
+            return _array_wire((yield from collecting(items)))
         case "each":
             scopes = item_scopes(template, scope)
             if scopes is ABSENT:
                 return None
-            return _array_wire([json_wire(template["value"], inner) for inner in scopes])
+            items = (json_wire(template["value"], inner) for inner in scopes)
+            return _array_wire((yield from collecting(items)))
         case "verbatim":
-            text = evaluate(template["json"], scope)
+            text = yield from evaluating(template["json"], scope)
             return [text] if isinstance(text, str) else None
         case _:
-            value = evaluate(template, scope)
-            return None if value is ABSENT else [canonical(value)]
+            value = yield from evaluating(template, scope)
+            return None if value is ABSENT else [(yield from writing(value))]
 
 
 def _pair_values(template: Template, scope: Scope) -> list[Wire]:
     if template["kind"] == "text":
-        return [_text_wire(template, scope, percent_encode)]
+        return [finish(_text_wire(template, scope, percent_encode))]
     if template["kind"] == "array":
         return [wire for item in template["items"] for wire in _pair_values(item, scope)]
     value = evaluate(template, scope)
@@ -77,7 +91,7 @@ def _pair_values(template: Template, scope: Scope) -> list[Wire]:
     return [[percent_encode(as_text(item))] for item in sent]
 
 
-def _text_wire(template: TextTemplate, scope: Scope, encode: Callable[[str], str]) -> Wire:
+def _text_wire(template: TextTemplate, scope: Scope, encode: Callable[[str], str]) -> Work[Wire]:
     wire: Wire = []
     for part in template["parts"]:
         if isinstance(part, str):
@@ -85,7 +99,8 @@ def _text_wire(template: TextTemplate, scope: Scope, encode: Callable[[str], str
         elif part["kind"] == "variable":
             wire.append(part)
         else:
-            wire.append(encode(as_text(evaluate(part, scope))))
+            value = yield from evaluating(part, scope)
+            wire.append(encode((yield from writing_text(value))))
     return _merged(wire)
 
 

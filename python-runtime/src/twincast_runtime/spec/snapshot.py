@@ -49,7 +49,7 @@ class EngineRange(TypedDict):
 
 
 class Bounds(TypedDict):
-    """The limits on size and work that no workflow can change."""
+    """The limits on size that no workflow can change."""
 
     input_bytes: int
     response_bytes: int
@@ -57,7 +57,6 @@ class Bounds(TypedDict):
     shown_error_characters: int
     shown_schema_errors: int
     each_items: int
-    pattern_steps: NotRequired[int]
 
 
 class Spec(Workflow):

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from ..spec import Condition
-from .schema import schema_errors
-from .template import ABSENT, Scope, evaluate
+from .schema import validating
+from .template import ABSENT, Scope, evaluating
+from .work import Work
 
 
-def holds(condition: Condition, scope: Scope) -> bool:
-    match condition["kind"]:
-        case "test":
-            value = evaluate(condition["at"], scope)
-            return value is not ABSENT and not schema_errors(condition["schema"], value)
-        case "all":
-            return all(holds(part, scope) for part in condition["parts"])
-        case "any":
-            return any(holds(part, scope) for part in condition["parts"])
-        case "none":
-            return not any(holds(part, scope) for part in condition["parts"])
+def holds(condition: Condition, scope: Scope) -> Work[bool]:
+    if condition["kind"] == "test":
+        value = yield from evaluating(condition["at"], scope)
+        return value is not ABSENT and not (yield from validating(condition["schema"], value))
+    # `all` is settled by the first part that fails, and the others by the first that holds.
+    settling = condition["kind"] != "all"
+    for part in condition["parts"]:
+        if (yield from holds(part, scope)) == settling:
+            return condition["kind"] == "any"
+    return condition["kind"] != "any"

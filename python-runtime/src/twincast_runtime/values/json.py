@@ -55,13 +55,23 @@ def canonical(value: Json) -> str:
 
 def digest(value: Json) -> str:
     """The SHA-256 of the value's canonical form."""
-    return "sha256:" + hashlib.sha256(canonical(value).encode()).hexdigest()
+    return digest_written(canonical(value))
+
+
+def digest_written(text: str) -> str:
+    return "sha256:" + hashlib.sha256(text.encode()).hexdigest()
 
 
 def equal(left: Json, right: Json) -> bool:
     """Two values are equal when they are written alike: 1 equals 1.0, and does not equal true."""
     if isinstance(left, str) or isinstance(right, str):
         return left == right
+    if isinstance(left, list | tuple) and isinstance(right, list | tuple):
+        return len(left) == len(right) and all(map(equal, left, right))
+    if isinstance(left, Mapping) and isinstance(right, Mapping):
+        return left.keys() == right.keys() and all(equal(left[key], right[key]) for key in left)
+    if isinstance(left, list | tuple | Mapping) or isinstance(right, list | tuple | Mapping):
+        return False
     return canonical(left) == canonical(right)
 
 

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from ..spec import Redactor
 from .json import Json, canonical, sorted_keys
-from .regex import replace
+from .regex import replacing
+from .work import Work, collecting
 
 _CARD_DIGITS = range(13, 20)
 
@@ -26,45 +28,55 @@ def texts_in(value: Json) -> Iterator[str]:
         yield canonical(value)
 
 
-def redact(value: Json, redactors: list[Redactor]) -> Json:
-    """Copies the value with each match replaced. A number that holds a match becomes text."""
-    if isinstance(value, dict):
-        return _redact_members(value, redactors)
-    if isinstance(value, list):
-        return [redact(item, redactors) for item in value]
-    if value is None or isinstance(value, bool):
-        return value
-    text = value if isinstance(value, str) else canonical(value)
-    redacted = _redact_text(text, redactors)
-    return value if redacted == text else redacted
+class Redaction:
+    """Applies redactors to one value. `has_changed` tells afterwards whether any had an effect."""
+
+    def __init__(self, redactors: list[Redactor]) -> None:
+        self.has_changed = False
+        self._redactors = redactors
+        # The rows of a table repeat their keys.
+        self._keys: dict[str, str] = {}
+
+    def redacting(self, value: Json) -> Work[Json]:
+        """Copies the value with each match replaced. A number that holds a match becomes text."""
+        if isinstance(value, dict):
+            return (yield from self._redacting_members(value))
+        if isinstance(value, list):
+            return (yield from collecting(map(self.redacting, value)))
+        if value is None or isinstance(value, bool):
+            return value
+        text = value if isinstance(value, str) else canonical(value)
+        redacted = yield from self._redacting_text(text)
+        return value if redacted == text else redacted
+
+    def _redacting_members(self, members: dict[str, Json]) -> Work[Json]:
+        """Keys that have become equal are numbered, so that no member is lost."""
+        redacted: dict[str, Json] = {}
+        counts: dict[str, int] = {}
+        for key in sorted_keys(members):
+            if key not in self._keys:
+                self._keys[key] = yield from self._redacting_text(key)
+            stem = name = self._keys[key]
+            while name in redacted:
+                counts[stem] = counts.get(stem, 1) + 1
+                name = f"{stem} {counts[stem]}"
+            redacted[name] = yield from self.redacting(members[key])
+            yield
+        return redacted
+
+    def _redacting_text(self, original: str) -> Work[str]:
+        text = original
+        for redactor in self._redactors:
+            substitute = partial(_replacement, redactor)
+            text = yield from replacing(redactor["pattern"], redactor["flags"], text, substitute)
+        self.has_changed |= text != original
+        return text
 
 
-def _redact_members(members: dict[str, Json], redactors: list[Redactor]) -> Json:
-    """Keys that have become equal are numbered, so that no member is lost."""
-    redacted: dict[str, Json] = {}
-    counts: dict[str, int] = {}
-    for key in sorted_keys(members):
-        stem = name = _redact_text(key, redactors)
-        while name in redacted:
-            counts[stem] = counts.get(stem, 1) + 1
-            name = f"{stem} {counts[stem]}"
-        redacted[name] = redact(members[key], redactors)
-    return redacted
-
-
-def _redact_text(text: str, redactors: list[Redactor]) -> str:
-    for redactor in redactors:
-        text = _apply(redactor, text)
-    return text
-
-
-def _apply(redactor: Redactor, text: str) -> str:
-    def substitute(matched: str) -> str:
-        if redactor["luhn"]:
-            return _replace_cards(matched, redactor["replacement"])
-        return redactor["replacement"] if matched else ""
-
-    return replace(redactor["pattern"], redactor["flags"], text, substitute)
+def _replacement(redactor: Redactor, matched: str) -> str:
+    if redactor["luhn"]:
+        return _replace_cards(matched, redactor["replacement"])
+    return redactor["replacement"] if matched else ""
 
 
 def _replace_cards(run: str, replacement: str) -> str:

@@ -9,8 +9,10 @@ from collections.abc import Generator, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias, TypedDict
 
 from .json import Json, JsonObject, canonical, equal, sorted_keys
-from .regex import search
+from .large_json import writing
+from .regex import matching
 from .text import length
+from .work import Work, collecting, finish
 
 
 class SchemaError(TypedDict):
@@ -31,8 +33,12 @@ _Followed: TypeAlias = dict[tuple[str, str], _Errors]
 
 
 def schema_errors(schema: Json, value: Json) -> list[SchemaError]:
+    return finish(validating(schema, value))
+
+
+def validating(schema: Json, value: Json) -> Work[list[SchemaError]]:
     followed: _Followed = {}
-    stack = [_check((schema, value, ""), schema, followed)]
+    stack = [(yield from _opening((schema, value, ""), schema, followed))]
     errors: _Errors | None = None
     while stack:
         try:
@@ -41,18 +47,35 @@ def schema_errors(schema: Json, value: Json) -> list[SchemaError]:
             stack.pop()
             errors = finished.value
         else:
-            stack.append(_check(visit, schema, followed))
+            stack.append((yield from _opening(visit, schema, followed)))
             errors = None
-    return list({canonical(error): error for error in errors or ()}.values())
+    distinct = {}
+    for error in errors or ():
+        distinct[(yield from writing(error))] = error
+    return list(distinct.values())
 
 
-def _check(visit: _Visit, root: Json, followed: _Followed) -> _Check:
+def _opening(visit: _Visit, root: Json, followed: _Followed) -> Work[_Check]:
+    """Tests the keywords that take long on a large value, and gives the check of the others."""
+    schema, value, _ = visit
+    keywords = {} if isinstance(schema, bool) else schema
+    broken = []
+    yield
+    if isinstance(value, str) and "pattern" in keywords:
+        broken = [] if (yield from matching(keywords["pattern"], "", value)) else ["pattern"]
+    if isinstance(value, list | tuple) and keywords.get("uniqueItems"):
+        written = yield from collecting(map(writing, value))
+        broken = [] if len(set(written)) == len(value) else ["uniqueItems"]
+    return _check(visit, broken, root, followed)
+
+
+def _check(visit: _Visit, broken: list[str], root: Json, followed: _Followed) -> _Check:
     schema, value, path = visit
     if isinstance(schema, bool):
         return (
             [] if schema else [SchemaError(path=path, keyword="false", detail="", expected=False)]
         )
-    errors = [_error(schema, keyword, path) for keyword in _broken_keywords(schema, value)]
+    errors = [_error(schema, each, path) for each in (*_broken_keywords(schema, value), *broken)]
     if isinstance(value, list | tuple):
         errors += yield from _check_items(schema, value, path)
         errors += yield from _check_contains(schema, value, path)
@@ -80,12 +103,8 @@ def _broken_keywords(schema: JsonObject, value: Json) -> Iterator[str]:
         yield "const"
     if isinstance(value, str):
         yield from _broken_bounds(schema, length(value), "minLength", "maxLength")
-        if "pattern" in schema and search(schema["pattern"], "", value) is None:
-            yield "pattern"
     elif isinstance(value, list | tuple):
         yield from _broken_bounds(schema, len(value), "minItems", "maxItems")
-        if schema.get("uniqueItems") and len(set(map(canonical, value))) < len(value):
-            yield "uniqueItems"
     elif isinstance(value, Mapping):
         yield from _broken_bounds(schema, len(value), "minProperties", "maxProperties")
     elif isinstance(value, int | float) and not isinstance(value, bool):
@@ -110,8 +129,9 @@ def _check_items(schema: JsonObject, items: Sequence[Json], path: str) -> _Check
     prefix = schema.get("prefixItems", ())
     for index, item in enumerate(items):
         subschema = prefix[index] if index < len(prefix) else schema.get("items")
-        if subschema is not None:
-            errors += yield (subschema, item, f"{path}/{index}")
+        if subschema is None:
+            break
+        errors += yield (subschema, item, f"{path}/{index}")
     return errors
 
 
@@ -148,7 +168,7 @@ def _check_properties(schema: JsonObject, members: JsonObject, path: str) -> _Ch
         # No value has a path that ends in "~", so a name is never taken for its value.
         if "propertyNames" in schema and (yield (schema["propertyNames"], key, f"{inner}~")):
             errors.append(_error(schema, "propertyNames", path, key))
-        subschemas = _declared_schemas(schema, key)
+        subschemas = yield from _declared_schemas(schema, key)
         if not subschemas and "additionalProperties" in schema:
             if schema["additionalProperties"] is False:
                 errors.append(_error(schema, "additionalProperties", path, key))
@@ -161,13 +181,13 @@ def _check_properties(schema: JsonObject, members: JsonObject, path: str) -> _Ch
     return errors
 
 
-def _declared_schemas(schema: JsonObject, key: str) -> list[Json]:
+def _declared_schemas(schema: JsonObject, key: str) -> Generator[_Visit, _Errors, list[Json]]:
     subschemas = []
     if key in schema.get("properties", ()):
         subschemas.append(schema["properties"][key])
     patterns = schema.get("patternProperties", {})
     for pattern in sorted_keys(patterns):
-        if search(pattern, "", key) is not None:
+        if not (yield ({"pattern": pattern}, key, "")):
             subschemas.append(patterns[pattern])
     return subschemas
 

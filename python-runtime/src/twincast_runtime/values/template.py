@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum
 from typing import Final, TypeAlias
 
 from ..spec import EachTemplate, PathTemplate, Template, TextTemplate
-from .json import Json, canonical, parse
+from .json import Json, canonical
+from .large_json import parsing, writing
+from .work import Work, collecting, finish
 
 
 class Absent(Enum):
@@ -22,36 +24,50 @@ Scope: TypeAlias = Mapping[str, Json]
 
 
 def evaluate(template: Template, scope: Scope) -> Json | Absent:
+    return finish(evaluating(template, scope))
+
+
+def evaluating(template: Template, scope: Scope) -> Work[Json | Absent]:
     """The template's value. Raises `JsonError` when `| parse` meets text that is not JSON."""
     match template["kind"]:
         case "value":
             return template["value"]
         case "path":
-            return _evaluate_path(template, scope)
+            return (yield from _evaluating_path(template, scope))
         case "text":
-            return render(template, scope)
+            return (yield from rendering(template, scope))
         case "object":
-            members = [(key, evaluate(value, scope)) for key, value in template["members"]]
-            return {key: value for key, value in members if value is not ABSENT}
+            members = {}
+            for key, member in template["members"]:
+                if (value := (yield from evaluating(member, scope))) is not ABSENT:
+                    members[key] = value
+            return members
         case "array":
-            return _present([evaluate(item, scope) for item in template["items"]])
+            items = (evaluating(item, scope) for item in template["items"])
+            return _present((yield from collecting(items)))
         case "each":
             scopes = item_scopes(template, scope)
             if scopes is ABSENT:
                 return ABSENT
-            return _present([evaluate(template["value"], inner) for inner in scopes])
+            items = (evaluating(template["value"], inner) for inner in scopes)
+            return _present((yield from collecting(items)))
         case "verbatim":
-            text = evaluate(template["json"], scope)
-            return parse(text) if isinstance(text, str) else ABSENT
+            text = yield from evaluating(template["json"], scope)
+            return (yield from parsing(text)) if isinstance(text, str) else ABSENT
 
 
 def render(template: TextTemplate, scope: Scope) -> str:
+    return finish(rendering(template, scope))
+
+
+def rendering(template: TextTemplate, scope: Scope) -> Work[str]:
     pieces = []
     for part in template["parts"]:
         if isinstance(part, str):
             pieces.append(part)
         elif part["kind"] == "path":
-            pieces.append(as_text(_evaluate_path(part, scope)))
+            value = yield from _evaluating_path(part, scope)
+            pieces.append((yield from writing_text(value)))
     return "".join(pieces)
 
 
@@ -61,11 +77,16 @@ def as_text(value: Json | Absent) -> str:
     return value if isinstance(value, str) else canonical(value)
 
 
-def item_scopes(template: EachTemplate, scope: Scope) -> list[Scope] | Absent:
-    items = _evaluate_path(template["over"], scope)
+def writing_text(value: Json | Absent) -> Work[str]:
+    """Like `as_text`."""
+    return (yield from writing(value)) if isinstance(value, list | dict) else as_text(value)
+
+
+def item_scopes(template: EachTemplate, scope: Scope) -> Iterator[Scope] | Absent:
+    items = evaluate(template["over"], scope)
     if not isinstance(items, list):
         return ABSENT
-    return [{**scope, "item": item, "index": index} for index, item in enumerate(items)]
+    return ({**scope, "item": item, "index": index} for index, item in enumerate(items))
 
 
 def follow(value: Json, path: Sequence[str | int | None]) -> Json | Absent:
@@ -87,15 +108,15 @@ def follow(value: Json, path: Sequence[str | int | None]) -> Json | Absent:
     return value
 
 
-def _evaluate_path(template: PathTemplate, scope: Scope) -> Json | Absent:
+def _evaluating_path(template: PathTemplate, scope: Scope) -> Work[Json | Absent]:
     value = follow(scope, template["steps"])
     if value is ABSENT:
         return ABSENT
     for name in template["filters"]:
         if name == "json":
-            value = canonical(value)
+            value = yield from writing(value)
         elif isinstance(value, str):
-            value = parse(value)
+            value = yield from parsing(value)
     return value
 
 

@@ -1,12 +1,12 @@
 """Work: a computation that can be paused, because its input may be large.
 
 It is a generator that yields after each short stretch. Whoever drives it may then let other runs go
-on, or drop it. A function that gives work is named in -ing, and its twin without does it at once.
+on, or drop it. `parsing` is such work, and `parse` does the same at once.
 """
 
 from __future__ import annotations
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from typing import TypeAlias, TypeVar
 
 Value = TypeVar("Value")
@@ -26,3 +26,12 @@ def finish(work: Work[Value]) -> Value:
     except StopIteration as finished:
         value: Value = finished.value
         return value
+
+
+def collecting(works: Iterable[Work[Value]]) -> Work[list[Value]]:
+    """Does one work after another, and lists their values."""
+    values = []
+    for work in works:
+        values.append((yield from work))
+        yield
+    return values

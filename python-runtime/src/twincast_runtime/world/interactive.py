@@ -9,11 +9,22 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeAlias
 
-from ..protocol.effects import ApprovalRequest, Effect, RecallEffect, RememberEffect, Reply, fault
+from ..protocol.effects import (
+    ApprovalRequest,
+    Deadline,
+    Effect,
+    Fault,
+    RecallEffect,
+    RememberEffect,
+    Reply,
+    fault,
+)
 from ..telemetry import model_span
+from ..values.work import Work
 from .event_loops import in_own_thread
 from .failure import Failure
 from .live import LiveWorld
+from .pacing import Pacer
 from .state.conversations import Conversation, Conversations
 
 Approver: TypeAlias = Callable[[ApprovalRequest], bool | Awaitable[bool | None] | None]
@@ -41,6 +52,7 @@ class InteractiveWorld:
         self._conversation = conversation
         self._run_id = run_id
         self._cancel = cancel or asyncio.Event()
+        self._pacer = Pacer(self.elapsed, self._cancel)
         self._asking = asyncio.Lock()
         self._waited = 0.0
         self._stopped_at: float | None = None
@@ -55,7 +67,14 @@ class InteractiveWorld:
             at = effect.deadline.at + self._live.elapsed() - self.elapsed()
             effect = effect._replace(deadline=effect.deadline._replace(at=at))
         work = self._live.perform(effect)
-        return await (model_span(effect.model, work) if effect.kind == "model" else work)
+        reply = await (model_span(effect.model, work) if effect.kind == "model" else work)
+        self._pacer.note_rest()
+        return reply
+
+    async def compute(
+        self, place: str, deadline: Deadline | None, work: Work[None]
+    ) -> Fault | None:
+        return await self._pacer.compute(work, deadline)
 
     def elapsed(self) -> float:
         return self._live.elapsed() - self._waited if self._stopped_at is None else self._stopped_at

@@ -61,6 +61,7 @@ _STOPS = {
     "no_output": "The graph's output has no value: what it refers to was skipped or is absent.",
     "output_not_json": "In the graph's output, a value that had to be JSON is not.",
     "judge_failed": "The call to the judge failed. {{ cause }}",
+    "withheld": "The message is withheld, because a guard denies its text.",
     "unsettled": "{{ message }}\nThe call of {{ names }} may have happened. Check the service.",
 }
 

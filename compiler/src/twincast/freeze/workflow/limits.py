@@ -16,7 +16,6 @@ BOUNDS: Bounds = {
     "shown_error_characters": 2_000,
     "shown_schema_errors": 10,
     "each_items": 10_000,
-    "pattern_steps": 100_000,
 }
 
 

@@ -1,5 +1,6 @@
 /** The rewrite stage: turns a request for a report into a question about data. */
 
+import { compute } from "../../../core/compute.ts";
 import { Stop } from "../../../core/endings.ts";
 import type { Frame } from "../../../core/frame.ts";
 import { askModel } from "../../../core/model.ts";
@@ -16,7 +17,9 @@ export async function rewriteRequest(
   dialogue: Dialogue,
 ): Promise<ReportFlow | Stop | null> {
   const flow = dialogue.agent.report;
-  if (flow === null || !has(flow.rewriting.trigger, dialogue.question)) return null;
+  if (flow === null) return null;
+  const isWanted = await compute(frame, has(flow.rewriting.trigger, dialogue.question));
+  if (isWanted !== true) return isWanted || null;
   frame.enter("rewrite");
   const rewriting = flow.rewriting;
   const earlier = dialogue.earlier
@@ -28,7 +31,8 @@ export async function rewriteRequest(
   const reply = await askModel(frame, use, rewriting.system, [message], []);
   if (reply instanceof Stop) return reply;
   const question = trim(reply.text);
-  if (has(rewriting.declined, question)) return null;
+  const isDeclined = await compute(frame, has(rewriting.declined, question));
+  if (isDeclined) return isDeclined instanceof Stop ? isDeclined : null;
   dialogue.question = question || dialogue.question;
   dialogue.system += rewriting.instruction;
   return flow;

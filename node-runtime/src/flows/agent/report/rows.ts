@@ -13,63 +13,72 @@ import {
   stringifyBigIntegers,
 } from "../../../values/json.ts";
 import { camelCaseNames } from "../../../values/keys.ts";
+import { collecting, type Work } from "../../../values/work.ts";
 import { decoded, foundAt, has } from "./reading.ts";
 
 /** A report's rows, and the `tool` that gave them. `columns` has the order, which JSON loses. */
 export type Table = { tool: string; columns: string[]; rows: JsonObject[] };
 
 /** Takes the latest list, even an empty one: an earlier call may only have led up to it. */
-export function takeTable(frame: Frame, flow: ReportFlow): Table | Stop {
+export function* takeTable(frame: Frame, flow: ReportFlow): Work<Table | Stop> {
   for (const { tool, value, args } of frame.evidence.toReversed()) {
-    const items = flow.rows.sources.includes(tool) ? listIn(flow.rows, value) : null;
+    const items = flow.rows.sources.includes(tool) ? yield* listIn(flow.rows, value) : null;
     if (items === null) continue;
     // The guards have seen the reply, but as JSON text its escapes could hide a match.
     const call = { tool: frame.tools.get(tool) as Tool, args };
-    const guard = denyingGuard(frame, "tool_result", items, call);
+    const guard = yield* denyingGuard(frame, "tool_result", items, call);
     if (guard) return frame.stop("policy_blocked", "rows_denied", { guard });
-    return table(frame, flow, tool, listAt(redacted(frame, "tool_result", items, call)));
+    const screened = yield* redacted(frame, "tool_result", items, call);
+    return yield* table(frame, flow, tool, listAt(screened));
   }
   return frame.stop("tool_error", "no_rows");
 }
 
-function listIn(rules: RowRules, value: Json): Json[] | null {
-  const whole = decoded(value);
+function* listIn(rules: RowRules, value: Json): Work<Json[] | null> {
+  const whole = yield* decoded(value);
   for (const place of rules.places) {
-    const found = decoded(foundAt(whole, place));
+    const found = yield* decoded(yield* foundAt(whole, place));
     if (Array.isArray(found)) return found;
   }
   return null;
 }
 
-function table(frame: Frame, flow: ReportFlow, tool: string, items: Json[]): Table | Stop {
-  if (!items.every(isObject)) return frame.stop("tool_error", "not_rows", { tool });
-  // A page would round the integers that a double cannot hold.
-  const records = items.map((item) => membersAt(stringifyBigIntegers(item)));
-  const names = camelCaseNames([...new Set(records.flatMap(Object.keys))].sort());
+function* table(frame: Frame, flow: ReportFlow, tool: string, items: Json[]): Work<Table | Stop> {
+  const keys = new Set<string>();
+  for (const item of items) {
+    if (!isObject(item)) return frame.stop("tool_error", "not_rows", { tool });
+    for (const key of Object.keys(item)) keys.add(key);
+    yield;
+  }
+  const names = camelCaseNames([...keys].sort());
   const present = new Set([...names.values()].sort());
   const columns = new Set((flow.rows.columns ?? [...present]).filter((name) => present.has(name)));
-  if (records.length > 0 && columns.size === 0) {
+  if (items.length > 0 && columns.size === 0) {
     return frame.stop("tool_error", "no_columns", { tool, names: [...present] });
   }
-  const rows = records.map((record) => {
-    const cells = Object.entries(record).map(
-      ([key, cell]) => [names.get(key) ?? key, cell] as const,
-    );
-    return fromEntries(cells.filter(([name]) => columns.has(name)));
-  });
-  if (rows.length > 0 && rows.every((row) => isMarkup(flow, row))) {
-    return frame.stop("tool_error", "not_rows", { tool });
+  const rows: JsonObject[] = [];
+  let hasData = items.length === 0;
+  for (const item of items) {
+    // A page would round the integers that a double cannot hold.
+    const record = Object.entries(membersAt(stringifyBigIntegers(item)));
+    const cells = record.map(([key, cell]) => [names.get(key) ?? key, cell] as const);
+    const row = fromEntries(cells.filter(([name]) => columns.has(name)));
+    rows.push(row);
+    hasData ||= !(yield* isMarkup(flow, row));
+    yield;
   }
+  if (!hasData) return frame.stop("tool_error", "not_rows", { tool });
   return { tool, columns: [...columns], rows };
 }
 
 /** Whether the row is markup. A cell that merely holds some, beside data, is data. */
-function isMarkup(flow: ReportFlow, row: JsonObject): boolean {
+function* isMarkup(flow: ReportFlow, row: JsonObject): Work<boolean> {
   const keys = Object.keys(row);
   const texts = Object.values(row).filter((cell) => typeof cell === "string");
+  const named = yield* collecting(keys, (key) => has(flow.rows.markup_key, key));
+  const whole = yield* collecting(texts, (text) => has(flow.rows.markup_cell, text));
+  const partly = yield* collecting(texts, (text) => has(flow.markup, text));
   return (
-    keys.some((key) => has(flow.rows.markup_key, key)) ||
-    texts.some((text) => has(flow.rows.markup_cell, text)) ||
-    (texts.length === keys.length && texts.every((text) => has(flow.markup, text)))
+    [...named, ...whole].includes(true) || (texts.length === keys.length && partly.every(Boolean))
   );
 }

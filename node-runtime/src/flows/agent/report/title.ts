@@ -1,5 +1,6 @@
 /** Asks for a report's title. The model sees no earlier turn, so none can shape it. */
 
+import { compute } from "../../../core/compute.ts";
 import { Stop } from "../../../core/endings.ts";
 import type { Frame } from "../../../core/frame.ts";
 import { askModel } from "../../../core/model.ts";
@@ -9,6 +10,7 @@ import { canonical } from "../../../values/json.ts";
 import { replace } from "../../../values/regex.ts";
 import { render } from "../../../values/template.ts";
 import { length, lower, trim } from "../../../values/text.ts";
+import { collecting, type Work } from "../../../values/work.ts";
 import type { Dialogue } from "../dialogue.ts";
 import { applyOutputGuards, has } from "./reading.ts";
 import type { Table } from "./rows.ts";
@@ -36,14 +38,22 @@ export async function writeTitle(
   const use = dialogue.use("title", flow.model);
   const reply = await askModel(frame, use, titling.system, [message], []);
   if (reply instanceof Stop) return NOT_FATAL.includes(reply.reason) ? "" : reply;
-  const title = tidied(flow, reply.text);
-  const isEcho = [request, question].some((asked) => lower(tidied(flow, asked)) === lower(title));
-  return isEcho || has(titling.refused, title) ? "" : applyOutputGuards(frame, title);
+  return compute(frame, usable(frame, flow, reply.text, [request, question]));
 }
 
-function tidied(flow: ReportFlow, original: string): string {
+/** A title that only repeats what was asked is of no use. */
+function* usable(frame: Frame, flow: ReportFlow, written: string, asked: string[]): Work<string> {
+  const [title = "", ...echoes] = yield* collecting([written, ...asked], (text) =>
+    tidied(flow, text),
+  );
+  if (echoes.map(lower).includes(lower(title)) || (yield* has(flow.titling.refused, title)))
+    return "";
+  return yield* applyOutputGuards(frame, title);
+}
+
+function* tidied(flow: ReportFlow, original: string): Work<string> {
   let text = original;
-  if (length(trim(text)) > flow.titling.characters || has(flow.markup, text)) return "";
+  if (length(trim(text)) > flow.titling.characters || (yield* has(flow.markup, text))) return "";
   for (const pattern of flow.titling.noise) text = replace(pattern, "i", trim(text), () => "");
   return trim(text);
 }

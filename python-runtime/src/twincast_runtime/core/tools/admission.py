@@ -7,9 +7,12 @@ from typing import NamedTuple, TypeAlias, cast
 from ...protocol.effects import ApprovalEffect, ApprovalReply, ApprovalRequest, Fault
 from ...spec import Guard, Tool, tool_traits
 from ...values.fields import value_at
-from ...values.json import Json, canonical
-from ...values.schema import schema_errors
+from ...values.json import Json
+from ...values.large_json import copying, writing
+from ...values.schema import validating
+from ...values.work import Work, collecting
 from ..budget import spend_tool_calls
+from ..compute import compute
 from ..endings import Stop, halt
 from ..frame import Call, Frame
 from ..guards import announce, covers, denying_guard, redacted
@@ -26,16 +29,28 @@ class Refusal(NamedTuple):
 class Admitted(NamedTuple):
     """A call that may run, with its step and its arguments after redaction.
 
-    `repeats` is the step of the same call, made earlier with an unknown outcome.
+    `announced` is a copy of them for the event. `repeats` is the step of the same call, made
+    earlier with an unknown outcome.
     """
 
     call: Call
     arguments: Json
+    announced: Json
     step: str
     repeats: str | None = None
 
 
 Admission: TypeAlias = Admitted | Refusal
+
+# The guards that apply to a call, each with the key under which it would count the call.
+_Covering: TypeAlias = list[tuple[Guard, str]]
+
+
+class _Prepared(NamedTuple):
+    arguments: Json
+    announced: Json
+    covering: _Covering
+    is_denied: bool
 
 
 async def admit(frame: Frame, calls: list[Call | Refusal]) -> list[Admission] | Stop:
@@ -43,9 +58,9 @@ async def admit(frame: Frame, calls: list[Call | Refusal]) -> list[Admission] | 
 
     A person is asked last, and so never about a call that could not run anyway.
     """
-    checked = [
-        call if isinstance(call, Refusal) else _check_rules(frame, call) or call for call in calls
-    ]
+    checked = await compute(frame, collecting(_check_rules(frame, call) for call in calls))
+    if isinstance(checked, Stop):
+        return checked
     if stop := spend_tool_calls(frame, sum(isinstance(call, Call) for call in checked)):
         return stop
     admissions: list[Admission] = []
@@ -57,30 +72,35 @@ async def admit(frame: Frame, calls: list[Call | Refusal]) -> list[Admission] | 
     return admissions
 
 
-def _check_rules(frame: Frame, call: Call) -> Refusal | None:
-    if denying_guard(frame, "tool_args", call.arguments, call):
+def _check_rules(frame: Frame, call: Call | Refusal) -> Work[Call | Refusal]:
+    if isinstance(call, Refusal):
+        return call
+    if (yield from denying_guard(frame, "tool_args", call.arguments, call)):
         return _blocked(call, frame.wording.say("guard.tool_args"))
-    errors = schema_errors(call.tool["input_schema"], call.arguments)
-    if errors:
+    if errors := (yield from validating(call.tool["input_schema"], call.arguments)):
         text = frame.wording.schema_errors(errors)
         message = frame.wording.say("tool.arguments_invalid", errors=text)
         return Refusal(call.tool["name"], Outcome("invalid", None, message))
-    for guard in _covering(frame, call):
-        if reason := _why_blocked(frame, guard, call):
+    covering = yield from _covering(frame, call)
+    for guard, key in covering:
+        if reason := _why_blocked(frame, guard, key):
             announce(frame, frame, guard)
             return _blocked(call, reason)
-    _count(frame, call, 1)
-    return None
+    _count(frame, covering, 1)
+    return call
 
 
 async def _seek_approval(frame: Frame, call: Call) -> Admission | Stop:
     """Redacts the arguments, asks a person if a guard says so, and gives the call its step."""
     name = call.tool["name"]
-    arguments = redacted(frame, "tool_args", call.arguments, call)
-    if _callee_denies(frame, call.tool, arguments):
-        _count(frame, call, -1)
+    prepared = await compute(frame, _prepare(frame, call))
+    if isinstance(prepared, Stop):
+        return prepared
+    arguments, announced, covering, is_denied = prepared
+    if is_denied:
+        _count(frame, covering, -1)
         return _blocked(call, frame.wording.say("guard.tool_args"))
-    asking = [guard for guard in _covering(frame, call) if guard["kind"] == "approve"]
+    asking = [guard for guard, _ in covering if guard["kind"] == "approve"]
     for guard in asking:
         announce(frame, frame, guard)
     if asking:
@@ -90,45 +110,53 @@ async def _seek_approval(frame: Frame, call: Call) -> Admission | Stop:
         if "fault" in reply:
             return cast("Stop", halt(reply, frame.wording))
         if not reply["approved"]:
-            _count(frame, call, -1)
+            _count(frame, covering, -1)
             return _blocked(call, frame.wording.say("guard.approve"))
-    return Admitted(call, arguments, frame.next_step(f"tool.{name}"))
+    return Admitted(call, arguments, announced, frame.next_step(f"tool.{name}"))
 
 
-def _callee_denies(frame: Frame, tool: Tool, arguments: Json) -> bool:
+def _prepare(frame: Frame, call: Call) -> Work[_Prepared]:
+    arguments = yield from redacted(frame, "tool_args", call.arguments, call)
+    announced = None if frame.is_renderer(call) else (yield from copying(arguments))
+    is_denied = yield from _callee_denies(frame, call.tool, arguments)
+    return _Prepared(arguments, announced, (yield from _covering(frame, call)), is_denied)
+
+
+def _callee_denies(frame: Frame, tool: Tool, arguments: Json) -> Work[bool]:
     """A sub-workflow's guards read its input now, before an event or a question shows it."""
     key = tool_traits(tool).workflow
     if key is None:
         return False
     callee = frame.sub_workflow(tool["name"], key)
-    return denying_guard(callee, "input", value_at(arguments, "input")) is not None
+    return (yield from denying_guard(callee, "input", value_at(arguments, "input"))) is not None
 
 
-def _covering(frame: Frame, call: Call) -> list[Guard]:
-    return [guard for guard in frame.workflow["guards"] if covers(frame, guard, call)]
+def _covering(frame: Frame, call: Call) -> Work[_Covering]:
+    covering = []
+    for guard in frame.workflow["guards"]:
+        if (yield from covers(frame, guard, call)):
+            arguments = call.arguments if guard["kind"] == "max_repeats" else None
+            key = yield from writing([guard["name"], call.tool["name"], arguments])
+            covering.append((guard, key))
+    return covering
 
 
-def _why_blocked(frame: Frame, guard: Guard, call: Call) -> str | None:
+def _why_blocked(frame: Frame, guard: Guard, key: str) -> str | None:
     if guard["kind"] == "only_after":
         missing = [name for name in guard["tools"] if not frame.has_succeeded(name)]
         return frame.wording.say("guard.only_after", names=", ".join(missing)) if missing else None
     if guard["kind"] == "max_calls" or guard["kind"] == "max_repeats":
-        is_spent = frame.tally(_tally_key(guard, call)) >= guard["limit"]
+        is_spent = frame.tally(key) >= guard["limit"]
         return (
             frame.wording.say(f"guard.{guard['kind']}", limit=guard["limit"]) if is_spent else None
         )
     return None
 
 
-def _count(frame: Frame, call: Call, change: int) -> None:
-    for guard in _covering(frame, call):
+def _count(frame: Frame, covering: _Covering, change: int) -> None:
+    for guard, key in covering:
         if guard["kind"] in ("max_calls", "max_repeats"):
-            frame.count(_tally_key(guard, call), change)
-
-
-def _tally_key(guard: Guard, call: Call) -> str:
-    arguments = call.arguments if guard["kind"] == "max_repeats" else None
-    return canonical([guard["name"], call.tool["name"], arguments])
+            frame.count(key, change)
 
 
 def _blocked(call: Call, message: str) -> Refusal:

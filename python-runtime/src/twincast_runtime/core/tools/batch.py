@@ -7,13 +7,15 @@ import asyncio
 from ...debug import log
 from ...protocol.result import ToolUse
 from ...telemetry import tool_span
-from ...values.template import as_text
+from ...values.work import Work
 from ..budget import spend_tool_calls
+from ..compute import compute
 from ..endings import Stop
 from ..frame import Call, Evidence, Frame
 from ..guards import denying_guard, redacted
+from ..messages import Message, screened_message
 from .admission import Admission, Admitted, Refusal, admit
-from .outcome import Outcome, withheld
+from .outcome import Outcome, stopped, withheld
 from .registry import call_tool
 from .repeats import claim_unsettled, note_unsettled
 
@@ -54,11 +56,9 @@ def _groups(admissions: list[Admission]) -> list[list[Admission]]:
 async def _run_group(frame: Frame, group: list[Admission]) -> list[Outcome] | Stop:
     group = [_begin(frame, each) if isinstance(each, Admitted) else each for each in group]
     branches = frame.fork([each.step if isinstance(each, Admitted) else "" for each in group])
-    performed = await asyncio.gather(*map(_perform, branches, group))
-    outcomes = []
-    for branch, admission, outcome in zip(branches, group, performed, strict=True):
-        outcomes.append(_screened(branch, admission, outcome))
-        _record(branch, admission, outcomes[-1])
+    outcomes = await asyncio.gather(*map(_perform, branches, group))
+    for branch, admission, outcome in zip(branches, group, outcomes, strict=True):
+        _record(branch, admission, outcome)
         frame.merge(branch)
     stops = [outcome.stop for outcome in outcomes if outcome.stop]
     if stops:
@@ -69,8 +69,7 @@ async def _run_group(frame: Frame, group: list[Admission]) -> list[Outcome] | St
 
 def _begin(frame: Frame, admitted: Admitted) -> Admitted:
     name = frame.qualified(admitted.call.tool["name"])
-    arguments = None if frame.is_renderer(admitted.call) else admitted.arguments
-    frame.emit({"type": "tool_call", "name": name, "args": arguments})
+    frame.emit({"type": "tool_call", "name": name, "args": admitted.announced})
     return claim_unsettled(frame, admitted)
 
 
@@ -78,21 +77,26 @@ async def _perform(branch: Frame, admission: Admission) -> Outcome:
     if isinstance(admission, Refusal):
         return admission.outcome
     name = branch.qualified(admission.call.tool["name"])
-    return await tool_span(name, call_tool(branch, admission))
-
-
-def _screened(frame: Frame, admission: Admission, outcome: Outcome) -> Outcome:
-    """Applies the `tool_result` guards, also to a failure's message, which quotes the service."""
-    if isinstance(admission, Refusal) or outcome.stop:
+    outcome = await tool_span(name, call_tool(branch, admission))
+    if outcome.stop:
         return outcome
-    is_ok = outcome.status == "ok"
+    screened = await compute(branch, _screened(branch, admission.call, outcome))
+    return stopped(outcome.status, screened) if isinstance(screened, Stop) else screened
+
+
+def _screened(frame: Frame, call: Call, outcome: Outcome) -> Work[Outcome]:
+    """Applies the `tool_result` guards, also to a failure's message, which quotes the service."""
+    if outcome.status != "ok":
+        given = Message(outcome.message, outcome.uncut)
+        message = yield from screened_message(frame, "tool_result", given, call)
+        if message is None:
+            return withheld(frame, outcome)
+        return outcome._replace(message=message.text, uncut=message.uncut)
     # A page is a template around screened rows. A pattern meant for data would break its code.
-    call = admission.call._replace(named_guards_only=is_ok and frame.is_renderer(admission.call))
-    shown = outcome.value if is_ok else outcome.message
-    if denying_guard(frame, "tool_result", shown, call):
+    call = call._replace(named_guards_only=frame.is_renderer(call))
+    if (yield from denying_guard(frame, "tool_result", outcome.value, call)):
         return withheld(frame, outcome)
-    shown = redacted(frame, "tool_result", shown, call)
-    return outcome._replace(value=shown) if is_ok else outcome._replace(message=as_text(shown))
+    return outcome._replace(value=(yield from redacted(frame, "tool_result", outcome.value, call)))
 
 
 def _record(branch: Frame, admission: Admission, outcome: Outcome) -> None:

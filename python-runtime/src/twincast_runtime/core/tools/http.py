@@ -5,12 +5,16 @@ from __future__ import annotations
 from typing import cast
 
 from ...protocol.effects import Fault, HttpEffect, HttpReply, fault
-from ...protocol.requests import build_request
+from ...protocol.requests import building_request
 from ...spec import HttpCall
-from ...values.json import Json, JsonError, parse
-from ...values.template import ABSENT, Scope, evaluate
+from ...values.json import Json, JsonError
+from ...values.large_json import parsing
+from ...values.template import ABSENT, Scope, evaluating
+from ...values.work import Work
+from ..compute import compute
+from ..endings import Stop
 from ..frame import Frame
-from .outcome import Outcome, failure
+from .outcome import Outcome, failure, stopped
 
 # With these a proxy says that it passed the request on, and got no usable answer.
 _UNANSWERED = (502, 504)
@@ -19,7 +23,9 @@ _UNANSWERED = (502, 504)
 async def call_http(
     frame: Frame, step: str, call: HttpCall, scope: Scope, writes: bool, repeats: str | None = None
 ) -> Outcome:
-    request = build_request(call["request"], scope)
+    request = await compute(frame, building_request(call["request"], scope))
+    if isinstance(request, Stop):
+        return stopped("error", request)
     if "fault" in request:
         return failure(frame, request)
     effect = HttpEffect(step, frame.deadline, request, call["delivery"], writes, repeats)
@@ -30,19 +36,25 @@ async def call_http(
         sent = writes and reply["status"] in _UNANSWERED
         cause = fault("status", status=reply["status"], body=reply["text"], sent=sent)
         return failure(frame, cause)
+    outcome = await compute(frame, _read_reply(frame, call, reply, writes))
+    return stopped("ok", outcome) if isinstance(outcome, Stop) else outcome
+
+
+def _read_reply(frame: Frame, call: HttpCall, reply: HttpReply, writes: bool) -> Work[Outcome]:
     if call["select"] is None:
-        return Outcome("ok", _whole_value(reply))
+        return Outcome("ok", (yield from _whole_value(reply)))
     try:
-        selected = evaluate(call["select"], {"$": parse(reply["text"])})
+        whole = yield from parsing(reply["text"])
+        selected = yield from evaluating(call["select"], {"$": whole})
     except JsonError:
         return failure(frame, fault("not_json", sent=writes))
     return Outcome("ok", None if selected is ABSENT else selected)
 
 
-def _whole_value(reply: HttpReply) -> Json:
+def _whole_value(reply: HttpReply) -> Work[Json]:
     """Services mislabel JSON, so any object or array is read; a scalar only when labelled."""
     try:
-        value = parse(reply["text"])
+        value = yield from parsing(reply["text"])
     except JsonError:
         return reply["text"]
     if isinstance(value, dict | list) or reply["media_type"].endswith("json"):

@@ -9,6 +9,7 @@ from ...protocol.result import Artifact, ToolStatus
 from ...values.json import Json
 from ..endings import Stop, halt
 from ..frame import Frame
+from ..messages import uncut_quotation
 
 _STATUSES: dict[str, ToolStatus] = {
     "path_value": "invalid",
@@ -27,7 +28,8 @@ _STATUSES: dict[str, ToolStatus] = {
 class Outcome(NamedTuple):
     """The status of a call, with its value or with the `message` that says why it has none.
 
-    With `stop`, the workflow cannot go on. `artifacts` are those of a sub-workflow.
+    With `stop`, the workflow cannot go on. `artifacts` are those of a sub-workflow. `uncut` is
+    the whole of a service's text that is cut in the message.
     """
 
     status: ToolStatus
@@ -35,6 +37,7 @@ class Outcome(NamedTuple):
     message: str = ""
     stop: Stop | None = None
     artifacts: list[Artifact] | None = None
+    uncut: str | None = None
 
 
 def failure(frame: Frame, cause: Fault) -> Outcome:
@@ -42,7 +45,14 @@ def failure(frame: Frame, cause: Fault) -> Outcome:
     status = "unknown" if cause["detail"].get("sent") else _STATUSES.get(cause["fault"], "error")
     key = "tool.outcome_unknown" if tells_unknown(frame, status) else "tool.failed"
     message = frame.wording.say(key, cause=frame.wording.fault(cause))
-    return Outcome(status, None, message, halt(cause, frame.wording))
+    return Outcome(
+        status, None, message, halt(cause, frame.wording), uncut=uncut_quotation(frame, cause)
+    )
+
+
+def stopped(status: ToolStatus, stop: Stop) -> Outcome:
+    """The outcome of a call whose work was cut short. `status` is that of the call itself."""
+    return Outcome(status, None, stop.message, stop)
 
 
 def withheld(frame: Frame, outcome: Outcome) -> Outcome:

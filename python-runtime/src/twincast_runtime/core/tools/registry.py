@@ -27,4 +27,4 @@ async def call_tool(frame: Frame, admitted: Admitted) -> Outcome:
         case "workflow":
             return await call_workflow(frame, tool["name"], tool["call_spec"], arguments)
         case "render":
-            return call_render(frame, tool["call_spec"], arguments)
+            return await call_render(frame, tool["call_spec"], arguments)

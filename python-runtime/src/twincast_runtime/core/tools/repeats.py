@@ -13,16 +13,14 @@ from .admission import Admitted
 
 def claim_unsettled(frame: Frame, admitted: Admitted) -> Admitted:
     """Marks the call as the repeat of an unsettled write, if there is one. Only one call can be."""
-    if admitted.call.tool["read_only"]:
-        return admitted
-    key = _key(frame, admitted)
     holder: Frame | None = frame
-    while holder is not None and key not in holder.ledger.unsettled:
+    while holder is not None:
+        unsettled = holder.ledger.unsettled
+        if unsettled and (key := _key(frame, admitted)) in unsettled:
+            step, frame.ledger.unsettled[key] = unsettled[key], None
+            return admitted._replace(repeats=step)
         holder = holder.parent
-    step = holder.ledger.unsettled[key] if holder else None
-    if step is not None:
-        frame.ledger.unsettled[key] = None
-    return admitted._replace(repeats=step)
+    return admitted
 
 
 def note_unsettled(frame: Frame, admitted: Admitted, status: ToolStatus) -> None:

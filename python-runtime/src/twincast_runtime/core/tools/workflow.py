@@ -24,7 +24,7 @@ async def call_workflow(frame: Frame, name: str, call: WorkflowCall, arguments: 
     if tells_unknown(frame, status):
         message = frame.wording.say("tool.outcome_unknown", cause=message)
     stop = ending if ending.depth < child.depth else None
-    return Outcome(status, None, message, stop)
+    return Outcome(status, None, message, stop, uncut=ending.uncut)
 
 
 def _status(child: Frame, stop: Stop) -> ToolStatus:

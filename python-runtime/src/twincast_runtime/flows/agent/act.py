@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ...core.compute import compute
 from ...core.endings import Ending, Stop
 from ...core.frame import Call, Frame
 from ...core.guards import denying_guard, redacted
@@ -10,9 +11,11 @@ from ...core.tools.admission import Refusal
 from ...core.tools.batch import run_batch
 from ...core.tools.outcome import Outcome
 from ...protocol.effects import ToolCall
-from ...values.json import JsonError, parse
-from ...values.template import as_text
+from ...values.json import JsonError
+from ...values.large_json import parsing
+from ...values.template import as_text, writing_text
 from ...values.text import cut
+from ...values.work import Work, collecting
 from .dialogue import Dialogue
 from .disclose import shown_tools
 
@@ -22,36 +25,44 @@ _NAME_CHARACTERS = 64
 
 async def act(frame: Frame, dialogue: Dialogue, calls: list[ToolCall]) -> Ending | None:
     frame.enter("act")
-    outcomes = await run_batch(frame, [_read_call(frame, call) for call in calls])
+    batch = await compute(frame, collecting(_read_call(frame, call) for call in calls))
+    outcomes = batch if isinstance(batch, Stop) else await run_batch(frame, batch)
     if isinstance(outcomes, Stop):
         return outcomes
+    return await compute(frame, _tell(frame, dialogue, calls, outcomes))
+
+
+def _tell(
+    frame: Frame, dialogue: Dialogue, calls: list[ToolCall], outcomes: list[Outcome]
+) -> Work[Ending | None]:
     limit = frame.run.snapshot.spec["bounds"]["shown_result_characters"]
     for call, outcome in zip(calls, outcomes, strict=True):
         failed = outcome.status != "ok"
         if not failed and frame.tools[call["name"]]["ends_run"]:
-            return accept_value(frame, outcome.value)
-        text = frame.wording.shortened(outcome.message if failed else as_text(outcome.value), limit)
+            return (yield from accept_value(frame, outcome.value))
+        whole = yield from writing_text(outcome.message if failed else outcome.value)
+        text = frame.wording.shortened(whole, limit)
         dialogue.messages.append({"role": "tool", "id": call["id"], "text": text, "failed": failed})
     return None
 
 
-def _read_call(frame: Frame, call: ToolCall) -> Call | Refusal:
+def _read_call(frame: Frame, call: ToolCall) -> Work[Call | Refusal]:
     name = call["name"]
     if name not in frame.tools or not frame.tools[name]["declaration"]:
         names = ", ".join(tool["name"] for tool in shown_tools(frame))
         message = frame.wording.say("tool.unknown", name=name, names=names)
-        return Refusal(_reported_name(frame, name), Outcome("invalid", None, message))
+        return Refusal((yield from _reported_name(frame, name)), Outcome("invalid", None, message))
     try:
-        return Call(frame.tools[name], parse(call["arguments"]))
+        return Call(frame.tools[name], (yield from parsing(call["arguments"])))
     except JsonError:
         message = frame.wording.say("tool.arguments_not_json")
         return Refusal(name, Outcome("invalid", None, message))
 
 
-def _reported_name(frame: Frame, name: str) -> str:
+def _reported_name(frame: Frame, name: str) -> Work[str]:
     """Guards and cuts a made-up tool name, since it is model text that reaches the caller."""
     for holder in frame.lineage:
-        if denying_guard(holder, "output", name):
+        if (yield from denying_guard(holder, "output", name)):
             return frame.wording.say("guard.withheld_name")
-        name = as_text(redacted(holder, "output", name))
+        name = as_text((yield from redacted(holder, "output", name)))
     return cut(name, _NAME_CHARACTERS)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ...core.compute import compute
 from ...core.endings import Answer, Ending, Stop
 from ...core.frame import Frame
 from ...core.output import read_answer
@@ -14,7 +15,7 @@ from .judge import Verdict, judge_answer
 
 async def decide(frame: Frame, dialogue: Dialogue, text: str) -> Ending | None:
     frame.enter("decide")
-    answer = read_answer(frame, text)
+    answer = await compute(frame, read_answer(frame, text))
     if isinstance(answer, str):
         return _ask_for_repair(frame, dialogue, answer)
     dialogue.repairs = 0

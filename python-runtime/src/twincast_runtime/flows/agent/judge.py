@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple, cast
 
+from ...core.compute import compute
 from ...core.endings import Stop
 from ...core.frame import Frame
 from ...core.model import ask_model
@@ -13,9 +14,10 @@ from ...protocol.result import CriterionScore
 from ...spec import Check, Criterion, Grader, Judge, SchemaCriterion
 from ...values.fields import list_at, text_at, value_at
 from ...values.json import Json
-from ...values.regex import search
-from ...values.schema import schema_errors
-from ...values.template import ABSENT, as_text, render
+from ...values.regex import matching
+from ...values.schema import validating
+from ...values.template import ABSENT, render, writing_text
+from ...values.work import Work
 from .dialogue import Dialogue
 
 # Three scores of 0.7 have a floating-point mean just under 0.7.
@@ -33,10 +35,9 @@ class Verdict(NamedTuple):
 async def judge_answer(
     frame: Frame, dialogue: Dialogue, judge: Judge, answer: Json
 ) -> Verdict | Stop:
-    scores: dict[str, float] = {}
-    for criterion in judge["criteria"]:
-        if criterion["kind"] != "rubric":
-            scores[criterion["name"]] = 1 if _holds(frame, criterion, answer) else 0
+    scores = await compute(frame, _check_all(frame, judge, answer))
+    if isinstance(scores, Stop):
+        return scores
     grades: Json | Stop = None
     if judge["grader"] and not any(criterion["required"] for criterion in _failing(judge, scores)):
         grades = await _grade(frame, dialogue, judge["grader"], answer)
@@ -61,18 +62,28 @@ async def judge_answer(
     return Verdict(accepted, failed, text_at(grades, "feedback"))
 
 
-def _holds(frame: Frame, check: Check, answer: Json) -> bool:
+def _check_all(frame: Frame, judge: Judge, answer: Json) -> Work[dict[str, float]]:
+    """Scores the criteria that need no model."""
+    scores: dict[str, float] = {}
+    text = yield from writing_text(answer)
+    for criterion in judge["criteria"]:
+        if criterion["kind"] != "rubric":
+            scores[criterion["name"]] = int((yield from _holds(frame, criterion, answer, text)))
+    return scores
+
+
+def _holds(frame: Frame, check: Check, answer: Json, text: str) -> Work[bool]:
     match check["kind"]:
         case "matches":
-            return search(check["pattern"], check["flags"], as_text(answer)) is not None
+            return (yield from matching(check["pattern"], check["flags"], text))
         case "not_matches":
-            return search(check["pattern"], check["flags"], as_text(answer)) is None
+            return not (yield from matching(check["pattern"], check["flags"], text))
         case "schema":
-            return _fits(check, answer)
+            return (yield from _fits(check, answer))
         case "used_tool":
             return any(evidence.tool == check["tool"] for evidence in frame.evidence)
         case "cites":
-            return _cites(frame, check["tools"], as_text(answer))
+            return _cites(frame, check["tools"], text)
 
 
 def _cites(frame: Frame, tools: list[str], answer: str) -> bool:
@@ -85,26 +96,37 @@ def _cites(frame: Frame, tools: list[str], answer: str) -> bool:
     )
 
 
-def _fits(check: SchemaCriterion, answer: Json) -> bool:
-    value = parse_written(answer) if check["parse"] and isinstance(answer, str) else answer
-    return value is not ABSENT and not schema_errors(check["schema"], value)
+def _fits(check: SchemaCriterion, answer: Json) -> Work[bool]:
+    is_written = check["parse"] and isinstance(answer, str)
+    value = (yield from parse_written(str(answer))) if is_written else answer
+    return value is not ABSENT and not (yield from validating(check["schema"], value))
 
 
 async def _grade(frame: Frame, dialogue: Dialogue, grader: Grader, answer: Json) -> Json | Stop:
-    limit = frame.run.snapshot.spec["bounds"]["shown_result_characters"]
-    evidence: list[Json] = [
-        {"tool": tool, "result": frame.wording.shortened(as_text(value), limit)}
-        for tool, value, _ in frame.evidence
-    ]
-    question = dialogue.question
-    scope: dict[str, Json] = {"input": question, "answer": as_text(answer), "evidence": evidence}
-    message = from_user(render(grader["question"], scope))
+    question = await compute(frame, _question(frame, dialogue, grader, answer))
+    if isinstance(question, Stop):
+        return question
     use = dialogue.use("judge", grader["model"])
-    reply = await ask_model(frame, use, grader["system"], [message], [])
+    reply = await ask_model(frame, use, grader["system"], [from_user(question)], [])
     if isinstance(reply, Stop):
         return reply
-    grades = parse_written(reply["text"])
-    if grades is ABSENT or schema_errors(grader["reply_schema"], grades):
+    return await compute(frame, _read_grades(frame, grader, reply["text"]))
+
+
+def _question(frame: Frame, dialogue: Dialogue, grader: Grader, answer: Json) -> Work[str]:
+    limit = frame.run.snapshot.spec["bounds"]["shown_result_characters"]
+    evidence: list[Json] = []
+    for tool, value, _ in frame.evidence:
+        result = frame.wording.shortened((yield from writing_text(value)), limit)
+        evidence.append({"tool": tool, "result": result})
+    text = yield from writing_text(answer)
+    scope: dict[str, Json] = {"input": dialogue.question, "answer": text, "evidence": evidence}
+    return render(grader["question"], scope)
+
+
+def _read_grades(frame: Frame, grader: Grader, text: str) -> Work[Json | Stop]:
+    grades = yield from parse_written(text)
+    if grades is ABSENT or (yield from validating(grader["reply_schema"], grades)):
         return frame.stop("judge_error", "judge_reply")
     return grades
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from ...core.compute import compute
 from ...core.endings import Answer, Ending, Stop
 from ...core.frame import Frame
 from ...spec import Agent
 from ...values.json import Json
-from ...values.template import as_text
 from .act import act
 from .context import fit_context
 from .decide import decide
@@ -24,16 +24,17 @@ async def run_agent(frame: Frame, agent: Agent, value: Json) -> Ending:
     earlier = await recall(frame, agent)
     if isinstance(earlier, Stop):
         return earlier
-    dialogue = open_dialogue(frame, agent, earlier, value)
+    dialogue = await compute(frame, open_dialogue(frame, agent, earlier, value))
     if isinstance(dialogue, Stop):
         return dialogue
+    request = dialogue.question
     flow = await rewrite_request(frame, dialogue)
     if isinstance(flow, Stop):
         return flow
     frame.enter("disclose")
     ending = await _converse(frame, dialogue)
     if flow and isinstance(ending, Answer):
-        ending = await make_report(frame, flow, dialogue, as_text(value), ending)
+        ending = await make_report(frame, flow, dialogue, request, ending)
     return await remember(frame, agent, value, ending) if isinstance(ending, Answer) else ending
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ...core.compute import compute
 from ...core.endings import Stop
 from ...core.frame import Call, Frame
 from ...core.tools.admission import Refusal
@@ -10,12 +11,15 @@ from ...core.tools.outcome import Outcome
 from ...spec import CallingNode, EachNode, RepeatNode
 from ...values.condition import holds
 from ...values.json import Json
-from ...values.template import ABSENT, Scope, evaluate
+from ...values.template import ABSENT, Scope, evaluating
+from ...values.work import collecting
 
 
 async def call_once(frame: Frame, node: CallingNode, scope: Scope) -> Json | Stop:
     outcomes = await _call(frame, node, [scope])
-    return outcomes if isinstance(outcomes, Stop) else _value(frame, node, scope, outcomes[0])
+    if isinstance(outcomes, Stop):
+        return outcomes
+    return await _value(frame, node, scope, outcomes[0])
 
 
 async def call_each(frame: Frame, node: EachNode, scope: Scope) -> Json | Stop:
@@ -24,7 +28,9 @@ async def call_each(frame: Frame, node: EachNode, scope: Scope) -> Json | Stop:
     A failure cancels no other call of its wave. Without `on_error`, the workflow then stops with
     the failure of the earliest item in the list, so timing changes no result.
     """
-    items = evaluate(node["over"], scope)
+    items = await compute(frame, evaluating(node["over"], scope))
+    if isinstance(items, Stop):
+        return items
     if not isinstance(items, list):
         return frame.stop("tool_error", "not_a_list", node=node["name"])
     limit = frame.run.snapshot.spec["bounds"]["each_items"]
@@ -38,7 +44,7 @@ async def call_each(frame: Frame, node: EachNode, scope: Scope) -> Json | Stop:
         if isinstance(outcomes, Stop):
             return outcomes
         for inner, outcome in zip(scopes, outcomes, strict=True):
-            value = _value(frame, node, inner, outcome)
+            value = await _value(frame, node, inner, outcome)
             if isinstance(value, Stop):
                 return value
             results.append(value)
@@ -55,26 +61,32 @@ async def call_repeatedly(frame: Frame, node: RepeatNode, scope: Scope) -> Json 
         if isinstance(outcomes, Stop):
             return outcomes
         if outcomes[0].status != "ok":
-            return _value(frame, node, inner, outcomes[0])
+            return await _value(frame, node, inner, outcomes[0])
         inner["last"] = outcomes[0].value
         results.append(outcomes[0].value)
-        if holds(node["until"], inner):
+        is_met = await compute(frame, holds(node["until"], inner))
+        if isinstance(is_met, Stop):
+            return is_met
+        if is_met:
             return results
     return frame.stop("max_iterations", "repeats", node=node["name"], limit=node["max"])
 
 
 async def _call(frame: Frame, node: CallingNode, scopes: list[Scope]) -> list[Outcome] | Stop:
-    calls: list[Call | Refusal] = []
-    for scope in scopes:
-        arguments = evaluate(node["arguments"], scope)
-        calls.append(Call(frame.tools[node["tool"]], {} if arguments is ABSENT else arguments))
+    works = (evaluating(node["arguments"], scope) for scope in scopes)
+    arguments = await compute(frame, collecting(works))
+    if isinstance(arguments, Stop):
+        return arguments
+    tool = frame.tools[node["tool"]]
+    calls: list[Call | Refusal] = [Call(tool, {} if each is ABSENT else each) for each in arguments]
     return await run_together(frame, calls)
 
 
-def _value(frame: Frame, node: CallingNode, scope: Scope, outcome: Outcome) -> Json | Stop:
+async def _value(frame: Frame, node: CallingNode, scope: Scope, outcome: Outcome) -> Json | Stop:
     if outcome.status == "ok":
         return outcome.value
     if node["on_error"] is None:
-        return frame.stop("tool_error", "node_failed", node=node["name"], cause=outcome.message)
-    value = evaluate(node["on_error"], scope)
+        stop = frame.stop("tool_error", "node_failed", node=node["name"], cause=outcome.message)
+        return stop._replace(uncut=outcome.uncut)
+    value = await compute(frame, evaluating(node["on_error"], scope))
     return None if value is ABSENT else value

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from ...core.compute import compute
 from ...core.endings import Ending, Stop
 from ...core.frame import Frame
 from ...core.output import accept_value
 from ...spec import Edge, Graph, Node, RouteNode, node_traits
 from ...values.condition import holds
 from ...values.json import Json, JsonError
-from ...values.template import ABSENT, Absent, Scope, evaluate
+from ...values.template import ABSENT, Absent, Scope, evaluating
+from ...values.work import Work
 from .calls import call_each, call_once, call_repeatedly
 
 
@@ -36,7 +38,7 @@ async def run_graph(frame: Frame, graph: Graph, value: Json) -> Ending:
         ports[node["name"]] = done.port
         if done.value is not ABSENT:
             scope[node["name"]] = done.value
-    return _output(frame, graph, scope)
+    return await compute(frame, _output(frame, graph, scope))
 
 
 def _is_taken(edge: Edge, ports: dict[str, str | None]) -> bool:
@@ -56,9 +58,10 @@ async def _run_node(
             case "repeat":
                 return _NodeResult(await call_repeatedly(frame, node, scope))
             case "route":
-                return _route(frame, node, scope)
+                port = await compute(frame, _route(frame, node, scope))
+                return _NodeResult(port, port if isinstance(port, str) else None)
             case "value":
-                return _NodeResult(evaluate(node["value"], scope))
+                return _NodeResult(await compute(frame, evaluating(node["value"], scope)))
             case "first":
                 chosen = next(name for name in node["choices"] if name in ports)
                 return _NodeResult(scope.get(chosen, ABSENT))
@@ -66,18 +69,22 @@ async def _run_node(
         return _NodeResult(frame.stop("tool_error", "node_not_json", node=node["name"]))
 
 
-def _route(frame: Frame, node: RouteNode, scope: Scope) -> _NodeResult:
+def _route(frame: Frame, node: RouteNode, scope: Scope) -> Work[str]:
     # The last port's condition always holds.
-    port = next(name for name, condition in node["ports"] if holds(condition, scope))
+    port = ""
+    for name, condition in node["ports"]:
+        port = name
+        if (yield from holds(condition, scope)):
+            break
     frame.emit({"type": "route", "workflow": frame.path, "node": node["name"], "port": port})
-    return _NodeResult(port, port)
+    return port
 
 
-def _output(frame: Frame, graph: Graph, scope: Scope) -> Ending:
+def _output(frame: Frame, graph: Graph, scope: Scope) -> Work[Ending]:
     try:
-        value = evaluate(graph["output"], scope)
+        value = yield from evaluating(graph["output"], scope)
     except JsonError:
         return frame.stop("invalid_output", "output_not_json")
     if value is ABSENT:
         return frame.stop("invalid_output", "no_output")
-    return accept_value(frame, value)
+    return (yield from accept_value(frame, value))

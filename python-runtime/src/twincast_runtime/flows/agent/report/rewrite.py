@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ....core.compute import compute
 from ....core.endings import Stop
 from ....core.frame import Frame
 from ....core.model import ask_model
@@ -17,8 +18,11 @@ from .reading import has
 async def rewrite_request(frame: Frame, dialogue: Dialogue) -> ReportFlow | Stop | None:
     """Rewrites the dialogue's question and gives the report flow. None if no report is wanted."""
     flow = dialogue.agent["report"]
-    if flow is None or not has(flow["rewriting"]["trigger"], dialogue.question):
+    if flow is None:
         return None
+    is_wanted = await compute(frame, has(flow["rewriting"]["trigger"], dialogue.question))
+    if is_wanted is not True:
+        return is_wanted or None
     frame.enter("rewrite")
     rewriting = flow["rewriting"]
     earlier: list[Json] = [
@@ -32,8 +36,8 @@ async def rewrite_request(frame: Frame, dialogue: Dialogue) -> ReportFlow | Stop
     if isinstance(reply, Stop):
         return reply
     question = trim(reply["text"])
-    if has(rewriting["declined"], question):
-        return None
+    if is_declined := await compute(frame, has(rewriting["declined"], question)):
+        return is_declined if isinstance(is_declined, Stop) else None
     dialogue.question = question or dialogue.question
     dialogue.system += rewriting["instruction"]
     return flow

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ....core.compute import compute
 from ....core.endings import Stop
 from ....core.frame import Frame
 from ....core.model import ask_model
@@ -11,6 +12,7 @@ from ....values.json import Json, canonical
 from ....values.regex import replace
 from ....values.template import render
 from ....values.text import length, lower, trim
+from ....values.work import Work, collecting
 from ..dialogue import Dialogue
 from .reading import apply_output_guards, has
 from .rows import Table
@@ -35,13 +37,19 @@ async def write_title(
     reply = await ask_model(frame, use, titling["system"], [message], [])
     if isinstance(reply, Stop):
         return "" if reply.reason in _NOT_FATAL else reply
-    title = _tidied(flow, reply["text"])
-    is_echo = lower(title) in (lower(_tidied(flow, request)), lower(_tidied(flow, question)))
-    return "" if is_echo or has(titling["refused"], title) else apply_output_guards(frame, title)
+    return await compute(frame, _usable(frame, flow, reply["text"], [request, question]))
 
 
-def _tidied(flow: ReportFlow, text: str) -> str:
-    if length(trim(text)) > flow["titling"]["characters"] or has(flow["markup"], text):
+def _usable(frame: Frame, flow: ReportFlow, written: str, asked: list[str]) -> Work[str]:
+    """A title that only repeats what was asked is of no use."""
+    title, *echoes = yield from collecting(_tidied(flow, text) for text in (written, *asked))
+    if lower(title) in map(lower, echoes) or (yield from has(flow["titling"]["refused"], title)):
+        return ""
+    return (yield from apply_output_guards(frame, title))
+
+
+def _tidied(flow: ReportFlow, text: str) -> Work[str]:
+    if length(trim(text)) > flow["titling"]["characters"] or (yield from has(flow["markup"], text)):
         return ""
     for pattern in flow["titling"]["noise"]:
         text = replace(pattern, "i", trim(text), lambda _: "")

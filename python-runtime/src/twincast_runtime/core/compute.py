@@ -1,0 +1,26 @@
+"""Has the World do a frame's work, within the frame's deadline."""
+
+from __future__ import annotations
+
+from typing import cast
+
+from ..values.work import TooCostly, Value, Work
+from .endings import Stop, halt
+from .frame import Frame
+
+
+async def compute(frame: Frame, work: Work[Value]) -> Value | Stop:
+    """The work's value, or the stop that cut it short.
+
+    Work must add nothing to a ledger: a replay skips the work that a deadline has stopped.
+    """
+    values: list[Value] = []
+
+    def keeping() -> Work[None]:
+        values.append((yield from work))
+
+    try:
+        interruption = await frame.run.world.compute(frame.next_place(), frame.deadline, keeping())
+    except TooCostly as error:
+        return Stop("budget_exceeded", "pattern_steps", str(error), 0)
+    return cast("Stop", halt(interruption, frame.wording)) if interruption else values[0]
