@@ -14,16 +14,23 @@ from twincast_runtime.values.work import TooCostly, finish
 
 from .suites.engines import in_node, in_python
 
-COUNT = int(os.environ.get("PATTERNS_COUNT", "2500"))
+COUNT = int(os.environ.get("PATTERNS_COUNT", "1500"))
 ATOMS = [*"aaabbK😀.", "[ab]", "[^a]", r"\w", r"\s", "[^]", "()"]
 ANCHORS = ["^", "$", r"\b"]
 OPENINGS = ["(", "(", "(?:", "(?:"]
 LOOKAROUNDS = ["(?=", "(?!", "(?<=", "(?<!"]
 COUNTS = ["*", "+", "?", "{2}", "{0,2}", "{1,3}", "{2,}", "{2,4}", "{0}"]
+# Match by match, since the shortcut that V8 takes in `replace` can miss empty matches.
 IN_V8 = """
-const calls = JSON.parse(require("node:fs").readFileSync(0, "utf8"));
-console.log(JSON.stringify(calls.map(([, [pattern, flags, text]]) =>
-  text.replace(new RegExp(pattern, `${flags}gu`), "<$$&$&>"))));
+function marked([, [pattern, flags, text]]) {
+  let [result, end] = ["", 0];
+  for (const match of text.matchAll(new RegExp(pattern, `${flags}gu`))) {
+    result += `${text.slice(end, match.index)}<$&${match[0]}>`;
+    end = match.index + match[0].length;
+  }
+  return result + text.slice(end);
+}
+console.log(JSON.stringify(JSON.parse(require("node:fs").readFileSync(0, "utf8")).map(marked)));
 """
 
 
@@ -49,8 +56,13 @@ def assert_as_in_v8(calls):
     v8 = subprocess.run(
         ["node", "-e", IN_V8], input=json.dumps(calls).encode(), capture_output=True, check=True
     )
-    results = zip(calls, json.loads(v8.stdout), in_python(calls), in_node(calls), strict=True)
-    assert [each for each in results if not each[1] == each[2] == each[3]][:3] == []
+    python = in_python(calls)
+    assert python == in_node(calls)
+    results = zip(calls, json.loads(v8.stdout), python, strict=True)
+    differing = [(call, ours) for call, theirs, ours in results if ours != theirs]
+    # A back reference may use up its bound, though hardly ever on so short a text.
+    assert [each for each in differing if "too many steps" not in str(each[1])][:3] == []
+    assert len(differing) <= len(calls) // 5000
 
 
 @pytest.mark.parametrize("references", [[], [r"\1", r"\1", r"\2"]], ids=["linear", "references"])

@@ -21,7 +21,7 @@ PURE_FOLDERS = ["spec", "values", "protocol", "core", "flows"]
 # Whatever is not listed might read a file, a socket, a clock or a random number.
 PURE_IN_PYTHON = re.compile(
     r"(__future__|collections\.abc|copy|enum|functools|hashlib|ipaddress|itertools|json|math|re"
-    r"|regress|typing|unicodedata|urllib\.parse)(\..*)?|asyncio(\.gather)?"
+    r"|regress|typing|unicodedata|urllib\.parse)(\..*)?|asyncio(\.gather|\.Event)?"
 )
 IMPURE_BUILTINS = {"open", "print", "input", "eval", "exec", "__import__", "hash"}
 PURE_IN_NODE = (

@@ -98,6 +98,47 @@ def test_engines_accept_and_refuse_the_same_damaged_text():
     assert len(outcomes) == 4
 
 
+def test_long_text_is_read_in_pieces_as_it_is_read_whole():
+    chance = random.Random(4)
+
+    def long_value(depth):
+        small = [random_value(chance) for _ in range(chance.choice([0, 3, 300]))]
+        inner = [long_value(depth - 1) for _ in range(chance.randrange(3) if depth else 0)]
+        items = [*small, *inner, *chance.choice([[], [], ['"\\,]' * 1500]])]
+        chance.shuffle(items)
+        keys = ["__proto__", "k" * 5000, *map(str, range(len(items)))]
+        return chance.choice([items, dict(zip(keys, items, strict=False))])
+
+    space, padding = " " * 5000, '"' + "x" * 5000 + '"'
+    shapes = [
+        "[_]",
+        "[1_,]",
+        "[_,1]",
+        "[1,_,2]",
+        "{_}_",
+        "[1_}",
+        '{"a"_:_1_}',
+        "{1_:2}",
+        "1_2",
+        "_",
+    ]
+    sources = [shape.replace("_", space) for shape in shapes]
+    sources += ["[" * depth + padding + "]" * depth for depth in (64, 65)]
+    sources += ["[" * depth + f"{padding},[[]]" + "]" * depth for depth in (62, 63)]
+    for _ in range(60):
+        source = random_json(chance, long_value(2))
+        marks = [at for at, mark in enumerate(source) if mark in '[]{}",:']
+        at = chance.choice([*marks[:9], *marks[-9:], *chance.choices(marks, k=9)])
+        sources += [source, source[:at] + chance.choice(["", ",", "]", "{"]) + source[at + 1 :]]
+    whole = in_python([("parse_then_canonical", [source]) for source in sources])
+    calls = [("parse_in_pieces", [source]) for source in sources]
+    for answers in (in_python(calls), in_node(calls)):
+        assert [isinstance(each, str) and each for each in answers] == [
+            isinstance(each, str) and each for each in whole
+        ]
+    assert 30 < sum(isinstance(each, dict) for each in whole) < 70
+
+
 def test_enormous_input_is_read_or_refused_without_a_crash():
     size = 500_000
     escapes = '"' + '\\"[' * size + '"'

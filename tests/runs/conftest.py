@@ -31,7 +31,7 @@ class Api:
         return json.loads(self.process.stdout.readline() or "null")
 
     def cancel(self):
-        """Cancels the call that is under way."""
+        """Cancels the calls that are under way."""
         self.send("cancel", None)
 
     def run(self, value, **options):
@@ -88,6 +88,12 @@ def providers():
 def stored():
     with ExitStack() as stack:
         yield Pair(ROOT / "shared-fixtures" / "stored", stack)
+
+
+@pytest.fixture(scope="session")
+def heavy():
+    with ExitStack() as stack:
+        yield Pair(HERE / "heavy", stack)
 
 
 @pytest.fixture(scope="session")

@@ -54,7 +54,7 @@ for await (const line of createInterface({ input: process.stdin })) {
   if (order.call === "cancel") {
     cancel.abort();
   } else {
-    cancel = new AbortController();
+    if (cancel.signal.aborted) cancel = new AbortController();
     perform(cancel, order).then((result) => console.log(JSON.stringify(result)));
   }
 }

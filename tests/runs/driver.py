@@ -72,7 +72,7 @@ async def main():
         if order["call"] == "cancel":
             cancel.set()
         else:
-            cancel = asyncio.Event()
+            cancel = asyncio.Event() if cancel.is_set() else cancel
             answering.add(asyncio.create_task(answer(cancel, order)))
     await asyncio.gather(*answering)
 

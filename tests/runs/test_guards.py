@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from support.packages import ENGINES
 
 from twincast.verify.scenario.load import load_scenarios
@@ -53,3 +54,18 @@ def test_an_event_names_the_guard_that_acted_and_the_workflow_that_has_it(desk, 
         ("review", "guards[0]", "deny"),
         ("", "guards[0]", "deny"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("ending", "shown"),
+    [
+        ("4111 1111 1111 1111", "x [card]"),
+        ("EMP-1234 asked for it", "x [staff]\n[Cut here. The whole text has 2013 characters.]"),
+        ("the rest is embargoed", "The message is withheld, because a guard denies its text."),
+    ],
+)
+def test_guards_read_the_whole_of_a_quotation_that_an_error_cuts(heavy, engine, ending, shown):
+    reply = {"status": 400, "text": f"{'x' * 1992} {ending}"}
+    with heavy.play({"input": "", "tools": {"rows": {"tools": {"get": reply}}}}):
+        result = heavy.apis[engine].run({"to": "rows", "input": ""})
+    assert result["error"]["message"].endswith(shown)

@@ -17,9 +17,11 @@ from twincast_runtime.protocol.providers.event_stream import event_data
 from twincast_runtime.protocol.wire import url_wire
 from twincast_runtime.values import json as values
 from twincast_runtime.values import numbers, regex, text
+from twincast_runtime.values.large_json import copying, parsing, writing
 from twincast_runtime.values.schema import schema_errors
 from twincast_runtime.values.template import ABSENT, evaluate
 from twincast_runtime.values.tokens import Tokenizer
+from twincast_runtime.values.work import TooCostly, finish
 from twincast_runtime.world.failure import Failure
 from twincast_runtime.world.http.charsets import decode
 
@@ -53,6 +55,7 @@ def url_path_value(value):
 
 OPERATIONS = {
     "parse_then_canonical": lambda source: values.canonical(values.parse(source)),
+    "parse_in_pieces": lambda source: finish(writing(finish(copying(finish(parsing(source)))))),
     "digest": values.digest,
     "equal": values.equal,
     "sort": lambda keys: values.sorted_keys(dict.fromkeys(keys)),
@@ -92,7 +95,7 @@ def in_node(calls):
 def _apply(name, arguments):
     try:
         return OPERATIONS[name](*arguments)
-    except values.JsonError as error:
+    except (values.JsonError, TooCostly) as error:
         return {"error": str(error)}
     except RegressError:
         return {"error": "invalid pattern"}

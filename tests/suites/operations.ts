@@ -5,12 +5,14 @@ import { urlWire } from "../../node-runtime/src/protocol/wire.ts";
 import type { Alphabet, PathTemplate } from "../../node-runtime/src/spec/index.ts";
 import type { Json, JsonObject } from "../../node-runtime/src/values/json.ts";
 import * as values from "../../node-runtime/src/values/json.ts";
+import { copying, parsing, writing } from "../../node-runtime/src/values/large-json.ts";
 import * as numbers from "../../node-runtime/src/values/numbers.ts";
 import * as regex from "../../node-runtime/src/values/regex.ts";
 import { schemaErrors } from "../../node-runtime/src/values/schema.ts";
 import { evaluate } from "../../node-runtime/src/values/template.ts";
 import * as text from "../../node-runtime/src/values/text.ts";
 import { Tokenizer } from "../../node-runtime/src/values/tokens.ts";
+import { finish, TooCostly } from "../../node-runtime/src/values/work.ts";
 import { Failure } from "../../node-runtime/src/world/failure.ts";
 import { decode } from "../../node-runtime/src/world/http/charsets.ts";
 
@@ -42,6 +44,7 @@ function urlPathValue(value: Json) {
 
 const OPERATIONS: Record<string, (...given: never[]) => unknown> = {
   parse_then_canonical: (source: string) => values.canonical(values.parse(source)),
+  parse_in_pieces: (source: string) => finish(writing(finish(copying(finish(parsing(source)))))),
   digest: values.digest,
   equal: values.equal,
   sort: (keys: string[]) => values.sortedKeys(values.fromEntries(keys.map((key) => [key, null]))),
@@ -72,7 +75,8 @@ async function apply(name: string, given: Json[]): Promise<Json> {
   try {
     return (await OPERATIONS[name](...(given as never[]))) as Json;
   } catch (error) {
-    if (error instanceof values.JsonError) return { error: error.message };
+    if (error instanceof values.JsonError || error instanceof TooCostly)
+      return { error: error.message };
     if (error instanceof SyntaxError) return { error: "invalid pattern" };
     if (error instanceof Failure) return { error: "undecodable" };
     throw error;

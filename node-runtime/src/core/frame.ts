@@ -16,6 +16,7 @@ import { type Tool, toolTraits, type Workflow } from "../spec/index.ts";
 import type { Json, JsonObject } from "../values/json.ts";
 import { type Ending, Stop, type Unsuccessful } from "./endings.ts";
 import { Ledger } from "./ledger.ts";
+import { Turns } from "./turns.ts";
 
 /**
  * What all the frames of a run share.
@@ -37,6 +38,9 @@ export type Call = { tool: Tool; args: Json; namedGuardsOnly?: boolean };
 
 /** A tool call that succeeded. */
 export type Evidence = { tool: string; value: Json; args: Json };
+
+/** A branch's place among those that share a budget. */
+export type Share = { turns: Turns; place: number };
 
 /** One use of a workflow in a run, shared by a frame and its branches. */
 type Activation = {
@@ -65,7 +69,7 @@ export class Frame {
   readonly lineage: Frame[];
   readonly parent: Frame | null;
   readonly forkedFrom: Frame | null;
-  readonly shares: number;
+  readonly share: Share | null;
   readonly ledger = new Ledger();
   readonly evidence: Evidence[] = [];
   readonly artifacts: Artifact[] = [];
@@ -82,7 +86,7 @@ export class Frame {
     steps: Steps,
     emit: Listener | null,
     parent: Frame | null = null,
-    shares = 1,
+    share: Share | null = null,
   ) {
     this.run = run;
     this.wording = run.wording;
@@ -94,7 +98,7 @@ export class Frame {
     this.lineage = [this, ...activation.callers];
     this.parent = parent;
     this.forkedFrom = parent?.depth === this.depth ? parent : null;
-    this.shares = shares;
+    this.share = share;
     this.emit = emit ?? ((event) => this.#held.push(event));
     this.#activation = activation;
     this.#steps = steps;
@@ -114,14 +118,15 @@ export class Frame {
   /**
    * A branch inside each of `steps`. Leave this frame alone until all have ended.
    *
-   * A branch may spend all that is left of each budget or, with `divideBudget`, an equal share
-   * of it. The first branch's events pass at once, and the others' wait for `merge`.
+   * A branch may spend all that is left of each budget or, with `divideBudget`, takes `Turns`
+   * with the others. The first branch's events pass at once, and the others' wait for `merge`.
    */
   fork(steps: string[], { divideBudget = false } = {}): Frame[] {
-    const shares = divideBudget ? steps.length : 1;
+    const turns = divideBudget ? new Turns(steps.length) : null;
     return steps.map((step, index) => {
       const emit = index ? null : this.emit;
-      return new Frame(this.run, this.#activation, new Steps(step), emit, this, shares);
+      const share = turns && { turns, place: index };
+      return new Frame(this.run, this.#activation, new Steps(step), emit, this, share);
     });
   }
 

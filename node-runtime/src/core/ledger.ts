@@ -2,6 +2,9 @@
 
 import type { CriterionScore, ToolUse } from "../protocol/result.ts";
 
+/** What counts against a workflow's limits. */
+export type Spent = { iterations: number; toolCalls: number; tokens: number; cost: number };
+
 /**
  * A frame's totals.
  *
@@ -19,6 +22,11 @@ export class Ledger {
   toolCalls = 0;
   tokens = 0;
   cost = 0;
+
+  spent(): Spent {
+    const { iterations, toolCalls, tokens, cost } = this;
+    return { iterations, toolCalls, tokens, cost };
+  }
 
   absorb(other: Ledger): void {
     for (const use of other.toolsUsed) this.toolsUsed.push(use);

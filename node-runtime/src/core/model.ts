@@ -6,7 +6,7 @@ import { encodeDialogue } from "../protocol/providers/registry.ts";
 import { buildRequest } from "../protocol/requests.ts";
 import type { ModelRole, ModelUse, Price } from "../spec/index.ts";
 import { trim } from "../values/text.ts";
-import { checkModelBudgets, spendTokens } from "./budget.ts";
+import { awaitTurn, checkModelBudgets, costOf, spendTokens } from "./budget.ts";
 import { halt, Stop } from "./endings.ts";
 import type { Frame } from "./frame.ts";
 import { uncutQuotation } from "./messages.ts";
@@ -29,7 +29,9 @@ export async function askModel(
   tools: string[],
 ): Promise<ModelReply | Stop> {
   const { role, model, price } = use;
-  const overspent = checkModelBudgets(frame);
+  const tokens = requestTokens(system, messages, tools);
+  const expected = { tokens, cost: costOf(price, tokens, 0) };
+  const overspent = (await awaitTurn(frame, expected)) ?? checkModelBudgets(frame);
   if (overspent) return overspent;
   const scope = encodeDialogue(model.provider, system, messages);
   if (tools.length > 0) scope.tools = `[${tools.join(",")}]`;
@@ -42,17 +44,12 @@ export async function askModel(
   if (stop) return stop;
   frame.ledger.modelCalls += 1;
   if ("fault" in reply) return failure(frame, role, reply);
-  charge(frame, price, reply, () => requestTokens(system, messages, tools));
+  charge(frame, price, reply, tokens);
   const code = faultCode(reply);
   return code === null ? reply : failure(frame, role, fault(code));
 }
 
-function charge(
-  frame: Frame,
-  price: Price | null,
-  reply: ModelReply,
-  estimate: () => number,
-): void {
+function charge(frame: Frame, price: Price | null, reply: ModelReply, estimate: number): void {
   let [read, written] = [reply.input_tokens, reply.output_tokens];
   frame.ledger.inputTokens += read;
   frame.ledger.outputTokens += written;
@@ -63,7 +60,7 @@ function charge(
       calls: reply.calls,
       opaque: null,
     };
-    [read, written] = [estimate(), messageTokens([said])];
+    [read, written] = [estimate, messageTokens([said])];
   }
   spendTokens(frame, price, read, written);
 }

@@ -7,7 +7,7 @@ import type { Json } from "../../values/json.ts";
 import { copying, writing } from "../../values/large-json.ts";
 import { validating } from "../../values/schema.ts";
 import { collecting, type Work } from "../../values/work.ts";
-import { spendToolCalls } from "../budget.ts";
+import { awaitTurn, spendToolCalls } from "../budget.ts";
 import { compute } from "../compute.ts";
 import { halt, Stop } from "../endings.ts";
 import type { Call, Frame } from "../frame.ts";
@@ -49,7 +49,8 @@ export async function admit(frame: Frame, calls: (Call | Refusal)[]): Promise<Ad
     collecting(calls, (call) => checkRules(frame, call)),
   );
   if (checked instanceof Stop) return checked;
-  const stop = spendToolCalls(frame, checked.filter((call) => "tool" in call).length);
+  const toolCalls = checked.filter((call) => "tool" in call).length;
+  const stop = (await awaitTurn(frame, { toolCalls })) ?? spendToolCalls(frame, toolCalls);
   if (stop) return stop;
   const admissions: Admission[] = [];
   for (const call of checked) {

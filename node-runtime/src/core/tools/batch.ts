@@ -1,9 +1,10 @@
 /** Runs tool calls that were asked for together, with outcomes that do not depend on timing. */
 
 import { log } from "../../debug.ts";
+import { toolTraits } from "../../spec/index.ts";
 import { toolSpan } from "../../telemetry.ts";
 import type { Work } from "../../values/work.ts";
-import { spendToolCalls } from "../budget.ts";
+import { checkMerged, spendToolCalls } from "../budget.ts";
 import { compute } from "../compute.ts";
 import { Stop } from "../endings.ts";
 import type { Call, Frame } from "../frame.ts";
@@ -50,9 +51,11 @@ function groups(admissions: Admission[]): Admission[][] {
 
 async function runGroup(frame: Frame, admissions: Admission[]): Promise<Outcome[] | Stop> {
   const group = admissions.map((each) => ("step" in each ? begin(frame, each) : each));
-  const branches = frame.fork(group.map((each) => ("step" in each ? each.step : "")));
+  const steps = group.map((each) => ("step" in each ? each.step : ""));
+  const isShared = sharesBudget(frame, group);
+  const branches = frame.fork(steps, { divideBudget: isShared });
   const outcomes = await Promise.all(
-    group.map((admission, index) => perform(branches[index] as Frame, admission)),
+    group.map((admission, index) => runBranch(branches[index] as Frame, admission)),
   );
   for (const [index, branch] of branches.entries()) {
     record(branch, group[index] as Admission, outcomes[index] as Outcome);
@@ -61,14 +64,27 @@ async function runGroup(frame: Frame, admissions: Admission[]): Promise<Outcome[
   const stops = outcomes.flatMap((outcome) => outcome.stop ?? []);
   if (stops.length > 0)
     return stops.reduce((best, stop) => (stop.depth < best.depth ? stop : best));
-  // Sub-workflows that ran side by side may have overspent between them.
-  return spendToolCalls(frame, 0) ?? outcomes;
+  if (frame.run.snapshot.revision < 2) return spendToolCalls(frame, 0) ?? outcomes;
+  return (isShared ? checkMerged(frame) : null) ?? outcomes;
+}
+
+/** Only sub-workflows spend in a branch. In revision 1, each may spend all that is left. */
+function sharesBudget(frame: Frame, group: Admission[]): boolean {
+  const tools = group.flatMap((each) => ("step" in each ? each.call.tool : []));
+  const spenders = tools.filter((tool) => toolTraits(tool).workflow !== undefined);
+  return spenders.length > 1 && frame.run.snapshot.revision >= 2;
 }
 
 function begin(frame: Frame, admitted: Admitted): Admitted {
   const name = frame.qualified(admitted.call.tool.name);
   frame.emit({ type: "tool_call", name, args: admitted.announced });
   return claimUnsettled(frame, admitted);
+}
+
+async function runBranch(branch: Frame, admission: Admission): Promise<Outcome> {
+  const outcome = await perform(branch, admission);
+  branch.share?.turns.leave(branch.share.place, branch.ledger.spent(), outcome.stop ?? null);
+  return outcome;
 }
 
 async function perform(branch: Frame, admission: Admission): Promise<Outcome> {

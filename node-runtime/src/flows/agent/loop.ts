@@ -37,7 +37,7 @@ async function converse(frame: Frame, dialogue: Dialogue): Promise<Ending> {
   let ending: Ending | null = null;
   while (ending === null) {
     const tools = declarations(frame);
-    const stop = checkPolicy(frame, dialogue) ?? (await fitContext(frame, dialogue, tools));
+    const stop = (await checkPolicy(frame, dialogue)) ?? (await fitContext(frame, dialogue, tools));
     if (stop) return stop;
     const reply = await callModel(frame, dialogue, tools);
     if (reply instanceof Stop) return reply;

@@ -1,11 +1,12 @@
 /** The policy stage: stops an agent that has used up its iterations. */
 
-import { checkIterations } from "../../core/budget.ts";
+import { awaitTurn, checkIterations } from "../../core/budget.ts";
 import type { Stop } from "../../core/endings.ts";
 import type { Frame } from "../../core/frame.ts";
 import type { Dialogue } from "./dialogue.ts";
 
-export function checkPolicy(frame: Frame, dialogue: Dialogue): Stop | null {
+export async function checkPolicy(frame: Frame, dialogue: Dialogue): Promise<Stop | null> {
   frame.enter("policy");
-  return checkIterations(frame, dialogue.iterations);
+  const stop = await awaitTurn(frame, { iterations: 1 });
+  return stop ?? checkIterations(frame, dialogue.iterations);
 }

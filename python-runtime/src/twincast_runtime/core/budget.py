@@ -7,21 +7,33 @@ from typing import NamedTuple
 
 from ..spec import Price
 from .endings import Stop
-from .frame import Frame
+from .frame import Frame, Share
+from .ledger import Spent
 
 
-class _Spent(NamedTuple):
-    """What counts against one workflow's limits."""
+class _Account(NamedTuple):
+    """What a frame knows a workflow to have spent.
 
-    iterations: int
-    tool_calls: int
-    tokens: int
-    cost: float
+    `unsure` is the nearest branch between them that cannot see its siblings, with its own spending.
+    """
+
+    holder: Frame
+    spent: Spent
+    unsure: tuple[Share, Spent] | None
+
+
+async def await_turn(frame: Frame, expected: Spent) -> Stop | None:
+    """Waits, if spending `expected` would take a branch past its share. Call it before a check."""
+    while any(each.unsure and _is_used_up(each) for each in _spending(frame, expected)):
+        share, spent = next(each.unsure for each in _spending(frame) if each.unsure)
+        if stop := await share.turns.wait(share.place, spent):
+            return stop
+    return None
 
 
 def check_iterations(frame: Frame, own: int) -> Stop | None:
     """Stops at an iteration limit. An agent counts its `own`, and a graph those of its agents."""
-    for holder, spent in _spending(frame):
+    for holder, spent, _ in _spending(frame):
         is_graph = holder.workflow["graph"] is not None
         limit = holder.workflow["limits"]["iterations"]
         if limit is None or not (holder is frame or is_graph):
@@ -36,7 +48,7 @@ def check_model_budgets(frame: Frame) -> Stop | None:
 
     A call's use is known only afterwards, so the last one may go over a budget.
     """
-    for holder, spent in _spending(frame):
+    for holder, spent, _ in _spending(frame):
         limits = holder.workflow["limits"]
         if limits["tokens"] is not None and spent.tokens >= limits["tokens"]:
             return holder.stop("budget_exceeded", "tokens", limit=limits["tokens"])
@@ -47,13 +59,16 @@ def check_model_budgets(frame: Frame) -> Stop | None:
 
 def spend_tokens(frame: Frame, price: Price | None, read: int, written: int) -> None:
     frame.ledger.tokens += read + written
-    if price:
-        frame.ledger.cost += (float(read) * price["input"] + float(written) * price["output"]) / 1e6
+    frame.ledger.cost += cost_of(price, read, written)
+
+
+def cost_of(price: Price | None, read: int, written: int) -> float:
+    return (float(read) * price["input"] + float(written) * price["output"]) / 1e6 if price else 0.0
 
 
 def spend_tool_calls(frame: Frame, count: int) -> Stop | None:
     """Counts a batch of calls. One that does not fit whole is not counted, and must not start."""
-    for holder, spent in _spending(frame, count):
+    for holder, spent, _ in _spending(frame, Spent(tool_calls=count)):
         limit = holder.workflow["limits"]["tool_calls"]
         if limit is not None and spent.tool_calls > limit:
             return holder.stop("budget_exceeded", "tool_calls", limit=limit)
@@ -61,21 +76,55 @@ def spend_tool_calls(frame: Frame, count: int) -> Stop | None:
     return None
 
 
-def _spending(frame: Frame, tool_calls: int = 0) -> Iterator[tuple[Frame, _Spent]]:
-    """Each workflow from the frame's own upwards, with what the frame knows it to have spent.
+def check_merged(frame: Frame) -> Stop | None:
+    """Stops if branches have passed tokens or cost between them, by using more than expected."""
+    for holder, spent, unsure in _spending(frame):
+        limits = holder.workflow["limits"]
+        if unsure is None and limits["tokens"] is not None and spent.tokens > limits["tokens"]:
+            return holder.stop("budget_exceeded", "tokens", limit=limits["tokens"])
+        if unsure is None and limits["cost"] is not None and spent.cost > limits["cost"]:
+            return holder.stop("budget_exceeded", "cost", limit=limits["cost"])
+    return None
 
-    A branch does not see its siblings. If N of them divide a budget, its spending counts N times.
+
+def _is_used_up(account: _Account) -> bool:
+    """Whether one of the checks above could stop at this account."""
+    workflow, spent = account.holder.workflow, account.spent
+    limits = workflow["limits"]
+    iterations = limits["iterations"] if workflow["graph"] else None
+    return (
+        (iterations is not None and spent.iterations > iterations)
+        or (limits["tool_calls"] is not None and spent.tool_calls > limits["tool_calls"])
+        or (limits["tokens"] is not None and spent.tokens >= limits["tokens"])
+        or (limits["cost"] is not None and spent.cost >= limits["cost"])
+    )
+
+
+def _spending(frame: Frame, expected: Spent | None = None) -> Iterator[_Account]:
+    """Each workflow from the frame's own upwards.
+
+    A branch that shares a budget and does not lead takes each sibling to spend as much as itself.
     """
-    spent = _Spent(0, tool_calls, 0, 0.0)
+    spent, unsure = expected or Spent(), None
     holder: Frame | None = frame
     while holder is not None:
-        ledger, shares = holder.ledger, holder.shares
-        spent = _Spent(
-            (spent.iterations + ledger.iterations) * shares,
-            (spent.tool_calls + ledger.tool_calls) * shares,
-            (spent.tokens + ledger.tokens) * shares,
-            (spent.cost + ledger.cost) * shares,
-        )
+        spent = _sum([spent, holder.ledger.spent()])
+        share = holder.share
+        if share and share.turns.leader == share.place:
+            spent = _sum([spent, *share.turns.spent_by_others()])
+        elif share:
+            unsure = unsure or (share, spent)
+            spent = _sum([spent], share.turns.branches)
         if holder.forked_from is None:
-            yield holder, spent
+            yield _Account(holder, spent, unsure)
         holder = holder.parent
+
+
+def _sum(parts: list[Spent], times: int = 1) -> Spent:
+    iterations, tool_calls, tokens, cost = Spent()
+    for part in parts:
+        iterations += part.iterations * times
+        tool_calls += part.tool_calls * times
+        tokens += part.tokens * times
+        cost += part.cost * times
+    return Spent(iterations, tool_calls, tokens, cost)

@@ -20,6 +20,7 @@ from ..spec import Tool, Workflow, tool_traits
 from ..values.json import Json
 from .endings import Ending, Stop
 from .ledger import Ledger
+from .turns import Turns
 
 
 class Run(NamedTuple):
@@ -53,6 +54,13 @@ class Evidence(NamedTuple):
     arguments: Json
 
 
+class Share(NamedTuple):
+    """A branch's place among those that share a budget."""
+
+    turns: Turns
+    place: int
+
+
 class _Activation(NamedTuple):
     """One use of a workflow in a run, shared by a frame and its branches."""
 
@@ -78,7 +86,7 @@ class Frame:
         steps: Steps,
         emit: Listener | None,
         parent: Frame | None = None,
-        shares: int = 1,
+        share: Share | None = None,
     ) -> None:
         self.run = run
         self.wording = run.wording
@@ -87,7 +95,7 @@ class Frame:
         self.lineage: list[Frame] = [self, *callers]
         self.parent = parent
         self.forked_from = parent if parent and parent.depth == self.depth else None
-        self.shares = shares
+        self.share = share
         self.ledger = Ledger()
         self.evidence: list[Evidence] = []
         self.artifacts: list[Artifact] = []
@@ -111,16 +119,15 @@ class Frame:
     def fork(self, steps: list[str], *, divide_budget: bool = False) -> list[Frame]:
         """A branch inside each of `steps`. Leave this frame alone until all have ended.
 
-        A branch may spend all that is left of each budget or, with `divide_budget`, an equal share
-        of it. The first branch's events pass at once, and the others' wait for `merge`.
+        A branch may spend all that is left of each budget or, with `divide_budget`, takes `Turns`
+        with the others. The first branch's events pass at once, and the others' wait for `merge`.
         """
-        shares = len(steps) if divide_budget else 1
-        return [
-            Frame(
-                self.run, self._activation, Steps(step), None if index else self.emit, self, shares
-            )
-            for index, step in enumerate(steps)
-        ]
+        turns = Turns(len(steps)) if divide_budget else None
+        branches = []
+        for index, step in enumerate(steps):
+            emit, share = None if index else self.emit, Share(turns, index) if turns else None
+            branches.append(Frame(self.run, self._activation, Steps(step), emit, self, share))
+        return branches
 
     def merge(self, branch: Frame) -> None:
         """Takes over what a branch did. Call it for each branch, in the order of the fork."""

@@ -2,7 +2,18 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from ..protocol.result import CriterionScore, ToolUse
+
+
+class Spent(NamedTuple):
+    """What counts against a workflow's limits."""
+
+    iterations: int = 0
+    tool_calls: int = 0
+    tokens: int = 0
+    cost: float = 0.0
 
 
 class Ledger:
@@ -23,6 +34,9 @@ class Ledger:
         self.tool_calls = 0
         self.tokens = 0
         self.cost = 0.0
+
+    def spent(self) -> Spent:
+        return Spent(self.iterations, self.tool_calls, self.tokens, self.cost)
 
     def absorb(self, other: Ledger) -> None:
         self.tools_used += other.tools_used

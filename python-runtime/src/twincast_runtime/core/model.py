@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import cast
 
 from ..protocol.effects import Fault, ModelEffect, ModelReply, fault
@@ -12,9 +11,10 @@ from ..protocol.requests import build_request
 from ..protocol.result import StopReason
 from ..spec import ModelRole, ModelUse, Price
 from ..values.text import trim
-from .budget import check_model_budgets, spend_tokens
+from .budget import await_turn, check_model_budgets, cost_of, spend_tokens
 from .endings import Stop, halt
 from .frame import Frame
+from .ledger import Spent
 from .messages import uncut_quotation
 from .tokens import message_tokens, request_tokens
 
@@ -32,7 +32,9 @@ async def ask_model(
 ) -> ModelReply | Stop:
     """Gives a usable reply, or the reason to stop. `tools` are the declarations to offer."""
     role, model, price = use
-    if stop := check_model_budgets(frame):
+    tokens = request_tokens(system, messages, tools)
+    expected = Spent(tokens=tokens, cost=cost_of(price, tokens, 0))
+    if stop := await await_turn(frame, expected) or check_model_budgets(frame):
         return stop
     scope = encode_dialogue(model["provider"], system, messages)
     if tools:
@@ -47,14 +49,12 @@ async def ask_model(
     frame.ledger.model_calls += 1
     if "fault" in reply:
         return _failure(frame, role, reply)
-    _charge(frame, price, reply, lambda: request_tokens(system, messages, tools))
+    _charge(frame, price, reply, tokens)
     code = _fault_code(reply)
     return reply if code is None else _failure(frame, role, fault(code))
 
 
-def _charge(
-    frame: Frame, price: Price | None, reply: ModelReply, estimate: Callable[[], int]
-) -> None:
+def _charge(frame: Frame, price: Price | None, reply: ModelReply, estimate: int) -> None:
     read, written = reply["input_tokens"], reply["output_tokens"]
     frame.ledger.input_tokens += read
     frame.ledger.output_tokens += written
@@ -65,7 +65,7 @@ def _charge(
             "calls": reply["calls"],
             "opaque": None,
         }
-        read, written = estimate(), message_tokens([said])
+        read, written = estimate, message_tokens([said])
     spend_tokens(frame, price, read, written)
 
 

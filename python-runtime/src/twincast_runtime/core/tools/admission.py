@@ -11,11 +11,12 @@ from ...values.json import Json
 from ...values.large_json import copying, writing
 from ...values.schema import validating
 from ...values.work import Work, collecting
-from ..budget import spend_tool_calls
+from ..budget import await_turn, spend_tool_calls
 from ..compute import compute
 from ..endings import Stop, halt
 from ..frame import Call, Frame
 from ..guards import announce, covers, denying_guard, redacted
+from ..ledger import Spent
 from .outcome import Outcome
 
 
@@ -61,7 +62,8 @@ async def admit(frame: Frame, calls: list[Call | Refusal]) -> list[Admission] | 
     checked = await compute(frame, collecting(_check_rules(frame, call) for call in calls))
     if isinstance(checked, Stop):
         return checked
-    if stop := spend_tool_calls(frame, sum(isinstance(call, Call) for call in checked)):
+    count = sum(isinstance(call, Call) for call in checked)
+    if stop := await await_turn(frame, Spent(tool_calls=count)) or spend_tool_calls(frame, count):
         return stop
     admissions: list[Admission] = []
     for call in checked:

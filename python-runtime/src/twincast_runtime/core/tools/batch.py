@@ -6,9 +6,10 @@ import asyncio
 
 from ...debug import log
 from ...protocol.result import ToolUse
+from ...spec import tool_traits
 from ...telemetry import tool_span
 from ...values.work import Work
-from ..budget import spend_tool_calls
+from ..budget import check_merged, spend_tool_calls
 from ..compute import compute
 from ..endings import Stop
 from ..frame import Call, Evidence, Frame
@@ -55,22 +56,39 @@ def _groups(admissions: list[Admission]) -> list[list[Admission]]:
 
 async def _run_group(frame: Frame, group: list[Admission]) -> list[Outcome] | Stop:
     group = [_begin(frame, each) if isinstance(each, Admitted) else each for each in group]
-    branches = frame.fork([each.step if isinstance(each, Admitted) else "" for each in group])
-    outcomes = await asyncio.gather(*map(_perform, branches, group))
+    steps = [each.step if isinstance(each, Admitted) else "" for each in group]
+    is_shared = _shares_budget(frame, group)
+    branches = frame.fork(steps, divide_budget=is_shared)
+    outcomes = await asyncio.gather(*map(_run_branch, branches, group))
     for branch, admission, outcome in zip(branches, group, outcomes, strict=True):
         _record(branch, admission, outcome)
         frame.merge(branch)
     stops = [outcome.stop for outcome in outcomes if outcome.stop]
     if stops:
         return min(stops, key=lambda stop: stop.depth)
-    # Sub-workflows that ran side by side may have overspent between them.
-    return spend_tool_calls(frame, 0) or outcomes
+    if frame.run.snapshot.revision < 2:
+        return spend_tool_calls(frame, 0) or outcomes
+    return (check_merged(frame) if is_shared else None) or outcomes
+
+
+def _shares_budget(frame: Frame, group: list[Admission]) -> bool:
+    """Only sub-workflows spend in a branch. In revision 1, each may spend all that is left."""
+    tools = [each.call.tool for each in group if isinstance(each, Admitted)]
+    spenders = [tool for tool in tools if tool_traits(tool).workflow is not None]
+    return len(spenders) > 1 and frame.run.snapshot.revision >= 2
 
 
 def _begin(frame: Frame, admitted: Admitted) -> Admitted:
     name = frame.qualified(admitted.call.tool["name"])
     frame.emit({"type": "tool_call", "name": name, "args": admitted.announced})
     return claim_unsettled(frame, admitted)
+
+
+async def _run_branch(branch: Frame, admission: Admission) -> Outcome:
+    outcome = await _perform(branch, admission)
+    if branch.share:
+        branch.share.turns.leave(branch.share.place, branch.ledger.spent(), outcome.stop)
+    return outcome
 
 
 async def _perform(branch: Frame, admission: Admission) -> Outcome:

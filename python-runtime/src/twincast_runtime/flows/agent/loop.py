@@ -42,7 +42,7 @@ async def _converse(frame: Frame, dialogue: Dialogue) -> Ending:
     ending: Ending | None = None
     while ending is None:
         tools = declarations(frame)
-        if stop := check_policy(frame, dialogue) or await fit_context(frame, dialogue, tools):
+        if stop := await check_policy(frame, dialogue) or await fit_context(frame, dialogue, tools):
             return stop
         reply = await call_model(frame, dialogue, tools)
         if isinstance(reply, Stop):

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from ...core.budget import check_iterations
+from ...core.budget import await_turn, check_iterations
 from ...core.endings import Stop
 from ...core.frame import Frame
+from ...core.ledger import Spent
 from .dialogue import Dialogue
 
 
-def check_policy(frame: Frame, dialogue: Dialogue) -> Stop | None:
+async def check_policy(frame: Frame, dialogue: Dialogue) -> Stop | None:
     frame.enter("policy")
-    return check_iterations(frame, dialogue.iterations)
+    stop = await await_turn(frame, Spent(iterations=1))
+    return stop or check_iterations(frame, dialogue.iterations)
