@@ -9,6 +9,7 @@ import pytest
 from twincast.diagnostics import WorkflowError
 from twincast.snapshot import load_snapshot
 from twincast_runtime.values.corpus import search_corpus
+from twincast_runtime.values.work import finish
 
 WORKFLOW = """\
 twincast: 1
@@ -112,7 +113,7 @@ def test_scores_are_those_of_bm25(tmp_path):
     scores = {
         text: weight("cat", text.split()) + weight("bird", text.split()) for text in documents
     }
-    hits = search_corpus(corpus, "cat bird", 9)
+    hits = finish(search_corpus(corpus, "cat bird", 9))
     assert [hit["text"] for hit in hits] == [documents[1], documents[0]]
     assert all(hit["score"] == pytest.approx(scores[hit["text"]], abs=0.001) for hit in hits)
 

@@ -3,6 +3,7 @@
 import type { Message } from "../../node-runtime/src/protocol/providers/messages.ts";
 import { decodeReply, encodeDialogue } from "../../node-runtime/src/protocol/providers/registry.ts";
 import type { Model } from "../../node-runtime/src/spec/index.ts";
+import { finish } from "../../node-runtime/src/values/work.ts";
 import { readBody } from "../../node-runtime/src/world/http/body.ts";
 import { decode } from "../../node-runtime/src/world/http/charsets.ts";
 
@@ -24,7 +25,9 @@ async function readingsOf(provider: Provider, bodies: Buffer[][]) {
     const body = await readBody(arriving(chunks), new Map(), 2 ** 20, undefined, signal);
     texts.add(await decode(body, "utf-8"));
   }
-  const replies = [...texts].map((text) => decodeReply(provider, "text/event-stream", text));
+  const replies = [...texts].map((text) =>
+    finish(decodeReply(provider, "text/event-stream", text)),
+  );
   return [...new Map(replies.map((reply) => [JSON.stringify(reply), reply])).values()];
 }
 

@@ -12,6 +12,7 @@ from support.packages import ENGINES, ROOT
 
 from twincast_runtime.protocol.providers.event_stream import event_data
 from twincast_runtime.protocol.providers.registry import decode_reply, encode_dialogue
+from twincast_runtime.values.work import finish
 from twincast_runtime.world.http.body import read_body
 from twincast_runtime.world.http.charsets import decode
 
@@ -65,7 +66,9 @@ async def readings_of(provider, bodies):
     texts = [await decode(whole, "utf-8") for whole in wholes]
     # Parsing is slow here, so of the texts that hold the same events only one is parsed.
     distinct = {tuple(event_data(text)): text for text in dict.fromkeys(texts)}
-    replies = [decode_reply(provider, "text/event-stream", text) for text in distinct.values()]
+    replies = [
+        finish(decode_reply(provider, "text/event-stream", text)) for text in distinct.values()
+    ]
     return list({json.dumps(reply): reply for reply in replies}.values())
 
 

@@ -23,7 +23,7 @@ NAMES = {
     "serve/command": ("loadingWithoutGc", ""),
     "serve/doctor/probes": ("", "finding"),
     "values/json": (
-        "write writeDouble",
+        "writeNatively write writeDouble",
         "isObject member fromEntries closingQuote decodeExactly pairUp typeName refuseType",
     ),
     "values/patterns/automaton": ("", "compareThreads"),

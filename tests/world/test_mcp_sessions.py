@@ -16,6 +16,7 @@ PROGRAMS = Path(__file__).with_name("mcp_programs")
 NODE = shutil.which("node")
 TOKEN = "token-for-the-tests"
 ERAS = ["legacy", "modern"]
+ROWS = [{"id": number, "name": "하나"} for number in range(20_000)]
 
 
 class Driver:
@@ -208,6 +209,16 @@ def test_odd_answers_are_read_alike_or_refused_by_name(engine, unruly):
     assert engine.run(*(asked for asked, _ in cases)) == [expected for _, expected in cases]
 
 
+def test_long_answers_of_a_child_overlap_and_outlive_it(engine, unruly):
+    calls = [
+        unruly(tool, {"result": {"structuredContent": [*ROWS, last]}}, limit=2**24, writes=True)
+        for last, tool in enumerate(["echo", "echo", "crash"])
+    ]
+    answers = engine.run([*calls[:2], unruly("flood", {"size": 1}, limit=2**24)], calls[2])
+    rows = [{**said(""), "structured": [*ROWS, last]} for last in range(3)]
+    assert answers == [*rows[:2], said("x"), rows[2]]
+
+
 def test_a_tool_that_changed_or_went_is_not_called(engine, unruly):
     replies = engine.run(unruly("echo", schema={"type": "object", "required": []}), unruly("old"))
     assert replies == [
@@ -318,15 +329,17 @@ def test_a_write_counts_as_sent_only_from_its_own_request_to_the_servers_answer(
         assert methods(service).count("tools/call") <= 1
 
 
-def test_a_stream_is_read_up_to_its_answer_though_it_stays_open(engine, service):
-    note = {"jsonrpc": "2.0", "method": "notifications/message", "params": {}}
-    answer = {"jsonrpc": "2.0", "id": 3, "result": {"content": [{"type": "text", "text": "found"}]}}
+@pytest.mark.parametrize("data", [None, ROWS], ids=["short", "long"])
+def test_a_stream_is_read_up_to_its_answer_though_it_stays_open(engine, service, data):
+    note = {"jsonrpc": "2.0", "method": "notifications/message", "params": {"data": data}}
+    members = {"content": [{"type": "text", "text": "found"}], "structuredContent": data}
+    answer = {"jsonrpc": "2.0", "id": 3, "result": members}
     lines = json.dumps(answer, indent=1).replace("\n", "\ndata: ")
     head = "HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\n\r\n"
     events = f"{head}data: {json.dumps(note)}\n\ndata: {lines}\n\n"
     service.play([*opening(), stall_after(events.encode()), http("")])
-    call = job(remote(f"http://127.0.0.1:{service.port}/mcp"), "find")
-    assert engine.run(call) == [said("found")]
+    call = job(remote(f"http://127.0.0.1:{service.port}/mcp"), "find", limit=2**24)
+    assert engine.run(call) == [{**said("found"), "structured": data}]
 
 
 def test_a_session_that_the_server_lost_is_opened_again(engine, service):

@@ -46,19 +46,22 @@ export function* writing(value: Json): Work<string> {
   return `[${pieces.join(",")}]`;
 }
 
-/** A copy that shares no list or object with the value. */
-export function* copying(value: Json): Work<Json> {
+/** A copy that shares no list or object with the value. `convert` copies each small piece. */
+export function* copying(
+  value: Json,
+  convert: (piece: Json) => Json = structuredClone,
+): Work<Json> {
   yield;
-  if (isSmall(value)) return typeof value === "object" ? structuredClone(value) : value;
+  if (isSmall(value)) return convert(value);
   if (isObject(value)) {
     const members: JsonObject = {};
     for (const [key, member] of Object.entries(value)) {
-      extend(members, { [key]: yield* copying(member) });
+      extend(members, { [key]: yield* copying(member, convert) });
     }
     return members;
   }
   const items: Json[] = [];
-  for (const item of value as Json[]) items.push(yield* copying(item));
+  for (const item of value as Json[]) items.push(yield* copying(item, convert));
   return items;
 }
 

@@ -23,6 +23,7 @@ import { charset, decode } from "./http/charsets.ts";
 import { deliver, type Exchange } from "./http/exchange.ts";
 import { compose, type Response, type Write } from "./http/message.ts";
 import { TimeoutError, within } from "./http/waiting.ts";
+import { inTurns } from "./pacing.ts";
 import type { Secrets } from "./secrets.ts";
 import type { Environment } from "./variables.ts";
 
@@ -186,7 +187,8 @@ export class LiveWorld {
     if (status >= 400)
       return fault("status", { status, body: await secrets.scrubInTurns(text, signal) });
     // Decoding comes first: a stream may split a secret, and opaque blocks must stay whole.
-    const decoded = decodeReply(effect.model.provider, mediaType(contentType), text);
+    const decoding = decodeReply(effect.model.provider, mediaType(contentType), text);
+    const decoded = await inTurns(decoding, signal);
     if ("fault" in decoded) {
       logUnusable(mediaType(secrets.scrub(contentType)), text);
       const detail = Object.entries(decoded.detail);

@@ -68,6 +68,20 @@ export class Pacer {
   }
 }
 
+/** Does work that is part of an effect. Aborting the effect drops it. */
+export async function inTurns<Value>(work: Work<Value>, signal?: AbortSignal): Promise<Value> {
+  let until = process.uptime() + FIRST_TURN;
+  for (;;) {
+    const next = work.next();
+    if (next.done) return next.value;
+    if (process.uptime() >= until) {
+      await waitForTurn();
+      signal?.throwIfAborted();
+      until = process.uptime() + TURN;
+    }
+  }
+}
+
 function waitForTurn(): Promise<void> {
   queue = queue.then(async () => {
     // The first round ends the turn before this one, and the second shows what else there is.

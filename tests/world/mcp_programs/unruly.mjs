@@ -23,7 +23,10 @@ function callTool(id, { name, arguments: values }) {
   }
   if (name === "echo") return values.result;
   if (name === "flood") return text("x".repeat(values.size));
-  if (name === "crash") process.exit(1);
+  if (name === "crash" && values.result) {
+    send({ id, result: values.result });
+    process.stdout.write("", () => process.exit(1));
+  } else if (name === "crash") process.exit(1);
   if (name === "refuse") send({ id, error: { code: -32602, message: `Bad ${process.env.TOKEN}` } });
   if (name === "garble") console.log(`{"jsonrpc":"2.0","id":${id},"result":${values.result}}`);
   if (name === "hang") {

@@ -6,9 +6,11 @@ import { searchCorpus } from "../../values/corpus.ts";
 import { textAt, valueAt } from "../../values/fields.ts";
 import type { Json } from "../../values/json.ts";
 import { asText, type Scope } from "../../values/template.ts";
+import { compute } from "../compute.ts";
+import { Stop } from "../endings.ts";
 import type { Frame } from "../frame.ts";
 import { callHttp } from "./http.ts";
-import { failure, type Outcome } from "./outcome.ts";
+import { failure, type Outcome, stopped } from "./outcome.ts";
 
 export async function callRag(
   frame: Frame,
@@ -20,10 +22,11 @@ export async function callRag(
   return searchService(frame, step, call, scope);
 }
 
-function searchIndex(frame: Frame, call: IndexSearch, query: string): Outcome {
+async function searchIndex(frame: Frame, call: IndexSearch, query: string): Promise<Outcome> {
   const corpus = frame.run.snapshot.corpus(call.corpus);
   if (corpus === null) return failure(frame, fault("index_unreadable"));
-  return { status: "ok", value: searchCorpus(corpus, query, call.top_k) };
+  const hits = await compute(frame, searchCorpus(corpus, query, call.top_k));
+  return hits instanceof Stop ? stopped("error", hits) : { status: "ok", value: hits };
 }
 
 async function searchService(

@@ -9,6 +9,8 @@ import {
   member,
   parse,
 } from "../../values/json.ts";
+import { parsing } from "../../values/large-json.ts";
+import type { Work } from "../../values/work.ts";
 import { type Fault, fault, type ModelReply, type ToolCall } from "../effects.ts";
 import { reportedError } from "./errors.ts";
 import { arrange, type Finish, Layout } from "./layout.ts";
@@ -51,10 +53,10 @@ export function decode(body: Json): ModelReply | Fault {
   return assembly.reply();
 }
 
-export function decodeStream(events: string[]): ModelReply | Fault {
+export function* decodeStream(events: string[]): Work<ModelReply | Fault> {
   const assembly = new Assembly();
   for (const data of events) {
-    const event = parse(data);
+    const event = yield* parsing(data);
     const error = reportedError(event);
     if (error) return error;
     if (textAt(event, "type") === "message_stop") return assembly.reply();

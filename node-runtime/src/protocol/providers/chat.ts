@@ -1,8 +1,10 @@
 /** The `openai-compatible` provider: chat completions. */
 
 import { countAt, listAt, textAt, valueAt } from "../../values/fields.ts";
-import { isObject, type Json, type JsonObject, member, parse } from "../../values/json.ts";
+import { isObject, type Json, type JsonObject, member } from "../../values/json.ts";
+import { parsing } from "../../values/large-json.ts";
 import { asText } from "../../values/template.ts";
+import type { Work } from "../../values/work.ts";
 import { type Fault, fault, type ModelReply, type ToolCall } from "../effects.ts";
 import { reportedError } from "./errors.ts";
 import type { Message } from "./messages.ts";
@@ -30,11 +32,11 @@ export function decode(body: Json): ModelReply | Fault {
   return assembly.reply();
 }
 
-export function decodeStream(events: string[]): ModelReply | Fault {
+export function* decodeStream(events: string[]): Work<ModelReply | Fault> {
   const assembly = new Assembly();
   for (const event of events) {
     if (event === "[DONE]") return assembly.reply();
-    const chunk = parse(event);
+    const chunk = yield* parsing(event);
     const error = reportedError(chunk);
     if (error) return error;
     assembly.addChunk(chunk, "delta");

@@ -1,7 +1,9 @@
 /** The providers by name. Each puts a dialogue in its own format and reads a reply back. */
 
 import type { Model } from "../../spec/index.ts";
-import { type Json, JsonError, type JsonObject, parse } from "../../values/json.ts";
+import { type Json, JsonError, type JsonObject } from "../../values/json.ts";
+import { parsing } from "../../values/large-json.ts";
+import { finish, type Work } from "../../values/work.ts";
 import { type Fault, fault, type ModelReply } from "../effects.ts";
 import * as anthropic from "./anthropic.ts";
 import * as chat from "./chat.ts";
@@ -12,7 +14,7 @@ import * as responses from "./responses.ts";
 interface Provider {
   encode(system: string, messages: Message[]): JsonObject;
   decode(body: Json): ModelReply | Fault;
-  decodeStream(events: string[]): ModelReply | Fault;
+  decodeStream(events: string[]): Work<ModelReply | Fault>;
 }
 
 type Name = Model["provider"];
@@ -29,10 +31,15 @@ export function encodeDialogue(provider: Name, system: string, messages: Message
   return PROVIDERS[provider].encode(system, messages);
 }
 
-export function decodeReply(provider: Name, mediaType: string, text: string): ModelReply | Fault {
+export function* decodeReply(
+  provider: Name,
+  mediaType: string,
+  text: string,
+): Work<ModelReply | Fault> {
   try {
-    if (mediaType === "text/event-stream") return PROVIDERS[provider].decodeStream(eventData(text));
-    return PROVIDERS[provider].decode(parse(text));
+    if (mediaType === "text/event-stream")
+      return yield* PROVIDERS[provider].decodeStream(eventData(text));
+    return PROVIDERS[provider].decode(yield* parsing(text));
   } catch (error) {
     if (error instanceof JsonError) return fault("malformed_reply");
     throw error;
@@ -44,7 +51,7 @@ export function isLastEvent(provider: Name, data: string): boolean {
   if (!MAY_BE_LAST.test(data)) return false;
   let reply: ModelReply | Fault;
   try {
-    reply = PROVIDERS[provider].decodeStream([data]);
+    reply = finish(PROVIDERS[provider].decodeStream([data]));
   } catch (error) {
     if (error instanceof JsonError) return false;
     throw error;

@@ -1,7 +1,9 @@
 /** The `openai` provider: the Responses API, with the whole dialogue in every request. */
 
 import { countAt, listAt, otherMembers, textAt, valueAt } from "../../values/fields.ts";
-import { type Json, type JsonObject, member, parse } from "../../values/json.ts";
+import { type Json, type JsonObject, member } from "../../values/json.ts";
+import { parsing } from "../../values/large-json.ts";
+import type { Work } from "../../values/work.ts";
 import { type Fault, fault, type ModelReply, type ToolCall } from "../effects.ts";
 import { reportedError } from "./errors.ts";
 import { arrange, type Finish, Layout } from "./layout.ts";
@@ -30,11 +32,11 @@ export function decode(body: Json): ModelReply | Fault {
 }
 
 /** Deltas are passed over, as each item comes again whole when it is done. */
-export function decodeStream(events: string[]): ModelReply | Fault {
+export function* decodeStream(events: string[]): Work<ModelReply | Fault> {
   const done = new Map<number, Json>();
   for (const data of events) {
     if (data === "[DONE]") break;
-    const event = parse(data);
+    const event = yield* parsing(data);
     const kind = textAt(event, "type");
     const error = reportedError(event);
     if (error) return error;

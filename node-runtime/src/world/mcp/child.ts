@@ -6,14 +6,23 @@ import type { Socket } from "node:net";
 import type { Readable } from "node:stream";
 import { log } from "../../debug.ts";
 import type { JsonObject } from "../../values/json.ts";
+import { finish, type Work } from "../../values/work.ts";
 import { Failure } from "../failure.ts";
 import { checkParts } from "../http/body.ts";
 import type { Write } from "../http/message.ts";
 import { within } from "../http/waiting.ts";
+import { inTurns } from "../pacing.ts";
 import type { Secrets } from "../secrets.ts";
 import type { Launch } from "./launch.ts";
 import { type Group, start } from "./process.ts";
-import { type Channel, type Headers, readMessage, resultOf, writeMessage } from "./protocol.ts";
+import {
+  type Channel,
+  type Headers,
+  LONG_MESSAGE,
+  readMessage,
+  resultOf,
+  writeMessage,
+} from "./protocol.ts";
 
 const GRACE_SECONDS = 0.4;
 const LINE_BREAK = Buffer.from("\n");
@@ -31,6 +40,7 @@ export class Child implements Channel {
   readonly #waiting = new Map<unknown, (response: JsonObject | Failure) => void>();
   #lastId = 0;
   #running: [ChildProcessWithoutNullStreams, Group] | undefined;
+  #reading = Promise.resolve();
   #gone = false;
 
   constructor(launch: Launch, secrets: Secrets, limit: number) {
@@ -92,7 +102,7 @@ export class Child implements Channel {
     });
     readLines(child.stdout, bytes, (line) => this.#receive(line), overflow);
     readLines(child.stderr, bytes, (line) => this.#relay(line));
-    child.stdout.on("close", () => this.#fail("mcp_exited"));
+    child.stdout.on("close", () => this.#reading.then(() => this.#fail("mcp_exited")));
     // What the child leaves behind would hold its output open, and hide that it is gone.
     child.on("exit", (code, signal) => {
       group.kill();
@@ -119,11 +129,24 @@ export class Child implements Channel {
       this.#fail(fault, detail);
       return;
     }
-    const message = readMessage(line);
+    if (line.length <= LONG_MESSAGE || this.ended || this.#running === undefined) {
+      finish(this.#dispatch(line, this.ended));
+      return;
+    }
+    // While the output is paused, nothing piles up.
+    const output = this.#running[0].stdout.pause();
+    this.#reading = this.#reading.then(async () => {
+      await inTurns(this.#dispatch(line, false));
+      output.resume();
+    });
+  }
+
+  *#dispatch(line: string, isCut: boolean): Work<void> {
+    const message = yield* readMessage(line);
     if (message === null) {
       // Banners and logs are skipped, but an answer that cannot be read will not come again.
       // One that the child's end has cut short is reported as that end.
-      if (!this.ended && line.startsWith("{") && line.includes('"jsonrpc"')) {
+      if (!isCut && line.startsWith("{") && line.includes('"jsonrpc"')) {
         log(`the MCP server wrote a line that is no message: ${line}`);
         this.#fail("mcp_protocol");
       }

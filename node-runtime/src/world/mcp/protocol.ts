@@ -9,17 +9,22 @@ import {
   type Json,
   JsonError,
   type JsonObject,
-  parse,
   stringifyBigIntegers,
 } from "../../values/json.ts";
+import { copying, parsing } from "../../values/large-json.ts";
+import type { Work } from "../../values/work.ts";
 import { VERSION } from "../../version.ts";
 import { Failure } from "../failure.ts";
 import type { Write } from "../http/message.ts";
+import { inTurns } from "../pacing.ts";
 import type { Secrets } from "../secrets.ts";
 
 /** `legacy` MCP opens a session with `initialize`. `modern` MCP, from 2026-07-28, has none. */
 export type Era = "legacy" | "modern";
 export type Headers = Readonly<Record<string, string>>;
+
+/** A message of more characters is read in turns. */
+export const LONG_MESSAGE = 65_536;
 
 export const MODERN = "2026-07-28";
 export const MODERN_META: JsonObject = {
@@ -50,9 +55,9 @@ export function writeMessage(members: JsonObject): Buffer {
   return Buffer.from(canonical({ jsonrpc: "2.0", ...members }));
 }
 
-export function readMessage(text: string): JsonObject | null {
+export function* readMessage(text: string): Work<JsonObject | null> {
   try {
-    const message = parse(text);
+    const message = yield* parsing(text);
     return isObject(message) && message.jsonrpc === "2.0" ? message : null;
   } catch (error) {
     if (error instanceof JsonError) return null;
@@ -78,7 +83,10 @@ export async function replyOf(
   const content = result.content ?? [];
   if (!Array.isArray(content)) throw new Failure("mcp_protocol");
   const texts = content.map(textOf);
-  const structured = stringifyBigIntegers(result.structuredContent ?? null);
+  const structured = await inTurns(
+    copying(result.structuredContent ?? null, stringifyBigIntegers),
+    signal,
+  );
   return {
     text: await secrets.scrubInTurns(texts.filter((text) => text !== null).join("\n"), signal),
     structured: await secrets.scrubJsonInTurns(structured, signal),

@@ -5,6 +5,8 @@ import { fault } from "../../protocol/effects.ts";
 import { eventData } from "../../protocol/providers/event-stream.ts";
 import type { Delivery } from "../../spec/index.ts";
 import type { JsonObject } from "../../values/json.ts";
+import { length } from "../../values/text.ts";
+import { collecting, finish, type Work } from "../../values/work.ts";
 import { requestedWait } from "../clock.ts";
 import { Failure } from "../failure.ts";
 import { checkParts, mediaType } from "../http/body.ts";
@@ -12,9 +14,11 @@ import type { HttpClient } from "../http/client.ts";
 import { deliver, type Exchange } from "../http/exchange.ts";
 import type { Message, Response, Write } from "../http/message.ts";
 import { within } from "../http/waiting.ts";
+import { inTurns } from "../pacing.ts";
 import {
   type Channel,
   type Headers,
+  LONG_MESSAGE,
   MODERN,
   readMessage,
   resultOf,
@@ -75,7 +79,7 @@ export class Remote implements Channel {
     if (method === "initialize" && session !== undefined) {
       this.#session = { "mcp-session-id": session };
     }
-    return resultOf(answer(response, id, this.#limit));
+    return resultOf(await inTurns(answer(response, id, this.#limit), signal));
   }
 
   async notify(
@@ -146,11 +150,11 @@ export class Remote implements Channel {
   }
 }
 
-function answer(response: Response, id: number, limit: number): JsonObject {
+function* answer(response: Response, id: number, limit: number): Work<JsonObject> {
   const text = new TextDecoder().decode(response.body);
   checkParts(text, limit);
   const isStream = mediaType(response.headers.get("content-type") ?? "") === "text/event-stream";
-  const messages = (isStream ? eventData(text) : [text]).map(readMessage);
+  const messages = yield* collecting(isStream ? eventData(text) : [text], readMessage);
   for (const message of messages) {
     if (message && answers(message, id)) return message;
   }
@@ -159,7 +163,8 @@ function answer(response: Response, id: number, limit: number): JsonObject {
 }
 
 function isAnswer(id: number, data: string): boolean {
-  const message = readMessage(data);
+  if (length(data) > LONG_MESSAGE && !data.includes('"method"')) return true;
+  const message = finish(readMessage(data));
   return message !== null && answers(message, id);
 }
 

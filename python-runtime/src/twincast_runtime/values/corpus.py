@@ -6,11 +6,13 @@ from ..spec import Corpus
 from .json import Json
 from .numbers import ascending, total
 from .tokens import Tokenizer, stem
+from .work import Work
 
 
-def search_corpus(corpus: Corpus, query: str, top_k: int) -> list[Json]:
+def search_corpus(corpus: Corpus, query: str, top_k: int) -> Work[list[Json]]:
     """The best passages. Of two that score alike, the earlier one comes first."""
-    scored = [(passage, total(weights)) for passage, weights in _weights_of(corpus, query).items()]
+    found = yield from _weights_of(corpus, query)
+    scored = [(passage, total(weights)) for passage, weights in found.items()]
     in_order = ascending(scored, lambda each: each[0])
     hits: list[Json] = []
     for passage, score in ascending(in_order, lambda each: -each[1])[:top_k]:
@@ -19,11 +21,16 @@ def search_corpus(corpus: Corpus, query: str, top_k: int) -> list[Json]:
     return hits
 
 
-def _weights_of(corpus: Corpus, query: str) -> dict[int, list[int]]:
+def _weights_of(corpus: Corpus, query: str) -> Work[dict[int, list[int]]]:
     """By passage, the weight of each of the query's terms that it has."""
     tokens = set(Tokenizer(corpus["alphabet"]).tokens(query))
+    terms = set()
+    for token in tokens:
+        terms.add(stem(token, corpus["endings"]))
+        yield
     weights: dict[int, list[int]] = {}
-    for term in {stem(token, corpus["endings"]) for token in tokens}:
+    for term in terms:
+        yield
         numbers = corpus["postings"].get(term, "").split()
         passage = 0
         for at in range(0, len(numbers), 2):

@@ -24,6 +24,13 @@ _EXPONENT_FROM = 1e21
 _ALL_BUT_BRACKETS = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|[^"\[\]{}]++', re.DOTALL)
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]|[\ud800-\udfff]")
 
+_NATIVE = json.JSONEncoder(
+    ensure_ascii=False, check_circular=False, allow_nan=False, sort_keys=True, separators=(",", ":")
+)
+_UNLIKE_NUMBERS = (re.compile(r"\.0[,\]}]"), re.compile(r"e(?:-0|\+[12])[0-9][,\]}]"))
+_HIGH_UNIT = re.compile(r"[\ue000-\uffff]")
+_BEYOND_UNITS = re.compile(r"[\ud800-\udfff\U00010000-\U0010ffff]")
+
 
 class JsonError(ValueError):
     """A text or value is not JSON that both engines can hold. Both give the same message."""
@@ -48,6 +55,8 @@ def adopt(value: object) -> Json:
 
 def canonical(value: Json) -> str:
     """Write RFC 8785, except that integers keep all their digits."""
+    if isinstance(value, list | dict) and (text := _write_natively(value)):
+        return text
     pieces: list[str] = []
     _write(value, pieces.append)
     return well_formed("".join(pieces))
@@ -168,6 +177,20 @@ def _adopt_at(value: object, depth: int, max_depth: int) -> Json:
             raise JsonError(f"the key {key!r} is not a string")
         members[well_formed(str.__str__(key))] = _adopt_at(item, depth + 1, max_depth)
     return members
+
+
+def _write_natively(value: Json) -> str | None:
+    """What Python's own writer gives, ten times sooner. None unless that is the canonical form."""
+    try:
+        text = _NATIVE.encode(value)
+    except (TypeError, ValueError):
+        return None
+    if any(number.search(text) for number in _UNLIKE_NUMBERS):
+        return None
+    # Only between these two ranges does the order of code points differ from that of UTF-16.
+    if not text.isascii() and _HIGH_UNIT.search(text) and _BEYOND_UNITS.search(text):
+        return None
+    return well_formed(text)
 
 
 def _write(value: Json, emit: Callable[[str], None]) -> None:

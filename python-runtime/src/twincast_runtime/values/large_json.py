@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from .json import MAX_DEPTH, Json, JsonError, canonical, parse, sorted_keys
 from .work import Work
@@ -45,19 +45,19 @@ def writing(value: Json) -> Work[str]:
     return "[" + ",".join(pieces) + "]"
 
 
-def copying(value: Json) -> Work[Json]:
-    """A copy that shares no list or object with the value."""
+def copying(value: Json, convert: Callable[[Json], Json] = copy.deepcopy) -> Work[Json]:
+    """A copy that shares no list or object with the value. `convert` copies each small piece."""
     yield
     if _is_small(value):
-        return copy.deepcopy(value)
+        return convert(value)
     if isinstance(value, Mapping):
         members = {}
         for key, member in value.items():
-            members[key] = yield from copying(member)
+            members[key] = yield from copying(member, convert)
         return members
     items = []
     for item in value if isinstance(value, list | tuple) else ():
-        items.append((yield from copying(item)))
+        items.append((yield from copying(item, convert)))
     return items
 
 

@@ -31,6 +31,7 @@ from .http.body import check_parts, media_type
 from .http.charsets import charset, decode
 from .http.exchange import Exchange, deliver
 from .http.message import Response, Write, compose
+from .pacing import in_turns
 from .secrets import Secrets
 
 _SentEffect: TypeAlias = ModelEffect | HttpEffect | McpEffect
@@ -163,7 +164,9 @@ class LiveWorld:
         if status >= 400:
             return fault("status", status=status, body=await self._secrets.scrub_in_turns(text))
         # Decoding comes first: a stream may split a secret, and opaque blocks must stay whole.
-        decoded = decode_reply(effect.model["provider"], media_type(content_type), text)
+        decoded = await in_turns(
+            decode_reply(effect.model["provider"], media_type(content_type), text)
+        )
         if "fault" in decoded:
             _log_unusable(media_type(scrub(content_type)), text)
             detail = {

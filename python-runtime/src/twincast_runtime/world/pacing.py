@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 
 from ..protocol.effects import Deadline, Fault, fault
-from ..values.work import Work
+from ..values.work import Value, Work
 
 # In seconds: what a run may compute after an effect before it must queue, and then in each turn.
 _FIRST_TURN = 0.005
@@ -70,6 +70,20 @@ class Pacer:
         if deadline is not None and self._elapsed() > deadline.at + _GRACE:
             return fault("deadline", seconds=deadline.seconds, depth=deadline.depth)
         return None
+
+
+async def in_turns(work: Work[Value]) -> Value:
+    """Does work that is part of an effect. Cancelling the effect drops it."""
+    until = time.perf_counter() + _FIRST_TURN
+    while True:
+        try:
+            next(work)
+        except StopIteration as finished:
+            value: Value = finished.value
+            return value
+        if time.perf_counter() >= until:
+            await _wait_for_turn()
+            until = time.perf_counter() + _TURN
 
 
 async def _wait_for_turn() -> None:

@@ -9,6 +9,7 @@ from twincast_runtime.spec import Agent, Criterion, ReportFlow, Tool
 from twincast_runtime.values.corpus import search_corpus
 from twincast_runtime.values.json import Json, canonical
 from twincast_runtime.values.template import as_text, follow
+from twincast_runtime.values.work import finish
 
 from . import replies
 from .constraints import ScopeConstraints
@@ -167,7 +168,7 @@ class _AgentDraft:
 
     def _note_source(self, tool: Tool, arguments: Json) -> None:
         if corpus := self._drafter.corpus(tool):
-            for hit in search_corpus(corpus, as_text(follow(arguments, ["query"])), 1):
+            for hit in finish(search_corpus(corpus, as_text(follow(arguments, ["query"])), 1)):
                 self._sources[tool["name"]] = as_text(follow(hit, ["source"]))
 
     def _answer(self, failing: list[str]) -> None:

@@ -8,22 +8,25 @@ from ...values.corpus import search_corpus
 from ...values.fields import text_at, value_at
 from ...values.json import Json
 from ...values.template import Scope, as_text
+from ..compute import compute
+from ..endings import Stop
 from ..frame import Frame
 from .http import call_http
-from .outcome import Outcome, failure
+from .outcome import Outcome, failure, stopped
 
 
 async def call_rag(frame: Frame, step: str, call: RagCall, scope: Scope) -> Outcome:
     if call["kind"] == "index":
-        return _search_index(frame, call, text_at(scope, "$", "query"))
+        return await _search_index(frame, call, text_at(scope, "$", "query"))
     return await _search_service(frame, step, call, scope)
 
 
-def _search_index(frame: Frame, call: IndexSearch, query: str) -> Outcome:
+async def _search_index(frame: Frame, call: IndexSearch, query: str) -> Outcome:
     corpus = frame.run.snapshot.corpus(call["corpus"])
     if corpus is None:
         return failure(frame, fault("index_unreadable"))
-    return Outcome("ok", search_corpus(corpus, query, call["top_k"]))
+    hits = await compute(frame, search_corpus(corpus, query, call["top_k"]))
+    return stopped("error", hits) if isinstance(hits, Stop) else Outcome("ok", hits)
 
 
 async def _search_service(frame: Frame, step: str, call: ServiceSearch, scope: Scope) -> Outcome:

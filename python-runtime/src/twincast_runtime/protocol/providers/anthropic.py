@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from ...values.fields import count_at, list_at, members_at, other_members, text_at, value_at
 from ...values.json import Json, JsonError, canonical, parse
+from ...values.large_json import parsing
+from ...values.work import Work
 from ..effects import Fault, ModelReply, ToolCall, fault
 from .errors import reported_error
 from .layout import Finish, Layout, arrange
@@ -44,10 +46,10 @@ def decode(body: Json) -> ModelReply | Fault:
     return assembly.reply()
 
 
-def decode_stream(events: list[str]) -> ModelReply | Fault:
+def decode_stream(events: list[str]) -> Work[ModelReply | Fault]:
     assembly = _Assembly()
     for data in events:
-        event = parse(data)
+        event = yield from parsing(data)
         if error := reported_error(event):
             return error
         if text_at(event, "type") == "message_stop":

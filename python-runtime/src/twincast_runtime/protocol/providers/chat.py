@@ -5,8 +5,10 @@ from __future__ import annotations
 from typing import Literal
 
 from ...values.fields import count_at, list_at, text_at, value_at
-from ...values.json import Json, parse
+from ...values.json import Json
+from ...values.large_json import parsing
 from ...values.template import as_text
+from ...values.work import Work
 from ..effects import Fault, ModelReply, ToolCall, fault
 from .errors import reported_error
 from .messages import Message
@@ -34,12 +36,12 @@ def decode(body: Json) -> ModelReply | Fault:
     return assembly.reply()
 
 
-def decode_stream(events: list[str]) -> ModelReply | Fault:
+def decode_stream(events: list[str]) -> Work[ModelReply | Fault]:
     assembly = _Assembly()
     for event in events:
         if event == "[DONE]":
             return assembly.reply()
-        chunk = parse(event)
+        chunk = yield from parsing(event)
         if error := reported_error(chunk):
             return error
         assembly.add_chunk(chunk, "delta")

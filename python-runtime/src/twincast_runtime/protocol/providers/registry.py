@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from typing import Protocol
 
-from ...values.json import Json, JsonError, parse
+from ...values.json import Json, JsonError
+from ...values.large_json import parsing
+from ...values.work import Work, finish
 from ..effects import Fault, ModelReply, fault
 from . import anthropic, chat, responses
 from .event_stream import event_data
@@ -17,7 +19,7 @@ class Provider(Protocol):
 
     def decode(self, body: Json) -> ModelReply | Fault: ...
 
-    def decode_stream(self, events: list[str]) -> ModelReply | Fault: ...
+    def decode_stream(self, events: list[str]) -> Work[ModelReply | Fault]: ...
 
 
 _PROVIDERS: dict[str, Provider] = {
@@ -35,11 +37,11 @@ def encode_dialogue(provider: str, system: str, messages: list[Message]) -> dict
     return _PROVIDERS[provider].encode(system, messages)
 
 
-def decode_reply(provider: str, media_type: str, text: str) -> ModelReply | Fault:
+def decode_reply(provider: str, media_type: str, text: str) -> Work[ModelReply | Fault]:
     try:
         if media_type == "text/event-stream":
-            return _PROVIDERS[provider].decode_stream(event_data(text))
-        return _PROVIDERS[provider].decode(parse(text))
+            return (yield from _PROVIDERS[provider].decode_stream(event_data(text)))
+        return _PROVIDERS[provider].decode((yield from parsing(text)))
     except JsonError:
         return fault("malformed_reply")
 
@@ -49,7 +51,7 @@ def is_last_event(provider: str, data: str) -> bool:
     if not _MAY_BE_LAST.search(data):
         return False
     try:
-        reply = _PROVIDERS[provider].decode_stream([data])
+        reply = finish(_PROVIDERS[provider].decode_stream([data]))
     except JsonError:
         return False
     if "fault" in reply:

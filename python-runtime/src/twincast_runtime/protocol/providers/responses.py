@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from ...values.fields import count_at, list_at, other_members, text_at, value_at
-from ...values.json import Json, parse
+from ...values.json import Json
+from ...values.large_json import parsing
+from ...values.work import Work
 from ..effects import Fault, ModelReply, ToolCall, fault
 from .errors import reported_error
 from .layout import Finish, Layout, arrange
@@ -31,13 +33,13 @@ def decode(body: Json) -> ModelReply | Fault:
     return _read(body, list_at(body, "output"))
 
 
-def decode_stream(events: list[str]) -> ModelReply | Fault:
+def decode_stream(events: list[str]) -> Work[ModelReply | Fault]:
     """Deltas are passed over, as each item comes again whole when it is done."""
     done: dict[int, Json] = {}
     for data in events:
         if data == "[DONE]":
             break
-        event = parse(data)
+        event = yield from parsing(data)
         kind = text_at(event, "type")
         if error := reported_error(event):
             return error

@@ -12,13 +12,15 @@ from typing import cast
 
 from ...debug import log
 from ...values.json import Json
+from ...values.work import Work, finish
 from ..failure import Failure
 from ..http.body import check_parts
 from ..http.message import Write
+from ..pacing import in_turns
 from ..secrets import Secrets
 from .launch import Launch
 from .process import Group, start
-from .protocol import Members, read_message, result_of, write_message
+from .protocol import LONG_MESSAGE, Members, read_message, result_of, write_message
 
 _GRACE_SECONDS = 0.4
 
@@ -36,6 +38,7 @@ class Child(asyncio.SubprocessProtocol):
         self._output = _Lines(limit, self._receive, lambda: self._fail("too_large", bytes=limit))
         self._errors = _Lines(limit, self._relay, lambda: None)
         self._running: tuple[asyncio.SubprocessTransport, Group] | None = None
+        self._reading: asyncio.Task[None] | None = None
         self._gone = asyncio.Event()
         # The exit is reported from a thread, which knows nothing of the run's debug log.
         self._context = contextvars.copy_context()
@@ -119,11 +122,21 @@ class Child(asyncio.SubprocessProtocol):
         except Failure as failure:
             self._fail(failure.fault["fault"], **failure.fault["detail"])
             return
-        message = read_message(line)
+        if len(line) <= LONG_MESSAGE or self.ended or self._running is None:
+            finish(self._dispatch(line, self.ended))
+            return
+        # While the output is paused, nothing piles up and its end cannot overtake this line.
+        output = cast("asyncio.ReadTransport", self._running[0].get_pipe_transport(1))
+        output.pause_reading()
+        self._reading = asyncio.create_task(in_turns(self._dispatch(line, False)))
+        self._reading.add_done_callback(lambda _: output.resume_reading())
+
+    def _dispatch(self, line: str, is_cut: bool) -> Work[None]:
+        message = yield from read_message(line)
         if message is None:
             # Banners and logs are skipped, but an answer that cannot be read will not come again.
             # One that the child's end has cut short is reported as that end.
-            if not self.ended and line.startswith("{") and '"jsonrpc"' in line:
+            if not is_cut and line.startswith("{") and '"jsonrpc"' in line:
                 log(f"the MCP server wrote a line that is no message: {line}")
                 self._fail("mcp_protocol")
             return

@@ -7,15 +7,21 @@ from typing import Literal, Protocol, TypeAlias
 
 from ...protocol.effects import McpReply
 from ...spec import McpCall
-from ...values.json import Json, JsonError, canonical, equal, parse, stringify_big_integers
+from ...values.json import Json, JsonError, canonical, equal, stringify_big_integers
+from ...values.large_json import copying, parsing
+from ...values.work import Work
 from ...version import VERSION
 from ..failure import Failure
 from ..http.message import Write
+from ..pacing import in_turns
 from ..secrets import Secrets
 
 Era: TypeAlias = Literal["legacy", "modern"]
 """`legacy` MCP opens a session with `initialize`. `modern` MCP, from 2026-07-28, has none."""
 Members: TypeAlias = dict[str, Json]
+
+LONG_MESSAGE = 65_536
+"""A message of more characters is read in turns."""
 
 MODERN = "2026-07-28"
 MODERN_META: Members = {
@@ -44,9 +50,9 @@ def write_message(members: Members) -> bytes:
     return canonical({"jsonrpc": "2.0", **members}).encode()
 
 
-def read_message(text: str) -> Members | None:
+def read_message(text: str) -> Work[Members | None]:
     try:
-        message = parse(text)
+        message = yield from parsing(text)
     except JsonError:
         return None
     return message if isinstance(message, dict) and message.get("jsonrpc") == "2.0" else None
@@ -68,7 +74,7 @@ async def reply_of(result: Members, secrets: Secrets) -> McpReply:
     if not isinstance(content, list | None):
         raise Failure("mcp_protocol")
     texts = map(_text_of, content or [])
-    structured = stringify_big_integers(result.get("structuredContent"))
+    structured = await in_turns(copying(result.get("structuredContent"), stringify_big_integers))
     return {
         "text": await secrets.scrub_in_turns("\n".join(text for text in texts if text is not None)),
         "structured": await secrets.scrub_json_in_turns(structured),

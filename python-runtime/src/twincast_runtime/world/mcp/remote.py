@@ -15,13 +15,15 @@ from ...protocol.effects import Reply, fault
 from ...protocol.providers.event_stream import event_data
 from ...spec import Delivery
 from ...values.json import equal
+from ...values.work import Work, collecting, finish
 from ..clock import requested_wait
 from ..failure import Failure
 from ..http.body import check_parts, media_type
 from ..http.client import HttpClient
 from ..http.exchange import Exchange, deliver
 from ..http.message import Message, Response, Write
-from .protocol import MODERN, Members, read_message, result_of, write_message
+from ..pacing import in_turns
+from .protocol import LONG_MESSAGE, MODERN, Members, read_message, result_of, write_message
 
 _HEADERS = {"accept": "application/json, text/event-stream", "content-type": "application/json"}
 _BEST_EFFORT_SECONDS = 0.5
@@ -62,7 +64,7 @@ class Remote:
             raise
         if method == "initialize" and "mcp-session-id" in response.headers:
             self._session = {"mcp-session-id": response.headers["mcp-session-id"]}
-        return result_of(_answer(response, number, self._limit))
+        return result_of(await in_turns(_answer(response, number, self._limit)))
 
     async def notify(self, method: str, params: Members, headers: Mapping[str, str]) -> None:
         await self._send("POST", headers, write_message({"method": method, "params": params}))
@@ -124,11 +126,11 @@ class Remote:
         raise Failure("status", status=status, body=body)
 
 
-def _answer(response: Response, number: int, limit: int) -> Members:
+def _answer(response: Response, number: int, limit: int) -> Work[Members]:
     text = response.body.decode("utf-8-sig", errors="replace")
     check_parts(text, limit)
     is_stream = media_type(response.headers.get("content-type", "")) == "text/event-stream"
-    messages = [read_message(data) for data in (event_data(text) if is_stream else [text])]
+    messages = yield from collecting(map(read_message, event_data(text) if is_stream else [text]))
     for message in messages:
         if message is not None and _answers(message, number):
             return message
@@ -137,7 +139,9 @@ def _answer(response: Response, number: int, limit: int) -> Members:
 
 
 def _is_answer(number: int, data: str) -> bool:
-    message = read_message(data)
+    if len(data) > LONG_MESSAGE and '"method"' not in data:
+        return True
+    message = finish(read_message(data))
     return message is not None and _answers(message, number)
 
 
