@@ -18,6 +18,7 @@ BENCHMARKS = [
     "concurrency",
     "long_service",
     "run_growth",
+    "time_limits",
     "build_time",
     "growth",
     "verify_scaling",
