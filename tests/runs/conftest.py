@@ -56,7 +56,7 @@ class Pair:
         self.apis = {engine: stack.enter_context(self.start(engine)) for engine in ENGINES}
 
     @contextmanager
-    def start(self, engine):
+    def start(self, engine, **variables):
         installed = self.packages.installed
         names = installed.package
         command = {
@@ -64,7 +64,7 @@ class Pair:
             "node": [installed.node, HERE / "driver.mjs", installed.npm_prefix, names["npm"]],
         }[engine]
         pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
-        environment = installed.environment(self._variables)
+        environment = installed.environment(self._variables | variables)
         with subprocess.Popen(command, env=environment, cwd=installed.workdir, **pipes) as process:
             try:
                 yield Api(process)

@@ -5,6 +5,8 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
 
+const BLOCK_SECONDS = 0.3;
+
 const installed = createRequire(join(process.argv[2], "driver.js"))(process.argv[3]);
 const pipeline = installed.buildPipeline();
 
@@ -32,6 +34,10 @@ async function perform(
     if (answer === "cancel") {
       cancel.abort();
       await new Promise(() => {});
+    }
+    if (answer === "block") {
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, BLOCK_SECONDS * 1000);
+      return true;
     }
     return typeof answer === "number" ? setTimeout(answer * 1000, true) : answer;
   }

@@ -10,7 +10,10 @@ import json
 import os
 import signal
 import sys
+import time
 import traceback
+
+BLOCK_SECONDS = 0.3
 
 package = importlib.import_module(sys.argv[1])
 pipeline = package.build_pipeline()
@@ -40,6 +43,9 @@ async def perform(cancel, call, argument, answers=None, die_at=None, cancel_at=N
         if answer == "cancel":
             cancel.set()
             await asyncio.Future()
+        if answer == "block":
+            time.sleep(BLOCK_SECONDS)
+            return True
         if isinstance(answer, float):
             return await asyncio.sleep(answer, True)
         return answer

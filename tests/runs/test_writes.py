@@ -1,6 +1,10 @@
 """Writes whose outcome is not known, and writes that never left."""
 
+import json
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
 import pytest
+from support.loopback import in_background
 
 NOTE = {"call": {"send_note": {"to": "Kim", "text": "Hello"}}}
 PAYOUT = {"call": {"payouts": {"input": [{"to": "Kim", "amount": 1}]}}}
@@ -101,3 +105,34 @@ def test_a_run_cancelled_during_its_write_says_so_and_does_not_send_it_again(
     assert "refund may have happened" in stopped["error"]["message"]
     assert (resumed["stop_reason"], statuses(resumed)) == ("outcome_unknown", ["ok", "unknown"])
     assert len(keys(playback, "refund")) == 1
+
+
+class ImpatientShop(BaseHTTPRequestHandler):
+    """A model and a shop in one, which closes a connection that is idle for a moment."""
+
+    protocol_version = "HTTP/1.1"
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        self.server.paths.append(self.path)
+        arguments = json.dumps({"to": "everyone", "text": "Hello"})
+        call = {"id": "1", "function": {"name": "send_note", "arguments": arguments}}
+        is_first = len(body.get("messages", [])) == 2
+        message = {"tool_calls": [call]} if is_first else {"content": "Done."}
+        reply = json.dumps({"choices": [{"message": message}]}).encode()
+        self.wfile.write(b"HTTP/1.1 200 OK\r\ncontent-length: %d\r\n\r\n%b" % (len(reply), reply))
+        self.connection.settimeout(0.1)
+
+    def log_message(self, *_):
+        """Stays quiet."""
+
+
+def test_a_write_is_sent_once_after_an_approver_has_blocked_past_the_idle_time(shared_desk, engine):
+    with in_background(ThreadingHTTPServer(("127.0.0.1", 0), ImpatientShop)) as shop:
+        shop.paths, place = [], f"127.0.0.1:{shop.server_port}"
+        variables = dict.fromkeys(["LLM_URL", "SHOP_URL"], f"http://{place}")
+        settings = {"TWINCAST_ALLOW_LOCAL": place, "TWINCAST_REROUTE": ""}
+        with shared_desk.start(engine, **settings, **variables) as api:
+            result = api.run("Go.", answers=["block"])
+    assert (result["stop_reason"], statuses(result)) == ("completed", ["ok"])
+    assert shop.paths == ["/chat/completions", "/notes", "/chat/completions"]
