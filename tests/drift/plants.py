@@ -44,7 +44,7 @@ PLANTS = [
     Plant("marks-not-encoded", "values/text.ts", "/[!'()*]/g", "/[!'()]/g", VECTORS),
     Plant("one-call-too-many", "core/tools/admission.py", '>= guard["limit"]', '> guard["limit"]'),
     Plant("tokens-by-character", "core/tokens.py", "len(text.encode())", "len(text)"),
-    Plant("tool-budget-early", "core/budget.py", "tool_calls > limit", "tool_calls >= limit"),
+    Plant("tool-budget-early", "core/budget.py", "tool_calls > limit:", "tool_calls >= limit:"),
     Plant("weights-ignored", "flows/agent/judge.py", 'criterion["weight"] * score', "score"),
     Plant(
         "output-not-redacted",
