@@ -1,13 +1,29 @@
 """What one caller can hold, and that the others are served meanwhile."""
 
+import asyncio
+import json
 import socket
 from contextlib import ExitStack, contextmanager
 from urllib.parse import urlsplit
 
 import pytest
 from support.gateway import Session, eventually
+from support.remote import ERAS, Endpoint, over_http
+
+from twincast.snapshot import load_snapshot
 
 LARGE = {"input": "x" * 300_000}
+LOOP = """
+twincast: 1
+name: loop
+version: 1.0.0
+tools:
+  same: {description: Does nothing., workflow: same.yaml}
+graph:
+  nodes:
+    again: {tool: same, with: {input: x}, repeat: {until: {at: last, const: y}, max: 1000}}
+  output: done
+"""
 
 
 @pytest.fixture
@@ -71,3 +87,60 @@ def test_a_caller_can_keep_only_so_many_requests_open(greedy, alice):
         assert (refused.status_code, "10 requests and streams" in refused.text) == (429, True)
         assert alice.post({}).status_code == 200
     eventually(lambda: greedy.post({}).status_code == 200)
+
+
+def test_a_run_whose_replies_fill_its_callers_memory_is_stopped(greedy, alice):
+    error = greedy.call(input="fill:600000")["error"]
+    assert (error["code"], "`limits.memory_mib`" in error["message"]) == ("too_much_memory", True)
+    assert greedy.call(input="Hi")["stop_reason"] == "completed"
+    assert alice.call(input="fill:600000")["stop_reason"] == "completed"
+
+
+def test_an_answer_waits_until_its_caller_has_room_for_it(gateway, greedy, alice, bank):
+    run_id = greedy.start_and_hang_up(input="hold:room fill:50000")
+    alice.call(input="By this run's end the gateway has seen the connection close.")
+    bank.release("room")
+    eventually(lambda: run_id in [line["run_id"] for line in gateway.log("run_finished")])
+    with stalled_upload(greedy, 900_000):
+        error = greedy.call(run_id=run_id)["error"]
+        assert (error["code"], run_id in error["message"]) == ("too_much_memory", True)
+    assert eventually(lambda: greedy.call(run_id=run_id).get("final_output")).endswith("가")
+
+
+@pytest.mark.parametrize("era", ERAS)
+@pytest.mark.parametrize("with_progress", [False, True])
+def test_a_large_input_and_its_answer_arrive_whole(alice, era, with_progress):
+    text = 'A "large" 입력\\ }\u2028' * 10_000
+
+    async def ignore(*progress):
+        pass
+
+    async def call():
+        async with over_http(Endpoint(alice.url, alice.token), era) as client:
+            progressed = ignore if with_progress else None
+            return await client.call_tool("run_workflow", {"input": text}, None, progressed)
+
+    result = asyncio.run(call())
+    assert result.content[0].text == f"v1.0.0 turn 1: {text}"
+    assert result.structured_content["final_output"] == result.content[0].text
+
+
+def test_a_large_request_is_checked_like_a_small_one(alice):
+    assert "big integer" in alice.call(input=[2**60] * 1000)["error"]["message"]
+    assert alice.call(input="x" * 2**20 + "x")["error"]["code"] == "input_too_large"
+    refused = alice.post({"input": "Hi", "session": "x" * 70_000})
+    assert (refused.status_code, "Apart from its input" in refused.text) == (413, True)
+
+
+def test_only_the_first_events_of_a_long_loop_are_kept(site, gateway, tmp_path):
+    same = "{twincast: 1, name: same, version: 1.0.0, graph: {nodes: {it: {value: x}}, output: x}}"
+    (tmp_path / "same.yaml").write_text(same)
+    (tmp_path / "workflow.yaml").write_text(LOOP)
+    site.deploy(load_snapshot(tmp_path))
+    token = site.token("alice", "loop")
+    headers, api = {"authorization": f"Bearer {token}"}, f"{gateway.url}/console/api/runs"
+    run = gateway.http.post(api, headers=headers, json={"workflow": "loop", "input": "x"}).json()
+    lines = gateway.http.get(f"{api}/{run['run_id']}", headers=headers).text.splitlines()
+    last_event, ending = map(json.loads, lines[-2:])
+    assert (len(lines), last_event) == (2002, {"event": {"type": "omitted"}})
+    assert len(ending["run"]["tools_used"]) == 1000

@@ -1,20 +1,27 @@
 """The layer under every surface, and the races and clocks that no client can arrange."""
 
 import asyncio
+import os
+import signal
+import sys
 import time
 from contextlib import closing
 
 import pytest
+from sqlalchemy.exc import OperationalError
 from support.bank import write_bank
 from support.gateway import Site, eventually
 
 from twincast_gateway.access.caller import Caller
 from twincast_gateway.processes import ProcessParts, open_service
 from twincast_gateway.refusal import Refusal
+from twincast_gateway.runners import process
+from twincast_gateway.runners.process import RunnerError
 from twincast_gateway.runs import upkeep
+from twincast_gateway.runs.attempt import Attempt
 from twincast_gateway.runs.service import RunService
 from twincast_gateway.settings import Settings, SettingsFile
-from twincast_gateway.store import transitions
+from twincast_gateway.store import content, journals, transitions
 from twincast_gateway.store.database import Database
 
 ALICE, BOB = Caller("alice", ["bank"]), Caller("bob", ["bank"])
@@ -37,14 +44,19 @@ def with_service(bank, tmp_path):
     async def perform(test, dispatching):
         settings = SettingsFile(site.config)
         with closing(Database(site.db)) as database:
-            parts = ProcessParts(database, settings, "elsewhere")
+            parts = ProcessParts(database, settings, "elsewhere", 1)
             async with (
-                open_service(database, settings, "here", None) as (service, _),
+                open_service(ProcessParts(database, settings, "here", 1), None) as (service, _),
                 parts.running(has_peers=True),
             ):
                 if not dispatching:
                     service = RunService(
-                        database, settings, parts.catalog, parts.feeds, LosingDispatcher()
+                        database,
+                        settings,
+                        parts.catalog,
+                        parts.feeds,
+                        parts.runners,
+                        LosingDispatcher(),
                     )
                 await test(service, await service.workflow(ALICE, "bank"), parts)
 
@@ -52,7 +64,8 @@ def with_service(bank, tmp_path):
 
 
 async def result_of(service, run):
-    return await service.collect(await service.find(ALICE, run.id))
+    outcome = (await service.find(ALICE, run.id)).outcome
+    return outcome and outcome.result()
 
 
 def test_a_caller_follows_approves_and_lists_their_runs(with_service):
@@ -62,7 +75,7 @@ def test_a_caller_follows_approves_and_lists_their_runs(with_service):
         run = await service.wait(
             await service.start(ALICE, snapshot, "pay:100:desk"), 60, events.append
         )
-        assert (await service.collect(run))["pending"]["tool"] == "transfer"
+        assert run.outcome.result()["pending"]["tool"] == "transfer"
         run = await service.wait(
             await service.answer(run, run.leg, approved=True), 60, events.append
         )
@@ -83,7 +96,12 @@ def test_a_caller_follows_approves_and_lists_their_runs(with_service):
 def test_events_reach_a_follower_in_another_process_as_they_happen(with_service, bank):
     async def test(service, snapshot, elsewhere):
         alone = RunService(
-            elsewhere.database, elsewhere.settings, elsewhere.catalog, None, LosingDispatcher()
+            elsewhere.database,
+            elsewhere.settings,
+            elsewhere.catalog,
+            None,
+            None,
+            LosingDispatcher(),
         )
         run = await alone.start(ALICE, snapshot, "balance hold:watched")
         working = asyncio.create_task(elsewhere.executor.execute(run.id, run.leg, again=False))
@@ -96,7 +114,7 @@ def test_events_reach_a_follower_in_another_process_as_they_happen(with_service,
 
         run = await service.wait(run, 60, follow)
         await working
-        assert events == run.outcome["events"]
+        assert events == run.outcome.events()
 
     with_service(test, dispatching=True)
 
@@ -117,17 +135,6 @@ def test_an_attempt_that_was_given_up_for_dead_sends_no_write(with_service, bank
     with_service(test)
 
 
-def test_a_run_that_keeps_killing_its_process_is_given_up(with_service):
-    async def test(service, snapshot, parts):
-        run = await service.start(ALICE, snapshot, "Hi")
-        for _ in range(6):
-            await parts.database.call(transitions.claim, run.id, run.leg, True, None)
-        await parts.executor.execute(run.id, run.leg, again=True)
-        assert (await result_of(service, run))["error"]["code"] == "gave_up"
-
-    with_service(test)
-
-
 def test_what_has_waited_too_long_is_ended_or_erased(with_service, monkeypatch):
     async def test(service, snapshot, parts):
         async def carried_out(text):
@@ -142,16 +149,77 @@ def test_what_has_waited_too_long_is_ended_or_erased(with_service, monkeypatch):
 
         uncollected, paused = await carried_out("Hi"), await carried_out("pay:100:never")
         orphan = await service.start(ALICE, snapshot, "Hi")
-        await parts.database.call(transitions.claim, orphan.id, orphan.leg, False, "dead")
+        await parts.database.call(transitions.claim, orphan.id, orphan.leg, False, "dead", 1)
         await service.cancel(orphan)
 
         await after(0.5)
-        assert (await result_of(service, uncollected))["error"]["code"] == "answer_erased"
+        assert await result_of(service, uncollected) is None
         assert (await result_of(service, orphan))["stop_reason"] == "cancelled"
         assert (await result_of(service, paused))["stop_reason"] == "approval_required"
         await after(31, record_days=10)
         assert (await result_of(service, paused))["error"]["code"] == "approval_expired"
         assert [run.id for run in await service.recent(ALICE, 10)] == [paused.id]
         assert "turn 1" in (await result_of(service, await carried_out("Hi")))["final_output"]
+
+    with_service(test)
+
+
+def test_an_orderly_stop_and_a_lost_database_are_no_crashes(with_service, bank, monkeypatch):
+    async def test(service, snapshot, parts):
+        run = await service.start(ALICE, snapshot, "hold:orderly")
+        stopped = asyncio.create_task(parts.executor.execute(run.id, run.leg, again=False))
+        await asyncio.to_thread(eventually, lambda: bank.held["orderly"])
+        stopped.cancel()
+        await asyncio.wait([stopped])
+        bank.release("orderly")
+
+        def fail(*arguments):
+            raise OperationalError("INSERT", None, OSError("The server has gone."))
+
+        with monkeypatch.context() as outage:
+            outage.setattr(content, "append", fail)
+            with pytest.raises(Refusal, match="cannot reach its database"):
+                await parts.executor.execute(run.id, run.leg, again=True)
+        await parts.executor.execute(run.id, run.leg, again=True)
+        run = await service.find(ALICE, run.id)
+        assert (run.summary["stop_reason"], run.attempt, run.crashes) == ("completed", 3, 0)
+
+    with_service(test)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_a_runner_that_stays_silent_is_killed(with_service, monkeypatch):
+    async def test(service, snapshot, parts):
+        with parts.runners.of("alice") as runner:
+            os.kill(await runner.do(os.getpid), signal.SIGSTOP)
+            with monkeypatch.context() as hurried, pytest.raises(RunnerError):
+                hurried.setattr(process, "_SILENT_SECONDS", 0)
+                await runner.do(os.getpid)
+            assert await runner.do(len, "again") == 5
+
+    with_service(test)
+
+
+def test_a_write_that_was_taken_back_is_sent_once_by_the_next_attempt(with_service, bank):
+    async def test(service, snapshot, parts):
+        database, append = parts.database, Attempt.append
+
+        async def cancel_before_sending_and_die(attempt, line, durable):
+            stored = await append(attempt, line, durable)
+            if line.endswith('"intent"}'):
+                attempt.cancel()
+            elif line.endswith('"unsent"}'):
+                raise RunnerError
+            return stored
+
+        run = await service.start(ALICE, snapshot, "pay:1:taken-back")
+        with pytest.MonkeyPatch.context() as patch, pytest.raises(RunnerError):
+            patch.setattr(Attempt, "append", cancel_before_sending_and_die)
+            await parts.executor.execute(run.id, run.leg, again=False)
+        assert journals.writes_of_last_leg(await database.read(content.read_journal, run.id)) == []
+        assert "taken-back" not in bank.transfers
+        await parts.executor.execute(run.id, run.leg, again=True)
+        assert (await result_of(service, run))["tools_used"][0]["status"] == "ok"
+        assert bank.transfers.count("taken-back") == 1
 
     with_service(test)

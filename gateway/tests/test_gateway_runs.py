@@ -194,6 +194,7 @@ def test_runs_outlive_a_kill_and_a_stop_and_no_write_is_sent_twice(bank, tmp_pat
     with site.serving(env={"TWINCAST_GRACE_SECONDS": "0"}) as second:
         caller = second.caller(token, "bank")
         assert caller.finish(unknown["run_id"])["stop_reason"] == "outcome_unknown"
+        assert "transfer may have happened" in record_of(site, unknown["run_id"])["warning"]
         eventually(lambda: bank.held["killed"] == 2)
         with caller.stream({"run_id": resumed["run_id"]}, meta={"progressToken": 1}) as waiting:
             second.stop()

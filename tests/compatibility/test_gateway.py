@@ -5,8 +5,11 @@ from collections import Counter
 from contextlib import closing
 
 import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
 
 from compatibility.samples import NAME, SESSION, serving, without_additions
+from twincast_gateway.store.tables import schema
 
 
 def restored_site(samples, folder):
@@ -88,3 +91,10 @@ def test_the_metrics_keep_their_names(replica):
         "twincast_model_tokens_total",
         "twincast_refusals_total",
     }
+
+
+def test_the_migrated_tables_are_those_that_the_code_expects(samples, tmp_path):
+    def compare(connection):
+        return compare_metadata(MigrationContext.configure(connection), schema)
+
+    assert restored_site(samples, tmp_path).query(compare) == []

@@ -51,8 +51,8 @@ class Pair:
     def __init__(self, workflow, stack):
         self.packages = installed_packages(workflow)
         self._mock = stack.enter_context(MockServer(self.packages.frozen.spec))
-        self._variables = self._mock.variables(Scenario(input=""))
-        self.state = Path(self._variables["TWINCAST_STATE_DIR"])
+        self.variables = self._mock.variables(Scenario(input=""))
+        self.state = Path(self.variables["TWINCAST_STATE_DIR"])
         self.apis = {engine: stack.enter_context(self.start(engine)) for engine in ENGINES}
 
     @contextmanager
@@ -64,7 +64,7 @@ class Pair:
             "node": [installed.node, HERE / "driver.mjs", installed.npm_prefix, names["npm"]],
         }[engine]
         pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
-        environment = installed.environment(self._variables | variables)
+        environment = installed.environment(self.variables | variables)
         with subprocess.Popen(command, env=environment, cwd=installed.workdir, **pipes) as process:
             try:
                 yield Api(process)

@@ -146,6 +146,19 @@ def test_each_call_takes_an_answer_of_its_own_and_a_run_can_be_cancelled(page, b
     expect(state_of(run)).to_have_text("cancelled")
 
 
+def test_a_write_that_is_cancelled_under_way_is_shown_as_one_that_may_have_happened(page, bank):
+    run = ask(page, "pay:100:hold:midway")
+    run.get_by_role("button", name="Approve").click()
+    eventually(lambda: bank.held["midway"])
+    run.get_by_role("button", name="Cancel run").click()
+    expect(run.locator(".warning")).to_have_text(
+        "The call of transfer may have happened. Check the service."
+    )
+    expect(run.locator(".steps .state")).to_have_text(["may have happened"])
+    expect(run.locator(".failure")).to_have_text("cancelledThe run was cancelled.")
+    expect(page.locator("#runs .entry").first).to_contain_text("A write may have happened")
+
+
 def test_enter_ends_a_hangul_syllable_without_sending(page):
     keyboard = page.context.new_cdp_session(page)
     box = page.get_by_role("textbox", name="Message to")

@@ -5,6 +5,7 @@ The input tells the model what to do, as words that it takes in turn:
     balance        read the caller's balance
     pay:AMOUNT:REF transfer; from 100 on that needs approval
     guess:0:NAME   call a tool of that name
+    fill:COUNT     as the last word: add that many characters to the answer
     hold:NAME      say nothing until `bank.release(NAME)`. A REF that starts so is held too.
 
 Then it answers with the version, the number of turns that it was shown, the input and each result.
@@ -130,7 +131,7 @@ class _Handler(BaseHTTPRequestHandler):
     def _turn(self, messages):
         asked = [message["content"] for message in messages if message["role"] == "user"]
         results = [message["content"] for message in messages if message["role"] == "tool"]
-        calls = 0
+        calls, verb = 0, None
         for word in asked[-1].split():
             verb, _, rest = word.partition(":")
             if verb == "hold" and calls == len(results):
@@ -144,6 +145,8 @@ class _Handler(BaseHTTPRequestHandler):
                     "tool_calls": [{"id": f"c{calls}", "type": "function", "function": function}]
                 }
         words = [messages[0]["content"], f"turn {len(asked)}:", asked[-1], *results]
+        if verb == "fill":
+            words.append("가" * int(rest))
         return {"content": " ".join(words)}
 
     def _hold(self, name):

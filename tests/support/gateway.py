@@ -146,6 +146,11 @@ class Process:
         lines = [json.loads(line) for line in self.output().split("\n")[:-1]]
         return [line for line in lines if event in (None, line["event"])]
 
+    def runners(self):
+        """The process ids of the runners that have started and have not died."""
+        dead = {line["pid"] for line in self.log("runner_died")}
+        return [line["pid"] for line in self.log("runner_started") if line["pid"] not in dead]
+
     def reconfigured(self, settings):
         before = len(self.log("settings_reloaded"))
         self._site.configure(settings)

@@ -23,6 +23,8 @@ from twincast_runtime.values.url import Origin, host_and_port
 from . import logs
 from .access.authenticator import Authenticator
 from .access.holdings import Holdings
+from .runners.pool import Runners
+from .runners.process import CHECK_SECONDS
 from .runs import upkeep
 from .runs.catalog import Catalog
 from .runs.dispatch import Dispatcher, InProcessDispatcher
@@ -49,12 +51,19 @@ class TemporalQueue(NamedTuple):
 class ProcessParts:
     """What a replica and a worker both have: the executor, what it needs, and periodic tasks."""
 
-    def __init__(self, database: Database, settings: SettingsFile, replica: str | None) -> None:
+    def __init__(
+        self, database: Database, settings: SettingsFile, replica: str | None, runners: int
+    ) -> None:
+        self.replica = replica
         self.database = database
         self.settings = settings
         self.catalog = Catalog(database, settings)
         self.feeds = Feeds(database)
-        self.executor = Executor(database, settings, self.catalog, self.feeds, replica)
+        self.runners = Runners(runners)
+        self.holdings = Holdings(settings)
+        self.executor = Executor(
+            database, settings, self.catalog, self.feeds, self.runners, self.holdings, replica
+        )
         self._periodic: list[asyncio.Task[None]] = []
 
     def repeat(self, seconds: float, action: Callable[[], Awaitable[object]]) -> None:
@@ -63,6 +72,7 @@ class ProcessParts:
     @asynccontextmanager
     async def running(self, has_peers: bool) -> AsyncIterator[None]:
         self.repeat(1, self._refresh)
+        self.repeat(CHECK_SECONDS, self.runners.check)
         self.repeat(_RUNNING_SECONDS, self.executor.apply_cancellations)
         if has_peers:
             self.repeat(_RUNNING_SECONDS, self.executor.publish_events)
@@ -72,25 +82,25 @@ class ProcessParts:
             for action in self._periodic:
                 action.cancel()
             await asyncio.wait(self._periodic)
-            await self.catalog.close()
+            await self.runners.close()
 
     async def _refresh(self) -> None:
         self.settings.refresh()
-        await self.catalog.close_idle()
+        self.catalog.forget_idle()
 
 
 @asynccontextmanager
 async def open_service(
-    database: Database, settings: SettingsFile, replica: str, queue: TemporalQueue | None
+    parts: ProcessParts, queue: TemporalQueue | None
 ) -> AsyncIterator[tuple[RunService, Dispatcher]]:
     """Starts all of a replica but HTTP, and recovers the runs that it left unfinished."""
-    parts = ProcessParts(database, settings, replica)
+    database, settings = parts.database, parts.settings
     dispatcher: Dispatcher = InProcessDispatcher(parts.executor)
     if queue is not None:
         from .runs import temporal
 
         dispatcher = temporal.TemporalDispatcher(await temporal.connect(queue.address), queue.name)
-    if count := database.call_blocking(transitions.release_orphans, replica):
+    if count := database.call_blocking(transitions.release_orphans, str(parts.replica)):
         logs.note("runs_recovered", count=count)
     async with parts.running(has_peers=not database.is_sqlite):
         await upkeep.dispatch_overdue(database, dispatcher, 0)
@@ -99,7 +109,12 @@ async def open_service(
         parts.repeat(_OVERDUE_SECONDS, overdue)
         parts.repeat(_SWEEP_SECONDS, lambda: upkeep.sweep(database, settings.current))
         try:
-            yield RunService(database, settings, parts.catalog, parts.feeds, dispatcher), dispatcher
+            yield (
+                RunService(
+                    database, settings, parts.catalog, parts.feeds, parts.runners, dispatcher
+                ),
+                dispatcher,
+            )
         finally:
             await dispatcher.drain(0)
 
@@ -113,6 +128,7 @@ async def run_replica(
     wait: float,
     name: str | None,
     queue: TemporalQueue | None,
+    runners: int,
 ) -> None:
     from .web.app import build_app
     from .web.sessions import serving_sessions
@@ -125,8 +141,9 @@ async def run_replica(
     listener = http_server.listen(http_server.resolve(host), address[1])
     port = listener.getsockname()[1]
     name = name or ("local" if database.is_sqlite else f"{socket.gethostname()}:{port}")
+    parts = ProcessParts(database, settings, name, runners)
     async with (
-        open_service(database, settings, name, queue) as (service, dispatcher),
+        open_service(parts, queue) as (service, dispatcher),
         serving_sessions(build_server(service, wait), settings, not database.is_sqlite) as mcp,
     ):
 
@@ -137,13 +154,16 @@ async def run_replica(
 
         app = build_app(
             authenticator,
-            Holdings(settings),
+            parts.holdings,
             service,
             settings,
             mcp,
             audience,
-            partial(database.call, _ping),
+            partial(database.read, _ping),
         )
+        # With Temporal, a replica needs a runner only for a large request or answer.
+        if queue is None:
+            await parts.runners.start()
         url = f"http://{host_and_port(Origin('http', host, port))}"
         logs.note("serving", url=url, database=database.name, replica=name)
         _tune_garbage_collector()
@@ -159,14 +179,16 @@ async def run_worker(
     *,
     queue: TemporalQueue,
     jobs: int,
+    runners: int,
 ) -> None:
     from .runs import temporal
 
     grace = read_grace(os.environ)
-    parts = ProcessParts(database, settings, None)
+    parts = ProcessParts(database, settings, None, runners)
     client = await temporal.connect(queue.address)
     worker = temporal.build_worker(client, queue.name, parts.executor, jobs, grace)
     async with parts.running(has_peers=True), worker:
+        await parts.runners.start()
         logs.note("working", task_queue=queue.name, database=database.name)
         _tune_garbage_collector()
         await stop.wait()

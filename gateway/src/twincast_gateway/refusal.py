@@ -47,6 +47,20 @@ class Refusal(UsageError):
         self.status = _STATUSES[code]
         self.retry_after = retry_after
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A runner's refusal is pickled on its way to the gateway."""
+        return Refusal, (self.code, str(self), self.retry_after)
+
 
 def unavailable(what: str) -> Refusal:
     return Refusal("unavailable", f"The gateway cannot reach its {what}. Try again shortly.", 5)
+
+
+def not_configured(key: str, error: UsageError) -> Refusal:
+    # The engine words this for its API, where the caller's variables are an option.
+    cause = str(error).replace(" It belongs to one run, so pass it in `env`.", "")
+    return Refusal(
+        "not_configured",
+        f"The workflow cannot run until the operator completes `{key}` in the gateway's "
+        f"configuration. {cause}",
+    )

@@ -1,4 +1,6 @@
-"""Reads a request's body, within the limit on its size and on its caller's memory."""
+"""Reads and sends bodies so that they count as their caller's memory while they are held."""
+
+from collections.abc import Iterator
 
 from starlette.requests import Request
 from starlette.types import Receive, Scope
@@ -10,6 +12,8 @@ from .holdings import Hold
 
 BODY_BYTES = 8 * 1024 * 1024
 
+_PIECE_BYTES = 256 * 1024
+
 
 async def read_body(scope: Scope, receive: Receive, hold: Hold) -> bytes:
     """Raises `Refusal`, or `ClientDisconnect`."""
@@ -20,6 +24,11 @@ async def read_body(scope: Scope, receive: Receive, hold: Hold) -> bytes:
         body += chunk
         _admit(len(body), hold)
     return bytes(body)
+
+
+def pieces_of(body: bytes) -> Iterator[bytes]:
+    """Sent in pieces, a body waits for a slow reader. The server would buffer one large piece."""
+    return (body[start : start + _PIECE_BYTES] for start in range(0, len(body), _PIECE_BYTES))
 
 
 def _admit(length: int, hold: Hold) -> None:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 
+from twincast_runtime.host.http_server import SMALL_BODY_BYTES
+
 from ..refusal import Refusal
 from ..settings import SettingsFile
 
@@ -76,6 +78,15 @@ class Hold:
         """Adds bytes, or raises `Refusal` if the caller has no room for them."""
         self._holdings.check_room(self._caller, size)
         self.add(size)
+
+    def take_answer(self, run_id: str, size: int) -> None:
+        """Like `take`, for a run's answer, which waits for a caller who has no room for it now."""
+        try:
+            if size > SMALL_BODY_BYTES:
+                self.take(size)
+        except Refusal as refused:
+            message = f"The answer waits under the run_id {run_id}. {refused}"
+            raise Refusal(refused.code, message, refused.retry_after) from None
 
     def add(self, size: int) -> None:
         """Adds bytes that cannot be refused."""

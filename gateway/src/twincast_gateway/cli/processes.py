@@ -24,6 +24,9 @@ Config = Annotated[
     ),
 ]
 TaskQueue = Annotated[str, typer.Option(metavar="NAME", help="Temporal's queue for this gateway.")]
+Runners = Annotated[
+    int, typer.Option(min=1, max=256, help="How many child processes compute for the callers.")
+]
 Metrics = Annotated[
     str | None, typer.Option(metavar="HOST:PORT", help="Serve Prometheus metrics there.")
 ]
@@ -46,6 +49,7 @@ def serve(
         str | None,
         typer.Option(metavar="NAME", help="Without Temporal, it resumes the runs of this name."),
     ] = None,
+    runners: Runners = 3,
 ) -> None:
     """Serve the deployed workflows at /w/NAME/mcp. With --temporal, workers carry out the runs."""
     from ..processes import TemporalQueue, run_replica
@@ -53,7 +57,9 @@ def serve(
     address = _read_address("--http", http)
     queue = TemporalQueue(temporal, task_queue) if temporal else None
     _run(
-        partial(run_replica, address=address, wait=wait, name=replica, queue=queue),
+        partial(
+            run_replica, address=address, wait=wait, name=replica, queue=queue, runners=runners
+        ),
         db,
         config,
         metrics,
@@ -67,12 +73,13 @@ def worker(
     jobs: Annotated[int, typer.Option(min=1, help="How many runs it carries out at once.")] = 100,
     metrics: Metrics = None,
     task_queue: TaskQueue = "twincast",
+    runners: Runners = 3,
 ) -> None:
     """Carry out the runs that Temporal hands over."""
     from ..processes import TemporalQueue, run_worker
 
     _run(
-        partial(run_worker, queue=TemporalQueue(temporal, task_queue), jobs=jobs),
+        partial(run_worker, queue=TemporalQueue(temporal, task_queue), jobs=jobs, runners=runners),
         db,
         config,
         metrics,

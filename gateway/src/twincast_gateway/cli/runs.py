@@ -74,6 +74,9 @@ def _print_runs(found: list[Run], as_json: bool) -> None:
         for each in listed
     ]
     print_table(["RUN", "STARTED", "WORKFLOW", "VERSION", "CALLER", "OUTCOME"], rows)
+    for each in listed:
+        if "warning" in each:
+            print(f"{each['run_id']}: {each['warning']}")
 
 
 def _print_journal(database: Database, run: Run) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import json
 from collections.abc import AsyncIterator, Awaitable, Callable
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 from starlette.requests import Request
@@ -15,14 +15,16 @@ from starlette.types import ASGIApp
 
 from twincast_runtime.host import UsageError
 from twincast_runtime.host.http_server import refusal
-from twincast_runtime.values.json import JsonError, parse
 
+from ..access.bodies import pieces_of
 from ..access.caller import Caller
+from ..access.holdings import Hold
+from ..outcome import RunEvent
 from ..refusal import Refusal
-from ..runs.feeds import RunEvent
+from ..runners.engine import InputText
 from ..runs.service import RunService
 from ..store.records import Run
-from . import views
+from . import reading, views
 
 PREFIX = "/console/api"
 
@@ -98,13 +100,10 @@ async def _list_runs(service: RunService, caller: Caller, request: Request) -> R
 
 
 async def _start(service: RunService, caller: Caller, request: Request) -> Response:
-    asked = await _read(_Start, request)
+    asked = await _read(_Start, service, request)
     snapshot = await service.workflow(caller, asked.workflow)
-    try:
-        value = asked.input if snapshot.spec["input_kind"] == "text" else parse(asked.input)
-    except JsonError as error:
-        raise UsageError(f"This workflow takes JSON, and the input is not: {error}.") from None
-    run = await service.start(caller, snapshot, value, asked.session or None)
+    read = str if snapshot.spec["input_kind"] == "text" else reading.read_json_input
+    run = await service.start(caller, snapshot, InputText(asked.input, read), asked.session or None)
     return JSONResponse(run.record(), 201)
 
 
@@ -114,41 +113,64 @@ async def _follow(service: RunService, caller: Caller, request: Request) -> Resp
     It erases nothing: the answer may be another client's, or may never reach the page.
     """
     run = await service.find(caller, request.path_params["id"])
-    lines = (json.dumps(line) + "\n" async for line in _follow_lines(service, run))
+    hold: Hold = request.scope["hold"]
+    if run.outcome is not None:
+        hold.take_answer(run.id, run.outcome.size)
+    pieces = (
+        piece async for part in _follow_lines(service, run, hold) for piece in pieces_of(part)
+    )
     unbuffered = {"x-accel-buffering": "no"}
-    return StreamingResponse(lines, media_type="application/x-ndjson", headers=unbuffered)
+    return StreamingResponse(pieces, media_type="application/x-ndjson", headers=unbuffered)
 
 
-async def _follow_lines(service: RunService, run: Run) -> AsyncIterator[dict[str, Any]]:
-    """Each event from the run's start, and then the run as it stands."""
+async def _follow_lines(service: RunService, run: Run, hold: Hold) -> AsyncIterator[bytes]:
+    """Each event from the run's start, and then the run as it stands.
+
+    After a refusal the stream just ends. The page asks again, and is then told the cause.
+    """
     events: asyncio.Queue[RunEvent | None] = asyncio.Queue()
     waiting = asyncio.create_task(service.wait(run, _FOLLOW_SECONDS, events.put_nowait))
     waiting.add_done_callback(lambda _: events.put_nowait(None))
+    caller, compute = run.caller, service.runners.compute
     try:
-        while (event := await events.get()) is not None:
-            yield {"event": views.event(event)}
-        yield {"run": views.run(waiting.result())}
+        while not (waiting.done() and events.empty()):
+            taken = [await events.get(), *(events.get_nowait() for _ in range(events.qsize()))]
+            batch = [event for event in taken if event is not None]
+            yield await compute(caller, len(json.dumps(batch)), views.event_lines, batch)
+        latest = waiting.result()
+        size = latest.outcome.size if latest.outcome else 0
+        if run.outcome is None:
+            hold.take_answer(run.id, size)
+        line = await compute(
+            caller, size, views.run_line, latest.record(), latest.leg, latest.outcome
+        )
+        hold.add(len(line))
+        yield line
+    except Refusal:
+        return
     finally:
         waiting.cancel()
 
 
 async def _act(service: RunService, caller: Caller, request: Request) -> Response:
-    asked = await _read(_Action, request)
+    asked = await _read(_Action, service, request)
     run = await service.find(caller, request.path_params["id"])
     if asked.action == "cancel":
         run = await service.cancel(run)
     elif asked.action != "collect":
         run = await service.answer(run, asked.leg, approved=asked.action == "approve")
-    elif run.state == "finished":
+    else:
         await service.collect(run)
     return JSONResponse(run.record())
 
 
-async def _read(shape: type[_Shape], request: Request) -> _Shape:
-    try:
-        return _checked(shape, parse(request.scope["body"].decode(errors="replace")))
-    except JsonError as error:
-        raise UsageError(f"The request is not JSON: {error}.") from None
+async def _read(shape: type[_Shape], service: RunService, request: Request) -> _Shape:
+    caller, body = request.scope["caller"], request.scope["body"]
+    keys = list(shape.model_fields)
+    members = await service.runners.compute(
+        caller.name, len(body), reading.read_members, body, keys
+    )
+    return _checked(shape, members)
 
 
 def _checked(shape: type[_Shape], value: object) -> _Shape:

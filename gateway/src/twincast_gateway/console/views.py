@@ -1,7 +1,7 @@
 """Workflows, events and runs as the page shows them.
 
 A JSON value leaves here as text. A browser would round its long integers, and a person must
-approve the very arguments that will be sent.
+approve the very arguments that will be sent. What can be large is worked out in a runner.
 """
 
 from __future__ import annotations
@@ -13,8 +13,7 @@ from twincast_runtime.spec import Spec
 from twincast_runtime.values.json import Json, canonical
 from twincast_runtime.values.text import printable
 
-from ..runs.feeds import RunEvent
-from ..store.records import Run
+from ..outcome import Outcome, RunEvent
 
 _CONTROLS = {"string": "text", "integer": "number", "number": "number"}
 
@@ -31,16 +30,24 @@ def workflow(spec: Spec) -> dict[str, Any]:
     }
 
 
-def event(run_event: RunEvent) -> dict[str, Any]:
-    if run_event["type"] == "tool_call" and run_event["args"] is not None:
-        return {**run_event, "args": _indented(run_event["args"])}
-    return {**run_event}
+def event_lines(events: list[RunEvent]) -> bytes:
+    return b"".join(_line({"event": _event(each)}) for each in events)
 
 
-def run(run: Run) -> dict[str, Any]:
+def run_line(record: dict[str, Any], leg: int, outcome: Outcome | None) -> bytes:
     """A run's record with its `result`, which is None until it settles and once it is erased."""
-    result = None if run.outcome is None else _result(run.outcome["result"])
-    return {**run.record(), "leg": run.leg, "result": result}
+    result = None if outcome is None else _result(outcome.result())
+    return _line({"run": {**record, "leg": leg, "result": result}})
+
+
+def _line(value: dict[str, Any]) -> bytes:
+    return json.dumps(value).encode() + b"\n"
+
+
+def _event(event: RunEvent) -> dict[str, Any]:
+    if event["type"] == "tool_call" and event["args"] is not None:
+        return {**event, "args": _indented(event["args"])}
+    return {**event}
 
 
 def _result(result: dict[str, Any]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Deployed versions, loaded when they are asked for and closed when they lie idle."""
+"""Deployed versions, loaded when they are asked for and forgotten when they lie idle."""
 
 from __future__ import annotations
 
@@ -6,17 +6,15 @@ import asyncio
 import json
 import re
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from twincast_runtime.host import Pipeline, Snapshot, UsageError
 
-from ..refusal import Refusal
+from ..refusal import Refusal, not_configured
+from ..runners.engine import Setup
 from ..settings import SettingsFile, WorkflowSettings
 from ..store import releases
-from ..store.conversations import StoredConversations
 from ..store.database import Database
 from .sandbox import environment
 
@@ -24,33 +22,44 @@ _IDLE_SECONDS = 600
 _VERSION = re.compile(r"[0-9a-z.-]{1,100}")
 
 
-@dataclass(eq=False)
-class _OpenPipeline:
-    """A pipeline with the settings that it was made with, and how many runs are using it."""
+@dataclass
+class _Prepared:
+    """The environment that the settings give a snapshot, and a pipeline that only opens runs."""
 
-    pipeline: Pipeline[Any, Any]
     settings: WorkflowSettings
-    users: int = 0
-    used_at: float = 0
+    environ: dict[str, str]
+    pipeline: Pipeline[Any, Any]
+
+
+class SpecSource:
+    """Answers a runner that does not have a version's snapshot yet."""
+
+    def __init__(self, database: Database, name: str, version: str) -> None:
+        self._database = database
+        self._release = name, version
+
+    async def read_spec(self) -> str:
+        stored = await self._database.read(releases.read_spec, *self._release)
+        assert stored is not None
+        return stored[0]
 
 
 class Catalog:
-    """Caches the snapshots of deployed versions, and the pipelines that run them."""
+    """Caches the snapshots of deployed versions, and what it takes to run them."""
 
     def __init__(self, database: Database, settings: SettingsFile) -> None:
         self._database = database
         self._settings = settings
         self._snapshots: dict[tuple[str, str], tuple[Snapshot, float]] = {}
         self._loading = asyncio.Lock()
-        self._latest: dict[str, _OpenPipeline] = {}
-        self._unclosed: set[_OpenPipeline] = set()
+        self._prepared: dict[str, _Prepared] = {}
 
     async def find(self, name: str, version: str | None = None) -> Snapshot:
         """The snapshot of a version, or else of the current one.
 
         The current version is looked up each time, so a deploy counts from the next call.
         """
-        version = version or await self._database.call(releases.current_version, name)
+        version = version or await self._database.read(releases.current_version, name)
         if version is None:
             raise Refusal("not_found", f"{name} is not deployed. Ask the operator to deploy it.")
         key = (name, version)
@@ -58,39 +67,26 @@ class Catalog:
         self._snapshots[key] = (snapshot, time.monotonic())
         return snapshot
 
-    @contextmanager
-    def using(
-        self, snapshot: Snapshot, caller: str
-    ) -> Iterator[tuple[Pipeline[Any, Any], dict[str, str]]]:
-        """The pipeline and the caller's variables, which no edit changes until the block ends."""
+    def prepare(self, snapshot: Snapshot, caller: str) -> tuple[Pipeline[Any, Any], Setup]:
+        """What the current settings give a caller's run. The pipeline is only for `begin`."""
         name = snapshot.spec["name"]
         settings = self._settings.current.of(name)
+        prepared = self._prepared.get(snapshot.digest)
+        if prepared is None or prepared.settings is not settings:
+            try:
+                environ = environment(snapshot.spec, settings)
+            except UsageError as error:
+                raise not_configured(f"workflows.{name}", error) from None
+            prepared = _Prepared(settings, environ, Pipeline(snapshot, environ=environ))
+            self._prepared[snapshot.digest] = prepared
         env = settings.caller_env.get(caller, {})
-        try:
-            opened = self._open(snapshot, settings)
-        except UsageError as error:
-            raise not_configured(f"workflows.{name}", error) from None
-        opened.users += 1
-        try:
-            yield opened.pipeline, env
-        finally:
-            opened.users -= 1
-            opened.used_at = time.monotonic()
+        return prepared.pipeline, Setup(snapshot.digest, prepared.environ, env)
 
-    async def close_idle(self) -> None:
+    def forget_idle(self) -> None:
         recently = time.monotonic() - _IDLE_SECONDS
         self._snapshots = {key: held for key, held in self._snapshots.items() if held[1] > recently}
-        self._latest = {
-            digest: opened
-            for digest, opened in self._latest.items()
-            if opened.users or opened.used_at > recently
-        }
-        await self._close(
-            {each for each in self._unclosed if not each.users} - {*self._latest.values()}
-        )
-
-    async def close(self) -> None:
-        await self._close(set(self._unclosed))
+        kept = {snapshot.digest for snapshot, _ in self._snapshots.values()}
+        self._prepared = {digest: each for digest, each in self._prepared.items() if digest in kept}
 
     async def _load(self, name: str, version: str) -> Snapshot:
         async with self._loading:
@@ -98,7 +94,7 @@ class Catalog:
                 return held[0]
             stored = None
             if _VERSION.fullmatch(version):
-                stored = await self._database.call(releases.read_spec, name, version)
+                stored = await self._database.read(releases.read_spec, name, version)
             if stored is None:
                 raise Refusal("not_found", f"{name} has no such version. Check the address.")
             try:
@@ -107,33 +103,3 @@ class Catalog:
                 raise Refusal("not_configured", str(error)) from None
             self._snapshots[name, version] = (snapshot, time.monotonic())
             return snapshot
-
-    def _open(self, snapshot: Snapshot, settings: WorkflowSettings) -> _OpenPipeline:
-        opened = self._latest.get(snapshot.digest)
-        if opened is None or not _run_alike(opened.settings, settings):
-            pipeline: Pipeline[Any, Any] = Pipeline(
-                snapshot,
-                environ=environment(snapshot.spec, settings),
-                conversations=StoredConversations(self._database),
-            )
-            opened = self._latest[snapshot.digest] = _OpenPipeline(pipeline, settings)
-            self._unclosed.add(opened)
-        return opened
-
-    async def _close(self, pipelines: set[_OpenPipeline]) -> None:
-        self._unclosed -= pipelines
-        await asyncio.gather(*(each.pipeline.aclose() for each in pipelines))
-
-
-def _run_alike(one: WorkflowSettings, other: WorkflowSettings) -> bool:
-    return one.env == other.env and one.commands == other.commands
-
-
-def not_configured(key: str, error: UsageError) -> Refusal:
-    # The engine words this for its API, where the caller's variables are an option.
-    cause = str(error).replace(" It belongs to one run, so pass it in `env`.", "")
-    return Refusal(
-        "not_configured",
-        f"The workflow cannot run until the operator completes `{key}` in the gateway's "
-        f"configuration. {cause}",
-    )

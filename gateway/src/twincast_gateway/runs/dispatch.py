@@ -8,6 +8,7 @@ from typing import Protocol
 
 from .. import logs
 from ..refusal import Refusal
+from ..runners.process import RunnerError
 from ..store.records import Run
 from .executor import Executor
 
@@ -29,19 +30,19 @@ class InProcessDispatcher:
 
     def __init__(self, executor: Executor) -> None:
         self._executor = executor
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks: dict[tuple[str, int], asyncio.Task[None]] = {}
         self._is_draining = False
 
     async def dispatch(self, run: Run) -> None:
-        if not self._is_draining:
-            task = asyncio.create_task(self._execute_with_retries(run))
-            self._tasks.add(task)
-            task.add_done_callback(self._tasks.discard)
+        key = (run.id, run.leg)
+        if not self._is_draining and key not in self._tasks:
+            self._tasks[key] = asyncio.create_task(self._execute_with_retries(run))
+            self._tasks[key].add_done_callback(lambda _: self._tasks.pop(key))
 
     async def drain(self, seconds: float) -> None:
         self._is_draining = True
         if self._tasks:
-            _, unfinished = await asyncio.wait(self._tasks, timeout=seconds)
+            _, unfinished = await asyncio.wait(self._tasks.values(), timeout=seconds)
             for task in unfinished:
                 task.cancel()
             await asyncio.gather(*unfinished, return_exceptions=True)
@@ -51,7 +52,7 @@ class InProcessDispatcher:
             try:
                 await self._executor.execute(run.id, run.leg, again=failures > 0)
                 return
-            except Refusal:
+            except (Refusal, RunnerError):
                 logs.warn("run_interrupted", run_id=run.id)
             except Exception:
                 logs.exception("run_crashed", run_id=run.id)

@@ -1,34 +1,45 @@
-"""Carries a run on from its journal, in a replica or in a worker, until it pauses or ends."""
+"""Carries a run on from its journal, in a replica or in a worker, until it pauses or ends.
+
+When a process dies, every run in it has crashed once, and nothing tells which was the cause. So a
+run that has crashed twice goes on alone, and only further crashes end it.
+"""
 
 from __future__ import annotations
 
 import asyncio
-import json
+from collections import Counter
 from contextlib import suppress
 
 from sqlalchemy import Connection
 
-from twincast_runtime.host import Event, Result, UsageError
-from twincast_runtime.host.storage import JournalRecord
-from twincast_runtime.values.json import Json, canonical
+from twincast_runtime.host import UsageError
 
 from .. import logs, metrics
+from ..access.holdings import Holdings
 from ..refusal import Refusal, unavailable
+from ..runners.pool import Runners
+from ..runners.process import Runner
 from ..settings import SettingsFile
 from ..store import content, records, transitions
 from ..store.database import Database
 from ..store.records import Run
 from ..store.tables import runs
+from .attempt import Attempt
 from .catalog import Catalog
-from .feeds import AttemptEvent, Feed, Feeds
+from .feeds import Feeds
 
-# A run that brings its process down must not do so for ever.
-_MOST_CRASHES = 5
+_CRASHES_IN_COMPANY = 2
+_MOST_CRASHES = 4
 _NO_DATABASE = ("journal_unwritable", "history_unavailable")
+_GAVE_UP = (
+    "The process that carried out this run died {count} times, also when the run had a process to "
+    "itself, so it is not started again. It may need too much memory: send a smaller input, or ask "
+    "the operator to look for `runner_died` in the log."
+)
 
 
 class Executor:
-    """Claims queued runs, carries them out and stores their outcomes.
+    """Claims queued runs, has runners carry them out, and stores their outcomes.
 
     A replica marks its runs with its name, `replica`, to find them after a crash. A worker has no
     need to.
@@ -40,43 +51,43 @@ class Executor:
         settings: SettingsFile,
         catalog: Catalog,
         feeds: Feeds,
+        runners: Runners,
+        holdings: Holdings,
         replica: str | None,
     ) -> None:
         self._database = database
         self._settings = settings
         self._catalog = catalog
         self._feeds = feeds
+        self._runners = runners
+        self._holdings = holdings
         self._replica = replica
-        self._attempts: set[_Attempt] = set()
+        self._attempts: set[Attempt] = set()
+        self._one_suspect = asyncio.Lock()
 
     async def execute(self, run_id: str, leg: int, again: bool) -> None:
         """Carries out one leg of a run. If it raises, the run is unfinished: call it `again`."""
-        claimed = await self._database.call(transitions.claim, run_id, leg, again, self._replica)
+        claimed = await self._database.call(
+            transitions.claim, run_id, leg, again, self._replica, _CRASHES_IN_COMPANY
+        )
         if claimed is None:
             return
         run, journal = claimed
-        with self._feeds.producing(run) as feed, metrics.ACTIVE_RUNS.track_inprogress():
-            attempt = _Attempt(self._database, run, feed)
-            self._attempts.add(attempt)
-            try:
-                settled = await self._settle(attempt, journal)
-            except asyncio.CancelledError:
-                with suppress(Refusal):
-                    await self._database.call(transitions.release, run)
-                raise
-            finally:
-                self._attempts.remove(attempt)
-            if settled is not None:
-                report(settled)
-                feed.settle(settled)
+        if run.state == "running":
+            with self._runners.of(run.caller) as runner:
+                await self._attempt(runner, run, journal)
+        elif run.crashes >= _MOST_CRASHES:
+            await self._give_up(run)
+        else:
+            await self._execute_alone(run)
 
     async def apply_cancellations(self) -> None:
         """Stops the runs of this process that the database marks as cancelled."""
         if self._attempts:
-            asked = set(await self._database.call(records.being_cancelled))
+            asked = set(await self._database.read(records.being_cancelled))
             for attempt in self._attempts:
                 if attempt.run.id in asked:
-                    attempt.cancel.set()
+                    attempt.cancel()
 
     async def publish_events(self) -> None:
         """Stores new events in the database, for followers in other processes."""
@@ -89,33 +100,66 @@ class Executor:
         if batches:
             await self._database.call(store)
 
-    async def _settle(self, attempt: _Attempt, journal: list[str]) -> Run | None:
+    async def _execute_alone(self, run: Run) -> None:
+        """The others wait as queued, so a crash of this whole process counts against one only."""
+        async with self._one_suspect, self._runners.lone() as runner:
+            claimed = await self._database.call(
+                transitions.claim, run.id, run.leg, False, self._replica, _MOST_CRASHES
+            )
+            if claimed is not None and claimed[0].state == "running":
+                logs.warn("run_isolated", run_id=run.id, crashes=run.crashes)
+                await self._attempt(runner, *claimed)
+
+    async def _give_up(self, run: Run) -> None:
+        if ended := await self._abort(run, "gave_up", _GAVE_UP.format(count=run.crashes)):
+            report(ended)
+
+    async def _attempt(self, runner: Runner, run: Run, journal: list[str]) -> None:
+        with (
+            self._feeds.producing(run) as feed,
+            self._holdings.for_run(run.caller) as hold,
+            metrics.ACTIVE_RUNS.track_inprogress(),
+        ):
+            attempt = Attempt(self._database, run, feed, hold)
+            self._attempts.add(attempt)
+            try:
+                settled = await self._settle(attempt, runner, journal)
+            except asyncio.CancelledError:
+                with suppress(Refusal):
+                    await self._database.call(transitions.release, run)
+                raise
+            except Refusal:
+                await self._release_after_outage(run)
+                raise
+            finally:
+                self._attempts.remove(attempt)
+            if settled is not None:
+                report(settled)
+                feed.settle(settled)
+
+    async def _settle(self, attempt: Attempt, runner: Runner, journal: list[str]) -> Run | None:
         run = attempt.run
-        if run.crashes > _MOST_CRASHES:
-            message = f"The run broke off {run.crashes} times, and is not tried again."
-            return await self._abort(run, "gave_up", message)
         try:
-            result = await self._carry_out(attempt, journal)
+            snapshot = await self._catalog.find(run.workflow, run.version)
+            _, setup = self._catalog.prepare(snapshot, run.caller)
+            summary, outcome = await attempt.carry_out(runner, setup, journal)
         except UsageError as error:
             if isinstance(error, Refusal) and error.code == "unavailable":
                 raise
             return await self._abort(run, "not_configured", str(error))
         if attempt.is_superseded:
             return None
-        if result.error is not None and result.error.code in _NO_DATABASE:
+        if summary["error_code"] in _NO_DATABASE:
             raise unavailable("database")
-        outcome = {"result": result, "events": attempt.events}
         seconds = self._settings.current.retention.answer_minutes * 60
-        return await self._database.call(transitions.settle, run, outcome, seconds)
+        return await self._database.call(transitions.settle, attempt.run, summary, outcome, seconds)
 
-    async def _carry_out(self, attempt: _Attempt, journal: list[str]) -> Result[Json]:
-        run = attempt.run
-        snapshot = await self._catalog.find(run.workflow, run.version)
-        recording = content.as_recording(run.id, journal, snapshot.digest)
-        with self._catalog.using(snapshot, run.caller) as (pipeline, env):
-            return await pipeline.carry_out(
-                recording, attempt, {"env": env, "on_event": attempt.note, "cancel": attempt.cancel}
-            )
+    async def _release_after_outage(self, run: Run) -> None:
+        """Waits for the database. A run that was left as running would be taken to have crashed."""
+        while True:
+            with suppress(Refusal):
+                return await self._database.call(transitions.release, run)
+            await asyncio.sleep(1)
 
     async def _abort(self, run: Run, code: str, message: str) -> Run | None:
         is_own = runs.c.attempt == run.attempt
@@ -133,47 +177,5 @@ def report(run: Run) -> None:
     for direction in ("input", "output"):
         tokens = record["usage"][f"{direction}_tokens"]
         metrics.MODEL_TOKENS.labels(run.workflow, direction).inc(tokens)
-    for tool in record["tools_used"]:
-        metrics.TOOL_CALLS.labels(run.workflow, tool["status"]).inc()
-
-
-class _Attempt:
-    """One attempt at a run: it stores the journal's records, and collects the events."""
-
-    def __init__(self, database: Database, run: Run, feed: Feed) -> None:
-        self.run = run
-        self.location = run.id
-        self.cancel = asyncio.Event()
-        self.events: list[Event | AttemptEvent] = []
-        self.is_superseded = False
-        self._database = database
-        self._feed = feed
-        self._published = 0
-        self.note(AttemptEvent(type="attempt", attempt=run.attempt))
-        if run.cancelled_at is not None:
-            self.cancel.set()
-
-    def note(self, event: Event | AttemptEvent) -> None:
-        # The result follows at once, and holds the same text.
-        if event["type"] != "text":
-            self.events.append(event)
-            self._feed.add_events(self.run.attempt, len(self.events) - 1, [event])
-
-    def has_unpublished(self) -> bool:
-        return self._published < len(self.events)
-
-    def unpublished(self) -> str:
-        start, self._published = self._published, len(self.events)
-        return json.dumps([self.run.attempt, start, self.events[start:]])
-
-    async def append(self, record: JournalRecord, durable: bool) -> bool:
-        # The run's record says how it ended.
-        if record["type"] == "end":
-            return True
-        call = self._database.call_durably if durable else self._database.call
-        try:
-            stored = await call(content.append, self.run, "journal", canonical(record))
-        except Refusal:
-            return False
-        self.is_superseded |= not stored
-        return stored
+    for status, count in Counter(tool["status"] for tool in record["tools_used"]).items():
+        metrics.TOOL_CALLS.labels(run.workflow, status).inc(count)

@@ -5,26 +5,13 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, Literal, TypeAlias, TypedDict
+from typing import Any, TypeAlias
 
-from twincast_runtime.host import Event
-
+from ..outcome import RunEvent
 from ..store import content
 from ..store.database import Database
 from ..store.records import Run
 
-
-class AttemptEvent(TypedDict):
-    """Marks the start of an attempt, which voids all events before it.
-
-    After an approval or a crash, a run emits its events again from the start.
-    """
-
-    type: Literal["attempt"]
-    attempt: int
-
-
-RunEvent: TypeAlias = Event | AttemptEvent
 Follower: TypeAlias = Callable[[RunEvent], object]
 
 _RUNS_A_QUERY = 500
@@ -57,7 +44,7 @@ class Feed:
         if self.settled.done():
             return
         if run.outcome is not None:
-            self.add_events(run.attempt, 0, run.outcome["events"])
+            self.add_events(run.attempt, 0, run.outcome.events())
         self.settled.set_result(run)
 
 
@@ -96,7 +83,7 @@ class Feeds:
 
     async def _poll(self, feeds: dict[tuple[str, int], Feed]) -> None:
         cursors = {run_id: feed.cursor for (run_id, _), feed in feeds.items()}
-        found, batches = await self._database.call(content.read_new_events, cursors)
+        found, batches = await self._database.read(content.read_new_events, cursors)
         runs = {run.id: run for run in found}
         for (run_id, leg), feed in feeds.items():
             for feed.cursor, batch in batches.get(run_id, []):

@@ -5,7 +5,8 @@
     if run.state == "paused":
         run = await service.wait(await service.answer(run, run.leg, approved=True), 45, print)
     if run.is_settled:
-        result = await service.collect(run)
+        result = run.outcome.result()
+        await service.collect(run)
 
 A `Run` comes only from `start`, `find` or `recent`, so holding one is the proof of ownership.
 """
@@ -14,29 +15,29 @@ from __future__ import annotations
 
 import asyncio
 import re
+import time
 from contextlib import suppress
 from typing import Any
 
-from twincast_runtime.host import Snapshot, UsageError
-from twincast_runtime.values.json import Json, JsonError
+from twincast_runtime.host import RunOptions, Snapshot
+from twincast_runtime.values.json import Json
 
 from .. import logs
 from ..access.caller import Caller
 from ..refusal import Refusal
+from ..runners import engine
+from ..runners.engine import InputText
+from ..runners.pool import SMALL_TEXT, Runners
 from ..settings import SettingsFile
 from ..store import content, records, releases, transitions
 from ..store.database import Database
 from ..store.records import Run
-from .catalog import Catalog, not_configured
+from .catalog import Catalog, SpecSource
 from .dispatch import Dispatcher
 from .executor import report
 from .feeds import Feeds, Follower
 
 _RUN_ID = re.compile(r"[0-9a-f]{32}")
-_ERASED = (
-    "The run has ended, and its answer was collected or has expired. "
-    "The gateway keeps only its record."
-)
 
 
 class RunService:
@@ -48,8 +49,10 @@ class RunService:
         settings: SettingsFile,
         catalog: Catalog,
         feeds: Feeds,
+        runners: Runners,
         dispatcher: Dispatcher,
     ) -> None:
+        self.runners = runners
         self._database = database
         self._settings = settings
         self._catalog = catalog
@@ -61,7 +64,7 @@ class RunService:
         """The current version of each workflow that the caller may run."""
         return [
             await self._catalog.find(each.workflow, each.version)
-            for each in await self._database.call(releases.list_deployments)
+            for each in await self._database.read(releases.list_deployments)
             if each.is_current and each.workflow in caller.workflows
         ]
 
@@ -70,24 +73,28 @@ class RunService:
         return await self._catalog.find(name, version)
 
     async def start(
-        self, caller: Caller, snapshot: Snapshot, input: Json, session: str | None = None
+        self,
+        caller: Caller,
+        snapshot: Snapshot,
+        input: Json | InputText,
+        session: str | None = None,
     ) -> Run:
         """Accepts a run. It then goes on whatever becomes of the caller or this process."""
         name, version = snapshot.spec["name"], snapshot.spec["version"]
         caller.check_grant(name)
-        with self._catalog.using(snapshot, caller.name) as (pipeline, env):
-            try:
-                opening = pipeline.begin(
-                    input, {"session": session, "caller": caller.name, "env": env}
-                )
-            except JsonError as error:
-                raise UsageError(f"The input cannot be taken: {error}.") from None
-            except UsageError as error:
-                raise not_configured(f"workflows.{name}.caller_env.{caller.name}", error) from None
-        settings = self._settings.current
-        keeps = settings.of(name).keep_content
+        pipeline, setup = self._catalog.prepare(snapshot, caller.name)
+        options: RunOptions = {"session": session, "caller": caller.name, "env": setup.env}
+        if isinstance(input, InputText) and len(input.text) > SMALL_TEXT:
+            source = SpecSource(self._database, name, version)
+            run_id, line = await self.runners.do(
+                caller.name, engine.begin, setup, input, options, host=source
+            )
+        else:
+            run_id, line = engine.first_line(pipeline, input, options)
+        settings, now = self._settings.current, time.time()
+        run = Run(run_id, name, version, caller.name, settings.of(name).keep_content, now, now)
         most = settings.limits.of(caller.name).concurrent_runs
-        run = await self._database.call(transitions.accept, name, version, opening, keeps, most)
+        run = await self._database.call(transitions.accept, run, line, most)
         logs.note("run_accepted", run_id=run.id, workflow=name, version=version, caller=run.caller)
         await self._dispatcher.dispatch(run)
         return run
@@ -95,7 +102,7 @@ class RunService:
     async def find(self, caller: Caller, run_id: str, workflow: str | None = None) -> Run:
         """One of the caller's runs. Another caller's looks just like one that does not exist."""
         ids = [run_id] if _RUN_ID.fullmatch(run_id) else []
-        for run in await self._database.call(records.read_runs, ids):
+        for run in await self._database.read(records.read_runs, ids):
             if run.caller == caller.name and workflow in (None, run.workflow):
                 caller.check_grant(run.workflow)
                 return run
@@ -104,7 +111,7 @@ class RunService:
     async def recent(self, caller: Caller, limit: int, before: float | None = None) -> list[Run]:
         """The caller's runs without content, the newest first. `find` brings the content."""
         granted = list(caller.workflows)
-        return await self._database.call(
+        return await self._database.read(
             records.list_runs, limit, caller=caller.name, workflows=granted, before=before
         )
 
@@ -114,7 +121,7 @@ class RunService:
         The follower is told every event from the run's start, and must not raise.
         """
         if run.is_settled:
-            for event in run.outcome["events"] if run.outcome else []:
+            for event in run.outcome.events() if run.outcome else []:
                 follower(event)
             return run
         now = asyncio.get_running_loop().time
@@ -131,18 +138,12 @@ class RunService:
             run = feed.settled.result()
         return run
 
-    async def collect(self, run: Run) -> dict[str, Any]:
-        """The result of a settled run, with `run_id`. An ended run's content is then erased."""
-        if run.outcome is None:
-            summary = {**(run.summary or {})}
-            del summary["error_code"]
-            error = {"code": "answer_erased", "message": _ERASED}
-            return {"final_output": None, "error": error, **summary, "run_id": run.id}
-        if run.state == "finished":
+    async def collect(self, run: Run) -> None:
+        """Erases the content of an ended run, whose answer the caller is about to get."""
+        if run.state == "finished" and run.outcome is not None:
             # The caller gets the answer all the same, and it expires by itself.
             with suppress(Refusal):
-                await self._database.call(content.erase_collected, run.id)
-        return {**run.outcome["result"], "run_id": run.id}
+                await self._database.call(content.erase_collected, run)
 
     async def answer(self, run: Run, leg: int, approved: bool) -> Run:
         """Approves or denies the call at which that leg paused. It counts once."""

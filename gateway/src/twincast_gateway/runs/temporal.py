@@ -19,6 +19,7 @@ from twincast_runtime.host import UsageError
 
 from .. import logs
 from ..refusal import Refusal
+from ..runners.process import RunnerError
 from ..store.records import Run
 from .executor import Executor
 
@@ -98,7 +99,7 @@ def build_worker(client: Client, queue: str, executor: Executor, jobs: int, grac
         beating = asyncio.create_task(_beat())
         try:
             return await executor.execute(run_id, leg, again=activity.info().attempt > 1)
-        except Refusal:
+        except (Refusal, RunnerError):
             logs.warn("run_interrupted", run_id=run_id)
         except Exception:
             logs.exception("run_crashed", run_id=run_id)

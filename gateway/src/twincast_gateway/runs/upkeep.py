@@ -34,7 +34,7 @@ async def dispatch_overdue(database: Database, dispatcher: Dispatcher, seconds: 
 
     A process can die, or Temporal be away, between a run's acceptance and its dispatch.
     """
-    overdue = await database.call(records.queued_before, time.time() - seconds, _DISPATCHES)
+    overdue = await database.read(records.queued_before, time.time() - seconds, _DISPATCHES)
     await asyncio.gather(*map(dispatcher.dispatch, overdue))
 
 
@@ -46,8 +46,11 @@ async def sweep(database: Database, settings: Settings) -> None:
         transitions.abort_overdue, paused_before, now - _SECONDS_TO_STOP
     ):
         report(run)
-    await database.call(content.erase_expired)
-    await database.call(conversations.forget_before, now - retention.conversation_days * _DAY)
+    # Durable calls are kept off the event loop, and any of these may have much to erase.
+    await database.call_durably(content.erase_expired)
+    await database.call_durably(
+        conversations.forget_before, now - retention.conversation_days * _DAY
+    )
     if retention.record_days is not None:
-        await database.call(transitions.forget_before, now - retention.record_days * _DAY)
-    await database.call(empty_log)
+        await database.call_durably(transitions.forget_before, now - retention.record_days * _DAY)
+    await database.call_durably(empty_log)

@@ -9,10 +9,9 @@ import time
 from collections.abc import Mapping
 from typing import Any, Literal, TypeAlias
 
-from sqlalchemy import Connection, Text, bindparam, delete, insert, select
+from sqlalchemy import Connection, Text, bindparam, delete, insert, select, update
 
-from twincast_runtime.host.storage import Recording, read_recording
-
+from .database import BULKY_BYTES, expect_bulk
 from .records import Run, read_runs
 from .tables import content, runs
 
@@ -54,16 +53,17 @@ def append(connection: Connection, run: Run, kind: Kind, text: str) -> bool:
 
     That check is what keeps a tool's write from being sent twice.
     """
+    expect_bulk(connection, len(text) > BULKY_BYTES)
     row = {"run": run.id, "attempt": run.attempt, "row_kind": kind, "line": text}
     return connection.execute(_APPEND, row).rowcount == 1
 
 
+def mark_bulky(connection: Connection, run_id: str) -> None:
+    connection.execute(update(runs).where(runs.c.id == run_id).values(is_bulky=True))
+
+
 def read_journal(connection: Connection, run_id: str) -> list[str]:
     return list(connection.scalars(_JOURNAL, {"run": run_id}))
-
-
-def as_recording(run_id: str, lines: list[str], digest: str) -> Recording:
-    return read_recording(f"of run {run_id}", lines, digest)
 
 
 def read_new_events(
@@ -86,9 +86,10 @@ def erase(connection: Connection, run_id: str, *, but_journal: bool) -> None:
     connection.execute(_ERASE_ALL_BUT_JOURNAL if but_journal else _ERASE, {"run": run_id})
 
 
-def erase_collected(connection: Connection, run_id: str) -> None:
+def erase_collected(connection: Connection, run: Run) -> None:
     """Erases a run's content, but for what the operator asked to keep, which has no expiry."""
-    connection.execute(_ERASE_EXPIRING, {"run": run_id})
+    expect_bulk(connection, run.is_bulky)
+    connection.execute(_ERASE_EXPIRING, {"run": run.id})
 
 
 def erase_expired(connection: Connection) -> None:

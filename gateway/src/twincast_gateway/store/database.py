@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import asyncio
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 
@@ -23,17 +24,27 @@ T = TypeVar("T")
 Work: TypeAlias = Callable[Concatenate[Connection, P], T]
 Bound: TypeAlias = Callable[[Connection], T]
 
+BULKY_BYTES = 256 * 1024
+
 _CONNECTIONS = 8
+_ON_THE_LOOP = "is used on the event loop"
 _SPELLING = "--db takes the path of an SQLite file, or postgresql://USER:PASSWORD@HOST/DATABASE."
 _ADVISORY_LOCK = text("SELECT pg_advisory_xact_lock(hashtextextended(:name, 0))")
 # A server that vanishes must not hold a thread for as long as TCP would wait.
 _TIMEOUTS = {"connect_timeout": "10", "tcp_user_timeout": "30000", "keepalives_idle": "20"}
 
 
+class _BulkExpected(Exception):
+    """The work must start again on a thread."""
+
+
 class Database:
     """Runs the store's functions, each in a transaction of its own.
 
     `location` is what `--db` takes. Without one it is a file in the user's state folder.
+
+    SQLite answers sooner than a thread would get the interpreter, so it is called on the event
+    loop, except by work that waits for the disk or calls `expect_bulk`.
     """
 
     def __init__(self, location: str | None) -> None:
@@ -43,6 +54,7 @@ class Database:
         self._engine = _sqlite(url) if self.is_sqlite else _postgresql(url)
         self._threads = ThreadPoolExecutor(_CONNECTIONS, "database")
         self._unsynced: Connection | None = None
+        self._writer = asyncio.Lock()
         self.call_blocking(_migrate)
 
     def call_blocking(self, work: Work[P, T], *arguments: P.args, **named: P.kwargs) -> T:
@@ -52,18 +64,25 @@ class Database:
         except exc.DBAPIError as error:
             raise UsageError(f"Cannot use the database {self.name}: {_cause(error)}") from None
 
+    async def read(self, work: Work[P, T], *arguments: P.args, **named: P.kwargs) -> T:
+        """Runs `work` that changes nothing, and so waits for no writer."""
+
+        def bound(connection: Connection) -> T:
+            return work(connection, *arguments, **named)
+
+        with _refusing_outage():
+            if self.is_sqlite:
+                with suppress(_BulkExpected):
+                    return self._transact_unsynced(bound)
+            return await self._on_thread(bound)
+
     async def call(self, work: Work[P, T], *arguments: P.args, **named: P.kwargs) -> T:
         """Runs `work`. Its commit outlives the process, but on SQLite maybe not a power cut."""
-        transact = self._transact_unsynced if self.is_sqlite else self._transact
-        return await self._perform(
-            transact, lambda connection: work(connection, *arguments, **named)
-        )
+        return await self._write(lambda connection: work(connection, *arguments, **named), False)
 
     async def call_durably(self, work: Work[P, T], *arguments: P.args, **named: P.kwargs) -> T:
         """Like `call`, with a commit that outlives a power cut too."""
-        return await self._perform(
-            self._transact, lambda connection: work(connection, *arguments, **named)
-        )
+        return await self._write(lambda connection: work(connection, *arguments, **named), True)
 
     def close(self) -> None:
         self._threads.shutdown()
@@ -71,15 +90,26 @@ class Database:
             self._unsynced.close()
         self._engine.dispose()
 
-    async def _perform(self, transact: Callable[[Bound[T]], T], work: Bound[T]) -> T:
-        try:
-            # SQLite has one writer, and answers sooner than a thread would get the interpreter.
-            if self.is_sqlite:
-                return transact(work)
-            return await asyncio.get_running_loop().run_in_executor(self._threads, transact, work)
-        except (exc.OperationalError, exc.InterfaceError, exc.InternalError) as error:
-            logs.warn("database_unavailable", cause=_cause(error))
-            raise unavailable("database") from None
+    async def _write(self, work: Bound[T], is_durable: bool) -> T:
+        with _refusing_outage():
+            if not self.is_sqlite:
+                return await self._on_thread(work)
+            # SQLite has one writer, and would make the event loop wait for a thread's turn to end.
+            await self._writer.acquire()
+            writing = None
+            try:
+                if not is_durable:
+                    with suppress(_BulkExpected):
+                        return self._transact_unsynced(work)
+                writing = self._on_thread(work)
+                writing.add_done_callback(lambda _: self._writer.release())
+                return await asyncio.shield(writing)
+            finally:
+                if writing is None:
+                    self._writer.release()
+
+    def _on_thread(self, work: Bound[T]) -> asyncio.Future[T]:
+        return asyncio.get_running_loop().run_in_executor(self._threads, self._transact, work)
 
     def _transact(self, work: Bound[T]) -> T:
         with self._engine.connect() as connection:
@@ -100,8 +130,15 @@ class Database:
             self._unsynced = self._engine.connect()
             self._unsynced.exec_driver_sql("PRAGMA synchronous = NORMAL")
             self._unsynced.commit()
+            self._unsynced.info[_ON_THE_LOOP] = True
         with self._unsynced.begin():
             return work(self._unsynced)
+
+
+def expect_bulk(connection: Connection, is_bulky: bool) -> None:
+    """Says that the work is about to move more than `BULKY_BYTES`. It may then start again."""
+    if is_bulky and connection.info.get(_ON_THE_LOOP):
+        raise _BulkExpected
 
 
 def lock(connection: Connection, name: str) -> None:
@@ -123,6 +160,15 @@ def empty_log(connection: Connection) -> None:
         connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
     finally:
         connection.exec_driver_sql(f"PRAGMA busy_timeout = {busy_timeout}")
+
+
+@contextmanager
+def _refusing_outage() -> Iterator[None]:
+    try:
+        yield
+    except (exc.OperationalError, exc.InterfaceError, exc.InternalError) as error:
+        logs.warn("database_unavailable", cause=_cause(error))
+        raise unavailable("database") from None
 
 
 def _cause(error: exc.DBAPIError) -> str:

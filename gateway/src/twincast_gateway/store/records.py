@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from sqlalchemy import Connection, and_, select
 
 from ..logs import timestamp
+from ..outcome import Outcome, warning
+from .database import expect_bulk
 from .tables import content, runs
 
 State: TypeAlias = Literal["queued", "running", "paused", "finished"]
@@ -20,7 +21,8 @@ class Run(NamedTuple):
     A `leg` lasts from the start or an approval to the next pause or the end.
 
     Each time that a process takes the run up is an `attempt`, and only the latest may write.
-    `outcome` is content: the `result`, and the `events` that led to it.
+    `crashes` counts the attempts of this leg that neither settled it nor put it back.
+    `outcome` is content. A run `is_bulky` once it has had much content.
     """
 
     id: str
@@ -37,7 +39,8 @@ class Run(NamedTuple):
     replica: str | None = None
     cancelled_at: float | None = None
     summary: dict[str, Any] | None = None
-    outcome: dict[str, Any] | None = None
+    is_bulky: bool = False
+    outcome: Outcome | None = None
 
     @property
     def is_settled(self) -> bool:
@@ -45,6 +48,8 @@ class Run(NamedTuple):
 
     def record(self) -> dict[str, Any]:
         """What callers, the operator and the log may see of it, with no content."""
+        summary = self.summary if self.summary and self.is_settled else {}
+        said = warning(summary.get("tools_used", []))
         return {
             "run_id": self.id,
             "workflow": self.workflow,
@@ -54,7 +59,8 @@ class Run(NamedTuple):
             "started_at": timestamp(self.started_at),
             "finished_at": timestamp(self.changed_at) if self.state == "finished" else None,
             "stop_reason": None,
-            **(self.summary if self.summary and self.is_settled else {}),
+            **summary,
+            **({"warning": said} if said else {}),
         }
 
 
@@ -66,26 +72,15 @@ _WITH_OUTCOME = select(*COLUMNS, content.c.text).outerjoin_from(
 )
 
 
-def summarize(result: Mapping[str, Any]) -> dict[str, Any]:
-    """The part of a result that is not content.
-
-    Fields are listed, so that a new one is taken for content. An error's message is left out, since
-    it may quote some.
-    """
-    fields = ("criteria_applied", "usage", "spec_digest", "trace_digest")
-    return {
-        "stop_reason": result["stop_reason"],
-        "error_code": result["error"]["code"] if result["error"] else None,
-        # The name of an invalid call is whatever the model wrote.
-        "tools_used": [
-            {**tool, "name": ""} if tool["status"] == "invalid" else tool
-            for tool in result["tools_used"]
-        ],
-        **{field: result[field] for field in fields},
-    }
+def check_bulk(connection: Connection, ids: Sequence[str]) -> None:
+    """Comes before any use of the content of runs that are known only by their ids."""
+    if connection.dialect.name == "sqlite":
+        bulky = select(runs.c.id).where(runs.c.id.in_(ids), runs.c.is_bulky).limit(1)
+        expect_bulk(connection, connection.scalar(bulky) is not None)
 
 
 def read_runs(connection: Connection, ids: Sequence[str]) -> list[Run]:
+    check_bulk(connection, ids)
     rows = connection.execute(_WITH_OUTCOME.where(runs.c.id.in_(ids)))
     return [_with_outcome(row) for row in rows]
 
@@ -123,4 +118,4 @@ def being_cancelled(connection: Connection) -> list[str]:
 
 
 def _with_outcome(row: Sequence[Any]) -> Run:
-    return Run(*row[:-1])._replace(outcome=None if row[-1] is None else json.loads(row[-1]))
+    return Run(*row[:-1])._replace(outcome=None if row[-1] is None else Outcome(row[-1]))

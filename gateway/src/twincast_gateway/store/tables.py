@@ -12,9 +12,10 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    false,
 )
 
-REVISION = "0001"
+REVISION = "0002"
 
 schema = MetaData()
 
@@ -68,6 +69,7 @@ runs = Table(
     Column("changed_at", Double, nullable=False),
     Column("cancelled_at", Double),
     Column("summary", JSON(none_as_null=True)),
+    Column("is_bulky", Boolean, nullable=False, server_default=false()),
     Index("runs_by_state", "state", "changed_at"),
     Index("runs_by_caller", "caller", "state"),
     Index("runs_by_caller_and_time", "caller", "started_at"),

@@ -9,7 +9,6 @@
 
 from __future__ import annotations
 
-import json
 import time
 from collections.abc import Mapping
 from typing import Any
@@ -26,13 +25,14 @@ from sqlalchemy import (
     update,
 )
 
-from twincast_runtime.host.storage import Entry, Opening
+from twincast_runtime.host.storage import Entry
 from twincast_runtime.values.json import canonical
 
+from ..outcome import Outcome, summarize, with_warning
 from ..refusal import Refusal
-from . import content
-from .database import lock
-from .records import COLUMNS, Run, summarize
+from . import content, journals
+from .database import BULKY_BYTES, expect_bulk, lock
+from .records import COLUMNS, Run
 from .tables import releases, runs
 
 # How long a caller can read why a run was aborted.
@@ -59,28 +59,27 @@ _CLAIM = (
 )
 
 
-def accept(
-    connection: Connection,
-    workflow: str,
-    version: str,
-    opening: Opening,
-    keeps_content: bool,
-    most_active: int,
-) -> Run:
-    caller, now = str(opening["caller"]), time.time()
-    _check_concurrency(connection, caller, most_active)
-    run = Run(opening["run_id"], workflow, version, caller, keeps_content, now, now)
+def accept(connection: Connection, run: Run, first_line: str, most_active: int) -> Run:
+    run = run._replace(is_bulky=len(first_line) > BULKY_BYTES)
+    expect_bulk(connection, run.is_bulky)
+    _check_concurrency(connection, run.caller, most_active)
     connection.execute(_ADD, dict(zip(COLUMNS.keys(), run, strict=False)))
-    content.add(connection, run.id, "journal", canonical(opening))
+    content.add(connection, run.id, "journal", first_line)
     return run
 
 
 def claim(
-    connection: Connection, run_id: str, leg: int, again: bool, replica: str | None
+    connection: Connection,
+    run_id: str,
+    leg: int,
+    again: bool,
+    replica: str | None,
+    too_many_crashes: int,
 ) -> tuple[Run, list[str]] | None:
     """Begins an attempt, and returns the run and its journal.
 
-    Only a retry, `again`, takes a run from another attempt.
+    Only a retry, `again`, takes a run from another attempt, and that counts as a crash. With too
+    many of those, the run is returned as queued.
     """
     change = {
         "run": run_id,
@@ -90,7 +89,14 @@ def claim(
         "changed_at": time.time(),
     }
     row = connection.execute(_CLAIM, change).first()
-    return None if row is None else (Run(*row), content.read_journal(connection, run_id))
+    if row is None:
+        return None
+    run = Run(*row)
+    if run.crashes >= too_many_crashes:
+        release(connection, run)
+        return run._replace(state="queued"), []
+    expect_bulk(connection, run.is_bulky)
+    return run, content.read_journal(connection, run_id)
 
 
 def release(connection: Connection, run: Run) -> None:
@@ -106,21 +112,26 @@ def release_orphans(connection: Connection, replica: str) -> int:
 
 
 def settle(
-    connection: Connection, run: Run, outcome: dict[str, Any], answer_seconds: float
+    connection: Connection,
+    run: Run,
+    summary: dict[str, Any],
+    outcome: Outcome,
+    answer_seconds: float,
 ) -> Run | None:
     """Pauses or ends the run. None when this attempt is no longer the run's."""
-    summary, now = summarize(outcome["result"]), time.time()
+    run, now = run._replace(is_bulky=run.is_bulky or outcome.size > BULKY_BYTES), time.time()
+    expect_bulk(connection, run.is_bulky)
     pauses = summary["stop_reason"] == "approval_required"
     run = run._replace(
         state="paused" if pauses else "finished", changed_at=now, summary=summary, outcome=outcome
     )
-    change = {"state": run.state, "changed_at": now, "summary": summary}
+    change = {"state": run.state, "changed_at": now, "summary": summary, "is_bulky": run.is_bulky}
     if not connection.execute(_CHANGE_OWN, {"run": run.id, "own": run.attempt, **change}).rowcount:
         return None
     keeps = pauses or run.keeps_content
     content.erase(connection, run.id, but_journal=keeps)
     expiry = None if keeps else now + answer_seconds
-    content.add(connection, run.id, "outcome", json.dumps(outcome), expiry)
+    content.add(connection, run.id, "outcome", outcome.text, expiry)
     return run
 
 
@@ -129,9 +140,10 @@ def answer(connection: Connection, run: Run, leg: int, approved: bool, most_acti
 
     The answer enters the journal here, so that no retry can apply it to a later question.
     """
+    expect_bulk(connection, run.is_bulky)
     _check_concurrency(connection, run.caller, most_active)
     change = _CHANGE.where(runs.c.state == "paused", runs.c.leg == leg).values(
-        state="queued", leg=runs.c.leg + 1, changed_at=time.time()
+        state="queued", leg=runs.c.leg + 1, crashes=0, changed_at=time.time()
     )
     row = connection.execute(change.returning(*COLUMNS), {"run": run.id}).first()
     if row is None:
@@ -140,9 +152,7 @@ def answer(connection: Connection, run: Run, leg: int, approved: bool, most_acti
             f"Run {run.id} is not waiting for that answer, so nothing was approved or denied.",
         )
     queued = Run(*row)
-    lines = content.read_journal(connection, run.id)
-    question = content.as_recording(run.id, lines, _digest_of(connection, run)).pending()
-    assert question is not None
+    question = journals.pending_question(content.read_journal(connection, run.id))
     step, kind, request = question["step"], question["kind"], question["request"]
     entry = Entry(
         type="effect", step=step, kind=kind, request=request, reply={"approved": approved}
@@ -168,25 +178,33 @@ def abort(
     message: str,
     *conditions: ColumnElement[bool],
 ) -> Run | None:
-    """Ends a run without the engine. What it used is known only up to its last pause."""
+    """Ends a run without the engine.
+
+    What it used is known only up to its last pause. Each later write has the status `unknown`.
+    """
     change = _CHANGE.where(_IS_UNFINISHED, *conditions).returning(*COLUMNS)
-    change = change.values(state="running", attempt=runs.c.attempt + 1)
-    row = connection.execute(change, {"run": run_id}).first()
+    row = connection.execute(change.values(attempt=runs.c.attempt + 1), {"run": run_id}).first()
     if row is None:
         return None
     run = Run(*row)
+    expect_bulk(connection, run.is_bulky)
+    connection.execute(_CHANGE.values(state="running"), {"run": run_id})
     known: Mapping[str, Any] = run.summary or {}
+    tools_used = list(known.get("tools_used", []))
+    if run.state != "paused":
+        writes = journals.writes_of_last_leg(content.read_journal(connection, run_id))
+        tools_used += [{"name": name, "status": "unknown"} for name in writes]
     result = {
         "final_output": None,
         "stop_reason": "cancelled",
-        "error": {"code": code, "message": message},
-        "tools_used": known.get("tools_used", []),
+        "error": {"code": code, "message": with_warning(message, tools_used)},
+        "tools_used": tools_used,
         "criteria_applied": known.get("criteria_applied", []),
         "usage": known.get("usage", {"model_calls": 0, "input_tokens": 0, "output_tokens": 0}),
         "spec_digest": _digest_of(connection, run),
         "trace_digest": known.get("trace_digest"),
     }
-    return settle(connection, run, {"result": result, "events": []}, _NOTICE_SECONDS)
+    return settle(connection, run, summarize(result), Outcome.of(result, []), _NOTICE_SECONDS)
 
 
 def abort_overdue(

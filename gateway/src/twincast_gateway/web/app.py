@@ -12,9 +12,9 @@ from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from twincast_runtime.host.http_server import (
+    SMALL_BODY_BYTES,
     Audience,
     check_audience,
-    mcp_message,
     refusal,
     replaying,
 )
@@ -22,15 +22,20 @@ from twincast_runtime.host.http_server import (
 from .. import logs, metrics
 from ..access.authenticator import Authenticator
 from ..access.bodies import read_body
+from ..access.caller import Caller
 from ..access.holdings import Holdings
 from ..console.routes import build_console, is_console
 from ..refusal import Refusal
 from ..runs.service import RunService
 from ..settings import Settings, SettingsFile
 from .sessions import McpRequest
+from .wording import SplitBody, split_body
 
 _METADATA = "/.well-known/oauth-protected-resource"
 _ENDPOINT = re.compile(r"/w/(?P<name>[\w-]+)(?:/(?P<version>[\w.-]+))?/mcp/?", re.ASCII)
+_TOO_MUCH_BESIDE_INPUT = (
+    f"Apart from its input, a message may have {SMALL_BODY_BYTES} bytes. Send a smaller one."
+)
 _NOTHING = (
     "There is nothing at this path. A workflow is at /w/NAME/mcp or /w/NAME/VERSION/mcp, "
     "and the console at /console/."
@@ -59,9 +64,15 @@ def build_app(
         caller = await authenticator.admit(Headers(scope=scope).get("authorization"), path)
         snapshot = await service.workflow(caller, *endpoint.groups())
         with holdings.for_request(caller.name) as hold:
-            body = mcp_message(await read_body(scope, receive, hold)).encode()
-            scope["mcp_request"] = McpRequest(caller, snapshot, hold)
-            await mcp(scope, replaying(body, receive), send)
+            message, input = await read_message(caller, await read_body(scope, receive, hold))
+            scope["mcp_request"] = McpRequest(caller, snapshot, hold, input)
+            await mcp(scope, replaying(message, receive), send)
+
+    async def read_message(caller: Caller, body: bytes) -> SplitBody:
+        split = await service.runners.compute(caller.name, len(body), split_body, body)
+        if len(split.message) > SMALL_BODY_BYTES:
+            raise Refusal("too_large", _TOO_MUCH_BESIDE_INPUT)
+        return split
 
     async def route(scope: Scope, receive: Receive, send: Send) -> None:
         try:

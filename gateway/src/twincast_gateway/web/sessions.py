@@ -11,7 +11,7 @@ import asyncio
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from mcp.server.auth.middleware.bearer_auth import AuthenticatedUser
@@ -29,6 +29,7 @@ from ..access.caller import Caller
 from ..access.holdings import Hold
 from ..refusal import Refusal
 from ..settings import SettingsFile
+from .large_replies import LargeReply
 
 _SESSIONS_OF_ALL = 10_000
 
@@ -37,12 +38,15 @@ _SESSIONS_OF_ALL = 10_000
 class McpRequest:
     """One authenticated HTTP request to a workflow's MCP endpoint.
 
+    `large_input` is the JSON of an input that was taken out of the message.
     `is_disconnected` is set once nothing more can be sent in answer to it.
     """
 
     caller: Caller
     snapshot: Snapshot
     hold: Hold
+    large_input: str | None
+    large_reply: LargeReply = field(default_factory=LargeReply)
     has_session: bool = False
     is_disconnected: bool = False
 
@@ -74,7 +78,7 @@ async def serving_sessions(
                 headers = MutableHeaders(scope=message)
                 if SESSION_HEADER in headers:
                     headers[SESSION_HEADER] = mark + headers[SESSION_HEADER]
-            await send(message)
+            await mcp_request.large_reply.send(message, send)
 
         if session is not None and session.startswith(mark):
             MutableHeaders(scope=scope)[SESSION_HEADER] = session.removeprefix(mark)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 import anyio
 import mcp_types as types
@@ -13,29 +13,32 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
 
-from twincast_runtime.host import TOOL_NAME, VERSION, Result, UsageError
+from twincast_runtime.host import TOOL_NAME, VERSION, UsageError
+from twincast_runtime.host.mcp_messages import checked_request
 from twincast_runtime.host.mcp_server import (
     Person,
     Progress,
     Session,
     answer_of,
     as_sdk_result,
-    checked_request,
-    form,
     input_required,
     list_tool,
     person_behind,
-    tool_result,
 )
 from twincast_runtime.spec import Spec
 from twincast_runtime.values.json import Json, canonical
 
 from .. import logs, metrics
+from ..outcome import RunEvent, with_warning
 from ..refusal import Refusal
-from ..runs.feeds import RunEvent
+from ..runners.engine import InputText
+from ..runners.pool import SMALL_TEXT
 from ..runs.service import RunService
 from ..store.records import Run
+from . import wording
 from .sessions import McpRequest
+
+T = TypeVar("T")
 
 _RUN_ID_ARGUMENTS: dict[str, Json] = {
     "run_id": {
@@ -47,9 +50,9 @@ _RUN_ID_ARGUMENTS: dict[str, Json] = {
 _ARGUMENTS = (
     'Give "input" to start a run, or "run_id" alone to wait for one, or with "cancel": true.'
 )
-_HOW_TO_APPROVE = (
-    "A person must answer, in a client that supports elicitation. "
-    "There, call {tool} with {arguments}. No argument can approve it."
+_ERASED = (
+    "The run has ended, and its answer was collected or has expired. "
+    "The gateway keeps only its record."
 )
 
 
@@ -135,7 +138,9 @@ class _ToolCall:
         if not run_id and not cancel and "input" in others:
             request = checked_request(others)
             caller, snapshot = self._mcp_request.caller, self._mcp_request.snapshot
-            return await self._service.start(caller, snapshot, request.input, request.session)
+            text = self._mcp_request.large_input
+            input = request.input if text is None else InputText(text, wording.read_input)
+            return await self._service.start(caller, snapshot, input, request.session)
         is_alone = set(others) <= {"input", "session"} and not others.get("input")
         if not (
             run_id and isinstance(run_id, str) and isinstance(cancel, bool | None) and is_alone
@@ -193,7 +198,7 @@ class _ToolCall:
             self._progress = Progress(report)
 
     def _note(self, event: RunEvent) -> None:
-        if self._progress is not None and event["type"] != "attempt":
+        if self._progress is not None and event["type"] != "attempt" and event["type"] != "omitted":
             self._progress.note(event)
 
     async def _present(self, run: Run) -> dict[str, Any]:
@@ -203,24 +208,51 @@ class _ToolCall:
         person = self._person
         if run.state == "paused" and person.takes_tickets and person.action != "cancel":
             return input_required(await self._question(run), f"{run.id}.{run.leg}")
-        spec = await self._spec_of(run)
-        reply = tool_result(spec, Result(await self._service.collect(run)))
-        if run.outcome is None:
-            reply["isError"] = True
-        if run.state == "paused":
-            advice = _HOW_TO_APPROVE.format(tool=TOOL_NAME, arguments=canonical({"run_id": run.id}))
-            reply["content"].append({"type": "text", "text": advice})
+        reply = await self._word(run)
+        if self._mcp_request.is_disconnected:
+            return _still_running(run)
+        await self._service.collect(run)
         return reply
 
+    async def _word(self, run: Run) -> dict[str, Any]:
+        spec, outcome = await self._spec_of(run), run.outcome
+        if outcome is None:
+            return {**wording.reply(spec, run.id, _erased_result(run)), "isError": True}
+        if outcome.size <= SMALL_TEXT:
+            return wording.reply(spec, run.id, outcome.result())
+        self._mcp_request.hold.take_answer(run.id, outcome.size)
+        written = await self._compute(run, wording.written_reply, spec, run.id, outcome)
+        self._mcp_request.hold.add(len(written.members))
+        return self._mcp_request.large_reply.stand_in(written)
+
     async def _question(self, run: Run) -> dict[str, Any]:
-        pending = (await self._service.collect(run))["pending"]
-        return form(await self._spec_of(run), {"tool": pending["tool"], "args": pending["args"]})
+        assert run.outcome is not None
+        self._mcp_request.hold.take_answer(run.id, run.outcome.size)
+        return await self._compute(run, wording.question, await self._spec_of(run), run.outcome)
+
+    async def _compute(self, run: Run, function: Callable[..., T], *arguments: object) -> T:
+        assert run.outcome is not None
+        try:
+            return await self._service.runners.compute(
+                run.caller, run.outcome.size, function, *arguments
+            )
+        except Refusal as refused:
+            raise Refusal(refused.code, f"{refused} The run_id is {run.id}.") from None
 
     async def _spec_of(self, run: Run) -> Spec:
-        """The snapshot of the run's own version, which may no longer be the current one."""
-        return (
-            await self._service.workflow(self._mcp_request.caller, run.workflow, run.version)
-        ).spec
+        """The snapshot of the run's own version, which may no longer be the current one.
+
+        It may go to a runner, and no reply needs its corpora.
+        """
+        snapshot = await self._service.workflow(self._mcp_request.caller, run.workflow, run.version)
+        return {**snapshot.spec, "corpora": {}}
+
+
+def _erased_result(run: Run) -> dict[str, Any]:
+    summary = {**(run.summary or {})}
+    del summary["error_code"]
+    error = {"code": "answer_erased", "message": with_warning(_ERASED, summary["tools_used"])}
+    return {"final_output": None, "error": error, **summary}
 
 
 def _still_running(run: Run) -> dict[str, Any]:

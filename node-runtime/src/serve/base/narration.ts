@@ -18,6 +18,9 @@ export function describe(event: Event): string | null {
     case "tool_call":
       return `calling ${event.name}`;
     case "tool_result":
+      if (event.status === "unknown") {
+        return `${event.name}: unknown. It may have happened: check the service.`;
+      }
       return printable(`${event.name}: ${event.status}`);
     case "guard":
       return `${event.guard}: ${event.kind}`;

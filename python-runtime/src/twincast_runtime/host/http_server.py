@@ -1,6 +1,5 @@
 """For a host that listens for HTTP, with the settings and checks of a package's server."""
 
-from ..serve.base.reading import mcp_message
 from ..serve.http.gates import SMALL_BODY_BYTES, check_audience, refusal, replaying
 from ..serve.http.listener import listen, resolve, serve
 from ..serve.http.settings import Audience, parse_origin, read_address, read_audience, read_grace
@@ -10,7 +9,6 @@ __all__ = [
     "Audience",
     "check_audience",
     "listen",
-    "mcp_message",
     "parse_origin",
     "read_address",
     "read_audience",

@@ -1,7 +1,7 @@
 """For a host that offers workflows as MCP tools, as a package's own server does."""
 
-from ..serve.mcp.approval import Person, answer_of, form, input_required
-from ..serve.mcp.call import Progress, checked_request, tool_result
+from ..serve.mcp.approval import Person, answer_of, input_required
+from ..serve.mcp.call import Progress
 from ..serve.mcp.listing import list_tool
 from ..serve.mcp.server import as_sdk_result, person_behind
 from ..serve.mcp.session_table import SESSION_HEADER, NoRoomError, Session, SessionTable
@@ -15,10 +15,7 @@ __all__ = [
     "SessionTable",
     "answer_of",
     "as_sdk_result",
-    "checked_request",
-    "form",
     "input_required",
     "list_tool",
     "person_behind",
-    "tool_result",
 ]

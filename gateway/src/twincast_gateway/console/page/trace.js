@@ -2,7 +2,14 @@
 
 import { codeBlock, configured, element } from "./dom.js";
 
-const TONES = { ok: "good", error: "bad", invalid: "bad", blocked: "bad", running: "busy" };
+const TONES = {
+  ok: "good",
+  error: "bad",
+  invalid: "bad",
+  blocked: "bad",
+  unknown: "waiting",
+  running: "busy",
+};
 const GUARDS = { deny: "denied", redact: "redacted", approve: "asked for approval" };
 
 export class Trace {
@@ -68,6 +75,8 @@ export class Trace {
       case "tool_call":
         if (this.#batches.get(event.name)?.hasResults) this.#batches.delete(event.name);
         return this.#batchOf(event.name).call(event.args);
+      case "omitted":
+        return this.#add(element("li.soft", "The run went on. Its later steps are not shown."));
       case "tool_result":
         return this.#batchOf(event.name).result(event.status);
     }
@@ -162,7 +171,10 @@ function callLine(name, status, args) {
     element("span.kind", "tool"),
     element("code", name),
     element("span.glimpse", args),
-    element(`span.state.${TONES[status] ?? "plain"}`, status),
+    element(
+      `span.state.${TONES[status] ?? "plain"}`,
+      status === "unknown" ? "may have happened" : status,
+    ),
   ];
 }
 

@@ -92,7 +92,8 @@ export class Turn {
   #settle(run) {
     this.#trace.settle(run);
     this.#drawRecord(run);
-    this.#outcome.replaceChildren(...this.#present(run).filter(Boolean));
+    const warning = run.warning && element("p.warning", run.warning);
+    this.#outcome.replaceChildren(...[warning, ...this.#present(run)].filter(Boolean));
     if (!this.node.nextSibling) this.node.scrollIntoView({ block: "nearest" });
     this.#onChange();
     this.#isComplete = run.state === "finished";
@@ -109,13 +110,15 @@ export class Turn {
     this.#cancel.hidden = run.state === "finished";
   }
 
-  #present({ result, leg, error_code: code }) {
+  #present({ result, leg, error_code: code, warning }) {
     if (result === null) return [element("p.soft", code && element("code", code), ERASED)];
     if (result.pending) return [this.#question(result.pending, leg)];
     const { output, error, draft, artifacts } = result;
+    // The warning stands above.
+    const message = warning ? error?.message.replace(warning, "").trim() : error?.message;
     return [
       output && answer(output),
-      error && element("p.failure", element("code", error.code), error.message),
+      error && element("p.failure", element("code", error.code), message),
       draft && element("details", element("summary", "The rejected answer"), answer(draft)),
       ...artifacts.map(report),
     ];

@@ -32,7 +32,7 @@ def save_artifacts(artifacts: list[Artifact], folder: str | None, as_json: bool)
         path = os.path.normpath(os.path.join(folder, _file_name(artifact)))
         try:
             with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-                file.write(artifact.content.encode())
+                file.write(artifact["content"].encode())
         except OSError as error:
             print_error(f"The page could not be saved as {path}: {cause_of(error)}.")
             return False
@@ -42,10 +42,10 @@ def save_artifacts(artifacts: list[Artifact], folder: str | None, as_json: bool)
 
 def as_resource(artifact: Artifact) -> dict[str, Any]:
     uri = f"twincast://artifacts/{_file_name(artifact)}"
-    resource = {"uri": uri, "mimeType": artifact.media_type, "text": artifact.content}
+    resource = {"uri": uri, "mimeType": artifact["media_type"], "text": artifact["content"]}
     return {"type": "resource", "resource": resource}
 
 
 def _file_name(artifact: Artifact) -> str:
     """Named after its content, so that no model chooses a path and no page replaces another."""
-    return f"report-{digest(artifact.content).removeprefix('sha256:')[:16]}.html"
+    return f"report-{digest(artifact['content']).removeprefix('sha256:')[:16]}.html"

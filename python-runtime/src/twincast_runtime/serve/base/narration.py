@@ -20,6 +20,8 @@ def describe(event: Event) -> str | None:
             return f"{event['node']} takes {event['port']}"
         case "tool_call":
             return f"calling {event['name']}"
+        case "tool_result" if event["status"] == "unknown":
+            return f"{event['name']}: unknown. It may have happened: check the service."
         case "tool_result":
             return printable(f"{event['name']}: {event['status']}")
         case "guard":

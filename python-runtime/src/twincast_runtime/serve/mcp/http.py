@@ -19,7 +19,7 @@ from ..base.caller import process_caller
 from ..base.console import write_stderr
 from ..base.reading import text_limit
 from ..base.status import COMPLETED
-from ..http.gates import check_audience, check_body, check_token, refusal
+from ..http.gates import SMALL_BODY_BYTES, check_audience, check_body, check_token, refusal
 from ..http.listener import listen, resolve, serve
 from ..http.settings import read_address, read_audience, read_grace, read_token
 from .server import build_server
@@ -51,7 +51,9 @@ async def serve_http(pipeline: Pipeline[Any, Any], place: str, stop: asyncio.Eve
         max_request_body_size=body_bytes,
     )
 
-    table = SessionTable(sessions.handle_request, _SESSIONS)
+    # A session keeps the request that opened it.
+    opening = check_body(sessions.handle_request, SMALL_BODY_BYTES)
+    table = SessionTable(sessions.handle_request, _SESSIONS, opening)
 
     async def mcp(scope: Scope, receive: Receive, send: Send) -> None:
         try:

@@ -15,8 +15,6 @@ from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ..http.gates import SMALL_BODY_BYTES, check_body
-
 SESSION_HEADER = "mcp-session-id"
 
 
@@ -53,12 +51,14 @@ class Session:
 
 
 class SessionTable:
-    """Stands before the SDK's `app`, which must have no limit on sessions of its own."""
+    """Stands before the SDK's `app`, which must have no limit on sessions of its own.
 
-    def __init__(self, app: ASGIApp, most: int) -> None:
+    A request that opens a session goes to `opening_app`, if there is one.
+    """
+
+    def __init__(self, app: ASGIApp, most: int, opening_app: ASGIApp | None = None) -> None:
         self._app = app
-        # A session keeps the request that opened it.
-        self._opening_app = check_body(app, SMALL_BODY_BYTES)
+        self._opening_app = opening_app or app
         self._most = most
         self._count = 0
         self._by_id: dict[str, Session] = {}

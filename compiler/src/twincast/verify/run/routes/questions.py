@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from twincast_runtime.host.mcp_server import form
+from twincast_runtime.host.mcp_messages import form
 from twincast_runtime.spec import Spec
 
 from ...mock.playback import Approval

@@ -1,0 +1,174 @@
+"""The jobs for which a runner needs the engine: opening a run, and carrying it out."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from twincast_runtime.host import Pipeline, RunOptions, Snapshot, UsageError
+from twincast_runtime.host.storage import Conversation, JournalRecord, Turn, read_recording
+from twincast_runtime.host.world import Failure
+from twincast_runtime.values.json import Json, JsonError, canonical
+
+from ..outcome import Outcome, summarize, with_warning
+from ..refusal import not_configured
+from .events import EventLog
+from .program import Job
+
+_IDLE_SECONDS = 600
+
+_JOB: ContextVar[Job] = ContextVar("job")
+
+
+class Setup(NamedTuple):
+    """A snapshot's digest, the engine's environment and the caller's variables.
+
+    The job's host has the snapshot itself, as `read_spec()`.
+    """
+
+    digest: str
+    environ: dict[str, str]
+    env: dict[str, str]
+
+
+class InputText(NamedTuple):
+    """An input that has yet to be read, which may take long. `read` may raise `UsageError`."""
+
+    text: str
+    read: Callable[[str], Json]
+
+
+def first_line(
+    pipeline: Pipeline[Any, Any], input: Json | InputText, options: RunOptions
+) -> tuple[str, str]:
+    """A new run's id, and the first line of its journal."""
+    value = input.read(input.text) if isinstance(input, InputText) else input
+    try:
+        opening = pipeline.begin(value, options)
+    except JsonError as error:
+        raise UsageError(f"The input cannot be taken: {error}.") from None
+    except UsageError as error:
+        key = f"workflows.{pipeline.spec['name']}.caller_env.{options['caller']}"
+        raise not_configured(key, error) from None
+    return opening["run_id"], canonical(opening)
+
+
+async def begin(job: Job, setup: Setup, input: InputText, options: RunOptions) -> tuple[str, str]:
+    async with _PIPELINES.using(job, setup) as pipeline:
+        return await job.compute(first_line, pipeline, input, options)
+
+
+async def carry_out(
+    job: Job, setup: Setup, run_id: str, attempt: int, journal: list[str]
+) -> tuple[dict[str, Any], Outcome]:
+    """Goes on from the journal until the run pauses or ends. Returns its summary and outcome."""
+    _JOB.set(job)
+    events = EventLog(job, attempt)
+    async with _PIPELINES.using(job, setup) as pipeline:
+        recording = read_recording(f"of run {run_id}", journal, setup.digest)
+        journal.clear()
+        options: RunOptions = {"env": setup.env, "on_event": events.note, "cancel": job.cancel}
+        result: dict[str, Any] = dict(
+            await pipeline.carry_out(recording, _Sink(job, run_id), options)
+        )
+    events.flush()
+    if job.cancel_error is not None and result["stop_reason"] == "cancelled":
+        message = with_warning(job.cancel_error["message"], result["tools_used"])
+        result["error"] = {**job.cancel_error, "message": message}
+    return summarize(result), Outcome.of(result, events.kept)
+
+
+class _Sink:
+    def __init__(self, job: Job, run_id: str) -> None:
+        self.location = run_id
+        self._job = job
+
+    async def append(self, record: JournalRecord, durable: bool) -> bool:
+        # The run's record says how it ended.
+        if record["type"] == "end":
+            return True
+        return bool(await self._job.ask("append", canonical(record), durable))
+
+
+class _Conversations:
+    """The engine's conversation store. The gateway answers None if its database does not."""
+
+    async def recall(self, conversation: Conversation, count: int) -> list[Turn]:
+        return list(await self._ask("recall", conversation, count))
+
+    async def remember(self, conversation: Conversation, run_id: str, turn: Turn) -> None:
+        await self._ask("remember", conversation, turn)
+
+    async def _ask(self, method: str, *arguments: object) -> Any:
+        answer = await _JOB.get().ask(method, *arguments)
+        if answer is None:
+            raise Failure("history_unavailable", path="in the database", cause="no connection")
+        return answer
+
+
+@dataclass
+class _Open:
+    pipeline: Pipeline[Any, Any]
+    environ: dict[str, str]
+    users: int = 0
+    closing: asyncio.Task[None] | None = None
+
+
+class _Pipelines:
+    """A pipeline for each snapshot. It is closed when it lies idle, or its environment changes."""
+
+    def __init__(self) -> None:
+        self._latest: dict[str, _Open] = {}
+        self._loading = asyncio.Lock()
+        self._closing: set[asyncio.Task[None]] = set()
+
+    @asynccontextmanager
+    async def using(self, job: Job, setup: Setup) -> AsyncIterator[Pipeline[Any, Any]]:
+        opened = await self._open(job, setup)
+        opened.users += 1
+        if opened.closing is not None:
+            opened.closing.cancel()
+        try:
+            yield opened.pipeline
+        finally:
+            opened.users -= 1
+            self._close_when_idle(opened)
+
+    async def _open(self, job: Job, setup: Setup) -> _Open:
+        async with self._loading:
+            earlier = self._latest.get(setup.digest)
+            if earlier is not None and earlier.environ == setup.environ:
+                return earlier
+            snapshot = Snapshot(json.loads(await job.ask("read_spec")), setup.digest)
+            pipeline: Pipeline[Any, Any] = Pipeline(
+                snapshot, environ=setup.environ, conversations=_Conversations()
+            )
+            opened = self._latest[setup.digest] = _Open(pipeline, setup.environ)
+            if earlier is not None:
+                self._close_when_idle(earlier)
+            return opened
+
+    def _close_when_idle(self, opened: _Open) -> None:
+        if opened.users:
+            return
+        if opened.closing is not None:
+            opened.closing.cancel()
+        opened.closing = asyncio.create_task(self._close(opened))
+        self._closing.add(opened.closing)
+        opened.closing.add_done_callback(self._closing.discard)
+
+    async def _close(self, opened: _Open) -> None:
+        digest = opened.pipeline.digest
+        if self._latest.get(digest) is opened:
+            await asyncio.sleep(_IDLE_SECONDS)
+            del self._latest[digest]
+        opened.closing = None
+        await opened.pipeline.aclose()
+
+
+_PIPELINES = _Pipelines()

@@ -1,0 +1,109 @@
+"""One attempt at a run, on the gateway's side: it stores what the runner reports."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from twincast_runtime.host.http_server import SMALL_BODY_BYTES
+from twincast_runtime.host.storage import Conversation, Turn
+
+from ..access.holdings import Hold
+from ..outcome import Outcome, RunEvent
+from ..refusal import Refusal
+from ..runners import engine
+from ..runners.process import Runner
+from ..store import content, conversations
+from ..store.database import BULKY_BYTES, Database
+from ..store.records import Run
+from .catalog import SpecSource
+from .feeds import Feed
+
+
+class Attempt(SpecSource):
+    """The host of a runner's `carry_out`, which calls `note`, `append`, `recall` and `remember`."""
+
+    def __init__(self, database: Database, run: Run, feed: Feed, hold: Hold) -> None:
+        super().__init__(database, run.workflow, run.version)
+        self.run = run
+        self.is_superseded = False
+        self._feed = feed
+        self._hold = hold
+        self._events: list[RunEvent] = []
+        self._published = 0
+        self._is_cancelled = run.cancelled_at is not None
+        self._send_cancel: Callable[[dict[str, str] | None], None] | None = None
+        self.note([{"type": "attempt", "attempt": run.attempt}])
+
+    async def carry_out(
+        self, runner: Runner, setup: engine.Setup, journal: list[str]
+    ) -> tuple[dict[str, Any], Outcome]:
+        """Returns the summary and the outcome. The journal's lines move to the runner."""
+        self._hold.add(sum(map(sys.getsizeof, journal)))
+        await runner.start()
+        arguments = (setup, self.run.id, self.run.attempt, journal)
+        with runner.doing(engine.carry_out, arguments, self) as (number, ending):
+            journal.clear()
+            self._send_cancel = lambda error: runner.send("cancel", number, error)
+            if self._is_cancelled:
+                self._send_cancel(None)
+            summary, outcome = await ending
+        self._hold.add(outcome.size)
+        return summary, outcome
+
+    def cancel(self, error: dict[str, str] | None = None) -> None:
+        """Stops the run in order. It ends with that error, if one is given."""
+        if not self._is_cancelled and self._send_cancel is not None:
+            self._send_cancel(error)
+        self._is_cancelled = True
+
+    def note(self, events: list[RunEvent]) -> None:
+        self._feed.add_events(self.run.attempt, len(self._events), events)
+        self._events += events
+
+    def has_unpublished(self) -> bool:
+        return self._published < len(self._events)
+
+    def unpublished(self) -> str:
+        start, self._published = self._published, len(self._events)
+        return json.dumps([self.run.attempt, start, self._events[start:]])
+
+    async def append(self, line: str, durable: bool) -> bool:
+        self._count(sys.getsizeof(line))
+        call = self._database.call_durably if durable else self._database.call
+        try:
+            if self._hold.size > BULKY_BYTES and not self.run.is_bulky:
+                await self._database.call(content.mark_bulky, self.run.id)
+                self.run = self.run._replace(is_bulky=True)
+            stored = await call(content.append, self.run, "journal", line)
+        except Refusal:
+            return False
+        self.is_superseded |= not stored
+        return stored
+
+    async def recall(self, conversation: Conversation, count: int) -> list[Turn] | None:
+        try:
+            return await self._database.read(conversations.recall, conversation, count)
+        except Refusal:
+            return None
+
+    async def remember(self, conversation: Conversation, turn: Turn) -> bool | None:
+        try:
+            await self._database.call(conversations.remember, conversation, self.run.id, turn)
+        except Refusal:
+            return None
+        return True
+
+    def _count(self, size: int) -> None:
+        """A line is always stored, since it may be a write's reply. Then the run may have to stop.
+
+        A small run goes on, as it is not what has filled its caller's memory.
+        """
+        try:
+            self._hold.take(size)
+        except Refusal as refused:
+            self._hold.add(size)
+            if self._hold.size > SMALL_BODY_BYTES:
+                self.cancel({"code": refused.code, "message": f"The run was stopped. {refused}"})
