@@ -2,7 +2,7 @@
 
 All start at the same instant, and each asks again as soon as it is answered, `rounds` times. The
 callers, the model and the orders API are bare sockets in this process, so that the gateway is what
-is measured. Its CPU time and memory come from its own metrics, which have them on Linux.
+is measured. Its CPU time and memory, with those of its runners, are read from Linux's /proc.
 """
 
 import asyncio
@@ -10,12 +10,14 @@ import json
 import re
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
 from urllib.parse import urlsplit
 
+from prometheus_client import ProcessCollector
 from services.postgres import postgres
 from support.gateway import Site, call_request
 
@@ -50,16 +52,26 @@ async def measure(folder: Path, db: str | None, question: str, rounds: int) -> N
     site.deploy(load_snapshot(WORKFLOW))
     tokens = [site.token(f"caller-{number}", "two-lookups") for number in range(CALLERS)]
 
-    with site.serving("--metrics", "127.0.0.1:0") as gateway:
+    with site.serving() as gateway:
         url = f"{gateway.url}/w/two-lookups/mcp"
-        metrics = f"http://127.0.0.1:{gateway.log('serving_metrics')[0]['port']}"
+        processes = [
+            ProcessCollector(pid=lambda pid=pid: pid, registry=None)
+            for pid in (gateway.child.pid, *gateway.runners())
+        ]
 
         def reading(name: str) -> float:
-            return float(re.search(rf"(?m)^{name} (.+)$", gateway.http.get(metrics).text)[1])
+            samples = (
+                each for one in processes for metric in one.collect() for each in metric.samples
+            )
+            return sum(each.value for each in samples if each.name == name)
 
-        alone = median(await keep_asking(url, tokens[0], question, RUNS_ALONE))
+        alone = median(
+            await keep_asking(url, tokens[0], question, lambda count: count == RUNS_ALONE)
+        )
         cpu_before = reading("process_cpu_seconds_total")
-        load = asyncio.gather(*(keep_asking(url, token, question, rounds) for token in tokens))
+        load = asyncio.gather(
+            *(keep_asking(url, token, question, lambda count: count == rounds) for token in tokens)
+        )
         memory = []
         while not load.done():
             await asyncio.wait([load], timeout=1)
@@ -81,8 +93,10 @@ async def measure(folder: Path, db: str | None, question: str, rounds: int) -> N
     print(f"    MiB after each quarter: {'  '.join(f'{each:.0f}' for each in quarters)}")
 
 
-async def keep_asking(url: str, token: str, question: str, count: int) -> list[float]:
-    """The seconds of each call. Any that does not complete ends the benchmark."""
+async def keep_asking(
+    url: str, token: str, question: str, is_over: Callable[[int], bool]
+) -> list[float]:
+    """The seconds of each call. `is_over` is told how many there have been."""
     target = urlsplit(url)
     headers, message = call_request({"input": question})
     body = json.dumps(message)
@@ -91,8 +105,8 @@ async def keep_asking(url: str, token: str, question: str, count: int) -> list[f
     request = "\r\n".join([*lines, f"content-length: {len(body)}", "", body]).encode()
 
     reader, writer = await asyncio.open_connection(target.hostname, target.port)
-    latencies = []
-    for _ in range(count):
+    latencies: list[float] = []
+    while not is_over(len(latencies)):
         started = time.perf_counter()
         writer.write(request)
         _, reply = await read_message(reader)
@@ -102,19 +116,21 @@ async def keep_asking(url: str, token: str, question: str, count: int) -> list[f
     return latencies
 
 
-async def be_the_services(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+async def be_the_services(
+    reader: asyncio.StreamReader, writer: asyncio.StreamWriter, model_seconds: float = MODEL_SECONDS
+) -> None:
     with suppress(asyncio.IncompleteReadError, ConnectionError, asyncio.CancelledError):
         while True:
-            body = json.dumps(await reply_to(*await read_message(reader)))
+            body = json.dumps(await reply_to(*await read_message(reader), model_seconds))
             headers = f"content-type: application/json\r\ncontent-length: {len(body)}"
             writer.write(f"HTTP/1.1 200 OK\r\n{headers}\r\n\r\n{body}".encode())
     writer.close()
 
 
-async def reply_to(head: str, request: Any) -> dict[str, Any]:
+async def reply_to(head: str, request: Any, model_seconds: float) -> dict[str, Any]:
     if order := re.match(r"GET /orders/(\S+)", head):
         return {"id": order[1], "status": STATUSES[order[1]]}
-    await asyncio.sleep(MODEL_SECONDS)
+    await asyncio.sleep(model_seconds)
     message, reason = next_turn(request["messages"])
     if request["messages"][-1]["content"] == GREETING:
         message, reason = {"content": ANSWERS[GREETING]}, "stop"

@@ -23,6 +23,7 @@ BENCHMARKS = [
     "growth",
     "verify_scaling",
     "gateway_load",
+    "gateway_fairness",
 ]
 
 
