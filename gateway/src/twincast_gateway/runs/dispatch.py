@@ -52,7 +52,11 @@ class InProcessDispatcher:
             try:
                 await self._executor.execute(run.id, run.leg, again=failures > 0)
                 return
-            except (Refusal, RunnerError):
+            except RunnerError:
+                # A new runner is there at once, and the count of crashes bounds the retries.
+                logs.warn("run_interrupted", run_id=run.id)
+                continue
+            except Refusal:
                 logs.warn("run_interrupted", run_id=run.id)
             except Exception:
                 logs.exception("run_crashed", run_id=run.id)

@@ -30,11 +30,16 @@ from .feeds import Feeds
 
 _CRASHES_IN_COMPANY = 2
 _MOST_CRASHES = 4
+_MOST_INTERRUPTIONS = 10
 _NO_DATABASE = ("journal_unwritable", "history_unavailable")
 _GAVE_UP = (
     "The process that carried out this run died {count} times, also when the run had a process to "
     "itself, so it is not started again. It may need too much memory: send a smaller input, or ask "
     "the operator to look for `runner_died` in the log."
+)
+_BROKE_OFF = (
+    "The run broke off {count} times, and is not started again. Ask the operator to look for "
+    "`database_unavailable` or `runner_unavailable` in the log."
 )
 
 
@@ -129,8 +134,12 @@ class Executor:
                     await self._database.call(transitions.release, run)
                 raise
             except Refusal:
-                await self._release_after_outage(run)
-                raise
+                # A database may answer, and yet never take this run's next line.
+                count = run.attempt - run.leg + 1
+                if count < _MOST_INTERRUPTIONS:
+                    await self._release_after_outage(run)
+                    raise
+                settled = await self._abort(run, "gave_up", _BROKE_OFF.format(count=count))
             finally:
                 self._attempts.remove(attempt)
             if settled is not None:
