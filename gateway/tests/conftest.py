@@ -18,7 +18,12 @@ def site(bank, tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
     usual = bank.settings(*CALLERS)
     settings = {
-        "workflows": {"bank": usual, "branch": usual, "audited": {**usual, "keep_content": True}},
+        "workflows": {
+            "bank": usual,
+            "branch": usual,
+            "audited": {**usual, "keep_content": True},
+            "endless": {"keep_content": True},
+        },
         "limits": {
             "requests_per_minute": 100_000,
             "callers": {

@@ -8,22 +8,10 @@ from urllib.parse import urlsplit
 
 import pytest
 from support.gateway import Session, eventually
+from support.loop_workflow import write_loop
 from support.remote import ERAS, Endpoint, over_http
 
-from twincast.snapshot import load_snapshot
-
 LARGE = {"input": "x" * 300_000}
-LOOP = """
-twincast: 1
-name: loop
-version: 1.0.0
-tools:
-  same: {description: Does nothing., workflow: same.yaml}
-graph:
-  nodes:
-    again: {tool: same, with: {input: x}, repeat: {until: {at: last, const: y}, max: 1000}}
-  output: done
-"""
 
 
 @pytest.fixture
@@ -133,10 +121,7 @@ def test_a_large_request_is_checked_like_a_small_one(alice):
 
 
 def test_only_the_first_events_of_a_long_loop_are_kept(site, gateway, tmp_path):
-    same = "{twincast: 1, name: same, version: 1.0.0, graph: {nodes: {it: {value: x}}, output: x}}"
-    (tmp_path / "same.yaml").write_text(same)
-    (tmp_path / "workflow.yaml").write_text(LOOP)
-    site.deploy(load_snapshot(tmp_path))
+    site.deploy(write_loop(tmp_path, "loop", 1000))
     token = site.token("alice", "loop")
     headers, api = {"authorization": f"Bearer {token}"}, f"{gateway.url}/console/api/runs"
     run = gateway.http.post(api, headers=headers, json={"workflow": "loop", "input": "x"}).json()

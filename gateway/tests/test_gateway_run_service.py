@@ -26,6 +26,8 @@ from twincast_gateway.store.database import Database
 
 ALICE, BOB = Caller("alice", ["bank"]), Caller("bob", ["bank"])
 
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+
 
 class LosingDispatcher:
     """A dispatcher that loses every run, as a process does that dies at that moment."""
@@ -46,7 +48,7 @@ def with_service(bank, tmp_path):
         with closing(Database(site.db)) as database:
             parts = ProcessParts(database, settings, "elsewhere", 1)
             async with (
-                open_service(ProcessParts(database, settings, "here", 1), None) as (service, _),
+                open_service(ProcessParts(database, settings, "here", 2), None) as (service, _),
                 parts.running(has_peers=True),
             ):
                 if not dispatching:
@@ -187,7 +189,43 @@ def test_an_orderly_stop_and_a_lost_database_are_no_crashes(with_service, bank, 
     with_service(test)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_a_run_whose_line_the_database_never_takes_is_ended(with_service, monkeypatch):
+    async def test(service, snapshot, parts):
+        def fail(*arguments):
+            raise OperationalError("INSERT", None, OSError("The disk is full."))
+
+        monkeypatch.setattr(content, "append", fail)
+        run = await service.start(ALICE, snapshot, "Hi")
+        for _ in range(9):
+            with pytest.raises(Refusal, match="cannot reach its database"):
+                await parts.executor.execute(run.id, run.leg, again=True)
+        await parts.executor.execute(run.id, run.leg, again=True)
+        error = (await result_of(service, run))["error"]
+        assert (error["code"], "broke off 10 times" in error["message"]) == ("gave_up", True)
+
+    with_service(test)
+
+
+@posix_only
+def test_a_runner_that_hangs_holds_up_only_its_own_caller(with_service):
+    async def test(service, snapshot, parts):
+        with service.runners.of("alice") as runner:
+            hanging = await runner.do(os.getpid)
+            os.kill(hanging, signal.SIGSTOP)
+            try:
+                held_up, other = [
+                    await service.start(each, snapshot, "Hi") for each in (ALICE, BOB)
+                ]
+                assert (await service.wait(other, 60, [].append)).state == "finished"
+                assert (await service.find(ALICE, held_up.id)).state == "running"
+            finally:
+                os.kill(hanging, signal.SIGCONT)
+        assert (await service.wait(held_up, 60, [].append)).state == "finished"
+
+    with_service(test, dispatching=True)
+
+
+@posix_only
 def test_a_runner_that_stays_silent_is_killed(with_service, monkeypatch):
     async def test(service, snapshot, parts):
         with parts.runners.of("alice") as runner:

@@ -2,14 +2,19 @@
 
 import asyncio
 import json
+import os
+import signal
+import sys
 from pathlib import Path
 
 import pytest
 from mcp_types import ElicitResult
 from support.bank import MODEL_KEY, write_bank
 from support.gateway import Session, Site, eventually
+from support.loop_workflow import write_loop
 from support.remote import ERAS, Endpoint, over_http
 
+from twincast_gateway.store import records
 from twincast_runtime.pipeline import Pipeline
 from twincast_runtime.snapshot import Snapshot
 
@@ -80,6 +85,18 @@ def test_kept_content_can_be_read_again_and_replayed(site, gateway, alice, tmp_p
     assert (
         asyncio.run(Pipeline(Snapshot(frozen.spec, frozen.digest)).replay(str(journal))) == result
     )
+
+
+def test_a_run_that_timed_out_while_computing_replays_to_the_same_result(site, gateway, tmp_path):
+    frozen = write_loop(tmp_path, "endless", 60_000, "limits: {seconds: 0.1}")
+    site.deploy(frozen)
+    result = gateway.caller(site.token("alice", "endless"), "endless").call(input="x")
+    assert result["stop_reason"] == "timeout"
+    journal = tmp_path / "run.jsonl"
+    journal.write_text(site.command("runs", result.pop("run_id"), "--journal").stdout)
+    assert '"type":"overrun"' in journal.read_text()
+    pipeline = Pipeline(Snapshot(frozen.spec, frozen.digest))
+    assert asyncio.run(pipeline.replay(str(journal))) == result
 
 
 def test_conversations_belong_to_their_caller(alice, bob):
@@ -185,13 +202,16 @@ def test_runs_outlive_a_kill_and_a_stop_and_no_write_is_sent_twice(bank, tmp_pat
     site.deploy(write_bank(tmp_path))
     token = site.token("alice", "bank")
     inputs = ["pay:1:before-kill hold:killed", "pay:1:hold:unanswered"]
-    with site.serving("--wait", "0") as first:
+    with site.serving("--wait", "0", "--runners", "1") as first:
         resumed, unknown = (first.caller(token, "bank").call(input=each) for each in inputs)
         assert resumed["stop_reason"] is None
         eventually(lambda: bank.held["killed"] and bank.held["unanswered"])
+        if sys.platform == "linux":
+            # Even a runner that is stuck goes with its gateway.
+            os.kill(first.runners()[0], signal.SIGSTOP)
         first.kill()
 
-    with site.serving(env={"TWINCAST_GRACE_SECONDS": "0"}) as second:
+    with site.serving("--runners", "1", env={"TWINCAST_GRACE_SECONDS": "0"}) as second:
         caller = second.caller(token, "bank")
         assert caller.finish(unknown["run_id"])["stop_reason"] == "outcome_unknown"
         assert "transfer may have happened" in record_of(site, unknown["run_id"])["warning"]
@@ -199,10 +219,11 @@ def test_runs_outlive_a_kill_and_a_stop_and_no_write_is_sent_twice(bank, tmp_pat
         with caller.stream({"run_id": resumed["run_id"]}, meta={"progressToken": 1}) as waiting:
             second.stop()
             assert b"has not ended yet" in waiting.read()
-    assert record_of(site, resumed["run_id"])["state"] == "queued"
+    (waiting,) = site.query(records.read_runs, [resumed["run_id"]])
+    assert (waiting.state, waiting.crashes) == ("queued", 1)
 
     bank.release("killed")
-    with site.serving() as third:
+    with site.serving("--runners", "1") as third:
         result = third.caller(token, "bank").finish(resumed["run_id"])
     assert (result["stop_reason"], result["usage"]["model_calls"]) == ("completed", 2)
     assert bank.transfers.count("before-kill") == bank.transfers.count("hold:unanswered") == 1

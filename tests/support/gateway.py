@@ -37,6 +37,15 @@ def eventually(condition, patience=PATIENCE):
     return value
 
 
+def has_ended(pid):
+    """On POSIX only. An orphan that nobody has reaped counts too."""
+    try:
+        os.kill(pid, 0)
+        return sys.platform == "linux" and ") Z " in Path(f"/proc/{pid}/stat").read_text()
+    except (ProcessLookupError, FileNotFoundError):
+        return True
+
+
 def call_request(arguments, *, elicits=False, meta=None, **params):
     """The headers and the body of a 2026-07-28 call."""
     meta = {
@@ -164,10 +173,15 @@ class Process:
         if self.child.poll() is None:
             self.child.terminate()
             assert self.child.wait(PATIENCE) == 0, self.output()
+            assert self._has_no_runner()
 
     def kill(self):
         self.child.kill()
         self.child.wait()
+        eventually(self._has_no_runner)
+
+    def _has_no_runner(self):
+        return sys.platform == "win32" or all(map(has_ended, self.runners()))
 
 
 class Caller:

@@ -7,6 +7,7 @@ import gc
 import inspect
 import itertools
 import os
+import signal
 import sys
 import threading
 import time
@@ -24,6 +25,8 @@ from .messages import LENGTH_BYTES, Message, decode, encode
 T = TypeVar("T")
 
 SECONDS_TO_EXIT = 5
+
+_PR_SET_PDEATHSIG = 1
 
 
 class Job:
@@ -107,29 +110,43 @@ async def cpu_seconds(job: Job) -> float:
 
 def main() -> None:
     logs.write_as_json()
+    _die_with_the_gateway()
     # Collections are rare then, and do not scan the modules.
     gc.freeze()
     gc.set_threshold(20_000, 5, 5)
     pipes = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
-    # What a library prints must not be taken for a message.
+    # What a library prints must not be taken for a message, and no child may read one.
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
     os.dup2(sys.stderr.fileno(), 1)
     asyncio.run(_serve(*pipes))
     # Python would wait for the threads, which have nothing more to do for anyone.
     os._exit(0)
 
 
+def _die_with_the_gateway() -> None:
+    """Has Linux kill this process then, even if it is too stuck to see its input end: prctl(2)."""
+    if sys.platform == "linux":
+        with suppress(ImportError, OSError):
+            import ctypes
+
+            ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
+
+
 async def _serve(input: BinaryIO, output: BinaryIO) -> None:
     loop, program, ended = asyncio.get_running_loop(), _Program(output), asyncio.Event()
 
     def read() -> None:
-        while length := int.from_bytes(input.read(LENGTH_BYTES)):
-            if len(data := input.read(length)) == length:
-                loop.call_soon_threadsafe(program.receive, data)
-            del data
-        loop.call_soon_threadsafe(ended.set)
-        # A job that never yields must not outlive the gateway.
-        time.sleep(SECONDS_TO_EXIT)
-        os._exit(1)
+        try:
+            while length := int.from_bytes(input.read(LENGTH_BYTES)):
+                if len(data := input.read(length)) == length:
+                    loop.call_soon_threadsafe(program.receive, data)
+                del data
+            loop.call_soon_threadsafe(ended.set)
+            time.sleep(SECONDS_TO_EXIT)
+        finally:
+            # Neither a job that never yields nor a lack of memory may leave a deaf runner behind.
+            os._exit(1)
 
     threading.Thread(target=read, daemon=True).start()
     # A terminal or a service manager signals every process. The gateway decides when runs stop.
