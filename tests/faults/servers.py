@@ -10,6 +10,7 @@ from concurrent.futures import Future
 from faults.service import MIB
 from support.packages import ENGINES
 
+UNKNOWN = "The call may or may not have happened, so check before you repeat it."
 PATIENCE = 120
 MEMORY_CAP = 1024 * MIB
 META = {

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from faults.servers import ending, told
+from faults.servers import UNKNOWN, ending, told
 from faults.service import seeded
 
 LOST = "The connection broke before the reply was complete."
@@ -70,7 +70,7 @@ def test_a_service_that_breaks_off_or_never_ends_fails_only_its_call(twins):
 def test_a_write_that_meets_a_reset_is_sent_once(twins, service):
     service.writes.clear()
     order = {"how": "reset", "size": seeded("write").randint(0, 99)}
-    assert twins.use("store", **order) == ("error", f"The tool failed. {LOST}")
+    assert twins.use("store", **order) == ("unknown", f"{UNKNOWN} {LOST}")
     assert service.writes == [order] * len(twins.servers)
 
 
@@ -97,5 +97,5 @@ def test_a_service_that_stalls_or_drips_meets_the_tools_timeout(twins):
 )
 def test_a_child_that_dies_or_never_ends_fails_its_call_and_is_replaced(twins, how, sentence):
     size = seeded("child").randint(20, 70)
-    assert twins.use("act", how=how, size=size) == ("error", f"The tool failed. {sentence}")
+    assert twins.use("act", how=how, size=size) == ("unknown", f"{UNKNOWN} {sentence}")
     assert twins.use("act", how="well") == ("ok", "well")

@@ -3,11 +3,11 @@
 import json
 
 import pytest
-from faults.servers import ending
+from faults.servers import UNKNOWN, ending
 from faults.service import MIB, nested
 from support.packages import ENGINES
 
-TOO_LARGE = ("error", "The tool failed. The reply is larger than 16777216 bytes.")
+TOO_LARGE = "The reply is larger than 16777216 bytes."
 NOT_JSON = ("error", "The tool failed. A value that had to be JSON is not.")
 
 
@@ -23,10 +23,14 @@ def test_a_models_reply_may_unpack_to_sixteen_mebibytes(twins):
     assert ending(twins.run({"how": how, "size": 16 * MIB + 1})) == ("model_error", "too_large")
 
 
-@pytest.mark.parametrize("tool", ["pick", "act"])
-def test_a_tools_reply_may_have_sixteen_mebibytes(twins, tool):
+@pytest.mark.parametrize(
+    ("tool", "status", "verdict"),
+    [("pick", "error", "The tool failed."), ("act", "unknown", UNKNOWN)],
+    ids=["read", "write"],
+)
+def test_a_tools_reply_may_have_sixteen_mebibytes(twins, tool, status, verdict):
     assert twins.use(tool, how="sized", size=16 * MIB) == ("ok", "well")
-    assert twins.use(tool, how="sized", size=16 * MIB + 1) == TOO_LARGE
+    assert twins.use(tool, how="sized", size=16 * MIB + 1) == (status, f"{verdict} {TOO_LARGE}")
 
 
 def test_a_model_is_shown_fifty_thousand_characters_of_a_result(twins):
