@@ -113,8 +113,9 @@ def test_a_pattern_with_more_states_than_are_remembered_still_matches_as_in_v8()
 
 def test_a_back_reference_has_a_bound_that_grows_with_the_text():
     assert finish(replacing(r"(\w)\1{3}", "", "ab" * 20_000 + "cccc", len_of)).endswith("b4")
-    with pytest.raises(TooCostly, match="took too many steps on a text of 300 characters"):
-        finish(matching(r"(.*)(.*)(.*)\1\2\3[^a]a", "", "a" * 300))
+    assert not finish(matching(r"(.{10,200})\1{3}", "", " ".join(map(str, range(200)))))
+    with pytest.raises(TooCostly, match="took too many steps on a text of 80 characters"):
+        finish(matching(r"(.*)(.*)(.*)\1\2\3[^a]a", "", "a" * 80))
 
 
 def len_of(matched):

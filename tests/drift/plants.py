@@ -140,7 +140,7 @@ PLANTS = [
     Plant(
         "secret-in-model-text",
         "world/live.ts",
-        "await secrets.scrubInTurns(decoded.text, signal)",
+        "await inTurns(secrets.scrubbing(decoded.text), signal)",
         "decoded.text",
     ),
     Plant("failure-exits-zero", "serve/base/status.py", "else STOPPED", "else COMPLETED", FAILURE),

@@ -35,9 +35,17 @@ def test_a_guard_with_several_gaps_answers_on_a_near_miss(api):
 
 
 def test_back_references_that_take_too_many_steps_stop_the_run_by_name(api):
-    result = api.run({"to": "doubled", "input": "a" * 200})
+    result = api.run({"to": "doubled", "input": "a" * 80})
     assert (result["stop_reason"], result["error"]["code"]) == ("budget_exceeded", "pattern_steps")
     assert r"(.*)(.*)(.*)\1\2\3[^a]a" in result["error"]["message"]
+
+
+@pytest.mark.parametrize("kind", ["written", "shared"])
+def test_a_long_text_in_each_item_of_a_long_list_is_refused_by_name(api, kind):
+    given = {"note": "x" * 300_000, "written": [], "shared": [], kind: [1] * 10_000}
+    result = api.run({"to": "letters", "input": given})
+    assert result["stop_reason"] == "budget_exceeded"
+    assert result["error"]["code"] == "value_too_large"
 
 
 def test_one_match_may_have_nine_mebibytes(heavy, api):

@@ -8,7 +8,8 @@ from support.loopback import in_background
 
 NOTE = {"call": {"send_note": {"to": "Kim", "text": "Hello"}}}
 PAYOUT = {"call": {"payouts": {"input": [{"to": "Kim", "amount": 1}]}}}
-LOST = [{"fault": "reset"}, {"text": "sent", "fault": "truncate"}, {"status": 502}, {"status": 504}]
+LOST = [{"fault": "reset"}, {"text": "sent", "fault": "truncate"}]
+LOST += [{"status": status} for status in (502, 504, 524)]
 
 
 def statuses(result):
@@ -66,6 +67,22 @@ def test_a_second_use_of_a_sub_workflow_repeats_its_write_with_the_same_key(desk
     assert statuses(result) == ["unknown", "unknown", "blocked", "ok", "ok", "ok"]
     first, second = keys(playback, "pay")
     assert first == second
+
+
+def test_a_sub_workflow_that_stops_tells_which_writes_it_has_carried_out(desk, api):
+    replies = {"pay": {"text": "paid"}, "close_books": {"status": 400}}
+    result, playback = run(desk, api, [PAYOUT], {"payouts": {"tools": replies}})
+    assert statuses(result) == ["error", "ok", "error"]
+    assert b"payouts/pay succeeded, and would be" in playback.requests["3.model.2"][0].body
+
+
+def test_equal_items_of_a_list_are_two_writes(heavy, engine):
+    replies = {"pay": [LOST[0], *[{"text": "paid"}] * 3]}
+    with heavy.play({"input": "", "tools": {"pay_each": {"tools": replies}}}) as playback:
+        heavy.apis[engine].run({"to": "pay_each", "input": ["Kim", "Lee", "Kim"]})
+    lost, other, equal, repeat = keys(playback, "pay")
+    assert len({lost, other, equal}) == 3
+    assert repeat == lost
 
 
 def test_the_key_of_a_repeat_outlives_a_pause(desk, api, other, journal):

@@ -13,6 +13,7 @@ import { readBody } from "../../node-runtime/src/world/http/body.ts";
 import * as charsets from "../../node-runtime/src/world/http/charsets.ts";
 import { Connection } from "../../node-runtime/src/world/http/connection.ts";
 import { LiveWorld } from "../../node-runtime/src/world/live.ts";
+import { inTurns } from "../../node-runtime/src/world/pacing.ts";
 import { Secrets } from "../../node-runtime/src/world/secrets.ts";
 import * as variables from "../../node-runtime/src/world/variables.ts";
 
@@ -109,7 +110,7 @@ const OPERATIONS = {
   permit,
   variables: variables.resolveVariables,
   fill: variables.fill,
-  scrub: (secrets, value) => new Secrets(secrets).scrubJsonInTurns(value),
+  scrub: (secrets, value) => inTurns(new Secrets(secrets).scrubbingJson(value)),
   decode: (digits, kind) => charsets.decode(Buffer.from(digits, "hex"), charsets.charset(kind)),
   decode_each: decodeEach,
   read: (replies, limit) => Promise.all(replies.map((pieces) => readReply(pieces, limit))),

@@ -17,6 +17,7 @@ from twincast_runtime.world.http import address, charsets
 from twincast_runtime.world.http.body import read_body
 from twincast_runtime.world.http.connection import Connection
 from twincast_runtime.world.live import LiveWorld
+from twincast_runtime.world.pacing import in_turns
 from twincast_runtime.world.secrets import Secrets
 
 EFFECTS = {"clock": ClockEffect, "model": ModelEffect, "http": HttpEffect}
@@ -127,7 +128,7 @@ OPERATIONS = {
     "permit": permit,
     "variables": variables.resolve_variables,
     "fill": variables.fill,
-    "scrub": lambda secrets, value: Secrets(secrets).scrub_json_in_turns(value),
+    "scrub": lambda secrets, value: in_turns(Secrets(secrets).scrubbing_json(value)),
     "decode": lambda digits, kind: charsets.decode(bytes.fromhex(digits), charsets.charset(kind)),
     "decode_each": decode_each,
     "read": read_replies,

@@ -315,7 +315,9 @@ def test_a_busy_server_is_asked_again_for_a_read_and_not_for_a_write(engine, ser
 def test_a_write_counts_as_sent_only_from_its_own_request_to_the_servers_answer(engine, service):
     write = job(remote(f"http://127.0.0.1:{service.port}/mcp"), "find", writes=True)
     refusal = http({"jsonrpc": "2.0", "id": 3, "error": {"code": 1, "message": "No."}})
+    late = http({"jsonrpc": "2.0", "id": 3, "error": {"code": -32001, "message": "Late."}})
     cases = [
+        ([*opening(), late], fault("mcp_rejected", number=-32001, message="Late.", sent=True)),
         ([*opening()[:2], hang_up_after(b"")], fault("connection_lost")),
         ([*opening(), hang_up_after(b"")], fault("connection_lost", sent=True)),
         ([*opening(), http("no message")], fault("mcp_protocol", sent=True)),

@@ -41,6 +41,11 @@ def test_each_write_has_a_connection_of_its_own(run_waves, service):
         ([response(content_encoding="gzip")], "undecodable", {"cause": "compression"}),
         ([response(status=303, location="//other.test/")], "redirect", {}),
         ([response(status=303, location="/done"), hang_up_after(b"")], "connection_lost", {}),
+        (
+            [response(status=303, location="/done"), response(b"No.", status=403)],
+            "status",
+            {"status": 403, "body": "No."},
+        ),
     ],
 )
 def test_a_fault_after_a_write_has_left_says_so(run, service, script, code, detail):

@@ -25,6 +25,6 @@ export async function compute<Value>(frame: Frame, work: Work<Value>): Promise<V
     return interruption ? (halt(interruption, frame.wording) as Stop) : (values[0] as Value);
   } catch (error) {
     if (!(error instanceof TooCostly)) throw error;
-    return new Stop("budget_exceeded", "pattern_steps", error.message, 0);
+    return new Stop("budget_exceeded", error.code, error.message, 0);
   }
 }

@@ -10,11 +10,15 @@ export type Spent = { iterations: number; toolCalls: number; tokens: number; cos
  *
  * `tokens` and `cost` are what the budgets count: an estimate where no usage was reported.
  * `unsettled` has the step of each write with an unknown outcome, or null once it is repeated.
+ * `byItems` has the keys there that an `each` node has used, while that node runs.
+ * `written` has the name of each tool that has carried out a write.
  */
 export class Ledger {
   readonly toolsUsed: ToolUse[] = [];
   readonly criteriaApplied: CriterionScore[] = [];
   readonly unsettled = new Map<string, string | null>();
+  byItems: Set<string> | null = null;
+  readonly written = new Set<string>();
   iterations = 0;
   modelCalls = 0;
   inputTokens = 0;
@@ -32,6 +36,8 @@ export class Ledger {
     for (const use of other.toolsUsed) this.toolsUsed.push(use);
     for (const score of other.criteriaApplied) this.criteriaApplied.push(score);
     for (const [key, step] of other.unsettled) this.unsettled.set(key, step);
+    for (const key of other.unsettled.keys()) this.byItems?.add(key);
+    for (const name of other.written) this.written.add(name);
     this.iterations += other.iterations;
     this.modelCalls += other.modelCalls;
     this.inputTokens += other.inputTokens;

@@ -9,10 +9,10 @@ import { copying } from "../values/large-json.ts";
 import { writingText } from "../values/template.ts";
 import type { Work } from "../values/work.ts";
 
-/** Copies the answer, which may be part of the snapshot that later runs share, and writes it. */
+/** Writes the answer and copies it, as it may be part of the snapshot that later runs share. */
 export function* handOver(answer: Answer): Work<Answer> {
-  const value = yield* copying(answer.value);
-  return new Answer(value, yield* writingText(value));
+  const text = yield* writingText(answer.value);
+  return new Answer(yield* copying(answer.value), text);
 }
 
 export function finalize(frame: Frame, ending: Ending, traceDigest: string): Result<Json> {

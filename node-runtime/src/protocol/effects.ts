@@ -9,6 +9,9 @@ import type { Delivery, McpCall, Model, Variable } from "../spec/index.ts";
 import type { Json, JsonObject } from "../values/json.ts";
 import type { Work } from "../values/work.ts";
 
+/** The statuses of a proxy that has passed a request on, and got no usable answer. */
+export const UNANSWERED: unknown[] = [502, 504, 520, 524];
+
 /** Parts joined by `separator`. One that holds an unset optional variable is left out. */
 export type Fields = { kind: "fields"; separator: string; fields: Wire[] };
 

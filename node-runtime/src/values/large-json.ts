@@ -10,6 +10,7 @@ import {
   parse,
   sortedKeys,
 } from "./json.ts";
+import { Room } from "./room.ts";
 import type { Work } from "./work.ts";
 
 // The most characters, and the most members, in one piece.
@@ -32,17 +33,17 @@ export function* parsing(text: string): Work<Json> {
 }
 
 /** Like `canonical`. */
-export function* writing(value: Json): Work<string> {
+export function* writing(value: Json, room = new Room()): Work<string> {
   yield;
-  if (isSmall(value)) return canonical(value);
+  if (isSmall(value)) return room.take(canonical(value));
   const pieces: string[] = [];
   if (isObject(value)) {
     for (const key of sortedKeys(value)) {
-      pieces.push(`${canonical(key)}:${yield* writing(value[key] as Json)}`);
+      pieces.push(`${room.take(canonical(key))}:${yield* writing(value[key] as Json, room)}`);
     }
     return `{${pieces.join(",")}}`;
   }
-  for (const item of value as Json[]) pieces.push(yield* writing(item));
+  for (const item of value as Json[]) pieces.push(yield* writing(item, room));
   return `[${pieces.join(",")}]`;
 }
 

@@ -3,6 +3,7 @@
 import type { EachTemplate, PathTemplate, Template, TextTemplate } from "../spec/index.ts";
 import { canonical, fromEntries, isObject, type Json, type JsonObject, member } from "./json.ts";
 import { parsing, writing } from "./large-json.ts";
+import { Room } from "./room.ts";
 import { collecting, finish, type Work } from "./work.ts";
 
 /** No value at all, which is not the same as `null`. */
@@ -15,31 +16,31 @@ export function evaluate(template: Template, scope: Scope): Json | Absent {
 }
 
 /** The template's value. Throws `JsonError` when `| parse` meets text that is not JSON. */
-export function* evaluating(template: Template, scope: Scope): Work<Json | Absent> {
+export function* evaluating(template: Template, scope: Scope, room = new Room()): Work<Json | Absent> {
   switch (template.kind) {
     case "value":
       return template.value;
     case "path":
-      return yield* evaluatingPath(template, scope);
+      return yield* evaluatingPath(template, scope, room);
     case "text":
-      return yield* rendering(template, scope);
+      return yield* rendering(template, scope, room);
     case "object": {
       const members: [string, Json][] = [];
       for (const [key, inner] of template.members) {
-        const value = yield* evaluating(inner, scope);
+        const value = yield* evaluating(inner, scope, room);
         if (value !== undefined) members.push([key, value]);
       }
       return fromEntries(members);
     }
     case "array":
-      return present(yield* collecting(template.items, (item) => evaluating(item, scope)));
+      return present(yield* collecting(template.items, (item) => evaluating(item, scope, room)));
     case "each": {
       const scopes = itemScopes(template, scope);
       if (scopes === undefined) return undefined;
-      return present(yield* collecting(scopes, (inner) => evaluating(template.value, inner)));
+      return present(yield* collecting(scopes, (inner) => evaluating(template.value, inner, room)));
     }
     case "verbatim": {
-      const text = yield* evaluating(template.json, scope);
+      const text = yield* evaluating(template.json, scope, room);
       return typeof text === "string" ? yield* parsing(text) : undefined;
     }
   }
@@ -49,13 +50,14 @@ export function render(template: TextTemplate, scope: Scope): string {
   return finish(rendering(template, scope));
 }
 
-export function* rendering(template: TextTemplate, scope: Scope): Work<string> {
+export function* rendering(template: TextTemplate, scope: Scope, room = new Room()): Work<string> {
   const pieces: string[] = [];
   for (const part of template.parts) {
     if (typeof part === "string") {
-      pieces.push(part);
+      pieces.push(room.take(part));
     } else if (part.kind === "path") {
-      pieces.push(yield* writingText(yield* evaluatingPath(part, scope)));
+      const value = yield* evaluatingPath(part, scope, new Room());
+      pieces.push(room.take(yield* writingText(value)));
     }
   }
   return pieces.join("");
@@ -97,12 +99,12 @@ export function follow(start: Json, path: readonly (string | number | null)[]): 
   return value;
 }
 
-function* evaluatingPath(template: PathTemplate, scope: Scope): Work<Json | Absent> {
+function* evaluatingPath(template: PathTemplate, scope: Scope, room: Room): Work<Json | Absent> {
   let value = follow(scope, template.steps);
   if (value === undefined) return undefined;
   for (const name of template.filters) {
-    if (name === "json") value = yield* writing(value);
-    else if (typeof value === "string") value = yield* parsing(value);
+    if (name === "json") value = yield* writing(value, room);
+    else if (typeof value === "string") value = yield* parsing(room.take(value));
   }
   return value;
 }

@@ -8,7 +8,14 @@
 export type Work<Value> = Generator<undefined, Value, undefined>;
 
 /** Work has used up its bound. The message names the cause and the fix. */
-export class TooCostly extends Error {}
+export class TooCostly extends Error {
+  readonly code: string;
+
+  constructor(code: string, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
 
 /** Does all of the work without a pause. */
 export function finish<Value>(work: Work<Value>): Value {

@@ -13,15 +13,16 @@ export const SHORTEST = 8;
 
 const ANY_URL = /^[A-Za-z][A-Za-z0-9+.:-]*:\/\/(?:([^/?#]*)@)?([^/?#]*)([^?#]*)(.*)$/s;
 // A whole header line may come before the scheme, as in the arguments of an MCP server.
-const SCHEME = /^(?:[A-Za-z-]+: *)?([A-Za-z][A-Za-z0-9-]*:?) +([^ ].*)$/s;
+const SCHEME = /^(?:[A-Za-z-]+: *)?([A-Za-z][A-Za-z0-9._-]*:?) +([^ ].*)$/s;
 const USER_AND_PASSWORD = /^[^ :="]*:(?!\/\/)[^ ]*$/;
 const BASE64 = /^[A-Za-z0-9+/]{8,}={0,2}$/;
 const UNREADABLE = /[^ -~\x80-\ufffc\ufffe\uffff]/;
 // `name=value`, `name="value"` or `"name": "value"`, anywhere in a text.
-const FIELD = /(?<![\w.-])([\w.-]+)(?:=|": *)(?:"([^"]*)"|([^ ;,&"]+))/g;
+const FIELD = /(?<![\w.-])([\w.-]+)(?: ?= ?|["']: *)(?:"([^"]*)"|'([^']*)'|([^ ;,&"]+))/g;
 const CREDENTIAL_NAME = /auth|basic|bearer|cred|jwt|key|pass|pwd|secret|sess|sid|sig|token/i;
 const DESCRIPTIVE_NAME = /(?:ur[il]|method|type|version|headers)$/i;
 
+const SHORTEST_PIECE = 16;
 const LONGEST_ORDINARY = 19;
 const WORD =
   "(?:[A-Z]?[a-z]{2,14}(?:[A-Z][a-z]{3,13})*|[A-Z]{2,14}|v[0-9](?:alpha|beta)?)[0-9]{0,2}";
@@ -47,18 +48,20 @@ function isOrdinary(text: string): boolean {
 
 function inValue(value: string): string[] {
   const url = ANY_URL.exec(value);
-  if (url) return [stripEnd(value, "/"), ...inUrl(url[1] ?? "", url[3] ?? "", url[4] ?? "")];
-  const parts = [...inToken(value), ...inPairs(value.split(";"))];
-  for (const [, name = "", quoted, bare = ""] of value.matchAll(FIELD)) {
-    if (isCredentialName(name)) parts.push(quoted ?? bare, ...inToken(quoted ?? bare));
+  const parts = url
+    ? [stripEnd(value, "/"), ...inUrl(url[1] ?? "", url[3] ?? "", url[4] ?? "")]
+    : [...inToken(value), ...inPairs([...value.split(";"), ...value.split(/[;,&]/)])];
+  for (const [, name = "", ...spellings] of value.matchAll(FIELD)) {
+    const field = spellings.join("");
+    if (isCredentialName(name)) parts.push(...named(name, field), ...inToken(field));
   }
   return parts;
 }
 
 /** With no credential in its other parts, even a path of plain words is what the URL hides. */
 function inUrl(userinfo: string, path: string, rest: string): string[] {
-  const pieces = [...path.split("/"), ...path.split(/[/:;=@,]/)];
-  const parts = pieces.filter((piece) => !isOrdinary(piece));
+  const segments = [...path.split("/"), ...path.split(/[/:;=@,]/)];
+  const parts = segments.flatMap((segment) => named("", segment));
   const isPathSecret = parts.length > 0;
   parts.push(...inUserinfo(userinfo));
   for (const field of rest.split(/[?&#]/)) {
@@ -80,7 +83,7 @@ function inToken(whole: string): string[] {
   const digits = stripEnd(value, "=");
   if (BASE64.test(value) && digits.length % 4 !== 1) {
     const decoded = Buffer.from(digits, "base64").toString();
-    if (decoded.includes(":") && !UNREADABLE.test(decoded)) {
+    if (!UNREADABLE.test(decoded)) {
       parts.push(digits, ...inUserinfo(decoded));
     }
   }
@@ -91,7 +94,7 @@ function inToken(whole: string): string[] {
 function inUserinfo(userinfo: string): string[] {
   if (!userinfo) return [];
   const [user, password] = partition(userinfo, ":");
-  const isFiller = length(password) <= 1 || ["x-oauth-basic", "api_token"].includes(password);
+  const isFiller = length(password) <= 1 || /^(?:x-oauth|api_token)/.test(password);
   if (isFiller && !isOrdinary(user)) return [userinfo, user];
   return password ? [userinfo, password] : [];
 }
@@ -108,7 +111,18 @@ function inPairs(pairs: string[]): string[] {
 }
 
 function named(name: string, value: string): string[] {
-  return value && (isCredentialName(name) || !isOrdinary(value)) ? [value] : [];
+  return value && (isCredentialName(name) || !isOrdinary(value)) ? [value, ...pieces(value)] : [];
+}
+
+/**
+ * A key without its number, signature, extension or padding, as in `12|KEY` and `s:KEY.sig`.
+ *
+ * Base64 of JSON stays, since all of an issuer's JWTs begin alike.
+ */
+function pieces(credential: string): string[] {
+  const all = decode(credential, PERCENT, false).text.split(/[|:.=]/);
+  const long = all.filter((piece) => length(piece) >= SHORTEST_PIECE);
+  return long.filter((piece) => !isOrdinary(piece) && !piece.startsWith("eyJ"));
 }
 
 function isCredentialName(name: string): boolean {

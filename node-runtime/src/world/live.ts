@@ -130,7 +130,11 @@ export class LiveWorld {
       if (effect.kind === "model") {
         return this.#modelReply(effect, response.status, contentType, text, signal);
       }
-      return this.#httpReply(response.status, contentType, text, signal);
+      const reply = await this.#httpReply(response.status, contentType, text, signal);
+      if (write?.isRedirected && response.status >= 400) {
+        return fault("status", { status: response.status, body: reply.text });
+      }
+      return reply;
     };
 
     const writes = effect.kind === "http" && effect.writes;
@@ -172,7 +176,7 @@ export class LiveWorld {
     return {
       status,
       media_type: mediaType(secrets.scrub(contentType)),
-      text: await secrets.scrubInTurns(text, signal),
+      text: await inTurns(secrets.scrubbing(text), signal),
     };
   }
 
@@ -185,21 +189,19 @@ export class LiveWorld {
   ): Promise<ModelReply | Fault> {
     const secrets = this.#secrets;
     if (status >= 400)
-      return fault("status", { status, body: await secrets.scrubInTurns(text, signal) });
+      return fault("status", { status, body: await inTurns(secrets.scrubbing(text), signal) });
     // Decoding comes first: a stream may split a secret, and opaque blocks must stay whole.
     const decoding = decodeReply(effect.model.provider, mediaType(contentType), text);
     const decoded = await inTurns(decoding, signal);
     if ("fault" in decoded) {
       logUnusable(mediaType(secrets.scrub(contentType)), text);
-      const detail = Object.entries(decoded.detail);
-      const scrubbed = detail.map(([key, item]) => [key, secrets.scrubJson(item)]);
-      return fault(decoded.fault, Object.fromEntries(scrubbed));
+      return inTurns(secrets.scrubbingFault(decoded), signal);
     }
-    decoded.text = await secrets.scrubInTurns(decoded.text, signal);
+    decoded.text = await inTurns(secrets.scrubbing(decoded.text), signal);
     for (const call of decoded.calls) {
       call.id = secrets.scrub(call.id);
       call.name = secrets.scrub(call.name);
-      call.arguments = await secrets.scrubInTurns(call.arguments, signal);
+      call.arguments = await inTurns(secrets.scrubbing(call.arguments), signal);
     }
     return decoded;
   }

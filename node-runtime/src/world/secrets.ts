@@ -5,9 +5,10 @@
  * plain text, so the time is linear in the text's length whatever it holds.
  */
 
-import { setImmediate } from "node:timers/promises";
+import type { Fault } from "../protocol/effects.ts";
 import { canonical, type Json } from "../values/json.ts";
 import { cut, length, lower } from "../values/text.ts";
+import { collecting, finish, type Work } from "../values/work.ts";
 import { credentialsIn, hostIn, SHORTEST } from "./credentials.ts";
 import {
   BACKSLASH,
@@ -60,8 +61,8 @@ export class Secrets {
     return replaced(text, this.#find(text, this.#needles, MOST_LAYERS));
   }
 
-  /** Like `scrub`, but lets other runs, a deadline and a cancel in while the text is long. */
-  async scrubInTurns(text: string, signal?: AbortSignal): Promise<string> {
+  *scrubbing(text: string): Work<string> {
+    yield;
     if (text.length <= CHARACTERS_A_TURN || this.#needles.size === 0) return this.scrub(text);
     // A secret that begins in one turn is found whole in it, however it is spelled.
     const overlap = (Math.max(...[...this.#needles].map(length)) + 2) * LONGEST_SPELLING;
@@ -73,7 +74,7 @@ export class Secrets {
       const found = this.#find(text.slice(offset, offset + searched), this.#needles, MOST_LAYERS);
       for (const [start, end] of found) spans.push([offset + start, offset + end]);
       offset += own.length;
-      await setImmediate(undefined, { signal });
+      yield;
     }
     return replaced(text, merged(spans));
   }
@@ -98,21 +99,31 @@ export class Secrets {
   }
 
   scrubJson(value: Json): Json {
-    if (typeof value === "string") return this.scrub(value);
-    if (Array.isArray(value)) return value.map((item) => this.scrubJson(item));
-    if (value !== null && typeof value === "object") {
-      return Object.fromEntries(
-        Object.entries(value).map(([key, item]) => [this.scrub(key), this.scrubJson(item)]),
-      );
-    }
-    return this.#hasNumber && this.#needles.has(canonical(value)) ? REPLACEMENT : value;
+    return finish(this.#scrubbingMembers(value));
   }
 
   /** One search of all its texts shows that most values hold no secret. */
-  async scrubJsonInTurns(value: Json, signal?: AbortSignal): Promise<Json> {
-    const texts = textsIn(value).join("\n");
-    const isClean = !this.#hasNumber && (await this.scrubInTurns(texts, signal)) === texts;
-    return isClean ? value : this.scrubJson(value);
+  *scrubbingJson(value: Json): Work<Json> {
+    const texts = (yield* textsIn(value)).join("\n");
+    const isClean = !this.#hasNumber && (yield* this.scrubbing(texts)) === texts;
+    return isClean ? value : yield* this.#scrubbingMembers(value);
+  }
+
+  *scrubbingFault({ fault, detail }: Fault): Work<Fault> {
+    const facts = yield* collecting(Object.values(detail), (fact) => this.scrubbingJson(fact));
+    const entries = Object.keys(detail).map((name, at) => [name, facts[at]]);
+    return { fault, detail: Object.fromEntries(entries) };
+  }
+
+  *#scrubbingMembers(value: Json): Work<Json> {
+    if (typeof value === "string") return yield* this.scrubbing(value);
+    if (value === null || typeof value !== "object") {
+      return this.#hasNumber && this.#needles.has(canonical(value)) ? REPLACEMENT : value;
+    }
+    const items = yield* collecting(Object.values(value), (item) => this.#scrubbingMembers(item));
+    if (Array.isArray(value)) return items;
+    const keys = yield* collecting(Object.keys(value), (key) => this.scrubbing(key));
+    return Object.fromEntries(keys.map((key, at) => [key, items[at] as Json]));
   }
 
   #find(text: string, needles: Iterable<string>, layers: number): Span[] {
@@ -154,7 +165,7 @@ function needles(value: string): string[] {
 function forms(secret: string): string[] {
   const data = Buffer.from(secret);
   // A form has `+` for a space, and many servers read a header's bytes as Latin-1.
-  const found = [secret, secret.replaceAll(" ", "+"), data.toString("latin1")];
+  const found = [secret, secret.replaceAll(" ", "+"), secret.replaceAll("+", " "), data.toString("latin1")];
   for (let offset = 0; offset < 3; offset++) {
     // Only the characters that do not depend on the bytes before and after the secret.
     const shifted = Buffer.concat([Buffer.alloc(offset), data]);
@@ -223,10 +234,11 @@ function replaced(text: string, spans: Span[]): string {
   return kept.join("") + text.slice(position);
 }
 
-function textsIn(value: Json): string[] {
+function* textsIn(value: Json): Work<string[]> {
   const texts: string[] = [];
   const waiting = [value];
   for (let item = waiting.pop(); item !== undefined; item = waiting.pop()) {
+    yield;
     if (typeof item === "string") {
       texts.push(item);
     } else if (item !== null && typeof item === "object") {

@@ -123,5 +123,8 @@ function record(branch: Frame, admission: Admission, outcome: Outcome): void {
     branch.evidence.push({ tool, value: outcome.value, args: admission.call.args });
     branch.artifacts.push(...(outcome.artifacts ?? []));
     branch.succeeded.add(tool);
+    if (!admission.call.tool.read_only && !toolTraits(admission.call.tool).workflow) {
+      branch.ledger.written.add(name);
+    }
   }
 }

@@ -1,6 +1,6 @@
 /** The `http` kind of tool. */
 
-import { type Fault, fault, type HttpEffect, type HttpReply } from "../../protocol/effects.ts";
+import { type Fault, fault, type HttpEffect, type HttpReply, UNANSWERED } from "../../protocol/effects.ts";
 import { buildingRequest } from "../../protocol/requests.ts";
 import type { HttpCall } from "../../spec/index.ts";
 import { type Json, JsonError } from "../../values/json.ts";
@@ -11,9 +11,6 @@ import { compute } from "../compute.ts";
 import { Stop } from "../endings.ts";
 import type { Frame } from "../frame.ts";
 import { failure, type Outcome, stopped } from "./outcome.ts";
-
-// With these a proxy says that it passed the request on, and got no usable answer.
-const UNANSWERED = [502, 504];
 
 export async function callHttp(
   frame: Frame,

@@ -2,6 +2,7 @@
  * Writes whose outcome is unknown, and the calls that repeat them.
  *
  * A repeat takes the idempotency key of the first call, so that the service can carry it out once.
+ * Two equal items of a list are two writes, so neither repeats the other.
  */
 
 import type { ToolStatus } from "../../protocol/result.ts";
@@ -15,6 +16,7 @@ export function claimUnsettled(frame: Frame, admitted: Admitted): Admitted {
     const { unsettled } = holder.ledger;
     const step = unsettled.size > 0 ? unsettled.get(key(frame, admitted)) : undefined;
     if (step !== undefined) {
+      if (holder.ledger.byItems?.has(key(frame, admitted))) return admitted;
       frame.ledger.unsettled.set(key(frame, admitted), null);
       return { ...admitted, repeats: step };
     }

@@ -25,6 +25,10 @@ export async function callWorkflow(
   const facts = { reason: ending.reason, cause: ending.message };
   const ended = status(child, ending);
   let message = frame.wording.say("tool.workflow_stopped", facts);
+  if (child.ledger.written.size > 0 && frame.run.snapshot.revision >= 2) {
+    const names = [...child.ledger.written].join(", ");
+    message = frame.wording.say("tool.partly_done", { names, cause: message });
+  }
   if (tellsUnknown(frame, ended)) {
     message = frame.wording.say("tool.outcome_unknown", { cause: message });
   }

@@ -34,6 +34,7 @@ export async function callEach(frame: Frame, node: EachNode, scope: Scope): Prom
   if (items.length > limit) {
     return frame.stop("budget_exceeded", "each_items", { node: node.name, limit });
   }
+  frame.ledger.byItems = new Set();
   const results = [];
   for (let start = 0; start < items.length; start += node.concurrency) {
     const wave = items.slice(start, start + node.concurrency);

@@ -37,6 +37,7 @@ function isTaken(edge: Edge, ports: Ports): boolean {
 
 async function runNode(frame: Frame, node: Node, scope: Scope, ports: Ports): Promise<NodeResult> {
   frame.emit({ type: "node", workflow: frame.path, node: node.name });
+  frame.ledger.byItems = null;
   try {
     switch (node.kind) {
       case "tool":

@@ -216,10 +216,14 @@ export class Automaton {
     return kind;
   }
 
-  /** A scan that is under way keeps its state, which stays valid. */
+  /** A scan that is under way keeps its state, which must then lead to no other. */
   #remember(amount: number): void {
     this.#remembered += amount;
     if (this.#remembered > MOST_REMEMBERED) {
+      for (const { moves, reaches } of this.#states.values()) {
+        moves.clear();
+        reaches.clear();
+      }
       for (const known of [this.#states, this.#firsts, this.#kinds]) known.clear();
       this.#remembered = 0;
     }

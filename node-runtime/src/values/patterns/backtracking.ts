@@ -12,7 +12,8 @@ import type { Clear, Consume, Instruction, Look, Mark, Recall, Thread } from "./
 import { groupsIn, onward, Program } from "./program.ts";
 import type { Alternation, Token } from "./syntax.ts";
 
-const STEPS_PER_CHARACTER = 1000;
+// Enough to try each length of the longest repeat that a guard may have, at every position.
+const STEPS_PER_CHARACTER = 10_000;
 const STEPS_FOR_ANY_TEXT = 100_000;
 const MOST_OPEN_WAYS = 1_000_000;
 const STRETCH = 128;
@@ -135,6 +136,7 @@ export class Attempts {
     this.#steps -= 1;
     if (this.#steps < 0 || openWays > MOST_OPEN_WAYS) {
       throw new TooCostly(
+        "pattern_steps",
         `The pattern ${this.#pattern} has a back reference, and took too many steps on a ` +
           `text of ${length(this.#text)} characters. Bound its repeats, or the text's length.`,
       );

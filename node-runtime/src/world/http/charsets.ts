@@ -27,6 +27,10 @@ const LABELS: Record<string, string> = {
   macintosh: "macroman xmacroman",
   ...Object.fromEntries(WINDOWS_PAGES.map((page) => [`windows-${page}`, `cp${page}`])),
   ...Object.fromEntries(ISO_PARTS.map((part) => [`iso-8859-${part}`, ""])),
+  "iso-8859-2": "latin2 l2",
+  "iso-8859-8": "iso88598i",
+  "iso-8859-9": "latin5 l5",
+  "iso-8859-15": "latin9 l9",
 };
 const PUNCTUATION = /[^a-z0-9]/g;
 const NAMES = new Map(

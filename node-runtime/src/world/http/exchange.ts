@@ -89,7 +89,9 @@ async function followRedirects(
     const url = follow(isPublic ? message.url : sent.url, location);
     log(`status ${response.status} redirects to ${url ? hostAndPort(url.origin) : "no URL"}`);
     if (url === null || !(isPublic || isSame(url.origin, route.origin))) break;
+    const { write } = message;
     message = redirected(message, response.status, url);
+    if (write && !message.write) write.isRedirected = true;
   }
   throw new Failure("redirect");
 }

@@ -14,8 +14,12 @@ const STANDARD_HEADERS: [string, string][] = [
   ["accept-encoding", "gzip, deflate"],
 ];
 
-/** How far a write has got. `sent` says that the service may have carried it out. */
-export type Write = { sent: boolean };
+/**
+ * How far a write has got. `sent` says that the service may have carried it out.
+ *
+ * Once it `isRedirected` to a page, an error is that page's, and says nothing of the write.
+ */
+export type Write = { sent: boolean; isRedirected?: boolean };
 
 /**
  * A request that is ready to send. One with `write` goes on a new connection, and only once.

@@ -82,14 +82,14 @@ export async function replyOf(
 ): Promise<McpReply> {
   const content = result.content ?? [];
   if (!Array.isArray(content)) throw new Failure("mcp_protocol");
-  const texts = content.map(textOf);
+  const texts = content.map(textOf).filter((text) => text !== null);
   const structured = await inTurns(
     copying(result.structuredContent ?? null, stringifyBigIntegers),
     signal,
   );
   return {
-    text: await secrets.scrubInTurns(texts.filter((text) => text !== null).join("\n"), signal),
-    structured: await secrets.scrubJsonInTurns(structured, signal),
+    text: await inTurns(secrets.scrubbing(texts.join("\n")), signal),
+    structured: await inTurns(secrets.scrubbingJson(structured), signal),
     is_error: result.isError === true,
   };
 }

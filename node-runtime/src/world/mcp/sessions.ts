@@ -2,7 +2,7 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { log } from "../../debug.ts";
-import type { McpEffect, McpReply } from "../../protocol/effects.ts";
+import { type McpEffect, type McpReply, UNANSWERED } from "../../protocol/effects.ts";
 import { buildRequest } from "../../protocol/requests.ts";
 import type { Delivery } from "../../spec/index.ts";
 import type { ChildServer, RemoteServer } from "../../spec/mcp.ts";
@@ -11,6 +11,7 @@ import { Failure } from "../failure.ts";
 import type { HttpClient } from "../http/client.ts";
 import { compose, type Write } from "../http/message.ts";
 import { TimeoutError, within } from "../http/waiting.ts";
+import { inTurns } from "../pacing.ts";
 import type { Secrets } from "../secrets.ts";
 import type { Environment } from "../variables.ts";
 import { Child } from "./child.ts";
@@ -27,7 +28,8 @@ const PROBE_SECONDS = 10;
 const LONGEST_WAIT = 120;
 const TRANSIENT_FAULTS = ["unreachable", "connection_lost", "token_unreachable", "mcp_exited"];
 const ANSWERS = ["status", "mcp_rejected", "mcp_input_required", "mcp_session_lost"];
-const GATEWAY_STATUSES: unknown[] = [502, 504];
+// The error of an MCP proxy whose own request has timed out.
+const TIMED_OUT = -32001;
 const NOT_MODERN = ["mcp_rejected", "mcp_protocol", "mcp_exited", "status", "connection_lost"];
 
 /** A server, as one run may use it. */
@@ -87,7 +89,7 @@ export class Sessions {
       });
 
     const waits = effect.writes ? [] : delivery.retry_waits;
-    const result = await scrubbed(secrets, retry(work, delivery.timeout, waits, outer));
+    const result = await scrubbed(secrets, retry(work, delivery.timeout, waits, outer), outer);
     return replyOf(result, secrets, outer);
   }
 
@@ -106,7 +108,7 @@ export class Sessions {
     const ask = async (tried: Era, seconds: number): Promise<[Era, JsonObject[]]> => {
       const work: Work<JsonObject[]> = (signal) =>
         this.#use(access, tried, signal, (open) => open.listTools(signal));
-      return [tried, await scrubbed(secrets, attempt(work, seconds, outer))];
+      return [tried, await scrubbed(secrets, attempt(work, seconds, outer), outer)];
     };
 
     if (era !== null) return ask(era, delivery.timeout);
@@ -216,7 +218,8 @@ export class Sessions {
 /** Whether the server itself has said what became of a call. A gateway before it cannot. */
 function isAnswer(error: unknown): boolean {
   if (!isFault(error, ...ANSWERS)) return false;
-  return !GATEWAY_STATUSES.includes((error as Failure).fault.detail.status);
+  const { status, number } = (error as Failure).fault.detail;
+  return !UNANSWERED.includes(status) && number !== TIMED_OUT;
 }
 
 async function retry<T>(
@@ -253,12 +256,11 @@ async function attempt<T>(work: Work<T>, seconds: number, outer?: AbortSignal): 
   }
 }
 
-function scrubbed<T>(secrets: Secrets, work: Promise<T>): Promise<T> {
-  return work.catch((error) => {
+function scrubbed<T>(secrets: Secrets, work: Promise<T>, signal?: AbortSignal): Promise<T> {
+  return work.catch(async (error) => {
     if (!(error instanceof Failure)) throw error;
-    const facts = Object.entries(error.fault.detail);
-    const detail = facts.map(([name, fact]) => [name, secrets.scrubJson(fact)]);
-    throw new Failure(error.fault.fault, Object.fromEntries(detail));
+    const { fault, detail } = await inTurns(secrets.scrubbingFault(error.fault), signal);
+    throw new Failure(fault, detail);
   });
 }
 

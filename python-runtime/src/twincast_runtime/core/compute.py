@@ -22,5 +22,5 @@ async def compute(frame: Frame, work: Work[Value]) -> Value | Stop:
     try:
         interruption = await frame.run.world.compute(frame.next_place(), frame.deadline, keeping())
     except TooCostly as error:
-        return Stop("budget_exceeded", "pattern_steps", str(error), 0)
+        return Stop("budget_exceeded", error.code, str(error), 0)
     return cast("Stop", halt(interruption, frame.wording)) if interruption else values[0]

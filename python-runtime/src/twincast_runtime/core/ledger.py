@@ -21,12 +21,16 @@ class Ledger:
 
     `tokens` and `cost` are what the budgets count: an estimate where no usage was reported.
     `unsettled` has the step of each write with an unknown outcome, or None once it is repeated.
+    `by_items` has the keys there that an `each` node has used, while that node runs.
+    `written` has the name of each tool that has carried out a write.
     """
 
     def __init__(self) -> None:
         self.tools_used: list[ToolUse] = []
         self.criteria_applied: list[CriterionScore] = []
         self.unsettled: dict[str, str | None] = {}
+        self.by_items: set[str] | None = None
+        self.written: dict[str, None] = {}
         self.iterations = 0
         self.model_calls = 0
         self.input_tokens = 0
@@ -42,6 +46,9 @@ class Ledger:
         self.tools_used += other.tools_used
         self.criteria_applied += other.criteria_applied
         self.unsettled |= other.unsettled
+        if self.by_items is not None:
+            self.by_items.update(other.unsettled)
+        self.written |= other.written
         self.iterations += other.iterations
         self.model_calls += other.model_calls
         self.input_tokens += other.input_tokens

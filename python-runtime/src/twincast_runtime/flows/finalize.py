@@ -14,9 +14,9 @@ from ..values.work import Work
 
 
 def hand_over(answer: Answer) -> Work[Answer]:
-    """Copies the answer, which may be part of the snapshot that later runs share, and writes it."""
-    value = yield from copying(answer.value)
-    return Answer(value, (yield from writing_text(value)))
+    """Writes the answer and copies it, as it may be part of the snapshot that later runs share."""
+    text = yield from writing_text(answer.value)
+    return Answer((yield from copying(answer.value)), text)
 
 
 def finalize(frame: Frame, ending: Ending, trace_digest: str) -> Result[Any]:

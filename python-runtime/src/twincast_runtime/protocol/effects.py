@@ -12,6 +12,9 @@ from ..spec import Delivery, McpCall, Model, Variable
 from ..values.json import Json
 from ..values.work import Work
 
+UNANSWERED = (502, 504, 520, 524)
+"""The statuses of a proxy that has passed a request on, and got no usable answer."""
+
 
 class Fields(TypedDict):
     """Parts joined by `separator`. One that holds an unset optional variable is left out."""

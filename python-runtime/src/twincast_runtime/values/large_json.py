@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Mapping
 
 from .json import MAX_DEPTH, Json, JsonError, canonical, parse, sorted_keys
+from .room import Room
 from .work import Work
 
 # The most characters, and the most members, in one piece.
@@ -30,18 +31,19 @@ def parsing(text: str) -> Work[Json]:
     return value
 
 
-def writing(value: Json) -> Work[str]:
+def writing(value: Json, room: Room | None = None) -> Work[str]:
     """Like `canonical`."""
     yield
+    room = room or Room()
     if _is_small(value):
-        return canonical(value)
+        return room.take(canonical(value))
     pieces = []
     if isinstance(value, Mapping):
         for key in sorted_keys(value):
-            pieces.append(f"{canonical(key)}:{(yield from writing(value[key]))}")
+            pieces.append(f"{room.take(canonical(key))}:{(yield from writing(value[key], room))}")
         return "{" + ",".join(pieces) + "}"
     for item in value if isinstance(value, list | tuple) else ():
-        pieces.append((yield from writing(item)))
+        pieces.append((yield from writing(item, room)))
     return "[" + ",".join(pieces) + "]"
 
 

@@ -9,6 +9,7 @@ from typing import Final, TypeAlias
 from ..spec import EachTemplate, PathTemplate, Template, TextTemplate
 from .json import Json, canonical
 from .large_json import parsing, writing
+from .room import Room
 from .work import Work, collecting, finish
 
 
@@ -27,32 +28,33 @@ def evaluate(template: Template, scope: Scope) -> Json | Absent:
     return finish(evaluating(template, scope))
 
 
-def evaluating(template: Template, scope: Scope) -> Work[Json | Absent]:
+def evaluating(template: Template, scope: Scope, room: Room | None = None) -> Work[Json | Absent]:
     """The template's value. Raises `JsonError` when `| parse` meets text that is not JSON."""
+    room = room or Room()
     match template["kind"]:
         case "value":
             return template["value"]
         case "path":
-            return (yield from _evaluating_path(template, scope))
+            return (yield from _evaluating_path(template, scope, room))
         case "text":
-            return (yield from rendering(template, scope))
+            return (yield from rendering(template, scope, room))
         case "object":
             members = {}
             for key, member in template["members"]:
-                if (value := (yield from evaluating(member, scope))) is not ABSENT:
+                if (value := (yield from evaluating(member, scope, room))) is not ABSENT:
                     members[key] = value
             return members
         case "array":
-            items = (evaluating(item, scope) for item in template["items"])
+            items = (evaluating(item, scope, room) for item in template["items"])
             return _present((yield from collecting(items)))
         case "each":
             scopes = item_scopes(template, scope)
             if scopes is ABSENT:
                 return ABSENT
-            items = (evaluating(template["value"], inner) for inner in scopes)
+            items = (evaluating(template["value"], inner, room) for inner in scopes)
             return _present((yield from collecting(items)))
         case "verbatim":
-            text = yield from evaluating(template["json"], scope)
+            text = yield from evaluating(template["json"], scope, room)
             return (yield from parsing(text)) if isinstance(text, str) else ABSENT
 
 
@@ -60,14 +62,15 @@ def render(template: TextTemplate, scope: Scope) -> str:
     return finish(rendering(template, scope))
 
 
-def rendering(template: TextTemplate, scope: Scope) -> Work[str]:
+def rendering(template: TextTemplate, scope: Scope, room: Room | None = None) -> Work[str]:
+    room = room or Room()
     pieces = []
     for part in template["parts"]:
         if isinstance(part, str):
-            pieces.append(part)
+            pieces.append(room.take(part))
         elif part["kind"] == "path":
-            value = yield from _evaluating_path(part, scope)
-            pieces.append((yield from writing_text(value)))
+            value = yield from _evaluating_path(part, scope, Room())
+            pieces.append(room.take((yield from writing_text(value))))
     return "".join(pieces)
 
 
@@ -108,15 +111,15 @@ def follow(value: Json, path: Sequence[str | int | None]) -> Json | Absent:
     return value
 
 
-def _evaluating_path(template: PathTemplate, scope: Scope) -> Work[Json | Absent]:
+def _evaluating_path(template: PathTemplate, scope: Scope, room: Room) -> Work[Json | Absent]:
     value = follow(scope, template["steps"])
     if value is ABSENT:
         return ABSENT
     for name in template["filters"]:
         if name == "json":
-            value = yield from writing(value)
+            value = yield from writing(value, room)
         elif isinstance(value, str):
-            value = yield from parsing(value)
+            value = yield from parsing(room.take(value))
     return value
 
 

@@ -17,6 +17,10 @@ Work: TypeAlias = Generator[None, None, Value]
 class TooCostly(Exception):
     """Work has used up its bound. The message names the cause and the fix."""
 
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
 
 def finish(work: Work[Value]) -> Value:
     """Does all of the work without a pause."""

@@ -17,12 +17,14 @@ SHORTEST = 8
 
 _URL = re.compile(r"[A-Za-z][A-Za-z0-9+.:-]*://(?:([^/?#]*)@)?([^/?#]*)([^?#]*)(.*)", re.DOTALL)
 # A whole header line may come before the scheme, as in the arguments of an MCP server.
-_SCHEME = re.compile(r"(?:[A-Za-z-]+: *)?([A-Za-z][A-Za-z0-9-]*:?) +([^ ].*)", re.DOTALL)
+_SCHEME = re.compile(r"(?:[A-Za-z-]+: *)?([A-Za-z][A-Za-z0-9._-]*:?) +([^ ].*)", re.DOTALL)
 _USER_AND_PASSWORD = re.compile(r"[^ :=\"]*:(?!//)[^ ]*")
 _BASE64 = re.compile(r"[A-Za-z0-9+/]{8,}={0,2}")
 _UNREADABLE = re.compile("[\x00-\x1f\x7f\ufffd]")
 # `name=value`, `name="value"` or `"name": "value"`, anywhere in a text.
-_FIELD = re.compile(r'(?<![\w.-])([\w.-]+)(?:=|": *)(?:"([^"]*)"|([^ ;,&"]+))', re.ASCII)
+_FIELD = re.compile(
+    r"""(?<![\w.-])([\w.-]+)(?: ?= ?|["']: *)(?:"([^"]*)"|'([^']*)'|([^ ;,&"]+))""", re.ASCII
+)
 _CREDENTIAL_NAME = re.compile(
     r"auth|basic|bearer|cred|jwt|key|pass|pwd|secret|sess|sid|sig|token", re.ASCII | re.IGNORECASE
 )
@@ -30,6 +32,7 @@ _DESCRIPTIVE_NAME = re.compile(
     r"(?:ur[il]|method|type|version|headers)\Z", re.ASCII | re.IGNORECASE
 )
 
+_SHORTEST_PIECE = 16
 _LONGEST_ORDINARY = 19
 _WORD = "(?:[A-Z]?[a-z]{2,14}(?:[A-Z][a-z]{3,13})*|[A-Z]{2,14}|v[0-9](?:alpha|beta)?)[0-9]{0,2}"
 _ORDINARY = re.compile(f"(?:{_WORD}|[0-9]+)(?:[-_./, ](?:{_WORD}|[0-9]{{1,4}}))*")
@@ -57,18 +60,20 @@ def _is_ordinary(text: str) -> bool:
 
 def _in_value(value: str) -> list[str]:
     if url := _URL.fullmatch(value):
-        return [value.rstrip("/"), *_in_url(url[1] or "", url[3], url[4])]
-    parts = _in_token(value) + _in_pairs(value.split(";"))
-    for name, quoted, bare in _FIELD.findall(value):
+        parts = [value.rstrip("/"), *_in_url(url[1] or "", url[3], url[4])]
+    else:
+        parts = _in_token(value) + _in_pairs(value.split(";") + re.split("[;,&]", value))
+    for name, *spellings in _FIELD.findall(value):
+        field = "".join(spellings)
         if _is_credential_name(name):
-            parts += [quoted or bare, *_in_token(quoted or bare)]
+            parts += _named(name, field) + _in_token(field)
     return parts
 
 
 def _in_url(userinfo: str, path: str, rest: str) -> list[str]:
     """With no credential in its other parts, even a path of plain words is what the URL hides."""
-    pieces = path.split("/") + re.split("[/:;=@,]", path)
-    parts = [piece for piece in pieces if not _is_ordinary(piece)]
+    segments = path.split("/") + re.split("[/:;=@,]", path)
+    parts = [part for segment in segments for part in _named("", segment)]
     is_path_secret = bool(parts)
     parts += _in_userinfo(userinfo)
     for field in re.split("[?&#]", rest):
@@ -92,7 +97,7 @@ def _in_token(value: str) -> list[str]:
     digits = value.rstrip("=")
     if _BASE64.fullmatch(value) and len(digits) % 4 != 1:
         decoded = a2b_base64(digits + "==").decode(errors="replace")
-        if ":" in decoded and not _UNREADABLE.search(decoded):
+        if not _UNREADABLE.search(decoded):
             parts += [digits, *_in_userinfo(decoded)]
     return parts
 
@@ -102,7 +107,7 @@ def _in_userinfo(userinfo: str) -> list[str]:
     if not userinfo:
         return []
     user, _, password = userinfo.partition(":")
-    is_filler = length(password) <= 1 or password in ("x-oauth-basic", "api_token")
+    is_filler = length(password) <= 1 or password.startswith(("x-oauth", "api_token"))
     if is_filler and not _is_ordinary(user):
         return [userinfo, user]
     return [userinfo, password] if password else []
@@ -120,7 +125,18 @@ def _in_pairs(pairs: list[str]) -> list[str]:
 
 
 def _named(name: str, value: str) -> list[str]:
-    return [value] if value and (_is_credential_name(name) or not _is_ordinary(value)) else []
+    is_credential = value and (_is_credential_name(name) or not _is_ordinary(value))
+    return [value, *_pieces(value)] if is_credential else []
+
+
+def _pieces(credential: str) -> list[str]:
+    """A key without its number, signature, extension or padding, as in `12|KEY` and `s:KEY.sig`.
+
+    Base64 of JSON stays, since all of an issuer's JWTs begin alike.
+    """
+    pieces = re.split("[|:.=]", decode(credential, PERCENT, False).text)
+    long = [piece for piece in pieces if length(piece) >= _SHORTEST_PIECE]
+    return [piece for piece in long if not _is_ordinary(piece) and not piece.startswith("eyJ")]
 
 
 def _is_credential_name(name: str) -> bool:

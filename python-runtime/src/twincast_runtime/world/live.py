@@ -124,7 +124,10 @@ class LiveWorld:
             check_parts(text, self._response_bytes)
             if effect.kind == "model":
                 return await self._model_reply(effect, response.status, content_type, text)
-            return await self._http_reply(response.status, content_type, text)
+            reply = await self._http_reply(response.status, content_type, text)
+            if write is not None and write.is_redirected and response.status >= 400:
+                return fault("status", status=response.status, body=reply["text"])
+            return reply
 
         key = None
         if effect.kind == "http" and effect.writes:
@@ -154,7 +157,7 @@ class LiveWorld:
         return {
             "status": status,
             "media_type": media_type(scrub(content_type)),
-            "text": await self._secrets.scrub_in_turns(text),
+            "text": await in_turns(self._secrets.scrubbing(text)),
         }
 
     async def _model_reply(
@@ -162,22 +165,20 @@ class LiveWorld:
     ) -> ModelReply | Fault:
         scrub = self._secrets.scrub
         if status >= 400:
-            return fault("status", status=status, body=await self._secrets.scrub_in_turns(text))
+            body = await in_turns(self._secrets.scrubbing(text))
+            return fault("status", status=status, body=body)
         # Decoding comes first: a stream may split a secret, and opaque blocks must stay whole.
         decoded = await in_turns(
             decode_reply(effect.model["provider"], media_type(content_type), text)
         )
         if "fault" in decoded:
             _log_unusable(media_type(scrub(content_type)), text)
-            detail = {
-                key: self._secrets.scrub_json(item) for key, item in decoded["detail"].items()
-            }
-            return {"fault": decoded["fault"], "detail": detail}
-        decoded["text"] = await self._secrets.scrub_in_turns(decoded["text"])
+            return await in_turns(self._secrets.scrubbing_fault(decoded))
+        decoded["text"] = await in_turns(self._secrets.scrubbing(decoded["text"]))
         for call in decoded["calls"]:
             call["id"] = scrub(call["id"])
             call["name"] = scrub(call["name"])
-            call["arguments"] = await self._secrets.scrub_in_turns(call["arguments"])
+            call["arguments"] = await in_turns(self._secrets.scrubbing(call["arguments"]))
         return decoded
 
 

@@ -6,14 +6,15 @@ plain text, so the time is linear in the text's length whatever it holds.
 
 from __future__ import annotations
 
-import asyncio
 import re
 from binascii import b2a_base64
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 
+from ..protocol.effects import Fault
 from ..values.json import Json, canonical
 from ..values.text import lower
+from ..values.work import Work, collecting, finish
 from .credentials import SHORTEST, credentials_in, host_in
 from .escapes import BACKSLASH, HTML, PERCENT, Encoding, Span, decode, spans_before_decoding
 
@@ -56,8 +57,8 @@ class Secrets:
             return text
         return _replaced(text, self._find(text, self._needles, _MOST_LAYERS))
 
-    async def scrub_in_turns(self, text: str) -> str:
-        """Like `scrub`, but lets other runs, a deadline and a cancel in while the text is long."""
+    def scrubbing(self, text: str) -> Work[str]:
+        yield
         if len(text) <= _CHARACTERS_A_TURN or not self._needles:
             return self.scrub(text)
         # A secret that begins in one turn is found whole in it, however it is spelled.
@@ -67,7 +68,7 @@ class Secrets:
         for offset in range(0, len(text), size):
             found = self._find(text[offset : offset + size + overlap], self._needles, _MOST_LAYERS)
             spans += [(offset + start, offset + end) for start, end in found]
-            await asyncio.sleep(0)
+            yield
         return _replaced(text, _merged(spans))
 
     def scrub_strictly(self, text: str) -> str:
@@ -89,19 +90,28 @@ class Secrets:
         return text
 
     def scrub_json(self, value: Json) -> Json:
-        if isinstance(value, str):
-            return self.scrub(value)
-        if isinstance(value, list):
-            return [self.scrub_json(item) for item in value]
-        if isinstance(value, dict):
-            return {self.scrub(key): self.scrub_json(item) for key, item in value.items()}
-        return _REPLACEMENT if self._has_number and canonical(value) in self._needles else value
+        return finish(self._scrubbing_members(value))
 
-    async def scrub_json_in_turns(self, value: Json) -> Json:
+    def scrubbing_json(self, value: Json) -> Work[Json]:
         """One search of all its texts shows that most values hold no secret."""
-        texts = "\n".join(_texts_in(value))
-        is_clean = not self._has_number and await self.scrub_in_turns(texts) == texts
-        return value if is_clean else self.scrub_json(value)
+        texts = "\n".join((yield from _texts_in(value)))
+        is_clean = not self._has_number and (yield from self.scrubbing(texts)) == texts
+        return value if is_clean else (yield from self._scrubbing_members(value))
+
+    def scrubbing_fault(self, cause: Fault) -> Work[Fault]:
+        facts = yield from collecting(map(self.scrubbing_json, cause["detail"].values()))
+        return {"fault": cause["fault"], "detail": dict(zip(cause["detail"], facts, strict=True))}
+
+    def _scrubbing_members(self, value: Json) -> Work[Json]:
+        if isinstance(value, str):
+            return (yield from self.scrubbing(value))
+        if isinstance(value, list):
+            return (yield from collecting(map(self._scrubbing_members, value)))
+        if isinstance(value, dict):
+            keys = yield from collecting(map(self.scrubbing, value))
+            items = yield from collecting(map(self._scrubbing_members, value.values()))
+            return dict(zip(keys, items, strict=True))
+        return _REPLACEMENT if self._has_number and canonical(value) in self._needles else value
 
     def _find(self, text: str, needles: Iterable[str], layers: int) -> list[Span]:
         spans: list[Span] = []
@@ -136,7 +146,7 @@ def _forms(secret: str) -> list[str]:
     """The spellings that no decoding of escapes undoes."""
     data = secret.encode(errors="replace")
     # A form has `+` for a space, and many servers read a header's bytes as Latin-1.
-    forms = [secret, secret.replace(" ", "+"), data.decode("latin-1")]
+    forms = [secret, secret.replace(" ", "+"), secret.replace("+", " "), data.decode("latin-1")]
     for offset in range(3):
         # Only the characters that do not depend on the bytes before and after the secret.
         shifted = bytes(offset) + data
@@ -175,14 +185,17 @@ def _replaced(text: str, spans: list[Span]) -> str:
     return "".join(kept) + text[position:]
 
 
-def _texts_in(value: Json) -> Iterator[str]:
+def _texts_in(value: Json) -> Work[list[str]]:
+    texts: list[str] = []
     waiting = [value]
     while waiting:
+        yield
         item = waiting.pop()
         if isinstance(item, str):
-            yield item
+            texts.append(item)
         elif isinstance(item, list):
             waiting += item
         elif isinstance(item, dict):
-            yield from item
+            texts += item
             waiting += item.values()
+    return texts

@@ -73,6 +73,9 @@ _TO_THE_MODEL = {
     "tool.outcome_unknown": (
         "The call may or may not have happened, so check before you repeat it. {{ cause }}"
     ),
+    "tool.partly_done": (
+        "{{ names }} succeeded, and would be carried out again if you repeat this call. {{ cause }}"
+    ),
     "tool.workflow_stopped": "The workflow stopped with {{ reason }}. {{ cause }}",
     "tool.cut": "{{ text }}\n[Cut here. The whole text has {{ length }} characters.]",
     "guard.withheld_name": "(withheld)",

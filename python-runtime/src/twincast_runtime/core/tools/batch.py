@@ -131,3 +131,5 @@ def _record(branch: Frame, admission: Admission, outcome: Outcome) -> None:
         branch.evidence.append(Evidence(tool, outcome.value, admission.call.arguments))
         branch.artifacts += outcome.artifacts or []
         branch.succeeded.add(tool)
+        if not admission.call.tool["read_only"] and not tool_traits(admission.call.tool).workflow:
+            branch.ledger.written[name] = None

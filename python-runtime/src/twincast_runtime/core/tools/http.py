@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import cast
 
-from ...protocol.effects import Fault, HttpEffect, HttpReply, fault
+from ...protocol.effects import UNANSWERED, Fault, HttpEffect, HttpReply, fault
 from ...protocol.requests import building_request
 from ...spec import HttpCall
 from ...values.json import Json, JsonError
@@ -15,9 +15,6 @@ from ..compute import compute
 from ..endings import Stop
 from ..frame import Frame
 from .outcome import Outcome, failure, stopped
-
-# With these a proxy says that it passed the request on, and got no usable answer.
-_UNANSWERED = (502, 504)
 
 
 async def call_http(
@@ -33,7 +30,7 @@ async def call_http(
     if "fault" in reply:
         return failure(frame, reply)
     if reply["status"] >= 400:
-        sent = writes and reply["status"] in _UNANSWERED
+        sent = writes and reply["status"] in UNANSWERED
         cause = fault("status", status=reply["status"], body=reply["text"], sent=sent)
         return failure(frame, cause)
     outcome = await compute(frame, _read_reply(frame, call, reply, writes))

@@ -1,6 +1,7 @@
 """Writes whose outcome is unknown, and the calls that repeat them.
 
 A repeat takes the idempotency key of the first call, so that the service can carry it out once.
+Two equal items of a list are two writes, so neither repeats the other.
 """
 
 from __future__ import annotations
@@ -17,6 +18,8 @@ def claim_unsettled(frame: Frame, admitted: Admitted) -> Admitted:
     while holder is not None:
         unsettled = holder.ledger.unsettled
         if unsettled and (key := _key(frame, admitted)) in unsettled:
+            if key in (holder.ledger.by_items or ()):
+                return admitted
             step, frame.ledger.unsettled[key] = unsettled[key], None
             return admitted._replace(repeats=step)
         holder = holder.parent

@@ -21,6 +21,9 @@ async def call_workflow(frame: Frame, name: str, call: WorkflowCall, arguments: 
         return Outcome("ok", ending.value, artifacts=child.artifacts)
     status = _status(child, ending)
     message = frame.wording.say("tool.workflow_stopped", reason=ending.reason, cause=ending.message)
+    if child.ledger.written and frame.run.snapshot.revision >= 2:
+        names = ", ".join(child.ledger.written)
+        message = frame.wording.say("tool.partly_done", names=names, cause=message)
     if tells_unknown(frame, status):
         message = frame.wording.say("tool.outcome_unknown", cause=message)
     stop = ending if ending.depth < child.depth else None

@@ -36,6 +36,7 @@ async def call_each(frame: Frame, node: EachNode, scope: Scope) -> Json | Stop:
     limit = frame.run.snapshot.spec["bounds"]["each_items"]
     if len(items) > limit:
         return frame.stop("budget_exceeded", "each_items", node=node["name"], limit=limit)
+    frame.ledger.by_items = set()
     results = []
     for start in range(0, len(items), node["concurrency"]):
         wave = enumerate(items[start : start + node["concurrency"]], start)

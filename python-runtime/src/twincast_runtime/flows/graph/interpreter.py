@@ -49,6 +49,7 @@ async def _run_node(
     frame: Frame, node: Node, scope: Scope, ports: dict[str, str | None]
 ) -> _NodeResult:
     frame.emit({"type": "node", "workflow": frame.path, "node": node["name"]})
+    frame.ledger.by_items = None
     try:
         match node["kind"]:
             case "tool":

@@ -222,9 +222,12 @@ class Automaton:
         return kind
 
     def _remember(self, amount: int) -> None:
-        """A scan that is under way keeps its state, which stays valid."""
+        """A scan that is under way keeps its state, which must then lead to no other."""
         self._remembered += amount
         if self._remembered > _MOST_REMEMBERED:
+            for state in self._states.values():
+                state.moves.clear()
+                state.reaches.clear()
             self._states, self._firsts, self._kinds, self._remembered = {}, {}, {}, 0
 
 

@@ -13,7 +13,8 @@ from .characters import character_at, membership
 from .program import Accept, Clear, Consume, Look, Mark, Program, Recall, Thread, groups_in, onward
 from .syntax import Alternation
 
-_STEPS_PER_CHARACTER = 1000
+# Enough to try each length of the longest repeat that a guard may have, at every position.
+_STEPS_PER_CHARACTER = 10_000
 _STEPS_FOR_ANY_TEXT = 100_000
 _MOST_OPEN_WAYS = 1_000_000
 _STRETCH = 128
@@ -122,6 +123,7 @@ class Attempts:
         self._steps -= 1
         if self._steps < 0 or open_ways > _MOST_OPEN_WAYS:
             raise TooCostly(
+                "pattern_steps",
                 f"The pattern {self._pattern} has a back reference, and took too many steps on a "
                 f"text of {length(self._text)} characters. Bound its repeats, or the text's length."
             )

@@ -28,6 +28,10 @@ _LABELS = {
     "macintosh": "macroman xmacroman",
     **{f"windows-{page}": f"cp{page}" for page in range(1250, 1259)},
     **{f"iso-8859-{part}": "" for part in range(2, 17) if part != 12},
+    "iso-8859-2": "latin2 l2",
+    "iso-8859-8": "iso88598i",
+    "iso-8859-9": "latin5 l5",
+    "iso-8859-15": "latin9 l9",
 }
 _PUNCTUATION = re.compile(r"[^a-z0-9]")
 _NAMES = {

@@ -86,7 +86,9 @@ async def _follow_redirects(http: HttpClient, exchange: Exchange) -> Response:
         log(f"status {response.status} redirects to {place}")
         if url is None or not (is_public or url.origin == route.origin):
             break
-        message = _redirected(message, response.status, url)
+        write, message = message.write, _redirected(message, response.status, url)
+        if write is not None and message.write is None:
+            write.is_redirected = True
     raise Failure("redirect")
 
 

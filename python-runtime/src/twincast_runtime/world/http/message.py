@@ -22,10 +22,14 @@ _STANDARD_HEADERS = {
 
 
 class Write:
-    """How far a write has got. `sent` says that the service may have carried it out."""
+    """How far a write has got. `sent` says that the service may have carried it out.
+
+    Once it `is_redirected` to a page, an error is that page's, and says nothing of the write.
+    """
 
     def __init__(self) -> None:
         self.sent = False
+        self.is_redirected = False
 
 
 class Message(NamedTuple):

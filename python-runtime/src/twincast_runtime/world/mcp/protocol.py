@@ -73,11 +73,11 @@ async def reply_of(result: Members, secrets: Secrets) -> McpReply:
     content = result.get("content")
     if not isinstance(content, list | None):
         raise Failure("mcp_protocol")
-    texts = map(_text_of, content or [])
+    text = "\n".join(text for text in map(_text_of, content or []) if text is not None)
     structured = await in_turns(copying(result.get("structuredContent"), stringify_big_integers))
     return {
-        "text": await secrets.scrub_in_turns("\n".join(text for text in texts if text is not None)),
-        "structured": await secrets.scrub_json_in_turns(structured),
+        "text": await in_turns(secrets.scrubbing(text)),
+        "structured": await in_turns(secrets.scrubbing_json(structured)),
         "is_error": result.get("isError") is True,
     }
 

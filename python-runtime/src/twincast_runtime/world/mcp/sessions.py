@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import asynccontextmanager, suppress
 from typing import NamedTuple, TypeVar
 
 from ...debug import log
-from ...protocol.effects import McpEffect, McpReply
+from ...protocol.effects import UNANSWERED, McpEffect, McpReply
 from ...protocol.requests import build_request
 from ...spec import Delivery
 from ...spec.mcp import ChildServer, RemoteServer
@@ -16,6 +16,7 @@ from ...values.json import canonical
 from ..failure import Failure
 from ..http.client import HttpClient
 from ..http.message import Write, compose
+from ..pacing import in_turns
 from ..secrets import Secrets
 from .child import Child
 from .launch import plan_launch
@@ -33,7 +34,8 @@ _PROBE_SECONDS = 10
 _LONGEST_WAIT = 120
 _TRANSIENT_FAULTS = ("unreachable", "connection_lost", "token_unreachable", "mcp_exited")
 _ANSWERS = ("status", "mcp_rejected", "mcp_input_required", "mcp_session_lost")
-_GATEWAY_STATUSES = (502, 504)
+# The error of an MCP proxy whose own request has timed out.
+_TIMED_OUT = -32001
 _NOT_MODERN = ("mcp_rejected", "mcp_protocol", "mcp_exited", "status", "connection_lost")
 
 
@@ -94,7 +96,7 @@ class Sessions:
                 raise
 
         waits = [] if effect.writes else call["delivery"]["retry_waits"]
-        with _scrubbed(secrets):
+        async with _scrubbed(secrets):
             return await reply_of(
                 await _retry(attempt, call["delivery"]["timeout"], waits), secrets
             )
@@ -114,7 +116,7 @@ class Sessions:
         async def ask(era: Era, seconds: float) -> tuple[Era, list[Members]]:
             return era, await _attempt(lambda: self._use(access, era, Session.list_tools), seconds)
 
-        with _scrubbed(secrets):
+        async with _scrubbed(secrets):
             if era is not None:
                 return await ask(era, delivery["timeout"])
             try:
@@ -209,7 +211,8 @@ class Sessions:
 def _is_answer(failure: Failure) -> bool:
     """Whether the server itself has said what became of a call. A gateway before it cannot."""
     code, detail = failure.fault["fault"], failure.fault["detail"]
-    return code in _ANSWERS and detail.get("status") not in _GATEWAY_STATUSES
+    is_passed_on = detail.get("status") in UNANSWERED or detail.get("number") == _TIMED_OUT
+    return code in _ANSWERS and not is_passed_on
 
 
 async def _retry(work: Callable[[], Awaitable[T]], seconds: float, waits: list[float]) -> T:
@@ -242,10 +245,10 @@ async def _attempt(work: Callable[[], Awaitable[T]], seconds: float) -> T:
     raise Failure("timeout", seconds=seconds)
 
 
-@contextmanager
-def _scrubbed(secrets: Secrets) -> Iterator[None]:
+@asynccontextmanager
+async def _scrubbed(secrets: Secrets) -> AsyncIterator[None]:
     try:
         yield
     except Failure as failure:
-        detail = {name: secrets.scrub_json(fact) for name, fact in failure.fault["detail"].items()}
-        raise Failure(failure.fault["fault"], **detail) from None
+        scrubbed = await in_turns(secrets.scrubbing_fault(failure.fault))
+        raise Failure(scrubbed["fault"], **scrubbed["detail"]) from None
