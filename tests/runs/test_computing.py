@@ -40,9 +40,9 @@ def test_back_references_that_take_too_many_steps_stop_the_run_by_name(api):
     assert r"(.*)(.*)(.*)\1\2\3[^a]a" in result["error"]["message"]
 
 
-@pytest.mark.parametrize("kind", ["written", "shared"])
+@pytest.mark.parametrize("kind", ["written", "shared", "held"])
 def test_a_long_text_in_each_item_of_a_long_list_is_refused_by_name(api, kind):
-    given = {"note": "x" * 300_000, "written": [], "shared": [], kind: [1] * 10_000}
+    given = {"note": "x" * 300_000, "written": [], "shared": [], "held": [], kind: [1] * 500}
     result = api.run({"to": "letters", "input": given})
     assert result["stop_reason"] == "budget_exceeded"
     assert result["error"]["code"] == "value_too_large"

@@ -54,6 +54,20 @@ def test_a_fault_after_a_write_has_left_says_so(run, service, script, code, deta
 
 
 @pytest.mark.parametrize(
+    "headers",
+    [
+        {"content_encoding": "br"},
+        {"content_encoding": "gzip"},
+        {"content_type": "a/b; charset=x"},
+        {"content_type": "a/b; charset=euc-kr"},
+    ],
+)
+def test_a_refusal_whose_body_cannot_be_read_keeps_its_status(run, headers):
+    reply = run(WRITE, response(b"\xff\xff", status=400, **headers))
+    assert (reply["status"], reply["text"]) == (400, "")
+
+
+@pytest.mark.parametrize(
     ("limits", "options", "expected"),
     [
         ({"timeout": 0.5}, {}, fault("timeout", seconds=0.5, sent=True)),

@@ -16,7 +16,11 @@ export function evaluate(template: Template, scope: Scope): Json | Absent {
 }
 
 /** The template's value. Throws `JsonError` when `| parse` meets text that is not JSON. */
-export function* evaluating(template: Template, scope: Scope, room = new Room()): Work<Json | Absent> {
+export function* evaluating(
+  template: Template,
+  scope: Scope,
+  room = new Room(),
+): Work<Json | Absent> {
   switch (template.kind) {
     case "value":
       return template.value;
@@ -103,10 +107,10 @@ function* evaluatingPath(template: PathTemplate, scope: Scope, room: Room): Work
   let value = follow(scope, template.steps);
   if (value === undefined) return undefined;
   for (const name of template.filters) {
-    if (name === "json") value = yield* writing(value, room);
+    if (name === "json") value = yield* writing(value);
     else if (typeof value === "string") value = yield* parsing(room.take(value));
   }
-  return value;
+  return typeof value === "string" ? room.take(value) : value;
 }
 
 function present(values: (Json | Absent)[]): Json[] {

@@ -125,7 +125,7 @@ export class LiveWorld {
   ): Promise<Reply> {
     const read = async (response: Response): Promise<Reply> => {
       const contentType = response.headers.get("content-type") ?? "";
-      const text = await decode(response.body, charset(this.#secrets.scrub(contentType)));
+      const text = await textOf(response, charset(this.#secrets.scrub(contentType)));
       checkParts(text, this.#responseBytes);
       if (effect.kind === "model") {
         return this.#modelReply(effect, response.status, contentType, text, signal);
@@ -204,6 +204,16 @@ export class LiveWorld {
       call.arguments = await inTurns(secrets.scrubbing(call.arguments), signal);
     }
     return decoded;
+  }
+}
+
+/** An error keeps its status, even if its body cannot be read. */
+async function textOf(response: Response, label: string): Promise<string> {
+  try {
+    return await decode(response.body, label);
+  } catch (error) {
+    if (response.status < 400 || !(error instanceof Failure)) throw error;
+    return "";
   }
 }
 

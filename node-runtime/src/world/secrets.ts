@@ -165,7 +165,12 @@ function needles(value: string): string[] {
 function forms(secret: string): string[] {
   const data = Buffer.from(secret);
   // A form has `+` for a space, and many servers read a header's bytes as Latin-1.
-  const found = [secret, secret.replaceAll(" ", "+"), secret.replaceAll("+", " "), data.toString("latin1")];
+  const found = [
+    secret,
+    secret.replaceAll(" ", "+"),
+    secret.replaceAll("+", " "),
+    data.toString("latin1"),
+  ];
   for (let offset = 0; offset < 3; offset++) {
     // Only the characters that do not depend on the bytes before and after the secret.
     const shifted = Buffer.concat([Buffer.alloc(offset), data]);

@@ -1,6 +1,12 @@
 /** The `http` kind of tool. */
 
-import { type Fault, fault, type HttpEffect, type HttpReply, UNANSWERED } from "../../protocol/effects.ts";
+import {
+  type Fault,
+  fault,
+  type HttpEffect,
+  type HttpReply,
+  UNANSWERED,
+} from "../../protocol/effects.ts";
 import { buildingRequest } from "../../protocol/requests.ts";
 import type { HttpCall } from "../../spec/index.ts";
 import { type Json, JsonError } from "../../values/json.ts";

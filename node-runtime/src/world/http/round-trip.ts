@@ -28,6 +28,11 @@ export async function roundTrip(
     const body = await readBody(response.body, response.headers, limit, isLastEvent, signal);
     await response.release();
     return { status: response.status, headers: response.headers, body };
+  } catch (error) {
+    // An error's status is an answer by itself.
+    const isUndecodable = error instanceof Failure && error.fault.fault === "undecodable";
+    if (response.status < 400 || !isUndecodable) throw error;
+    return { status: response.status, headers: response.headers, body: Buffer.alloc(0) };
   } finally {
     response.close();
   }

@@ -117,10 +117,10 @@ def _evaluating_path(template: PathTemplate, scope: Scope, room: Room) -> Work[J
         return ABSENT
     for name in template["filters"]:
         if name == "json":
-            value = yield from writing(value, room)
+            value = yield from writing(value)
         elif isinstance(value, str):
             value = yield from parsing(room.take(value))
-    return value
+    return room.take(value) if isinstance(value, str) else value
 
 
 def _present(values: list[Json | Absent]) -> list[Json]:

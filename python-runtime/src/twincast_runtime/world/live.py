@@ -120,7 +120,7 @@ class LiveWorld:
     async def _exchange(self, effect: ModelEffect | HttpEffect, write: Write | None) -> Reply:
         async def read(response: Response) -> Reply:
             content_type = response.headers.get("content-type", "")
-            text = await decode(response.body, charset(self._secrets.scrub(content_type)))
+            text = await _text_of(response, charset(self._secrets.scrub(content_type)))
             check_parts(text, self._response_bytes)
             if effect.kind == "model":
                 return await self._model_reply(effect, response.status, content_type, text)
@@ -180,6 +180,16 @@ class LiveWorld:
             call["name"] = scrub(call["name"])
             call["arguments"] = await in_turns(self._secrets.scrubbing(call["arguments"]))
         return decoded
+
+
+async def _text_of(response: Response, label: str) -> str:
+    """An error keeps its status, even if its body cannot be read."""
+    try:
+        return await decode(response.body, label)
+    except Failure:
+        if response.status < 400:
+            raise
+        return ""
 
 
 def _log_unusable(kind: str, text: str) -> None:

@@ -45,7 +45,8 @@ FAULTS = {
         "The service's TLS certificate was not accepted. For a private CA, set SSL_CERT_FILE."
     ),
     "certificate.untrusted": (
-        _CERTIFICATE + "does not lead to a trusted CA. For a private CA, set SSL_CERT_FILE."
+        _CERTIFICATE + "does not lead to a trusted CA. For a private CA, set SSL_CERT_FILE to its "
+        "root certificate."
     ),
     "certificate.expired": _CERTIFICATE + "has expired, or that of its CA has. It must be renewed.",
     "certificate.not_yet_valid": _CERTIFICATE + "is not valid yet. Check this machine's clock.",
@@ -73,7 +74,7 @@ FAULTS = {
     "too_large.lines": "The reply is a stream of more than {{ most }} lines.",
     "undecodable": "The reply is not in the encoding that it declares.",
     "undecodable.charset": "The reply declares the charset {{ charset }}, which is not supported.",
-    "undecodable.coding": "The reply is compressed in a way other than gzip or deflate.",
+    "undecodable.coding": "The reply declares a Content-Encoding other than gzip or deflate.",
     "undecodable.compression": "The reply's compressed data is damaged or incomplete.",
     "internal": "The request failed inside the engine. This is a bug in twincast.",
     "status": "The service answered with HTTP {{ status }}: {{ body }}",

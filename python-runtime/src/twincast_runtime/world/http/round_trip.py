@@ -43,6 +43,11 @@ async def round_trip(
         pieces = aiter(cast("httpx.AsyncByteStream", response.stream))
         body = await read_body(pieces, received, limit, message.is_last_event)
         await response.extensions["release"]()
+    except Failure as failure:
+        # An error's status is an answer by itself.
+        if response.status_code < 400 or failure.fault["fault"] != "undecodable":
+            raise
+        body = b""
     finally:
         await response.aclose()
     return Response(response.status_code, received, body)
