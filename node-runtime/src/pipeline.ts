@@ -2,6 +2,7 @@
 
 import { debugging } from "./debug.ts";
 import { UsageError } from "./errors.ts";
+import { takeInput } from "./flows/input.ts";
 import { refuseInput, runToResult } from "./flows/start.ts";
 import { JournalFile, JournalOnPause } from "./journal/file.ts";
 import { Journal, type Sink } from "./journal/journal.ts";
@@ -11,7 +12,7 @@ import type { Result } from "./protocol/result.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { Spec } from "./spec/index.ts";
 import { runSpan } from "./telemetry.ts";
-import { adopt, type Json, JsonError } from "./values/json.ts";
+import { type Json, JsonError } from "./values/json.ts";
 import { wellFormed } from "./values/text.ts";
 import { Connections } from "./world/connections.ts";
 import { type Approver, InteractiveWorld } from "./world/interactive.ts";
@@ -152,7 +153,7 @@ export class Pipeline<Input = Json, Output = Json> {
       format: FORMAT,
       spec_digest: this.digest,
       run_id: randomBytes(16).toString("hex"),
-      input: secrets.scrubJson(adopt(input)),
+      input: secrets.scrubJson(takeInput(input, this.spec.bounds.input_bytes)),
       session: identifier("session", options.session),
       caller: identifier("caller", options.caller),
     };

@@ -48,6 +48,13 @@ def test_a_long_text_in_each_item_of_a_long_list_is_refused_by_name(api, kind):
     assert result["error"]["code"] == "value_too_large"
 
 
+def test_an_input_that_is_far_too_large_is_refused_without_being_stored(api, other, journal):
+    result = api.run({"to": "rows", "input": [{"a": [1, "bc"]}] * 200_000}, journal=journal)
+    assert (result["stop_reason"], result["error"]["code"]) == ("invalid_input", "input_too_large")
+    assert b'"bc"' not in journal.read_bytes()
+    assert other.replay(journal) == result
+
+
 def test_one_match_may_have_nine_mebibytes(heavy, api):
     text = f"사진 base64,{'A' * 9 * 2**20} 끝"
     with heavy.play({"input": "", "tools": {"rows": {"tools": {"get": {"text": text}}}}}):

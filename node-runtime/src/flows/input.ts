@@ -3,10 +3,38 @@
 import { Answer, type Ending } from "../core/endings.ts";
 import type { Frame } from "../core/frame.ts";
 import { denyingGuard, redacted } from "../core/guards.ts";
-import type { Json } from "../values/json.ts";
+import { adopt, type Json, MAX_DEPTH } from "../values/json.ts";
 import { validating } from "../values/schema.ts";
 import { writingText } from "../values/template.ts";
+import { length } from "../values/text.ts";
 import type { Work } from "../values/work.ts";
+
+/**
+ * The input as JSON. If it is plainly too large, a text that is just too long stands for it.
+ *
+ * Copying it, removing secrets and storing it would hold up other runs before the refusal.
+ */
+export function takeInput(given: unknown, limit: number): Json {
+  let [level, size] = [[given], 0];
+  for (let depth = 0; depth < MAX_DEPTH; depth++) {
+    const below: unknown[][] = [];
+    for (const value of level) {
+      if (typeof value === "string") {
+        size += length(value);
+      } else if (Array.isArray(value)) {
+        size += 2 * value.length;
+        below.push(value);
+      } else if (typeof value === "object" && value !== null) {
+        const members = Object.entries(value).filter(([, member]) => member !== undefined);
+        size += 2 * members.length;
+        below.push(members.flat());
+      }
+      if (size > limit) return " ".repeat(limit + 1);
+    }
+    level = below.flat();
+  }
+  return adopt(given);
+}
 
 export function* acceptInput(frame: Frame, value: Json): Work<Ending> {
   frame.enter("input");

@@ -99,11 +99,12 @@ export class Secrets {
   }
 
   scrubJson(value: Json): Json {
-    return finish(this.#scrubbingMembers(value));
+    return finish(this.scrubbingJson(value));
   }
 
   /** One search of all its texts shows that most values hold no secret. */
   *scrubbingJson(value: Json): Work<Json> {
+    if (this.#needles.size === 0) return value;
     const texts = (yield* textsIn(value)).join("\n");
     const isClean = !this.#hasNumber && (yield* this.scrubbing(texts)) === texts;
     return isClean ? value : yield* this.#scrubbingMembers(value);

@@ -13,6 +13,7 @@ from typing import Any, Generic, TypedDict, TypeVar, Unpack
 
 from .debug import debugging
 from .errors import UsageError
+from .flows.input import take_input
 from .flows.start import refuse_input, run_to_result
 from .journal.file import JournalFile, JournalOnPause
 from .journal.journal import Journal, Sink
@@ -21,7 +22,7 @@ from .protocol.events import Event, Listener
 from .protocol.result import Result
 from .snapshot import Snapshot
 from .telemetry import run_span
-from .values.json import JsonError, adopt
+from .values.json import JsonError
 from .values.text import well_formed
 from .world.connections import Connections
 from .world.event_loops import ConnectionsByLoop, close_blocking, run_blocking
@@ -153,7 +154,7 @@ class Pipeline(Generic[Input, Output]):
             "format": FORMAT,
             "spec_digest": self.digest,
             "run_id": os.urandom(16).hex(),
-            "input": secrets.scrub_json(adopt(input)),
+            "input": secrets.scrub_json(take_input(input, self.spec["bounds"]["input_bytes"])),
             "session": _identifier("session", options.get("session")),
             "caller": _identifier("caller", options.get("caller")),
         }

@@ -5,10 +5,30 @@ from __future__ import annotations
 from ..core.endings import Answer, Ending
 from ..core.frame import Frame
 from ..core.guards import denying_guard, redacted
-from ..values.json import Json
+from ..values.json import MAX_DEPTH, Json, adopt
 from ..values.schema import validating
 from ..values.template import writing_text
 from ..values.work import Work
+
+
+def take_input(given: object, limit: int) -> Json:
+    """The input as JSON. If it is plainly too large, a text that is just too long stands for it.
+
+    Copying it, removing secrets and storing it would hold up other runs before the refusal.
+    """
+    level, size = [given], 0
+    for _ in range(MAX_DEPTH):
+        below: list[object] = []
+        for value in level:
+            if isinstance(value, str):
+                size += len(value)
+            elif isinstance(value, (dict, list, tuple)):
+                size += 2 * len(value)
+                below += [*value, *value.values()] if isinstance(value, dict) else value
+            if size > limit:
+                return " " * (limit + 1)
+        level = below
+    return adopt(given)
 
 
 def accept_input(frame: Frame, value: Json) -> Work[Ending]:

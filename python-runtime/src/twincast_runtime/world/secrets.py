@@ -90,10 +90,12 @@ class Secrets:
         return text
 
     def scrub_json(self, value: Json) -> Json:
-        return finish(self._scrubbing_members(value))
+        return finish(self.scrubbing_json(value))
 
     def scrubbing_json(self, value: Json) -> Work[Json]:
         """One search of all its texts shows that most values hold no secret."""
+        if not self._needles:
+            return value
         texts = "\n".join((yield from _texts_in(value)))
         is_clean = not self._has_number and (yield from self.scrubbing(texts)) == texts
         return value if is_clean else (yield from self._scrubbing_members(value))

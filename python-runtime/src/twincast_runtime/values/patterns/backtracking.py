@@ -125,7 +125,8 @@ class Attempts:
             raise TooCostly(
                 "pattern_steps",
                 f"The pattern {self._pattern} has a back reference, and took too many steps on a "
-                f"text of {length(self._text)} characters. Bound its repeats, or the text's length.",
+                f"text of {length(self._text)} characters. "
+                "Bound its repeats, or the text's length.",
             )
         return self._steps % _STRETCH == 0
 
