@@ -79,6 +79,12 @@ def test_a_loop_without_effects_stops_at_its_limit_and_at_the_same_place_again(a
     assert other.replay(journal) == api.resume(journal) == result
 
 
+def test_work_that_is_stopped_halfway_leaves_no_event_that_a_replay_lacks(api, other, journal):
+    result = api.run({"to": "screen_briefly", "input": "ab" * 100_000}, journal=journal)
+    assert "stopped with timeout" in result["error"]["message"]
+    assert other.replay(journal) == result
+
+
 def test_another_run_answers_while_one_spins_and_a_cancel_ends_that(api):
     api.send("run", SPIN)
     assert outcome(api.run({"to": "address", "input": "a@b.c"})) == ("completed", None)

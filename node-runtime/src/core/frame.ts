@@ -75,7 +75,7 @@ export class Frame {
   readonly artifacts: Artifact[] = [];
   readonly succeeded = new Set<string>();
   readonly tallies = new Map<string, number>();
-  readonly emit: Listener;
+  emit: Listener;
   readonly #held: Event[] = [];
   readonly #activation: Activation;
   readonly #steps: Steps;

@@ -135,8 +135,10 @@ class Runner:
                     outcome.set_exception(RunnerError())
             # A signal would reap a dead process behind asyncio's back, so it gets a moment first.
             asyncio.get_running_loop().call_later(1, _kill, process)
+        # A runner that has died is often closed before its exit code is known.
+        is_expected = self._is_closing
         exit_code = await process.wait()
-        if not self._is_closing:
+        if not is_expected:
             logs.warn("runner_died", pid=process.pid, exit_code=exit_code)
 
     def _receive(self, process: Process, kind: Kind, number: int, body: Any) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import cast
 
+from ..protocol.events import Event
 from ..values.work import TooCostly, Value, Work
 from .endings import Stop, halt
 from .frame import Frame
@@ -12,9 +13,12 @@ from .frame import Frame
 async def compute(frame: Frame, work: Work[Value]) -> Value | Stop:
     """The work's value, or the stop that cut it short.
 
-    Work must add nothing to a ledger: a replay skips the work that a deadline has stopped.
+    A replay skips the work that a deadline has stopped. So work must add nothing to a ledger, and
+    its events wait until it is done.
     """
     values: list[Value] = []
+    events: list[Event] = []
+    emit, frame.emit = frame.emit, events.append
 
     def keeping() -> Work[None]:
         values.append((yield from work))
@@ -23,4 +27,10 @@ async def compute(frame: Frame, work: Work[Value]) -> Value | Stop:
         interruption = await frame.run.world.compute(frame.next_place(), frame.deadline, keeping())
     except TooCostly as error:
         return Stop("budget_exceeded", error.code, str(error), 0)
-    return cast("Stop", halt(interruption, frame.wording)) if interruption else values[0]
+    finally:
+        frame.emit = emit
+    if interruption:
+        return cast("Stop", halt(interruption, frame.wording))
+    for event in events:
+        emit(event)
+    return values[0]
