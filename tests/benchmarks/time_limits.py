@@ -135,5 +135,10 @@ class _Handler(BaseHTTPRequestHandler):
         with suppress(ConnectionError):
             self.wfile.write(body)
 
+    def handle(self) -> None:
+        # A run that is stopped leaves its reply unread, which resets the connection.
+        with suppress(ConnectionError):
+            super().handle()
+
     def log_message(self, format: str, *args: Any) -> None:
         """Stay quiet."""
