@@ -7,7 +7,12 @@
 
 export type Work<Value> = Generator<undefined, Value, undefined>;
 
-/** Work has used up its bound. The message names the cause and the fix. */
+/**
+ * Work has used up its bound. The message names the cause and the fix.
+ *
+ * The bounds and their messages are the engine's, since they must also hold for a snapshot that has
+ * no words for them. They end the whole run, so no model reads them.
+ */
 export class TooCostly extends Error {
   readonly code: string;
 

@@ -15,7 +15,11 @@ Work: TypeAlias = Generator[None, None, Value]
 
 
 class TooCostly(Exception):
-    """Work has used up its bound. The message names the cause and the fix."""
+    """Work has used up its bound. The message names the cause and the fix.
+
+    The bounds and their messages are the engine's, since they must also hold for a snapshot that
+    has no words for them. They end the whole run, so no model reads them.
+    """
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)
