@@ -121,7 +121,7 @@ function isValid(record: JournalRecord): boolean {
   if (record.type !== "effect") return true;
   const { kind, reply } = record;
   if ("fault" in reply) {
-    const mayFail = ["model", "http", "mcp"].includes(kind) || reply.fault === "deadline";
+    const mayFail = ["model", "http", "mcp", "code"].includes(kind) || reply.fault === "deadline";
     return mayFail && schemaErrors(FAULT, reply).length === 0;
   }
   if (schemaErrors(REPLIES[kind] as Json, reply).length > 0) return false;
@@ -160,6 +160,7 @@ const REPLIES: JsonObject = {
   }),
   http: object({ status: COUNT, media_type: TEXT, text: TEXT }),
   mcp: object({ text: TEXT, structured: true, is_error: FLAG }),
+  code: object({ value: true }),
   approval: object({ approved: FLAG }),
   recall: TURNS,
   remember: TURNS,

@@ -5,7 +5,7 @@
  * A failure is a reply too: `{"fault": CODE, …}`, which the snapshot words as `fault.CODE`.
  */
 
-import type { Delivery, McpCall, Model, Variable } from "../spec/index.ts";
+import type { Code, Delivery, McpCall, Model, Variable } from "../spec/index.ts";
 import type { Json, JsonObject } from "../values/json.ts";
 import type { Work } from "../values/work.ts";
 
@@ -60,6 +60,16 @@ export type McpRequest = { tool: string; arguments: Json };
 /** An MCP tool's result: its text blocks joined, and its structured content or null. */
 export type McpReply = { text: string; structured: Json; is_error: boolean };
 
+/**
+ * `main` gets the `arguments` of an object by name, and those of a list by position.
+ *
+ * `now` is `run.now`, which the code's clock shows.
+ */
+export type CodeRequest = { arguments: JsonObject | Json[]; now: string };
+
+/** What `main` returned. */
+export type CodeReply = { value: Json };
+
 /** The time, in UTC to the second, as `2026-01-31T09:00:00Z`. */
 export type ClockReply = { now: string };
 
@@ -109,6 +119,9 @@ export type McpEffect = Positioned & {
   writes: boolean;
 };
 
+/** Calls the `main` of some code. It writes nothing, and its step seeds its randomness. */
+export type CodeEffect = Positioned & { kind: "code"; request: CodeRequest; code: Code };
+
 export type ApprovalEffect = { kind: "approval"; step: string; request: ApprovalRequest };
 
 /** Reads the latest turns of the run's conversation. */
@@ -122,11 +135,12 @@ export type Effect =
   | ModelEffect
   | HttpEffect
   | McpEffect
+  | CodeEffect
   | ApprovalEffect
   | RecallEffect
   | RememberEffect;
 export type Reply =
-  ClockReply | ModelReply | HttpReply | McpReply | ApprovalReply | HistoryReply | Fault;
+  ClockReply | ModelReply | HttpReply | McpReply | CodeReply | ApprovalReply | HistoryReply | Fault;
 
 /** Performs a run's effects, for real or from a journal. */
 export interface World {

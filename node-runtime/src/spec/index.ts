@@ -6,6 +6,7 @@
  * order matters it is held by a list, because JavaScript reorders an object's keys.
  */
 
+export type * from "./code.ts";
 export * from "./graph.ts";
 export type * from "./guards.ts";
 export type * from "./judge.ts";

@@ -4,6 +4,7 @@ import { setMaxListeners } from "node:events";
 import { log, reportUnexpected } from "../debug.ts";
 import {
   type ClockEffect,
+  type CodeEffect,
   type Deadline,
   type Fault,
   fault,
@@ -28,7 +29,7 @@ import type { Secrets } from "./secrets.ts";
 import type { Environment } from "./variables.ts";
 
 type SentEffect = ModelEffect | HttpEffect | McpEffect;
-export type LiveEffect = ClockEffect | SentEffect;
+export type LiveEffect = ClockEffect | CodeEffect | SentEffect;
 
 /** Performs one run's model, HTTP, MCP and clock effects, within its deadlines. */
 export class LiveWorld {
@@ -65,6 +66,8 @@ export class LiveWorld {
     const seconds = this.#remaining(effect.deadline);
     if (this.#isCancelled() || seconds <= 0) return this.#interruption(effect.deadline);
     if (effect.kind === "clock") return { now: this.#connections.now() };
+    if (effect.kind === "code")
+      return fault("code_unavailable", { language: effect.code.language });
     const write = effect.kind !== "model" && effect.writes ? { sent: false } : undefined;
     const reply = await this.#replyTo(effect, write);
     if (write?.sent && "fault" in reply) return fault(reply.fault, { ...reply.detail, sent: true });

@@ -146,7 +146,7 @@ def _is_valid(record: Any) -> bool:
         return True
     kind, reply = record["kind"], record["reply"]
     if "fault" in reply:
-        may_fail = kind in ("model", "http", "mcp") or reply["fault"] == "deadline"
+        may_fail = kind in ("model", "http", "mcp", "code") or reply["fault"] == "deadline"
         return may_fail and not schema_errors(_FAULT, reply)
     if schema_errors(_REPLIES[kind], reply):
         return False
@@ -180,6 +180,7 @@ _REPLIES = {
     ),
     "http": _object(status=_COUNT, media_type=_TEXT, text=_TEXT),
     "mcp": _object(text=_TEXT, structured=True, is_error=_FLAG),
+    "code": _object(value=True),
     "approval": _object(approved=_FLAG),
     "recall": _TURNS,
     "remember": _TURNS,

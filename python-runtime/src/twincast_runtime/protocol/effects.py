@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple, NotRequired, Protocol, TypeAlias, TypedDict, final
 
-from ..spec import Delivery, McpCall, Model, Variable
+from ..spec import Code, Delivery, McpCall, Model, Variable
 from ..values.json import Json
 from ..values.work import Work
 
@@ -98,6 +98,23 @@ class McpReply(TypedDict):
     is_error: bool
 
 
+class CodeRequest(TypedDict):
+    """`main` gets the `arguments` of an object by name, and those of a list by position.
+
+    `now` is `run.now`, which the code's clock shows.
+    """
+
+    arguments: dict[str, Json] | list[Json]
+    now: str
+
+
+@final
+class CodeReply(TypedDict):
+    """What `main` returned."""
+
+    value: Json
+
+
 @final
 class ClockReply(TypedDict):
     """The time, in UTC to the second, as `2026-01-31T09:00:00Z`."""
@@ -185,6 +202,16 @@ class McpEffect(NamedTuple):
     kind: Literal["mcp"] = "mcp"
 
 
+class CodeEffect(NamedTuple):
+    """Calls the `main` of some code. It writes nothing, and its step seeds its randomness."""
+
+    step: str
+    deadline: Deadline | None
+    request: CodeRequest
+    code: Code
+    kind: Literal["code"] = "code"
+
+
 class ApprovalEffect(NamedTuple):
     step: str
     request: ApprovalRequest
@@ -212,12 +239,20 @@ Effect: TypeAlias = (
     | ModelEffect
     | HttpEffect
     | McpEffect
+    | CodeEffect
     | ApprovalEffect
     | RecallEffect
     | RememberEffect
 )
 Reply: TypeAlias = (
-    ClockReply | ModelReply | HttpReply | McpReply | ApprovalReply | HistoryReply | Fault
+    ClockReply
+    | ModelReply
+    | HttpReply
+    | McpReply
+    | CodeReply
+    | ApprovalReply
+    | HistoryReply
+    | Fault
 )
 
 

@@ -7,6 +7,7 @@ order matters it is held by a list, because JavaScript reorders an object's keys
 
 # ruff: noqa: F403
 
+from .code import *
 from .graph import *
 from .guards import *
 from .judge import *

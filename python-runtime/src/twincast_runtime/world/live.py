@@ -13,6 +13,7 @@ from typing import TypeAlias
 from ..debug import log, report_unexpected
 from ..protocol.effects import (
     ClockEffect,
+    CodeEffect,
     Deadline,
     Fault,
     HttpEffect,
@@ -35,7 +36,7 @@ from .pacing import in_turns
 from .secrets import Secrets
 
 _SentEffect: TypeAlias = ModelEffect | HttpEffect | McpEffect
-LiveEffect: TypeAlias = ClockEffect | _SentEffect
+LiveEffect: TypeAlias = ClockEffect | CodeEffect | _SentEffect
 
 
 class LiveWorld:
@@ -65,6 +66,8 @@ class LiveWorld:
             return self._interruption(effect.deadline)
         if effect.kind == "clock":
             return {"now": self._connections.now()}
+        if effect.kind == "code":
+            return fault("code_unavailable", language=effect.code["language"])
         write = Write() if effect.kind != "model" and effect.writes else None
         reply = await self._reply_to(effect, write)
         if write is not None and write.sent and "fault" in reply:

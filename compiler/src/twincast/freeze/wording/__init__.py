@@ -3,9 +3,9 @@
 The engines hold none of their own, so the two cannot word a failure differently.
 """
 
-from . import mcp, network, rag, report, stages
+from . import code, mcp, network, rag, report, stages
 
-_FAULTS = network.FAULTS | mcp.FAULTS | rag.FAULTS | report.FAULTS
+_FAULTS = network.FAULTS | mcp.FAULTS | rag.FAULTS | report.FAULTS | code.FAULTS
 
 WORDING = {
     **stages.WORDING,
