@@ -1,5 +1,6 @@
 /** The kinds of tool, and the table of what each kind does. */
 
+import type { Code } from "./code.ts";
 import type { Json } from "./json.ts";
 import type { McpCall } from "./mcp.ts";
 import type { RagCall } from "./rag.ts";
@@ -13,8 +14,12 @@ import type { Template } from "./templates.ts";
  */
 export type HttpCall = { request: RequestTemplate; delivery: Delivery; select: Template | null };
 
-/** A call of a sub-workflow, by its key in the snapshot's `workflows`. */
-export type WorkflowCall = { workflow: string };
+/**
+ * A call of a sub-workflow, by its key in the snapshot's `workflows`.
+ *
+ * With `handoff`, the sub-workflow sees the caller's dialogue so far, and its answer ends the run.
+ */
+export type WorkflowCall = { workflow: string; handoff?: boolean };
 
 /**
  * Makes a page by putting a payload between `before` and `after`.
@@ -54,7 +59,9 @@ export type WorkflowTool = ToolContract & { call_kind: "workflow"; call_spec: Wo
 
 export type RenderTool = ToolContract & { call_kind: "render"; call_spec: RenderCall };
 
-export type Tool = HttpTool | RagTool | McpTool | WorkflowTool | RenderTool;
+export type CodeTool = ToolContract & { call_kind: "code"; call_spec: Code };
+
+export type Tool = HttpTool | RagTool | McpTool | WorkflowTool | RenderTool | CodeTool;
 
 /** What a tool does. Code that treats tools differently asks this, and never for the kind. */
 export type ToolTraits = {
@@ -62,6 +69,8 @@ export type ToolTraits = {
   gives: "data" | "hits" | "page";
   /** The key of the sub-workflow that it runs. */
   workflow?: string;
+  /** Whether that sub-workflow takes over the dialogue, and gives the run's answer. */
+  handoff?: boolean;
   /** The HTTP request that it sends at its own step. */
   request?: HttpCall;
   /** The request for an embedding that it sends before that. */
@@ -72,6 +81,8 @@ export type ToolTraits = {
   corpus?: string;
   /** The JSON text that it takes in one argument, and the schema of that. */
   payload?: RenderCall;
+  /** The code that it runs. */
+  code?: Code;
 };
 
 /** The table of traits. A kind without a row here fails the type check. */
@@ -87,8 +98,10 @@ export function toolTraits(tool: Tool): ToolTraits {
     case "mcp":
       return { gives: "data", mcp: tool.call_spec };
     case "workflow":
-      return { gives: "data", workflow: tool.call_spec.workflow };
+      return { gives: "data", workflow: tool.call_spec.workflow, handoff: tool.call_spec.handoff };
     case "render":
       return { gives: "page", payload: tool.call_spec };
+    case "code":
+      return { gives: "data", code: tool.call_spec };
   }
 }

@@ -2,6 +2,7 @@
 
 import type { Frame } from "../frame.ts";
 import type { Admitted } from "./admission.ts";
+import { callCode } from "./code.ts";
 import { callHttp } from "./http.ts";
 import { callMcp } from "./mcp.ts";
 import type { Outcome } from "./outcome.ts";
@@ -29,5 +30,7 @@ export async function callTool(frame: Frame, admitted: Admitted): Promise<Outcom
       return callWorkflow(frame, tool.name, tool.call_spec, args);
     case "render":
       return callRender(frame, tool.call_spec, args);
+    case "code":
+      return callCode(frame, step, tool.call_spec, args);
   }
 }

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple, TypeAlias, TypedDict
+from typing import Literal, NamedTuple, NotRequired, TypeAlias, TypedDict
 
+from .code import Code
 from .json import Json
 from .mcp import McpCall
 from .rag import RagCall
@@ -23,9 +24,13 @@ class HttpCall(TypedDict):
 
 
 class WorkflowCall(TypedDict):
-    """A call of a sub-workflow, by its key in the snapshot's `workflows`."""
+    """A call of a sub-workflow, by its key in the snapshot's `workflows`.
+
+    With `handoff`, the sub-workflow sees the caller's dialogue so far, and its answer ends the run.
+    """
 
     workflow: str
+    handoff: NotRequired[bool]
 
 
 class RenderCall(TypedDict):
@@ -81,7 +86,12 @@ class RenderTool(ToolContract):
     call_spec: RenderCall
 
 
-Tool: TypeAlias = HttpTool | RagTool | McpTool | WorkflowTool | RenderTool
+class CodeTool(ToolContract):
+    call_kind: Literal["code"]
+    call_spec: Code
+
+
+Tool: TypeAlias = HttpTool | RagTool | McpTool | WorkflowTool | RenderTool | CodeTool
 
 
 class ToolTraits(NamedTuple):
@@ -91,6 +101,8 @@ class ToolTraits(NamedTuple):
     """Its value: data that a report may use, the hits of a search, or a report's page."""
     workflow: str | None = None
     """The key of the sub-workflow that it runs."""
+    handoff: bool = False
+    """Whether that sub-workflow takes over the dialogue, and gives the run's answer."""
     request: HttpCall | None = None
     """The HTTP request that it sends at its own step."""
     embed: HttpCall | None = None
@@ -101,6 +113,8 @@ class ToolTraits(NamedTuple):
     """The key of the embedded index that it searches."""
     payload: RenderCall | None = None
     """The JSON text that it takes in one argument, and the schema of that."""
+    code: Code | None = None
+    """The code that it runs."""
 
 
 def tool_traits(tool: Tool) -> ToolTraits:
@@ -116,6 +130,9 @@ def tool_traits(tool: Tool) -> ToolTraits:
         case "mcp":
             return ToolTraits("data", mcp=tool["call_spec"])
         case "workflow":
-            return ToolTraits("data", workflow=tool["call_spec"]["workflow"])
+            call = tool["call_spec"]
+            return ToolTraits("data", workflow=call["workflow"], handoff=call.get("handoff", False))
         case "render":
             return ToolTraits("page", payload=tool["call_spec"])
+        case "code":
+            return ToolTraits("data", code=tool["call_spec"])

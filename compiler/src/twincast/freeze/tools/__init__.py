@@ -8,7 +8,7 @@ from typing import Any
 from ...source.document import KeyPath
 from ..base.context import Context
 from ..base.toolbox import Toolbox
-from . import http, mcp, openapi, rag, render, workflow
+from . import code, http, mcp, openapi, rag, render, workflow
 from .kind import ToolKind
 
 # By the key that marks an entry as being of the kind.
@@ -19,6 +19,7 @@ TOOL_KINDS: dict[str, ToolKind[Any]] = {
     "openapi": openapi.KIND,
     "workflow": workflow.KIND,
     "render": render.KIND,
+    "code": code.KIND,
 }
 
 _EXPANDING_KINDS = ("mcp", "openapi")

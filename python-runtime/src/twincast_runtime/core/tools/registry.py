@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..frame import Frame
 from .admission import Admitted
+from .code import call_code
 from .http import call_http
 from .mcp import call_mcp
 from .outcome import Outcome
@@ -28,3 +29,5 @@ async def call_tool(frame: Frame, admitted: Admitted) -> Outcome:
             return await call_workflow(frame, tool["name"], tool["call_spec"], arguments)
         case "render":
             return await call_render(frame, tool["call_spec"], arguments)
+        case "code":
+            return await call_code(frame, step, tool["call_spec"], arguments)
