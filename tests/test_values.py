@@ -152,6 +152,12 @@ def test_enormous_input_is_read_or_refused_without_a_crash():
     ]
 
 
+def test_a_join_that_would_fill_the_memory_is_refused():
+    join = {"kind": "join", "separator": "x" * 2**20}
+    [answer] = agreed([("filtered", [{"value": [0] * 2000}, [join]])])
+    assert "more than 134217728 characters" in answer["error"]
+
+
 def test_a_deep_value_under_a_deep_recursive_schema_is_validated():
     schema, value = {"type": "array", "items": {"$ref": "#"}}, 1
     for _ in range(30):

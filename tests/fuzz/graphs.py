@@ -4,6 +4,13 @@ from .schemas import condition
 
 # What `services.py` usually answers.
 _MEMBERS = {"status": "string", "total": "number", "done": "boolean", "items": "array"}
+# After `parse` the compiler knows no type, so each of these meets values of every type.
+_FILTERS = (
+    " | default('없음 }}')",
+    " | json | length",
+    " | json | parse | length | default(-1.0)",
+    " | default([]) | join('\\n😀')",
+)
 
 
 def graph(dice, parameters):
@@ -58,7 +65,7 @@ def _value(dice, parameters, types):
     if dice.chance(0.3):
         return {"each": _path(dice, "array", types), "value": ["{{ index }}", "{{ item.qty }}"]}
     path = dice.choice(list(types))
-    filtered = dice.choice(("", "", " | json", " | json | parse", " | parse"))
+    filtered = dice.choice(("", "", " | json", " | json | parse", " | parse", *_FILTERS))
     placeholder = f"{{{{ {path}{filtered} }}}}"
     return {"value": dice.choice((placeholder, f"😀 {placeholder}", {"2": placeholder, "1": 1.0}))}
 

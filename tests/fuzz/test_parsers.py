@@ -41,10 +41,17 @@ PIECES = (
     "a",
     " ",
 )
+FRAMES = ("%s", "{{ a%s }}", '{{ a["%s"] }}', 'a["%s"]', "{{ a|join('%s') }}", "{{a|default(%s)}}")
 scraps = st.lists(st.sampled_from([*PIECES, "\\ud83d", "\\u00", "이", "\n", "\x7f"])).map("".join)
 keys = st.text(st.characters(exclude_categories=["Cs"]), max_size=4) | scraps
 steps = st.lists(keys | st.integers(0, 999_999_999) | st.none(), max_size=4).map(tuple)
-filters = st.lists(st.sampled_from(["json", "parse"]), max_size=2).map(tuple)
+literals = keys | st.sampled_from([0, -1.5, 2**64, True, False, None, [], {}])
+filters = st.lists(
+    st.sampled_from(["json", "parse", "length"])
+    | st.fixed_dictionaries({"kind": st.just("join"), "separator": keys})
+    | st.fixed_dictionaries({"kind": st.just("default"), "value": literals}),
+    max_size=2,
+).map(tuple)
 placeholders = st.builds(Placeholder, steps, st.just(True), filters)
 variables = st.sampled_from(["A", "_b1"]).map(VariableName)
 # A brace, `$` or backslash at the edge of a text could join its neighbour's marks.
@@ -59,13 +66,20 @@ def spell_step(step):
     return "[*]" if step is None else f"[{step}]"
 
 
+def spell_filter(applied):
+    if isinstance(applied, str):
+        return applied
+    literal = applied["separator" if applied["kind"] == "join" else "value"]
+    return f"{applied['kind']}({json.dumps(literal)})"
+
+
 def spell(part):
     if isinstance(part, str):
         return part.replace("${", "$${").replace("{{", "\\{{")
     if isinstance(part, VariableName):
         return f"${{{part.name}}}"
     path = "$" + "".join(map(spell_step, part.segments))
-    return f"{{{{ {' | '.join([path, *part.filters])} }}}}"
+    return f"{{{{ {' | '.join([path, *map(spell_filter, part.filters)])} }}}}"
 
 
 @repeatable
@@ -76,7 +90,7 @@ def test_a_template_that_is_written_out_reads_back_the_same(pairs):
 
 
 @repeatable
-@given(scraps, st.sampled_from(["%s", "{{ a%s }}", '{{ a["%s"] }}', 'a["%s"]']))
+@given(scraps, st.sampled_from(FRAMES))
 def test_any_text_is_read_as_a_template_or_path_or_refused_with_a_fix(scrap, frame):
     text = frame % scrap
     for parse in (parse_template, parse_path):

@@ -48,6 +48,11 @@ def pointer(document, location):
     return {"error": "absent"} if found is ABSENT else found
 
 
+def filtered(scope, filters):
+    value = evaluate({**path("value"), "filters": filters}, scope)
+    return [] if value is ABSENT else [value]
+
+
 def url_path_value(value):
     wire = url_wire({"kind": "text", "parts": [path("value")]}, {"value": value})
     return {"error": "refused"} if wire is None else wire[0]
@@ -79,6 +84,7 @@ OPERATIONS = {
     "schema_errors_in_full": schema_errors,
     "render": render,
     "pointer": pointer,
+    "filtered": filtered,
     "url_path_value": url_path_value,
 }
 

@@ -37,6 +37,11 @@ function pointer(document: Json, location: string) {
   return found === undefined ? { error: "absent" } : found;
 }
 
+function filtered(scope: JsonObject, filters: PathTemplate["filters"]) {
+  const value = evaluate({ ...path("value"), filters }, scope);
+  return value === undefined ? [] : [value];
+}
+
 function urlPathValue(value: Json) {
   const wire = urlWire({ kind: "text", parts: [path("value")] }, { value });
   return wire ? wire[0] : { error: "refused" };
@@ -68,6 +73,7 @@ const OPERATIONS: Record<string, (...given: never[]) => unknown> = {
   schema_errors_in_full: schemaErrors,
   render,
   pointer,
+  filtered,
   url_path_value: urlPathValue,
 };
 

@@ -5,11 +5,19 @@ import type { Json } from "./json.ts";
 /** A constant. */
 export type ValueTemplate = { kind: "value"; value: Json };
 
+/** Writes the items of a list as one text. */
+export type JoinFilter = { kind: "join"; separator: string };
+
+/** Stands in for a value that is absent or null. */
+export type DefaultFilter = { kind: "default"; value: Json };
+
+export type Filter = "json" | "parse" | "length" | JoinFilter | DefaultFilter;
+
 /** Looks up a value. `steps` starts at a member of the scope, and null in it is `[*]`. */
 export type PathTemplate = {
   kind: "path";
   steps: (string | number | null)[];
-  filters: ("json" | "parse")[];
+  filters: Filter[];
 };
 
 /**

@@ -243,7 +243,7 @@ function hasType(value: Json, expected: string | string[]): boolean {
   return names.includes(actual) || (actual === "integer" && names.includes("number"));
 }
 
-function typeName(value: Json): string {
+export function typeName(value: Json): string {
   if (value === null) return "null";
   if (typeof value === "bigint" || Number.isInteger(value)) return "integer";
   return Array.isArray(value) ? "array" : typeof value;

@@ -1,9 +1,10 @@
 /** Evaluates the templates that the compiler parsed. What is substituted is never scanned again. */
 
-import type { EachTemplate, PathTemplate, Template, TextTemplate } from "../spec/index.ts";
+import type { EachTemplate, Filter, PathTemplate, Template, TextTemplate } from "../spec/index.ts";
 import { canonical, fromEntries, isObject, type Json, type JsonObject, member } from "./json.ts";
 import { parsing, writing } from "./large-json.ts";
 import { Room } from "./room.ts";
+import { length } from "./text.ts";
 import { collecting, finish, type Work } from "./work.ts";
 
 /** No value at all, which is not the same as `null`. */
@@ -105,12 +106,42 @@ export function follow(start: Json, path: readonly (string | number | null)[]): 
 
 function* evaluatingPath(template: PathTemplate, scope: Scope, room: Room): Work<Json | Absent> {
   let value = follow(scope, template.steps);
-  if (value === undefined) return undefined;
-  for (const name of template.filters) {
-    if (name === "json") value = yield* writing(value);
-    else if (typeof value === "string") value = yield* parsing(room.take(value));
-  }
+  for (const each of template.filters) value = yield* filtering(each, value, room);
   return typeof value === "string" ? room.take(value) : value;
+}
+
+/** `join` and `length` give no value for a type that they are not for, as a path does. */
+function* filtering(applied: Filter, value: Json | Absent, room: Room): Work<Json | Absent> {
+  if (typeof applied !== "string") {
+    if (applied.kind === "default") return value ?? applied.value;
+    return Array.isArray(value) ? yield* joining(value, applied.separator) : undefined;
+  }
+  if (value === undefined) return undefined;
+  switch (applied) {
+    case "json":
+      return yield* writing(value);
+    case "parse":
+      return typeof value === "string" ? yield* parsing(room.take(value)) : value;
+    case "length":
+      return lengthOf(value);
+  }
+}
+
+function* joining(items: Json[], separator: string): Work<string> {
+  const room = new Room();
+  const pieces: string[] = [];
+  for (const item of items) {
+    if (pieces.length > 0) room.take(separator);
+    pieces.push(room.take(yield* writingText(item)));
+    yield;
+  }
+  return pieces.join(separator);
+}
+
+function lengthOf(value: Json): number | Absent {
+  if (typeof value === "string") return length(value);
+  if (Array.isArray(value)) return value.length;
+  return isObject(value) ? Object.keys(value).length : undefined;
 }
 
 function present(values: (Json | Absent)[]): Json[] {

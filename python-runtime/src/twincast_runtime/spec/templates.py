@@ -14,12 +14,29 @@ class ValueTemplate(TypedDict):
     value: Json
 
 
+class JoinFilter(TypedDict):
+    """Writes the items of a list as one text."""
+
+    kind: Literal["join"]
+    separator: str
+
+
+class DefaultFilter(TypedDict):
+    """Stands in for a value that is absent or null."""
+
+    kind: Literal["default"]
+    value: Json
+
+
+Filter: TypeAlias = Literal["json", "parse", "length"] | JoinFilter | DefaultFilter
+
+
 class PathTemplate(TypedDict):
     """Looks up a value. `steps` starts at a member of the scope, and None in it is `[*]`."""
 
     kind: Literal["path"]
     steps: list[str | int | None]
-    filters: list[Literal["json", "parse"]]
+    filters: list[Filter]
 
 
 class Variable(TypedDict):

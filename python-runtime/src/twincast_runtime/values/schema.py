@@ -215,11 +215,11 @@ def _check_combinations(schema: JsonObject, value: Json, path: str) -> _Check:
 
 def _has_type(value: Json, expected: str | list[str]) -> bool:
     names = [expected] if isinstance(expected, str) else expected
-    actual = _type_name(value)
+    actual = type_name(value)
     return actual in names or (actual == "integer" and "number" in names)
 
 
-def _type_name(value: Json) -> str:
+def type_name(value: Json) -> str:
     if value is None:
         return "null"
     if isinstance(value, bool):

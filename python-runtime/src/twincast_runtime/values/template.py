@@ -6,10 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum
 from typing import Final, TypeAlias
 
-from ..spec import EachTemplate, PathTemplate, Template, TextTemplate
+from ..spec import EachTemplate, Filter, PathTemplate, Template, TextTemplate
 from .json import Json, canonical
 from .large_json import parsing, writing
 from .room import Room
+from .text import length
 from .work import Work, collecting, finish
 
 
@@ -113,14 +114,45 @@ def follow(value: Json, path: Sequence[str | int | None]) -> Json | Absent:
 
 def _evaluating_path(template: PathTemplate, scope: Scope, room: Room) -> Work[Json | Absent]:
     value = follow(scope, template["steps"])
+    for each in template["filters"]:
+        value = yield from _filtering(each, value, room)
+    return room.take(value) if isinstance(value, str) else value
+
+
+def _filtering(applied: Filter, value: Json | Absent, room: Room) -> Work[Json | Absent]:
+    """`join` and `length` give no value for a type that they are not for, as a path does."""
+    if not isinstance(applied, str):
+        if applied["kind"] == "default":
+            return applied["value"] if value is ABSENT or value is None else value
+        if not isinstance(value, list):
+            return ABSENT
+        return (yield from _joining(value, applied["separator"]))
     if value is ABSENT:
         return ABSENT
-    for name in template["filters"]:
-        if name == "json":
-            value = yield from writing(value)
-        elif isinstance(value, str):
-            value = yield from parsing(room.take(value))
-    return room.take(value) if isinstance(value, str) else value
+    match applied:
+        case "json":
+            return (yield from writing(value))
+        case "parse":
+            return (yield from parsing(room.take(value))) if isinstance(value, str) else value
+        case "length":
+            return _length_of(value)
+
+
+def _joining(items: list[Json], separator: str) -> Work[str]:
+    room = Room()
+    pieces: list[str] = []
+    for item in items:
+        if pieces:
+            room.take(separator)
+        pieces.append(room.take((yield from writing_text(item))))
+        yield
+    return separator.join(pieces)
+
+
+def _length_of(value: Json) -> int | Absent:
+    if isinstance(value, str):
+        return length(value)
+    return len(value) if isinstance(value, list | dict) else ABSENT
 
 
 def _present(values: list[Json | Absent]) -> list[Json]:

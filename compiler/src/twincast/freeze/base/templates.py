@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import contextlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, cast
 
 from twincast_runtime.spec import (
+    Filter,
     ObjectTemplate,
     PathTemplate,
     Template,
@@ -27,12 +27,13 @@ from ...source.templates import (
     Segment,
     TemplateError,
     VariableName,
-    parse_path,
+    parse_expression,
     parse_template,
 )
 from .context import Context, VariableUse
 from .credentials import names_credential, password_follows, report_credential
-from .frozen_text import report_variable
+from .filters import filtered_types, name_of, spell_types
+from .frozen_text import freeze_text, report_variable
 from .scopes import Scope
 
 Encoding: TypeAlias = Literal["none", "base", "percent", "json"]
@@ -109,15 +110,26 @@ def sentence(wording: str) -> TextTemplate:
 
 def paths_in(frozen: Any) -> Iterator[list[Segment]]:
     """The segments of every path in a template or a condition, or in any structure of them."""
+    return (template["steps"] for template in _path_templates_in(frozen))
+
+
+def needed_paths_in(frozen: Any) -> Iterator[list[Segment]]:
+    """Like `paths_in`, without the paths that have a `default` and so can do without a value."""
+    for template in _path_templates_in(frozen):
+        if "default" not in map(name_of, template["filters"]):
+            yield template["steps"]
+
+
+def _path_templates_in(frozen: Any) -> Iterator[PathTemplate]:
     if isinstance(frozen, list | tuple):
         for item in frozen:
-            yield from paths_in(item)
+            yield from _path_templates_in(item)
     elif isinstance(frozen, dict) and frozen.get("kind") == "path":
-        yield frozen["steps"]
+        yield cast(PathTemplate, frozen)
     elif isinstance(frozen, dict) and frozen.get("kind") == "test":
-        yield frozen["at"]["steps"]
+        yield frozen["at"]
     elif isinstance(frozen, dict) and frozen.get("kind") != "value":
-        yield from paths_in(list(frozen.values()))
+        yield from _path_templates_in(list(frozen.values()))
 
 
 def parse(context: Context, source: str, site: TemplateSite) -> list[Part] | None:
@@ -209,27 +221,62 @@ def freeze_path(context: Context, placeholder: Placeholder, site: TemplateSite) 
         return path("")
     if segments in (["run"], ["run", "now"]):
         context.reads_clock = True
-    return {"kind": "path", "steps": segments, "filters": list(placeholder.filters)}
+    try:
+        filtered_types(site.scope.schema_at(segments), placeholder.filters)
+    except TemplateError as error:
+        context.report(site.at, "wrong-type", f"In {spell(site.at)}: {error.cause}", error.fix)
+        return path("")
+    filters = [_freeze_filter(context, each, site) for each in placeholder.filters]
+    return {"kind": "path", "steps": segments, "filters": filters}
+
+
+def _freeze_filter(context: Context, applied: Filter, site: TemplateSite) -> Filter:
+    if isinstance(applied, str):
+        return applied
+    if applied["kind"] == "join":
+        return {**applied, "separator": freeze_text(context, applied["separator"], site.at)}
+    value = applied["value"]
+    if isinstance(value, str):
+        value = freeze_text(context, value, site.at)
+    if site.credential and value and value is not True:
+        report_credential(context, site.at)
+    return {**applied, "value": value}
+
+
+def types_at(template: PathTemplate, scope: Scope) -> frozenset[str]:
+    """The types that the value of a frozen path may have."""
+    return filtered_types(scope.schema_at(template["steps"]), template["filters"])
 
 
 def freeze_bare_path(context: Context, source: Any, site: TemplateSite) -> PathTemplate:
     """Freezes the value of a key that takes nothing but a path, so that braces are optional."""
-    parts: Sequence[Part] = []
-    if isinstance(source, str):
-        with contextlib.suppress(TemplateError):
-            parts = parse_template(source) if "{{" in source else [parse_path(source)]
-    if len(parts) == 1 and isinstance(parts[0], Placeholder):
-        return freeze_path(context, parts[0], site)
+    cause = f"`{site.at[-1]}` is not a path."
     fix = f"Write a path, such as `{site.at[-1]}: order.items`."
-    context.report(site.at, "template-syntax", f"`{site.at[-1]}` is not a path.", fix)
+    if isinstance(source, str):
+        try:
+            return freeze_path(context, parse_expression(source), site)
+        except TemplateError as error:
+            if "|" in source:
+                cause, fix = error.cause, error.fix
+    context.report(site.at, "template-syntax", cause, fix)
     return path("")
+
+
+def freeze_list_path(context: Context, source: Any, site: TemplateSite) -> PathTemplate:
+    """Freezes the path of an `each`."""
+    over = freeze_bare_path(context, source, site)
+    counts_or_joins = not {"length", "join"}.isdisjoint(map(name_of, over["filters"]))
+    if counts_or_joins and "array" not in (types := types_at(over, site.scope)):
+        cause = f"`each` takes a list, but gets a value of type {spell_types(types)}."
+        context.report(site.at, "wrong-type", cause, "Remove the filter.")
+    return over
 
 
 def _freeze_each(context: Context, each: dict[str, Any], site: TemplateSite) -> Template:
     if unknown := [key for key in each if key not in _EACH_KEYS]:
         context.report(*unknown_key((*site.at, unknown[0]), _EACH_KEYS))
         return constant(None)
-    over = freeze_bare_path(context, each["each"], site.member("each"))
+    over = freeze_list_path(context, each["each"], site.member("each"))
     scope = site.scope.for_items(over["steps"])
     value = freeze_json(context, each["value"], replace(site.member("value"), scope=scope))
     return {"kind": "each", "over": over, "value": value}

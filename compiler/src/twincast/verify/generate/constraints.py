@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from twincast_runtime.spec import Condition, PathTemplate, Template, TextTemplate
+from twincast_runtime.spec import Condition, Filter, PathTemplate, Template, TextTemplate
 from twincast_runtime.values.json import canonical
 
+from ...freeze.base.filters import name_of
 from .sampler import Constraint, Rank, Sampler
 from .schemas import Schema, all_of, having, item_schemas, keyword, matching, member_schemas
 
 PRESENT = Constraint(Rank.NEEDED, True)
+
+_SIZED = {"type": ["array", "string", "object"]}
+_SIZE_BOUNDS = ("minItems", "maxItems", "minLength", "maxLength", "minProperties", "maxProperties")
+_A_SIZE = Constraint(Rank.TARGET, {"type": "integer", "minimum": 0, "maximum": 10_000})
+_A_SMALL_SIZE = Constraint(Rank.LIKELY, {"minimum": 1, "maximum": 4})
 
 
 class ScopeConstraints:
@@ -98,11 +105,28 @@ class ScopeConstraints:
     def _through_path(self, template: PathTemplate, constraint: Constraint) -> None:
         rank, schema = constraint
         for each in reversed(template["filters"]) if schema is not False else []:
-            schema = (
-                {"const": canonical(self._sampler.value([constraint]))} if each == "parse" else True
-            )
+            schema = self._before_filter(each, Constraint(rank, schema))
         name, *segments = template["steps"]
         self.add(str(name), [Constraint(rank, self.at_path(segments, schema))])
+
+    def _before_filter(self, applied: Filter, constraint: Constraint) -> Schema:
+        """What a filter must be given, so that what it gives meets the constraint."""
+        schema = constraint.schema
+        match name_of(applied):
+            case "parse":
+                return {"const": canonical(self._sampler.value([constraint]))}
+            case "default":
+                return schema
+            case "length" if schema is True:
+                return _SIZED
+            case "length":
+                size = self._sampler.value([_A_SIZE, constraint, _A_SMALL_SIZE])
+                return {**_SIZED, **dict.fromkeys(_SIZE_BOUNDS, size)}
+            case "join":
+                parts = self._sampler.parts([schema])
+                is_exact = any(keyword(parts, each) for each in ("const", "enum", "maxLength"))
+                return _list_of(schema, 1, 1 if is_exact else math.inf)
+        return True
 
     def _through_text(self, template: TextTemplate, constraint: Constraint) -> None:
         paths = [part for part in template["parts"] if not isinstance(part, str)]
