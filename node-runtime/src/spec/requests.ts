@@ -46,15 +46,37 @@ export type Delivery = {
   auth: Auth | null;
 };
 
+/** What a million tokens cost. */
+export type Price = { input: number; output: number };
+
 /**
  * One kind of model call. The provider builds the scope of `request`.
  *
  * That scope has `messages`; `tools`, the JSON text of the offered declarations, absent when
  * there are none; and `system`, for providers that keep it apart from the messages.
+ *
+ * Only a model that has `fallbacks` has that key, and only a fallback has `fallback_number`,
+ * which counts from 1.
  */
 export type Model = {
   provider: "openai-compatible" | "openai" | "anthropic";
   name: string;
   request: RequestTemplate;
   delivery: Delivery;
+  fallbacks?: Fallback[];
+  fallback_number?: number;
+};
+
+/**
+ * A model that is asked when the one before it has failed.
+ *
+ * `declarations` has the tools' own by name, in the format of this model's provider. It is empty
+ * if that is the first model's provider. `notice` says in a failure's message that the model was
+ * asked, and its scope has the `error` of the one before.
+ */
+export type Fallback = {
+  model: Model;
+  price: Price | null;
+  declarations: [string, string][];
+  notice: TextTemplate;
 };

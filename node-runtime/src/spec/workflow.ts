@@ -5,7 +5,7 @@ import type { Guard } from "./guards.ts";
 import type { Json } from "./json.ts";
 import type { Judge } from "./judge.ts";
 import type { ReportFlow } from "./report.ts";
-import type { Model } from "./requests.ts";
+import type { Model, Price } from "./requests.ts";
 import type { TextTemplate } from "./templates.ts";
 import type { Tool } from "./tools.ts";
 
@@ -21,9 +21,6 @@ export type Summarizer = { model: Model; system: string; tokens: number };
 
 /** How many `tokens` a request may hold. Without a `summarizer`, the excess is dropped. */
 export type ContextWindow = { tokens: number; summarizer: Summarizer | null };
-
-/** What a million tokens cost. */
-export type Price = { input: number; output: number };
 
 export type Prices = { model: Price | null; judge: Price | null };
 
@@ -78,12 +75,22 @@ export type ModelRole = "model" | "judge" | "summary" | "rewrite" | "title";
 /** All that it takes to ask a model and count the cost, wherever a workflow keeps it. */
 export type ModelUse = { role: ModelRole; model: Model; price: Price | null };
 
-/** A workflow's own model and its judge's. The former also serves every other role. */
+/**
+ * A workflow's own model and its judge's, each followed by its fallbacks.
+ *
+ * The former also serves every other role.
+ */
 export function modelsOf(workflow: Workflow): ModelUse[] {
   const agent = workflow.agent;
   if (agent === null) return [];
   const uses: ModelUse[] = [{ role: "model", model: agent.model, price: agent.prices.model }];
   const grader = agent.judge?.grader;
   if (grader) uses.push({ role: "judge", model: grader.model, price: agent.prices.judge });
-  return uses;
+  return uses.flatMap(withFallbacks);
+}
+
+/** The models to try for one call, in order. */
+export function withFallbacks(use: ModelUse): ModelUse[] {
+  const fallbacks = use.model.fallbacks ?? [];
+  return [use, ...fallbacks.map(({ model, price }) => ({ role: use.role, model, price }))];
 }

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal, TypeAlias, TypedDict
+from typing import Literal, NotRequired, TypeAlias, TypedDict
 
 from .templates import Template, TextTemplate
 
@@ -66,14 +66,40 @@ class Delivery(TypedDict):
     auth: Auth | None
 
 
+class Price(TypedDict):
+    """What a million tokens cost."""
+
+    input: float
+    output: float
+
+
 class Model(TypedDict):
     """One kind of model call. The provider builds the scope of `request`.
 
     That scope has `messages`; `tools`, the JSON text of the offered declarations, absent when
     there are none; and `system`, for providers that keep it apart from the messages.
+
+    Only a model that has `fallbacks` has that key, and only a fallback has `fallback_number`,
+    which counts from 1.
     """
 
     provider: Literal["openai-compatible", "openai", "anthropic"]
     name: str
     request: RequestTemplate
     delivery: Delivery
+    fallbacks: NotRequired[list[Fallback]]
+    fallback_number: NotRequired[int]
+
+
+class Fallback(TypedDict):
+    """A model that is asked when the one before it has failed.
+
+    `declarations` has the tools' own by name, in the format of this model's provider. It is empty
+    if that is the first model's provider. `notice` says in a failure's message that the model was
+    asked, and its scope has the `error` of the one before.
+    """
+
+    model: Model
+    price: Price | None
+    declarations: list[tuple[str, str]]
+    notice: TextTemplate

@@ -9,7 +9,7 @@ from .guards import Guard
 from .json import Json
 from .judge import Judge
 from .report import ReportFlow
-from .requests import Model
+from .requests import Model, Price
 from .templates import TextTemplate
 from .tools import Tool
 
@@ -38,13 +38,6 @@ class ContextWindow(TypedDict):
 
     tokens: int
     summarizer: Summarizer | None
-
-
-class Price(TypedDict):
-    """What a million tokens cost."""
-
-    input: float
-    output: float
 
 
 class Prices(TypedDict):
@@ -111,11 +104,20 @@ class ModelUse(NamedTuple):
 
 
 def models_of(workflow: Workflow) -> list[ModelUse]:
-    """A workflow's own model and its judge's. The former also serves every other role."""
+    """A workflow's own model and its judge's, each followed by its fallbacks.
+
+    The former also serves every other role.
+    """
     agent = workflow["agent"]
     if agent is None:
         return []
     uses = [ModelUse("model", agent["model"], agent["prices"]["model"])]
     if agent["judge"] and (grader := agent["judge"]["grader"]):
         uses.append(ModelUse("judge", grader["model"], agent["prices"]["judge"]))
-    return uses
+    return [each for use in uses for each in with_fallbacks(use)]
+
+
+def with_fallbacks(use: ModelUse) -> list[ModelUse]:
+    """The models to try for one call, in order."""
+    fallbacks = use.model.get("fallbacks", [])
+    return [use, *(ModelUse(use.role, each["model"], each["price"]) for each in fallbacks)]
