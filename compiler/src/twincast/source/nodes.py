@@ -18,6 +18,7 @@ from ruamel.yaml.reader import ReaderError
 
 from ..diagnostics import Diagnostic, WorkflowError
 from .files import MAX_BYTES
+from .scalars import Written
 
 KeyPath: TypeAlias = tuple[str | int, ...]
 
@@ -41,7 +42,7 @@ class YamlNode:
     """A value in a YAML file, with its position. A mapping's member has that of its key.
 
     `value` is a scalar, a list of nodes or a dict of them. `typed` is the spelling of a scalar.
-    `size` and `height` count aliases as expanded.
+    `size` and `height` count aliases as expanded. Freezing sets `is_code`.
     """
 
     value: Any
@@ -50,6 +51,8 @@ class YamlNode:
     typed: str | None = None
     size: int = 1
     height: int = 0
+    written: Written | None = None
+    is_code: bool = False
 
     def child(self, segment: str | int) -> YamlNode | None:
         found: YamlNode | None = None
@@ -62,8 +65,8 @@ class YamlNode:
         return found
 
     def texts(self, at: KeyPath = ()) -> Iterator[tuple[KeyPath, str]]:
-        """Every text value from here down, with its key path."""
-        if isinstance(self.value, str):
+        """Every text value from here down, with its key path. Code is left out."""
+        if isinstance(self.value, str) and not self.is_code:
             yield at, self.value
         for segment, child in self._children():
             yield from child.texts((*at, segment))
@@ -196,10 +199,12 @@ class _Composer:
         node.value = _plain_value(typed) if is_plain else typed
         node.typed = typed
         node.size = len(typed.encode()) + 1
+        text = self.text[event.start_mark.index : event.end_mark.index]
+        node.written = Written(event.style, text, node.line, node.column)
         if event.style != '"':
             return
         # Whoever writes "\u000c" means the control character, and "\f" is rarely meant.
-        escapes = re.findall(r"\\(.)", self.text[event.start_mark.index : event.end_mark.index])
+        escapes = re.findall(r"\\(.)", text)
         for letter in _ACCIDENTAL_ESCAPES:
             if letter in escapes:
                 cause = f'In double quotes, YAML turns "\\{letter}" into a control character.'

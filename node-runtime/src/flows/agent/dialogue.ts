@@ -2,12 +2,14 @@
 
 import { fromUser, type Message } from "../../protocol/providers/messages.ts";
 import type { Agent, Model, ModelRole, ModelUse } from "../../spec/index.ts";
+import type { Json } from "../../values/json.ts";
 
 /**
  * The messages of one agent's run.
  *
  * `earlier` holds the turns before the question, and `messages` what came after it. `summary`
- * stands for whatever was dropped from either.
+ * stands for whatever was dropped from either. `input` is the value that the question was written
+ * from.
  */
 export class Dialogue {
   readonly agent: Agent;
@@ -15,16 +17,18 @@ export class Dialogue {
   summary: Message[] = [];
   earlier: Message[];
   question: string;
+  readonly input: Json;
   messages: Message[] = [];
   iterations = 0;
   repairs = 0;
   attempts = 0;
 
-  constructor(agent: Agent, system: string, earlier: Message[], question: string) {
+  constructor(agent: Agent, system: string, earlier: Message[], question: string, input: Json) {
     this.agent = agent;
     this.system = system;
     this.earlier = earlier;
     this.question = question;
+    this.input = input;
   }
 
   transcript(): Message[] {

@@ -18,7 +18,7 @@ export function* openDialogue(
   frame.enter("prompt");
   try {
     const system = yield* rendering(agent.prompt, { input: value, run: frame.run.facts });
-    return new Dialogue(agent, system, earlier, yield* writingText(value));
+    return new Dialogue(agent, system, earlier, yield* writingText(value), value);
   } catch (error) {
     if (error instanceof JsonError) return frame.stop("invalid_input", "input_not_json");
     throw error;

@@ -57,6 +57,7 @@ def freeze_workflow(context: Context) -> tuple[Workflow | None, str]:
         "graph": graph,
     }
     check_prices(context, workflow)
+    _check_every_text(context)
     return (workflow if agent or graph else None), description
 
 
@@ -68,12 +69,14 @@ def _check_top_level(context: Context) -> bool:
         if key not in known:
             context.report(*unknown_key((key,), known))
     context.section("twincast")
-    _check_every_text(context)
     return True
 
 
 def _check_every_text(context: Context) -> None:
-    """Looks for credentials and decomposed letters in the whole file, so no section can forget."""
+    """Looks for credentials and decomposed letters in the whole file, so no section can forget.
+
+    It comes last, when it is known which texts are code. Those have a check of their own.
+    """
     for at, text in context.document.root.texts():
         if find_credential(text) is not None:
             report_credential(context, at)

@@ -4,21 +4,26 @@ from __future__ import annotations
 
 from ...protocol.providers.messages import Message, from_user
 from ...spec import Agent, Model, ModelRole, ModelUse
+from ...values.json import Json
 
 
 class Dialogue:
     """The messages of one agent's run.
 
     `earlier` holds the turns before the question, and `messages` what came after it. `summary`
-    stands for whatever was dropped from either.
+    stands for whatever was dropped from either. `input` is the value that
+    the question was written from.
     """
 
-    def __init__(self, agent: Agent, system: str, earlier: list[Message], question: str) -> None:
+    def __init__(
+        self, agent: Agent, system: str, earlier: list[Message], question: str, input: Json
+    ) -> None:
         self.agent = agent
         self.system = system
         self.summary: list[Message] = []
         self.earlier = earlier
         self.question = question
+        self.input = input
         self.messages: list[Message] = []
         self.iterations = 0
         self.repairs = 0

@@ -20,4 +20,4 @@ def open_dialogue(
         system = yield from rendering(agent["prompt"], {"input": value, "run": frame.run.facts})
     except JsonError:
         return frame.stop("invalid_input", "input_not_json")
-    return Dialogue(agent, system, earlier, (yield from writing_text(value)))
+    return Dialogue(agent, system, earlier, (yield from writing_text(value)), value)

@@ -1,0 +1,45 @@
+"""Code as its author sees it, so that a mistake in it is reported at the line of its file."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ...diagnostics import Diagnostic, Severity
+from ...source.code import CodeFile, CodeSource
+from ...source.document import KeyPath
+from ...source.nodes import YamlNode
+from ...source.scalars import position_in_file
+from ..base.context import Context
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A source, which is either the whole of `file` or the value of `node` in it."""
+
+    context: Context
+    source: str
+    file: str
+    node: YamlNode | None
+
+    def report(
+        self, offset: int, code: str, cause: str, fix: str, severity: Severity = "error"
+    ) -> None:
+        """Reports a mistake at the character of the source that has this index."""
+        if self.node and self.node.written:
+            line, column = position_in_file(self.node.written, self.source[offset:])
+        else:
+            line = self.source.count("\n", 0, offset) + 1
+            column = offset - self.source.rfind("\n", 0, offset)
+        mistake = Diagnostic(code, self.file, line, column, cause, fix, severity)
+        self.context.diagnostics.append(mistake)
+
+
+def read_listing(context: Context, written: CodeSource, at: KeyPath) -> Listing | None:
+    if isinstance(written, CodeFile):
+        source = context.read_file(written.file, (*at, "file"))
+        file = str(context.resolve(written.file))
+        return None if source is None else Listing(context, source, file, None)
+    node = context.document.node(at)
+    assert node is not None
+    node.is_code = True
+    return Listing(context, written, str(context.document.path), node)
