@@ -17,6 +17,12 @@ _TESTS = {
     "boolean": ({"const": True},),
     "array": ({"minItems": 2}, {"contains": {"type": "object"}}, {"uniqueItems": True}),
 }
+_COMPARING = {
+    "string": ("const", "minLength", "maxLength"),
+    "number": ("const", "minimum", "exclusiveMaximum", "multipleOf"),
+    "boolean": ("const",),
+    "array": ("const", "minItems", "maxItems"),
+}
 
 
 def schema(dice, depth=2):
@@ -44,4 +50,21 @@ def condition(dice, types, depth=1):
         parts = [condition(dice, types, depth - 1) for _ in range(2)]
         return dice.choice(({"all": parts}, {"any": parts}, {"not": parts[0]}))
     path = dice.choice(list(types))
+    if dice.chance(0.3):
+        return _comparison(dice, path, types)
     return {"at": path, **dice.choice(({}, *_TESTS[types[path]]))}
+
+
+def _comparison(dice, path, types):
+    """After `parse` the compiler knows no type, so an operand may have the wrong one."""
+    named = dice.choice(list(types))
+    other, size = f"{{{{ {named} | json | parse }}}}", f"{{{{ {named} | json | length }}}}"
+    keyword = dice.choice(_COMPARING[types[path]])
+    tests = (
+        {"at": path, keyword: dice.choice((other, other, size))},
+        {"at": path, "not": {"enum": [7, other]}},
+        {"at": path, "enum": other},
+        {"at": path, "contains": {"const": other}},
+        {"at": f"{path} | default('') | json | length", "minimum": size},
+    )
+    return dice.choice((tests[0], dice.choice(tests)))

@@ -55,8 +55,15 @@ export type Template =
   | EachTemplate
   | VerbatimTemplate;
 
+/**
+ * A value of the run that a test compares with. It goes to `place` in the test's schema.
+ *
+ * The test is false unless the value matches `shape`, which keeps the schema well formed.
+ */
+export type Operand = { place: (string | number)[]; value: PathTemplate; shape: Json };
+
 /** A condition that holds when the path has a value that matches the schema. */
-export type Test = { kind: "test"; at: PathTemplate; schema: Json };
+export type Test = { kind: "test"; at: PathTemplate; schema: Json; operands?: Operand[] };
 
 export type Combination = { kind: "all" | "any" | "none"; parts: Condition[] };
 

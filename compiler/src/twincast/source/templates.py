@@ -129,7 +129,7 @@ def parse_expression(text: str) -> Placeholder:
     """Parses a path and its filters, written with braces or without. Raises TemplateError."""
     parts = parse_template(text if text.startswith("{{") else f"{{{{ {text} }}}}")
     if len(parts) != 1 or not isinstance(parts[0], Placeholder):
-        raise TemplateError("This is not a path.", _PATH_FORMS)
+        raise TemplateError("A placeholder must stand alone here.", "Remove the text beside it.")
     return parts[0]
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal, TypeAlias, TypedDict
+from typing import Literal, NotRequired, TypeAlias, TypedDict
 
 from .json import Json
 
@@ -96,12 +96,24 @@ Template: TypeAlias = (
 )
 
 
+class Operand(TypedDict):
+    """A value of the run that a test compares with. It goes to `place` in the test's schema.
+
+    The test is false unless the value matches `shape`, which keeps the schema well formed.
+    """
+
+    place: list[str | int]
+    value: PathTemplate
+    shape: Json
+
+
 class Test(TypedDict):
     """A condition that holds when the path has a value that matches the schema."""
 
     kind: Literal["test"]
     at: PathTemplate
     schema: Json
+    operands: NotRequired[list[Operand]]
 
 
 class Combination(TypedDict):

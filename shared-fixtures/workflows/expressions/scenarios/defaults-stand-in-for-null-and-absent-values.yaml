@@ -2,6 +2,6 @@ input: {tags: []}
 tools:
   search: {json: {note: null}}
 expect:
-  final_output: {marks: "", summary: "no found, no note", sizes: []}
+  final_output: {port: otherwise, marks: "", summary: "no found, no note", sizes: []}
   requests:
-    1.tool.search.1: {headers: {x-region: eu}}
+    1.tool.search.1: {target: "/all/search?tags=", headers: {x-region: eu}}

@@ -128,6 +128,7 @@ def _path_templates_in(frozen: Any) -> Iterator[PathTemplate]:
         yield cast(PathTemplate, frozen)
     elif isinstance(frozen, dict) and frozen.get("kind") == "test":
         yield frozen["at"]
+        yield from (operand["value"] for operand in frozen.get("operands", ()))
     elif isinstance(frozen, dict) and frozen.get("kind") != "value":
         yield from _path_templates_in(list(frozen.values()))
 

@@ -20,8 +20,8 @@ from ..base.templates import (
     freeze_parsed_field,
     freeze_parts,
     freeze_variable,
+    needed_paths_in,
     parse,
-    paths_in,
     text,
 )
 
@@ -123,10 +123,10 @@ def _freeze_path(context: Context, path: list[Part], site: TemplateSite) -> list
     if {".", ".."} & set(sample.lower().replace("%2e", ".").split("/")):
         _refuse(context, site, "has `.` or `..` in its path", "Write the path that it leads to.")
     frozen = freeze_parts(context, encoded, site)
-    for segments in paths_in(frozen):
+    for segments in needed_paths_in(frozen):
         if site.scope.is_optional(segments):
             cause = f"`{segments[-1]}` is optional, but a URL's path cannot do without it."
-            fix = "Make the argument required, or move it to `query`."
+            fix = "Make the argument required, give it a `default`, or move it to `query`."
             context.report(site.at, "optional-in-path", cause, fix)
     return frozen
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from twincast_runtime.spec import Condition
+from twincast_runtime.spec import Condition, Test
 
 from ...source.mistakes import spell
 from ..base.context import Context
-from ..base.templates import TemplateSite, freeze_bare_path
-from .written import freeze_schema
+from ..base.filters import spell_types, types_of
+from ..base.templates import TemplateSite, freeze_bare_path, types_at
+from .operands import freeze_comparison
 
 ALWAYS: Condition = {"kind": "all", "parts": []}
 
@@ -49,16 +50,20 @@ def _parts(context: Context, parts: list[Any], site: TemplateSite) -> list[Condi
 
 def _test(context: Context, source: dict[str, Any], site: TemplateSite) -> Condition:
     at = freeze_bare_path(context, source["at"], site.member("at"))
-    if at["filters"]:
-        cause = "A condition's path takes no filter."
-        fix = "Convert the value in a `value` node, and test that."
-        context.report((*site.at, "at"), "invalid-condition", cause, fix)
     keywords = {key: value for key, value in source.items() if key != "at"}
-    schema = freeze_schema(context, keywords, site.at)
+    schema, operands = freeze_comparison(context, keywords, site)
     types = [name for name, known in _KEYWORDS_BY_TYPE.items() if known & keywords.keys()]
     if len(types) > 1 and "type" not in keywords:
         cause = f"No value is both of type {types[0]} and of type {types[1]}."
         context.report(site.at, "invalid-condition", cause, "Use `any` with two conditions.")
     elif types and "type" not in keywords and isinstance(schema, dict):
         schema = {"type": types[0], **schema}
-    return {"kind": "test", "at": at, "schema": schema}
+    if at["filters"] and (given := types_at(at, site.scope)).isdisjoint(types_of(schema)):
+        cause = (
+            f"The condition is for a value of type {spell_types(types_of(schema))}, "
+            f"but the filters give one of type {spell_types(given)}."
+        )
+        fix = "Use keywords for that type, such as `minimum` after `length`."
+        context.report(site.at, "invalid-condition", cause, fix)
+    test: Test = {"kind": "test", "at": at, "schema": schema}
+    return {**test, "operands": operands} if operands else test

@@ -15,6 +15,8 @@ IN_PLACE = {"allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSc
 DEFINITIONS = {"$defs", "definitions"}
 DROPPED = {"$schema", "$id", "$anchor", "$vocabulary", "$dynamicAnchor", "$recursiveAnchor"}
 OLDER_FORMS = {"additionalItems", "dependencies", "nullable"}
+NAMED_SUBSCHEMAS = SCHEMA_MAPS | DEFINITIONS | {"dependencies"}
+SUBSCHEMAS = ONE_SCHEMA | SCHEMA_LISTS | NAMED_SUBSCHEMAS | {"additionalItems"}
 TEXT_ANNOTATIONS = {"title", "description", "format", "$comment"}
 ANNOTATIONS = TEXT_ANNOTATIONS | {
     *("default", "examples", "example", "deprecated", "readOnly", "writeOnly"),

@@ -15,20 +15,24 @@ _TEXT_KEYWORDS = ("const", "default", "description", "enum", "examples", "patter
 
 def freeze_schema(context: Context, schema: Any, at: KeyPath) -> Any:
     """The schema in the subset that the engines validate, or `{}` after a mistake."""
-    lowered = lower_schema(_freeze_texts(context, schema, at))
+    return lower_written(context, freeze_texts(context, schema, at), at)
+
+
+def lower_written(context: Context, schema: Any, at: KeyPath) -> Any:
+    lowered = lower_schema(schema)
     for problem in lowered.problems:
         context.report((*at, *problem.path), "invalid-schema", problem.message, problem.fix)
     return {} if lowered.problems else lowered.schema
 
 
-def _freeze_texts(context: Context, value: Any, at: KeyPath) -> Any:
+def freeze_texts(context: Context, value: Any, at: KeyPath) -> Any:
     if isinstance(value, str):
         return value if at[-1] == "pattern" else freeze_text(context, value, at)
     if isinstance(value, list):
-        return [_freeze_texts(context, item, (*at, index)) for index, item in enumerate(value)]
+        return [freeze_texts(context, item, (*at, index)) for index, item in enumerate(value)]
     if isinstance(value, dict):
         members = {**value, **_typed_texts(context, value, at)}
-        return {key: _freeze_texts(context, item, (*at, key)) for key, item in members.items()}
+        return {key: freeze_texts(context, item, (*at, key)) for key, item in members.items()}
     return value
 
 

@@ -2,12 +2,23 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from twincast_runtime.spec import Condition, Filter, PathTemplate, Template, TextTemplate
-from twincast_runtime.values.json import canonical
+from twincast_runtime.spec import (
+    Condition,
+    Filter,
+    Operand,
+    PathTemplate,
+    Template,
+    Test,
+    TextTemplate,
+)
+from twincast_runtime.values.condition import placed
+from twincast_runtime.values.json import Json, JsonError, adopt, canonical
+from twincast_runtime.values.template import ABSENT, evaluate
 
 from ...freeze.base.filters import name_of
 from .sampler import Constraint, Rank, Sampler
@@ -19,13 +30,19 @@ _SIZED = {"type": ["array", "string", "object"]}
 _SIZE_BOUNDS = ("minItems", "maxItems", "minLength", "maxLength", "minProperties", "maxProperties")
 _A_SIZE = Constraint(Rank.TARGET, {"type": "integer", "minimum": 0, "maximum": 10_000})
 _A_SMALL_SIZE = Constraint(Rank.LIKELY, {"minimum": 1, "maximum": 4})
+_MODEST = Constraint(
+    Rank.LIKELY,
+    {"type": ["integer", "string", "array"], "minimum": 2, "maximum": 4, "minItems": 1},
+)
 
 
 class ScopeConstraints:
-    """Collects the constraints on each name in a scope."""
+    """Collects the constraints on each name in a scope. `declared` has the schemas of some."""
 
-    def __init__(self, sampler: Sampler) -> None:
+    def __init__(self, sampler: Sampler, declared: Mapping[str, Schema] | None = None) -> None:
         self._sampler = sampler
+        self._declared = declared or {}
+        self._operands: dict[str, Json] = {}
         self._by_name: defaultdict[str, list[Constraint]] = defaultdict(list)
 
     def add(self, name: str, constraints: Iterable[Constraint]) -> None:
@@ -44,7 +61,7 @@ class ScopeConstraints:
         """Constrains the names that `condition` reads, so that it holds or does not."""
         random = self._sampler.random
         if condition["kind"] == "test":
-            schema = self._sampler.adopt(condition["schema"])
+            schema = self._sampler.adopt(self._with_operands(condition, rank))
             if not holds:
                 is_absent = schema in (True, {}) or random.random() < 0.1
                 schema = False if is_absent else self._sampler.opposite(schema)
@@ -75,6 +92,32 @@ class ScopeConstraints:
             return _list_of(self.at_path(rest, all_of(shape.items)), shape.least, shape.most)
         prefix = [*[True] * segment, self.at_path(rest, schema)]
         return {"type": "array", "minItems": segment + 1, "prefixItems": prefix}
+
+    def _with_operands(self, test: Test, rank: Rank) -> Schema:
+        """The test's schema, once a value is chosen for each operand. All tests share those."""
+        schema = test["schema"]
+        for operand in test.get("operands", []):
+            key = canonical([operand["value"], operand["shape"]])
+            if key not in self._operands:
+                self._operands[key] = adopt(self._choose(operand))
+            self._through(operand["value"], Constraint(rank, {"const": self._operands[key]}))
+            schema = placed(schema, operand["place"], self._operands[key])
+        return schema
+
+    def _choose(self, operand: Operand) -> Json:
+        """A value that the operand can have, drawn for the whole of the name that it reads."""
+        shape = Constraint(Rank.TARGET, operand["shape"])
+        wanted = [shape, _MODEST]
+        name = str(operand["value"]["steps"][0])
+        trial = ScopeConstraints(self._sampler)
+        trial.through(operand["value"], wanted)
+        declared = self._sampler.declared(self._declared.get(name, True))
+        scope = {name: self._sampler.value([declared, *trial.take(name)])}
+        with contextlib.suppress(JsonError):
+            value = evaluate(operand["value"], scope)
+            if value is not ABSENT and self._sampler.fits([shape.schema], value):
+                return value
+        return self._sampler.value(wanted)
 
     def _through(self, template: Template, constraint: Constraint) -> None:
         rank, schema = constraint
@@ -120,7 +163,7 @@ class ScopeConstraints:
             case "length" if schema is True:
                 return _SIZED
             case "length":
-                size = self._sampler.value([_A_SIZE, constraint, _A_SMALL_SIZE])
+                size = adopt(self._sampler.value([_A_SIZE, constraint, _A_SMALL_SIZE]))
                 return {**_SIZED, **dict.fromkeys(_SIZE_BOUNDS, size)}
             case "join":
                 parts = self._sampler.parts([schema])

@@ -19,6 +19,7 @@ from twincast_runtime.spec import (
     node_traits,
 )
 
+from ...freeze.base.scopes import RUN_SCHEMA
 from .constraints import PRESENT, ScopeConstraints
 from .drafts import Draft, Drafter
 from .plans import MOST_CALLS, Plan, PlannedCall
@@ -57,7 +58,9 @@ class _GraphDraft:
         self._calls = self._assign(plan.calls)
         self._planned_ports = self._ports_towards([*plan.ports, *self._calls])
         self._ports = self._choose_ports()
-        self._constraints = ScopeConstraints(self._sampler)
+        self._constraints = ScopeConstraints(
+            self._sampler, {"input": nested.workflow["input_schema"], "run": RUN_SCHEMA}
+        )
         self._entries: dict[str, list[Keys]] = {}
 
     def draft(self) -> Draft:

@@ -15,6 +15,7 @@ from twincast_runtime.spec import (
     tool_traits,
 )
 
+from ...freeze.base.scopes import RUN_SCHEMA
 from ..scenario.steps import tool_named
 from .constraints import ScopeConstraints, outline
 from .sampler import Constraint, Rank, Sampler
@@ -151,7 +152,9 @@ class Planner:
             self._tool_guard(nested, plan, guard, self._random.choice(covered))
 
     def _tool_guard(self, nested: NestedWorkflow, plan: Plan, guard: Guard, tool: Tool) -> None:
-        constraints = ScopeConstraints(self._sampler)
+        constraints = ScopeConstraints(
+            self._sampler, {"$": tool["input_schema"], "run": RUN_SCHEMA}
+        )
         constraints.decide(guard["when"], True, Rank.TARGET)
         self.run_constraints += constraints.take("run")
         call = PlannedCall(tool, constraints.take("$"), early=guard["kind"] == "only_after")
