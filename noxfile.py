@@ -57,6 +57,14 @@ def tests(session: nox.Session) -> None:
 
 
 @nox.session
+def interpreters(session: nox.Session) -> None:
+    """Build the interpreters of code steps into interpreters/dist, or take them from the cache."""
+    use_node(session)
+    session.install("--requirement", "interpreters/requirements.txt")
+    session.run("python", "-m", "tasks.interpreters")
+
+
+@nox.session
 def demo(session: nox.Session) -> None:
     """Build the example, install both packages and show that they agree. Needs no key."""
     use_twincast(session, "examples")
@@ -146,10 +154,11 @@ def report(session: nox.Session) -> None:
 
 
 def use_twincast(session: nox.Session, *groups: str) -> None:
-    """Install the checkout with the named dependency groups, and build its Node engine."""
+    """Install the checkout with the named dependency groups, and build what it packages."""
     session.install("--editable", ".[gateway]", *(f"--group={group}" for group in groups))
     use_node_packages(session)
     npm(session, "run", "build")
+    interpreters(session)
 
 
 def use_node_packages(session: nox.Session, folder: Path = NODE_RUNTIME) -> None:

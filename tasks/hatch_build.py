@@ -1,4 +1,7 @@
-"""The build hook that puts the Node engine into twincast's wheel. See `twincast.emit.engines`."""
+"""The build hook that puts the Node engine and the interpreters into twincast's wheel.
+
+`twincast.emit.engines` and `twincast.interpreters` find them there.
+"""
 
 import os
 import shutil
@@ -13,23 +16,33 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 # hatchling loads this file by its path, and not as a part of its package.
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+from tasks.interpreters import SOURCES
 from tasks.node import path_with_node
 
 SHIPPED = "twincast/emit/shipped"
+SHIPPED_INTERPRETERS = "twincast/shipped_interpreters"
 
 
 # The number of type parameters differs between versions of hatchling.
 class EngineHook(BuildHookInterface):  # type: ignore[type-arg]
+    def dependencies(self) -> list[str]:
+        lines = (SOURCES / "requirements.txt").read_text(encoding="utf-8").splitlines()
+        return [line for line in lines if not line.startswith("#")]
+
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self.work = tempfile.TemporaryDirectory(prefix="twincast-", ignore_cleanup_errors=True)
         if version == "editable":
             return
+        # It needs the dependencies above, which are installed only after this file is first loaded.
+        from tasks.interpreters.building import built_interpreters
+
         root = Path(self.root)
         engine = _build_node_engine(root, Path(self.work.name))
         build_data["force_include"] |= {
             str(engine): f"{SHIPPED}/node-runtime/dist/engine.json",
             str(root / "python-runtime/pyproject.toml"): f"{SHIPPED}/python-runtime/pyproject.toml",
             str(root / "LICENSE"): f"{SHIPPED}/LICENSE",
+            str(built_interpreters(Path(self.work.name))): SHIPPED_INTERPRETERS,
         }
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:

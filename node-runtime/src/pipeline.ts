@@ -1,5 +1,7 @@
 /** The API. The function, the command and the MCP tool of a package all come through here. */
 
+import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { debugging } from "./debug.ts";
 import { UsageError } from "./errors.ts";
 import { takeInput } from "./flows/input.ts";
@@ -59,7 +61,7 @@ export type ResumeOptions = Options & {
   approve?: Approver | boolean | null;
 };
 
-type Settings = { environ?: Environment; conversations?: Conversations };
+type Settings = { environ?: Environment; conversations?: Conversations; interpreters?: string };
 
 const OPTIONS = ["env", "on_event", "onEvent", "signal"];
 const RUN_OPTIONS = [...OPTIONS, "session", "caller", "approve", "journal"];
@@ -74,14 +76,20 @@ const RESUME_OPTIONS = [...OPTIONS, "approve"];
 export class Pipeline<Input = Json, Output = Json> {
   readonly spec: Spec;
   readonly digest: string;
+  /** @internal */
+  readonly interpreters: string | null;
   readonly #snapshot: Snapshot;
   readonly #environ: Environment;
   readonly #conversations: Conversations;
   #connections: Connections | null = null;
 
-  constructor(snapshot: Snapshot, { environ = process.env, conversations }: Settings = {}) {
+  constructor(
+    snapshot: Snapshot,
+    { environ = process.env, conversations, interpreters }: Settings = {},
+  ) {
     this.spec = snapshot.spec;
     this.digest = snapshot.digest;
+    this.interpreters = interpreters ?? packagedInterpreters(snapshot);
     this.#snapshot = snapshot;
     this.#environ = environ;
     this.#conversations = conversations ?? new ConversationFiles(environ);
@@ -166,7 +174,12 @@ export class Pipeline<Input = Json, Output = Json> {
     options: RunOptions | ResumeOptions,
   ): Promise<Result<Output>> {
     const values = this.#variables(options.env);
-    this.#connections ??= new Connections(this.#environ, undefined, this.#snapshot.revision);
+    this.#connections ??= new Connections(
+      this.#environ,
+      undefined,
+      this.#snapshot.revision,
+      this.interpreters,
+    );
     const secrets = this.#connections.secrets(this.#secretValues(values));
     const world = this.#world(this.#connections, values, secrets, recording.opening, options);
     const journal = new Journal(recording, world, sink);
@@ -225,6 +238,12 @@ export class Pipeline<Input = Json, Output = Json> {
       signal,
     );
   }
+}
+
+/** A package has them beside its `spec.json`. */
+function packagedInterpreters({ path }: Snapshot): string | null {
+  if (path === null) return null;
+  return resolve(typeof path === "string" ? path : fileURLToPath(path), "..", "interpreters");
 }
 
 function checkOptions(options: object, known: string[]): void {

@@ -26,7 +26,8 @@ export class Snapshot {
   readonly spec: Spec;
   readonly digest: string;
   readonly revision: number;
-  readonly #path: string | URL | null;
+  /** @internal */
+  readonly path: string | URL | null;
   #corpora: Record<string, Corpus>;
 
   constructor(spec: Spec, digest: string, path: string | URL | null = null) {
@@ -39,7 +40,7 @@ export class Snapshot {
     this.spec = spec;
     this.digest = digest;
     this.revision = spec.revision ?? 1;
-    this.#path = path;
+    this.path = path;
     this.#corpora = spec.corpora;
   }
 
@@ -56,9 +57,9 @@ export class Snapshot {
 
   /** The index under `key`. Null if the file is damaged, or no longer has that index. */
   corpus(key: string): Corpus | null {
-    if (Object.keys(this.#corpora).length === 0 && this.#path !== null) {
+    if (Object.keys(this.#corpora).length === 0 && this.path !== null) {
       try {
-        this.#corpora = { ...JSON.parse(readFileSync(this.#path, "utf8")).corpora };
+        this.#corpora = { ...JSON.parse(readFileSync(this.path, "utf8")).corpora };
       } catch (error) {
         logCause("cannot read the index", error);
         return null;

@@ -5,9 +5,16 @@ A name belongs here only if the other language or its library does the job by it
 
 # Node has one event loop, and Python's MCP SDK keeps its own sessions, which need only be bounded.
 # The relay is a Node program, and the compiler and the gateway are Python programs.
+# Node compiles WebAssembly by itself, and runs it off the event loop only in a worker.
 MODULES = {
-    "python": ("world/event-loops", "serve/mcp/session-table", "host/"),
-    "node": ("serve/mcp/sessions", "world/http/waiting", "relay/"),
+    "python": (
+        "world/event-loops",
+        "serve/mcp/session-table",
+        "host/",
+        "world/code/cache",
+        "world/code/native",
+    ),
+    "node": ("serve/mcp/sessions", "world/http/waiting", "relay/", "world/code/worker"),
 }
 
 # By module: the names in Python alone, and those in Node alone.
@@ -43,6 +50,8 @@ NAMES = {
     "pipeline": ("Pipeline.arun Pipeline.aresume Pipeline.aclose", ""),
     "serve/base/reading": ("mcpMessage pruned readInBackground", "splitAtLineEnds"),
     "serve/cli/batch": ("", "Semaphore.acquire Semaphore.release"),
+    "world/code/interpreters": ("", "Interpreters.inPlace"),
+    "world/code/machine": ("inThread", "Machine.start exchange"),
     "world/http/auth": ("", "Grant.turn"),
     "world/http/connection": ("", "closingOnAbort"),
     "world/http/exchange": ("", "isSame"),

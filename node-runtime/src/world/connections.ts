@@ -1,29 +1,45 @@
-/** What outlives a run: the clock's setting, the HTTP client and the open MCP servers. */
+/** What outlives a run: the clock's setting, the HTTP client, MCP servers and interpreters. */
 
 import { debugging } from "../debug.ts";
 import { REVISION } from "../snapshot.ts";
 import { formatTime, readFixedTime } from "./clock.ts";
+import type { Interpreters } from "./code/interpreters.ts";
 import type { Resolver } from "./http/address.ts";
 import { HttpClient } from "./http/client.ts";
 import type { Sessions } from "./mcp/sessions.ts";
 import { Secrets } from "./secrets.ts";
-import type { Environment } from "./variables.ts";
+import { type Environment, readVariable } from "./variables.ts";
 
 /** All that the runs of one pipeline share. `resolve` replaces the system's name look-up. */
 export class Connections {
   readonly http: HttpClient;
   readonly #fixedTime: number | null;
   readonly #environ: Environment;
+  readonly #folder: string | null;
   #sessions: Promise<Sessions> | undefined;
+  #interpreters: Promise<Interpreters> | undefined;
 
-  constructor(environ: Environment, resolve?: Resolver, revision = REVISION) {
+  constructor(
+    environ: Environment,
+    resolve?: Resolver,
+    revision = REVISION,
+    interpreters: string | null = null,
+  ) {
     this.http = new HttpClient(environ, resolve, revision);
     this.#fixedTime = readFixedTime(environ);
     this.#environ = environ;
+    this.#folder = interpreters;
   }
 
   now(): string {
     return formatTime(this.#fixedTime ?? Date.now() / 1000);
+  }
+
+  /** What code at a step draws its randomness from. `TWINCAST_SEED` makes all runs alike. */
+  seed(runId: string, step: string): string {
+    const { createHash } = process.getBuiltinModule("node:crypto");
+    const run = readVariable(this.#environ, "TWINCAST_SEED") ?? runId;
+    return createHash("sha256").update(`seed\n${run}\n${step}`).digest("hex");
   }
 
   /** The secrets of work on these connections, which include the proxies' credentials. */
@@ -41,6 +57,13 @@ export class Connections {
       ({ Sessions }) => new Sessions(this.http, this.#environ),
     );
     return this.#sessions;
+  }
+
+  code(): Promise<Interpreters> {
+    this.#interpreters ??= import("./code/interpreters.ts").then(
+      ({ Interpreters }) => new Interpreters(this.#folder),
+    );
+    return this.#interpreters;
   }
 
   async close(): Promise<void> {

@@ -28,10 +28,10 @@ import { inTurns } from "./pacing.ts";
 import type { Secrets } from "./secrets.ts";
 import type { Environment } from "./variables.ts";
 
-type SentEffect = ModelEffect | HttpEffect | McpEffect;
-export type LiveEffect = ClockEffect | CodeEffect | SentEffect;
+type SentEffect = ModelEffect | HttpEffect | McpEffect | CodeEffect;
+export type LiveEffect = ClockEffect | SentEffect;
 
-/** Performs one run's model, HTTP, MCP and clock effects, within its deadlines. */
+/** Performs one run's model, HTTP, MCP, code and clock effects, within its deadlines. */
 export class LiveWorld {
   readonly #connections: Connections;
   readonly #values: Environment;
@@ -66,9 +66,8 @@ export class LiveWorld {
     const seconds = this.#remaining(effect.deadline);
     if (this.#isCancelled() || seconds <= 0) return this.#interruption(effect.deadline);
     if (effect.kind === "clock") return { now: this.#connections.now() };
-    if (effect.kind === "code")
-      return fault("code_unavailable", { language: effect.code.language });
-    const write = effect.kind !== "model" && effect.writes ? { sent: false } : undefined;
+    const writes = effect.kind !== "model" && effect.kind !== "code" && effect.writes;
+    const write = writes ? { sent: false } : undefined;
     const reply = await this.#replyTo(effect, write);
     if (write?.sent && "fault" in reply) return fault(reply.fault, { ...reply.detail, sent: true });
     return reply;
@@ -108,6 +107,7 @@ export class LiveWorld {
   }
 
   async #send(effect: SentEffect, write: Write | undefined, signal: AbortSignal): Promise<Reply> {
+    if (effect.kind === "code") return this.#callCode(effect, signal);
     if (effect.kind !== "mcp") return this.#exchange(effect, write, signal);
     const sessions = await this.#connections.mcp();
     return sessions.call(
@@ -119,6 +119,14 @@ export class LiveWorld {
       write,
       signal,
     );
+  }
+
+  async #callCode(effect: CodeEffect, signal: AbortSignal): Promise<Reply> {
+    const seed = this.#connections.seed(this.#runId, effect.step);
+    const interpreters = await this.#connections.code();
+    const reply = await interpreters.call(effect, seed, this.#responseBytes, signal);
+    if ("fault" in reply) return inTurns(this.#secrets.scrubbingFault(reply), signal);
+    return { value: await inTurns(this.#secrets.scrubbingJson(reply.value), signal) };
   }
 
   async #exchange(

@@ -9,7 +9,7 @@ import os
 from collections.abc import Collection, Mapping
 from contextlib import closing
 from functools import partial
-from typing import Any, Generic, TypedDict, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, Generic, TypedDict, TypeVar, Unpack
 
 from .debug import debugging
 from .errors import UsageError
@@ -32,6 +32,9 @@ from .world.secrets import Secrets
 from .world.state.conversations import Conversation, ConversationFiles, Conversations
 from .world.state.folder import state_file
 from .world.variables import resolve_variables
+
+if TYPE_CHECKING:
+    from importlib.resources.abc import Traversable
 
 Input = TypeVar("Input")
 Output = TypeVar("Output")
@@ -85,13 +88,17 @@ class Pipeline(Generic[Input, Output]):
         *,
         environ: Mapping[str, str] = os.environ,
         conversations: Conversations | None = None,
+        interpreters: Traversable | None = None,
     ) -> None:
         self.spec = snapshot.spec
         self.digest = snapshot.digest
+        self.interpreters = interpreters or _packaged_interpreters(snapshot)
         self._snapshot = snapshot
         self._environ = environ
         self._conversations = conversations or ConversationFiles(environ)
-        self._connections = ConnectionsByLoop(lambda: Connections(environ, None, snapshot.revision))
+        self._connections = ConnectionsByLoop(
+            lambda: Connections(environ, None, snapshot.revision, self.interpreters)
+        )
 
     def run(self, input: Input, **options: Unpack[RunOptions]) -> Result[Output]:
         """Runs the workflow once, like `arun`, but blocks. Callbacks run on another thread."""
@@ -212,6 +219,11 @@ class Pipeline(Generic[Input, Output]):
         live = LiveWorld(connections, values, secrets, run_id, limit, cancel, caller)
         conversation = Conversation(self.spec["name"], caller, opening["session"])
         return InteractiveWorld(live, approver, self._conversations, conversation, run_id, cancel)
+
+
+def _packaged_interpreters(snapshot: Snapshot) -> str | None:
+    """A package has them beside its `spec.json`."""
+    return snapshot.path and os.path.join(os.path.dirname(snapshot.path), "interpreters")
 
 
 def _check_options(options: Mapping[str, Any], known: Collection[str]) -> None:

@@ -37,7 +37,7 @@ class Snapshot:
         self.spec = spec
         self.digest = digest
         self.revision = spec.get("revision", 1)
-        self._path = path
+        self.path = path
         self._corpora = spec["corpora"]
 
     @classmethod
@@ -51,9 +51,9 @@ class Snapshot:
 
     def corpus(self, key: str) -> Corpus | None:
         """The index under `key`. None if the file is damaged, or no longer has that index."""
-        if not self._corpora and self._path is not None:
+        if not self._corpora and self.path is not None:
             try:
-                with open(self._path, encoding="utf-8") as file:
+                with open(self.path, encoding="utf-8") as file:
                     self._corpora = json.load(file)["corpora"]
             except (OSError, ValueError, LookupError) as error:
                 log_cause("cannot read the index", error)

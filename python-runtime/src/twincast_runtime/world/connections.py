@@ -1,7 +1,8 @@
-"""What outlives a run: the clock's setting, the HTTP client and the open MCP servers."""
+"""What outlives a run: the clock's setting, the HTTP client, MCP servers and interpreters."""
 
 from __future__ import annotations
 
+import hashlib
 import time
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
@@ -13,8 +14,12 @@ from .clock import format_time, read_fixed_time
 from .http.address import Resolver
 from .http.client import HttpClient
 from .secrets import Secrets
+from .variables import read_variable
 
 if TYPE_CHECKING:
+    from importlib.resources.abc import Traversable
+
+    from .code.interpreters import Interpreters
     from .mcp.sessions import Sessions
 
 
@@ -22,15 +27,26 @@ class Connections:
     """All that the runs of one event loop share. `resolve` replaces the system's name look-up."""
 
     def __init__(
-        self, environ: Mapping[str, str], resolve: Resolver | None = None, revision: int = REVISION
+        self,
+        environ: Mapping[str, str],
+        resolve: Resolver | None = None,
+        revision: int = REVISION,
+        interpreters: str | Traversable | None = None,
     ) -> None:
         self.http = HttpClient(environ, resolve, revision)
         self._fixed_time = read_fixed_time(environ)
         self._environ = environ
+        self._folder = interpreters
         self._sessions: Sessions | None = None
+        self._interpreters: Interpreters | None = None
 
     def now(self) -> str:
         return format_time(time.time() if self._fixed_time is None else self._fixed_time)
+
+    def seed(self, run_id: str, step: str) -> str:
+        """What code at a step draws its randomness from. `TWINCAST_SEED` makes all runs alike."""
+        run = read_variable(self._environ, "TWINCAST_SEED") or run_id
+        return hashlib.sha256(f"seed\n{run}\n{step}".encode(errors="replace")).hexdigest()
 
     def secrets(self, values: list[str]) -> Secrets:
         """The secrets of work on these connections, which include the proxies' credentials."""
@@ -46,6 +62,13 @@ class Connections:
 
             self._sessions = Sessions(self.http, self._environ)
         return self._sessions
+
+    def code(self) -> Interpreters:
+        if self._interpreters is None:
+            from .code.interpreters import Interpreters
+
+            self._interpreters = Interpreters(self._folder, self._environ)
+        return self._interpreters
 
     async def close(self) -> None:
         # Sessions go first, since ending a remote one takes a request.

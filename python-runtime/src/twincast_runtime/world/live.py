@@ -35,12 +35,12 @@ from .http.message import Response, Write, compose
 from .pacing import in_turns
 from .secrets import Secrets
 
-_SentEffect: TypeAlias = ModelEffect | HttpEffect | McpEffect
-LiveEffect: TypeAlias = ClockEffect | CodeEffect | _SentEffect
+_SentEffect: TypeAlias = ModelEffect | HttpEffect | McpEffect | CodeEffect
+LiveEffect: TypeAlias = ClockEffect | _SentEffect
 
 
 class LiveWorld:
-    """Performs one run's model, HTTP, MCP and clock effects, within its deadlines."""
+    """Performs one run's model, HTTP, MCP, code and clock effects, within its deadlines."""
 
     def __init__(
         self,
@@ -66,9 +66,8 @@ class LiveWorld:
             return self._interruption(effect.deadline)
         if effect.kind == "clock":
             return {"now": self._connections.now()}
-        if effect.kind == "code":
-            return fault("code_unavailable", language=effect.code["language"])
-        write = Write() if effect.kind != "model" and effect.writes else None
+        writes = effect.kind != "model" and effect.kind != "code" and effect.writes
+        write = Write() if writes else None
         reply = await self._reply_to(effect, write)
         if write is not None and write.sent and "fault" in reply:
             return fault(reply["fault"], **reply["detail"] | {"sent": True})
@@ -113,12 +112,21 @@ class LiveWorld:
                 watcher.cancel()
 
     async def _send(self, effect: _SentEffect, write: Write | None) -> Reply:
+        if effect.kind == "code":
+            return await self._call_code(effect)
         if effect.kind != "mcp":
             return await self._exchange(effect, write)
         sessions = self._connections.mcp()
         return await sessions.call(
             effect, self._values, self._secrets, self._caller, self._response_bytes, write
         )
+
+    async def _call_code(self, effect: CodeEffect) -> Reply:
+        seed = self._connections.seed(self._run_id, effect.step)
+        reply = await self._connections.code().call(effect, seed, self._response_bytes)
+        if "fault" in reply:
+            return await in_turns(self._secrets.scrubbing_fault(reply))
+        return {"value": await in_turns(self._secrets.scrubbing_json(reply["value"]))}
 
     async def _exchange(self, effect: ModelEffect | HttpEffect, write: Write | None) -> Reply:
         async def read(response: Response) -> Reply:

@@ -6,9 +6,10 @@ The engines hold none of their own, so the two cannot word a failure differently
 from . import code, mcp, network, rag, report, stages
 
 _FAULTS = network.FAULTS | mcp.FAULTS | rag.FAULTS | report.FAULTS | code.FAULTS
+_STOPS = report.STOPS | code.STOPS
 
 WORDING = {
     **stages.WORDING,
     **{f"fault.{code}": text for code, text in _FAULTS.items()},
-    **{f"stop.{code}": text for code, text in report.STOPS.items()},
+    **{f"stop.{code}": text for code, text in _STOPS.items()},
 }

@@ -1,0 +1,42 @@
+"""The program inside the Python interpreter. docs/interpreters.md describes its requests.
+
+This module is imported once, when the interpreter is built. Every call starts from that state.
+"""
+
+import gc
+import json
+import os
+import sys
+
+import library  # It comes first, so that the others import from it.
+
+# isort: split
+import calling
+import examining
+import surroundings
+import wit_world
+
+
+class WitWorld(wit_world.WitWorld):
+    def call(self, request):
+        asked = json.loads(request)
+        if asked["task"] == "call":
+            surroundings.seed(asked["seed"])
+            reply = calling.call(asked["source"], asked["arguments"], asked["most"])
+            surroundings.output.finish()
+        elif asked["task"] == "examine":
+            reply = json.dumps(examining.examine(asked["source"]))
+        else:
+            reply = json.dumps(library.public_modules())
+        # A lone surrogate can only be in a string, where this makes JSON's own escape of it.
+        return reply.encode(errors="backslashreplace")
+
+
+library.load()
+surroundings.install(wit_world.print)
+os.environ.clear()
+for name in ("calling", "examining", "library", "surroundings"):
+    del sys.modules[name]
+# No collection looks at what is here already, and so none touches its pages.
+gc.collect()
+gc.freeze()
