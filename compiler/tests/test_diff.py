@@ -117,6 +117,21 @@ def test_the_gravest_change_comes_first_in_plain_words(
     assert str(compare(original_spec, changed)).startswith(first_line)
 
 
+def test_a_change_to_a_fallback_is_told_by_its_name(original_spec, tmp_path):
+    def with_fallback(limit):
+        block = f'{{provider: openai, name: gpt, base_url: "${{LLM_URL}}", max_tokens: {limit}}}'
+        edit = ("temperature: 0", f"temperature: 0, fallback: [{block}]")
+        return load_snapshot(write(tmp_path / str(limit), edit)).spec
+
+    before, after = with_fallback(10), with_fallback(20)
+    assert compare(original_spec, before).changes[0].message == (
+        "Model: the fallback `gpt` was added."
+    )
+    assert compare(before, after).changes[0].message == (
+        "Model, fallback `gpt`: `max_output_tokens` changed from 10 to 20."
+    )
+
+
 def test_what_the_compiler_derives_is_not_told_a_second_time(original_spec, tmp_path):
     edits = [("Look up one", "Find one"), ("ten days", "two days")]
     changes = compare(original_spec, load_snapshot(write(tmp_path / "new", *edits)).spec).changes

@@ -25,7 +25,11 @@ export function runSpan(spec: Spec, work: Work<Result<Json>>): Promise<Result<Js
 }
 
 export function modelSpan(model: Model, work: Work<Reply>): Promise<Reply> {
-  const attributes = { "gen_ai.provider.name": model.provider, "gen_ai.request.model": model.name };
+  const attributes: Attributes = {
+    "gen_ai.provider.name": model.provider,
+    "gen_ai.request.model": model.name,
+  };
+  if (model.fallback_number) attributes["twincast.fallback"] = model.fallback_number;
   return span("chat", model.name, attributes, work, (reply) =>
     ofReply(reply as ModelReply | Fault),
   );

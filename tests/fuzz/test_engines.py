@@ -4,14 +4,14 @@ import pytest
 
 from fuzz.campaign import try_seeds
 
-SEEDS = range(30)
+SEEDS = range(40)
 DEPTH = {
     "stop reason": "completed criteria_unmet max_iterations budget_exceeded policy_blocked "
     "approval_required invalid_input invalid_output model_error tool_error",
     "guard": "deny redact only_after max_calls max_repeats approve",
     "node": "tool each repeat route value first",
     "tool kind": "http rag mcp workflow render",
-    "request for": "model tools judge summary rewrite title",
+    "request for": "model tools judge summary rewrite title fallback",
     "damaged journal": "refused replayed",
 }
 

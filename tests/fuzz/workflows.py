@@ -90,6 +90,11 @@ def _agent(dice, tools, parameters, depth):
 
 
 def _model(dice):
+    fallbacks = [_model_block(dice) for _ in range(dice.choice((0, 0, 1, 2)))]
+    return _model_block(dice) | {"fallback": fallbacks}
+
+
+def _model_block(dice):
     number = dice.randrange(len(PROVIDERS))
     model = {"provider": PROVIDERS[number], "name": "m", "base_url": f"${{MODEL_{number}_URL}}"}
     model |= {"api_key": "${API_TOKEN}", "price": {"input": 1000.1, "output": 3000}}

@@ -85,6 +85,12 @@ def providers():
 
 
 @pytest.fixture(scope="session")
+def fallbacks():
+    with ExitStack() as stack:
+        yield Pair(WORKFLOWS / "fallbacks", stack)
+
+
+@pytest.fixture(scope="session")
 def stored():
     with ExitStack() as stack:
         yield Pair(ROOT / "shared-fixtures" / "stored", stack)

@@ -1,10 +1,12 @@
-/** Asks a model, within the budgets. Every model call of a run goes through here. */
+/** Asks a model and its fallbacks, within the budgets. Every model call goes through here. */
 
 import { type Fault, fault, type ModelEffect, type ModelReply } from "../protocol/effects.ts";
-import type { AssistantMessage, Message } from "../protocol/providers/messages.ts";
+import { type AssistantMessage, type Message, readableBy } from "../protocol/providers/messages.ts";
 import { encodeDialogue } from "../protocol/providers/registry.ts";
 import { buildRequest } from "../protocol/requests.ts";
-import type { ModelRole, ModelUse, Price } from "../spec/index.ts";
+import { Steps } from "../protocol/steps.ts";
+import type { Fallback, ModelRole, ModelUse, Price } from "../spec/index.ts";
+import { asText, render } from "../values/template.ts";
 import { trim } from "../values/text.ts";
 import { awaitTurn, checkModelBudgets, costOf, spendTokens } from "./budget.ts";
 import { halt, Stop } from "./endings.ts";
@@ -20,46 +22,118 @@ const FAILURES = {
   title: ["model_error", "stop.model_failed"],
 } as const;
 
-/** Gives a usable reply, or the reason to stop. `tools` are the declarations to offer. */
+type Question = { system: string; messages: Message[]; tools: string[] };
+
+/**
+ * Gives a usable reply, or the reason to stop. `tools` are the declarations to offer.
+ *
+ * The steps of the fallbacks lie inside that of the first model, so they move no other step.
+ */
 export async function askModel(
   frame: Frame,
   use: ModelUse,
   system: string,
   messages: Message[],
   tools: string[],
-): Promise<ModelReply | Stop> {
-  const { role, model, price } = use;
-  const tokens = requestTokens(system, messages, tools);
+): Promise<AssistantMessage | Stop> {
+  let question = { system, messages, tools };
+  let stop = await awaitBudgets(frame, use.price, question);
+  if (stop) return stop;
+  const step = frame.nextStep(use.role);
+  let reply = await attempt(frame, use, step, question);
+  const steps = new Steps(step);
+  const notices: string[] = [];
+  for (const [index, fallback] of (use.model.fallbacks ?? []).entries()) {
+    // A refusal is the model's answer, and another model must not be a way around it.
+    if (reply instanceof Stop || !("fault" in reply) || reply.fault === "refusal") break;
+    const other = { role: use.role, model: fallback.model, price: fallback.price };
+    question = { system, messages, tools: redeclared(frame, fallback, tools) };
+    stop = await awaitBudgets(frame, other.price, question);
+    if (stop) return stop;
+    notices.push(render(fallback.notice, { error: inBrief(reply) }));
+    announce(frame, other, index + 1, reply);
+    reply = await attempt(frame, other, steps.next("fallback"), question);
+  }
+  if (reply instanceof Stop || !("fault" in reply)) return reply;
+  return failure(frame, use.role, notices, reply);
+}
+
+async function awaitBudgets(
+  frame: Frame,
+  price: Price | null,
+  question: Question,
+): Promise<Stop | null> {
+  const tokens = requestTokens(question.system, question.messages, question.tools);
   const expected = { tokens, cost: costOf(price, tokens, 0) };
-  const overspent = (await awaitTurn(frame, expected)) ?? checkModelBudgets(frame);
-  if (overspent) return overspent;
-  const scope = encodeDialogue(model.provider, system, messages);
-  if (tools.length > 0) scope.tools = `[${tools.join(",")}]`;
+  return (await awaitTurn(frame, expected)) ?? checkModelBudgets(frame);
+}
+
+/** Asks one model. A fault is that model's failure, and a stop concerns the whole workflow. */
+async function attempt(
+  frame: Frame,
+  use: ModelUse,
+  step: string,
+  question: Question,
+): Promise<AssistantMessage | Fault | Stop> {
+  const [model, author] = [use.model, use.model.delivery.source];
+  const messages = readableBy(author, question.messages);
+  const scope = encodeDialogue(model.provider, question.system, messages);
+  if (question.tools.length > 0) scope.tools = `[${question.tools.join(",")}]`;
   const request = buildRequest(model.request, scope);
-  if ("fault" in request) return failure(frame, role, request);
-  const step = frame.nextStep(role);
+  if ("fault" in request) return request;
   const effect: ModelEffect = { kind: "model", step, deadline: frame.deadline, request, model };
   const reply = (await frame.run.world.perform(effect)) as ModelReply | Fault;
   const stop = "fault" in reply && halt(reply, frame.wording);
   if (stop) return stop;
   frame.ledger.modelCalls += 1;
-  if ("fault" in reply) return failure(frame, role, reply);
-  charge(frame, price, reply, tokens);
+  if ("fault" in reply) return reply;
+  const said: AssistantMessage = {
+    role: "assistant",
+    text: reply.text,
+    calls: reply.calls,
+    opaque: reply.opaque ?? null,
+    author,
+  };
+  charge(frame, use.price, reply, question, said);
   const code = faultCode(reply);
-  return code === null ? reply : failure(frame, role, fault(code));
+  return code === null ? said : fault(code);
 }
 
-function charge(frame: Frame, price: Price | null, reply: ModelReply, estimate: number): void {
+function redeclared(frame: Frame, fallback: Fallback, tools: string[]): string[] {
+  const own = new Map(
+    fallback.declarations.map(([name, text]) => [frame.tools.get(name)?.declaration, text]),
+  );
+  return tools.map((declaration) => own.get(declaration) ?? declaration);
+}
+
+/** A fault without the service's own words, which guards would have to read uncut. */
+function inBrief(cause: Fault): string {
+  return trim(`${cause.fault} ${asText(cause.detail.status)}`);
+}
+
+function announce(frame: Frame, use: ModelUse, number: number, cause: Fault): void {
+  frame.emit({
+    type: "fallback",
+    workflow: frame.path,
+    role: use.role,
+    number,
+    model: use.model.name,
+    error: cause.fault,
+  });
+}
+
+function charge(
+  frame: Frame,
+  price: Price | null,
+  reply: ModelReply,
+  question: Question,
+  said: AssistantMessage,
+): void {
   let [read, written] = [reply.input_tokens, reply.output_tokens];
   frame.ledger.inputTokens += read;
   frame.ledger.outputTokens += written;
   if (read + written === 0) {
-    const said: AssistantMessage = {
-      role: "assistant",
-      text: reply.text,
-      calls: reply.calls,
-      opaque: null,
-    };
+    const estimate = requestTokens(question.system, question.messages, question.tools);
     [read, written] = [estimate, messageTokens([said])];
   }
   spendTokens(frame, price, read, written);
@@ -73,9 +147,11 @@ function faultCode(reply: ModelReply): string | null {
   return trim(reply.text) ? null : "empty_reply";
 }
 
-function failure(frame: Frame, role: ModelRole, cause: Fault): Stop {
+function failure(frame: Frame, role: ModelRole, notices: string[], cause: Fault): Stop {
   const [reason, key] = FAILURES[role];
-  const message = frame.wording.say(key, { cause: frame.wording.fault(cause) });
+  const message = frame.wording.say(key, {
+    cause: [...notices, frame.wording.fault(cause)].join(" "),
+  });
   const uncut = uncutQuotation(frame, cause);
   return new Stop(reason, cause.fault, message, frame.depth).with({ uncut });
 }

@@ -1,5 +1,6 @@
 /** What `on_event` receives. */
 
+import type { ModelRole } from "../spec/index.ts";
 import type { Json } from "../values/json.ts";
 import type { CriterionScore, ToolStatus } from "./result.ts";
 
@@ -48,6 +49,20 @@ export type VerdictEvent = {
   criteria: CriterionScore[];
 };
 
+/**
+ * A model has failed with the code `error`, and the fallback named `model` is asked.
+ *
+ * `number` is its place in the list, from 1.
+ */
+export type FallbackEvent = {
+  type: "fallback";
+  workflow: string;
+  role: ModelRole;
+  number: number;
+  model: string;
+  error: string;
+};
+
 /** The whole output, once no guard, judge or schema can reject it. */
 export type TextEvent = { type: "text"; text: string };
 
@@ -65,5 +80,6 @@ export type Event =
   | ToolResultEvent
   | GuardEvent
   | VerdictEvent
+  | FallbackEvent
   | TextEvent;
 export type Listener = (event: Event) => unknown;

@@ -39,6 +39,8 @@ def model_span(model: Model, work: Awaitable[Reply]) -> Awaitable[Reply]:
         "gen_ai.provider.name": model["provider"],
         "gen_ai.request.model": model["name"],
     }
+    if "fallback_number" in model:
+        attributes["twincast.fallback"] = model["fallback_number"]
     return _span("chat", model["name"], attributes, work, _of_reply)
 
 

@@ -54,8 +54,7 @@ def workflow_schema() -> dict[str, Any]:
     )
     schema = workflow.model_json_schema(schema_generator=_ForEditors)
     schema["oneOf"] = [{"required": ["model", "prompt"]}, {"required": ["graph"]}]
-    for provider in PROVIDERS.values():
-        schema["$defs"][provider.block.__name__]["required"].insert(0, "provider")
+    _complete_model_blocks(schema["$defs"])
     return {"$schema": GenerateJsonSchema.schema_dialect, **schema, "title": "twincast workflow"}
 
 
@@ -67,6 +66,18 @@ def snapshot_schema() -> dict[str, Any]:
 def schema_files() -> dict[str, str]:
     schemas = {"workflow.schema.json": workflow_schema(), "snapshot.schema.json": snapshot_schema()}
     return {name: json.dumps(schema, indent=2) + "\n" for name, schema in schemas.items()}
+
+
+def _complete_model_blocks(definitions: dict[str, Any]) -> None:
+    """Requires `provider`, and lets `fallback` list blocks that have no `fallback` themselves."""
+    names = [provider.block.__name__ for provider in PROVIDERS.values()]
+    any_fallback = {"anyOf": [{"$ref": f"#/$defs/{name}AsFallback"} for name in names]}
+    for name in names:
+        block = definitions[name]
+        block["required"].insert(0, "provider")
+        properties = {key: each for key, each in block["properties"].items() if key != "fallback"}
+        definitions[f"{name}AsFallback"] = {**block, "properties": properties}
+        block["properties"]["fallback"]["items"] = any_fallback
 
 
 def _any_of(shapes: Iterable[Any]) -> Any:

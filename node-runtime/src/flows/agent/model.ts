@@ -20,12 +20,7 @@ export async function callModel(
   const use = dialogue.use("model", dialogue.repairs ? agent.repair.model : agent.model);
   const reply = await askModel(frame, use, dialogue.system, dialogue.transcript(), tools);
   if (reply instanceof Stop) return reply;
-  const message: AssistantMessage = {
-    role: "assistant",
-    text: reply.text,
-    calls: normalizedCalls(reply.calls, dialogue.iterations),
-    opaque: reply.opaque ?? null,
-  };
+  const message = { ...reply, calls: normalizedCalls(reply.calls, dialogue.iterations) };
   dialogue.messages.push(message);
   return message;
 }

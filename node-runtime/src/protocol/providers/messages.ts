@@ -5,8 +5,18 @@ import type { ToolCall } from "../effects.ts";
 
 export type UserMessage = { role: "user"; text: string };
 
-/** What the model said. `opaque` is what the provider wants back unchanged, or null. */
-export type AssistantMessage = { role: "assistant"; text: string; calls: ToolCall[]; opaque: Json };
+/**
+ * What the model said. `opaque` is what the provider wants back unchanged, or null.
+ *
+ * `author` is the `source` of the model that said it. A stored turn has none.
+ */
+export type AssistantMessage = {
+  role: "assistant";
+  text: string;
+  calls: ToolCall[];
+  opaque: Json;
+  author?: string;
+};
 
 export type ToolMessage = { role: "tool"; id: string; text: string; failed: boolean };
 
@@ -14,4 +24,36 @@ export type Message = UserMessage | AssistantMessage | ToolMessage;
 
 export function fromUser(text: string): UserMessage {
   return { role: "user", text };
+}
+
+/**
+ * The dialogue for one model, without what only the other models understand.
+ *
+ * Their reasoning is signed or encrypted for themselves. Their calls get new ids of nine letters
+ * and digits, because providers differ in the ids that they accept.
+ */
+export function readableBy(reader: string, messages: Message[]): Message[] {
+  const readable: Message[] = [];
+  const newIds = new Map<string, string>();
+  let renamed = 0;
+  for (const message of messages) {
+    if (message.role === "tool") {
+      readable.push({ ...message, id: newIds.get(message.id) ?? message.id });
+      continue;
+    }
+    newIds.clear();
+    if (message.role === "user" || (message.author ?? reader) === reader) {
+      readable.push(message);
+      continue;
+    }
+    const calls: ToolCall[] = [];
+    for (const call of message.calls) {
+      renamed += 1;
+      const newId = `call${String(renamed).padStart(5, "0")}`;
+      newIds.set(call.id, newId);
+      calls.push({ id: newId, name: call.name, arguments: call.arguments });
+    }
+    readable.push({ ...message, calls, opaque: null });
+  }
+  return readable;
 }

@@ -26,6 +26,8 @@ export function describe(event: Event): string | null {
       return `${event.guard}: ${event.kind}`;
     case "verdict":
       return `answer ${event.attempt}: ${event.accepted ? "accepted" : "rejected"}`;
+    case "fallback":
+      return printable(`${event.role}: ${event.error}, so asking ${event.model}`);
     default:
       return null;
   }

@@ -87,7 +87,8 @@ function listedModels(spec: Spec, prefix: string, workflow: Workflow) {
 
 function listedModel(spec: Spec, role: string, model: Model) {
   const injected = spec.variables.some((variable) => model.name.includes(`\${${variable.name}}`));
-  return { role, provider: model.provider, name: model.name, frozen: !injected };
+  const listed = model.fallback_number ? `${role} fallback ${model.fallback_number}` : role;
+  return { role: listed, provider: model.provider, name: model.name, frozen: !injected };
 }
 
 function describe(contract: ReturnType<typeof contractOf>): string {

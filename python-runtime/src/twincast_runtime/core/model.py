@@ -1,15 +1,17 @@
-"""Asks a model, within the budgets. Every model call of a run goes through here."""
+"""Asks a model and its fallbacks, within the budgets. Every model call goes through here."""
 
 from __future__ import annotations
 
-from typing import cast
+from typing import NamedTuple, cast
 
 from ..protocol.effects import Fault, ModelEffect, ModelReply, fault
-from ..protocol.providers.messages import AssistantMessage, Message
+from ..protocol.providers.messages import AssistantMessage, Message, readable_by
 from ..protocol.providers.registry import encode_dialogue
 from ..protocol.requests import build_request
 from ..protocol.result import StopReason
-from ..spec import ModelRole, ModelUse, Price
+from ..protocol.steps import Steps
+from ..spec import Fallback, ModelRole, ModelUse, Price
+from ..values.template import as_text, render
 from ..values.text import trim
 from .budget import await_turn, check_model_budgets, cost_of, spend_tokens
 from .endings import Stop, halt
@@ -27,45 +29,113 @@ _FAILURES: dict[ModelRole, tuple[StopReason, str]] = {
 }
 
 
+class _Question(NamedTuple):
+    system: str
+    messages: list[Message]
+    tools: list[str]
+
+
 async def ask_model(
     frame: Frame, use: ModelUse, system: str, messages: list[Message], tools: list[str]
-) -> ModelReply | Stop:
-    """Gives a usable reply, or the reason to stop. `tools` are the declarations to offer."""
-    role, model, price = use
-    tokens = request_tokens(system, messages, tools)
-    expected = Spent(tokens=tokens, cost=cost_of(price, tokens, 0))
-    if stop := await await_turn(frame, expected) or check_model_budgets(frame):
+) -> AssistantMessage | Stop:
+    """Gives a usable reply, or the reason to stop. `tools` are the declarations to offer.
+
+    The steps of the fallbacks lie inside that of the first model, so they move no other step.
+    """
+    question = _Question(system, messages, tools)
+    if stop := await _await_budgets(frame, use.price, question):
         return stop
-    scope = encode_dialogue(model["provider"], system, messages)
-    if tools:
-        scope["tools"] = f"[{','.join(tools)}]"
+    step = frame.next_step(use.role)
+    reply = await _attempt(frame, use, step, question)
+    steps, notices = Steps(step), []
+    for number, fallback in enumerate(use.model.get("fallbacks", []), start=1):
+        # A refusal is the model's answer, and another model must not be a way around it.
+        if isinstance(reply, Stop) or "fault" not in reply or reply["fault"] == "refusal":
+            break
+        other = ModelUse(use.role, fallback["model"], fallback["price"])
+        question = _Question(system, messages, _redeclared(frame, fallback, tools))
+        if stop := await _await_budgets(frame, other.price, question):
+            return stop
+        notices.append(render(fallback["notice"], {"error": _in_brief(reply)}))
+        _announce(frame, other, number, reply)
+        reply = await _attempt(frame, other, steps.next("fallback"), question)
+    if isinstance(reply, Stop) or "fault" not in reply:
+        return reply
+    return _failure(frame, use.role, notices, reply)
+
+
+async def _await_budgets(frame: Frame, price: Price | None, question: _Question) -> Stop | None:
+    tokens = request_tokens(*question)
+    expected = Spent(tokens=tokens, cost=cost_of(price, tokens, 0))
+    return await await_turn(frame, expected) or check_model_budgets(frame)
+
+
+async def _attempt(
+    frame: Frame, use: ModelUse, step: str, question: _Question
+) -> AssistantMessage | Fault | Stop:
+    """Asks one model. A fault is that model's failure, and a stop concerns the whole workflow."""
+    model, author = use.model, use.model["delivery"]["source"]
+    messages = readable_by(author, question.messages)
+    scope = encode_dialogue(model["provider"], question.system, messages)
+    if question.tools:
+        scope["tools"] = f"[{','.join(question.tools)}]"
     request = build_request(model["request"], scope)
     if "fault" in request:
-        return _failure(frame, role, request)
-    effect = ModelEffect(frame.next_step(role), frame.deadline, request, model)
+        return request
+    effect = ModelEffect(step, frame.deadline, request, model)
     reply = cast("ModelReply | Fault", await frame.run.world.perform(effect))
     if "fault" in reply and (stop := halt(reply, frame.wording)):
         return stop
     frame.ledger.model_calls += 1
     if "fault" in reply:
-        return _failure(frame, role, reply)
-    _charge(frame, price, reply, tokens)
+        return reply
+    said: AssistantMessage = {
+        "role": "assistant",
+        "text": reply["text"],
+        "calls": reply["calls"],
+        "opaque": reply.get("opaque"),
+        "author": author,
+    }
+    _charge(frame, use.price, reply, question, said)
     code = _fault_code(reply)
-    return reply if code is None else _failure(frame, role, fault(code))
+    return said if code is None else fault(code)
 
 
-def _charge(frame: Frame, price: Price | None, reply: ModelReply, estimate: int) -> None:
+def _redeclared(frame: Frame, fallback: Fallback, tools: list[str]) -> list[str]:
+    own = {frame.tools[name]["declaration"]: text for name, text in fallback["declarations"]}
+    return [own.get(declaration, declaration) for declaration in tools]
+
+
+def _in_brief(cause: Fault) -> str:
+    """A fault without the service's own words, which guards would have to read uncut."""
+    return trim(f"{cause['fault']} {as_text(cause['detail'].get('status', ''))}")
+
+
+def _announce(frame: Frame, use: ModelUse, number: int, cause: Fault) -> None:
+    frame.emit(
+        {
+            "type": "fallback",
+            "workflow": frame.path,
+            "role": use.role,
+            "number": number,
+            "model": use.model["name"],
+            "error": cause["fault"],
+        }
+    )
+
+
+def _charge(
+    frame: Frame,
+    price: Price | None,
+    reply: ModelReply,
+    question: _Question,
+    said: AssistantMessage,
+) -> None:
     read, written = reply["input_tokens"], reply["output_tokens"]
     frame.ledger.input_tokens += read
     frame.ledger.output_tokens += written
     if read + written == 0:
-        said: AssistantMessage = {
-            "role": "assistant",
-            "text": reply["text"],
-            "calls": reply["calls"],
-            "opaque": None,
-        }
-        read, written = estimate, message_tokens([said])
+        read, written = request_tokens(*question), message_tokens([said])
     spend_tokens(frame, price, read, written)
 
 
@@ -81,7 +151,7 @@ def _fault_code(reply: ModelReply) -> str | None:
     return None if trim(reply["text"]) else "empty_reply"
 
 
-def _failure(frame: Frame, role: ModelRole, cause: Fault) -> Stop:
+def _failure(frame: Frame, role: ModelRole, notices: list[str], cause: Fault) -> Stop:
     reason, key = _FAILURES[role]
-    message = frame.wording.say(key, cause=frame.wording.fault(cause))
+    message = frame.wording.say(key, cause=" ".join([*notices, frame.wording.fault(cause)]))
     return Stop(reason, cause["fault"], message, frame.depth, uncut=uncut_quotation(frame, cause))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Literal, TypeAlias, TypedDict
 
+from ..spec import ModelRole
 from ..values.json import Json
 from .result import CriterionScore, ToolStatus
 
@@ -87,6 +88,20 @@ class VerdictEvent(TypedDict):
     criteria: list[CriterionScore]
 
 
+class FallbackEvent(TypedDict):
+    """A model has failed with the code `error`, and the fallback named `model` is asked.
+
+    `number` is its place in the list, from 1.
+    """
+
+    type: Literal["fallback"]
+    workflow: str
+    role: ModelRole
+    number: int
+    model: str
+    error: str
+
+
 class TextEvent(TypedDict):
     """The whole output, once no guard, judge or schema can reject it."""
 
@@ -102,6 +117,7 @@ Event: TypeAlias = (
     | ToolResultEvent
     | GuardEvent
     | VerdictEvent
+    | FallbackEvent
     | TextEvent
 )
 """Something that happens in a run, as plain JSON. Ignore a `type` that you do not know.

@@ -31,13 +31,14 @@ def freeze_agent(
     window = freeze_context(context, model)
     if model is None:
         return None
+    finder = add_finder(context, toolbox)
     return {
-        "model": model.freeze(context, Purpose("model")),
+        "model": model.freeze(context, Purpose("model", tools=toolbox.offered())),
         "prompt": with_output_instruction(prompt, outputs),
         "repair": freeze_repair(context, model, outputs),
         "judge": judge,
         "history_turns": history_turns,
-        "finder": add_finder(context, toolbox),
+        "finder": finder,
         "context": window,
         "prices": freeze_prices(context, model),
         "report": report,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from twincast_runtime.spec import Price, Prices, Workflow, models_of, tool_traits
+from twincast_runtime.spec import Prices, Workflow, models_of, tool_traits
 
 from ..base.context import Context
 from ..providers import ModelSource, read_model
@@ -11,7 +11,7 @@ from ..providers import ModelSource, read_model
 def freeze_prices(context: Context, main: ModelSource) -> Prices:
     judge_at = ("judge", "model")
     judge = read_model(context, judge_at) if context.has(judge_at) else main
-    return {"model": _price(main), "judge": _price(judge)}
+    return {"model": main.price, "judge": judge.price if judge else None}
 
 
 def check_prices(context: Context, top: Workflow) -> None:
@@ -33,12 +33,11 @@ def check_prices(context: Context, top: Workflow) -> None:
                 workflows.append(context.shared.workflows[key])
 
 
-def _price(model: ModelSource | None) -> Price | None:
-    price = model.block.price if model else None
-    return {"input": price.input, "output": price.output} if price else None
-
-
 def _unpriced(workflow: Workflow) -> str | None:
     """Names the first model that has no price. A judge often has the main model's price."""
-    role = next((use.role for use in models_of(workflow) if use.price is None), None)
-    return "judge's model" if role == "judge" else role
+    use = next((use for use in models_of(workflow) if use.price is None), None)
+    if use is None:
+        return None
+    if "fallback_number" in use.model:
+        return f"fallback `{use.model['name']}`"
+    return "judge's model" if use.role == "judge" else "model"

@@ -5,13 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Any
 
-from twincast_runtime.spec import Model
+from twincast_runtime.spec import Fallback, Model, Price
 
 from ...diagnostics import suggest
 from ...source.document import KeyPath
 from ...source.mistakes import missing_key
 from ...source.providers.block import ModelBlock
 from ..base.context import Context
+from ..base.templates import ordered_json, path, text
 from . import anthropic, openai, openai_compatible
 from .provider import Provider, Purpose
 from .request import check_destination, freeze_model
@@ -30,13 +31,57 @@ class ModelSource:
     provider: Provider[Any]
     block: ModelBlock
     at: KeyPath
+    fallbacks: tuple[ModelSource, ...] = ()
+
+    @property
+    def price(self) -> Price | None:
+        price = self.block.price
+        return {"input": price.input, "output": price.output} if price else None
 
     def freeze(self, context: Context, purpose: Purpose) -> Model:
         purpose = replace(purpose, source=context.source(purpose.source))
-        return freeze_model(context, self.provider, self.block, self.at, purpose)
+        model = freeze_model(context, self.provider, self.block, self.at, purpose)
+        if self.fallbacks:
+            numbers = range(1, len(self.fallbacks) + 1)
+            model["fallbacks"] = [self._fallback(context, purpose, number) for number in numbers]
+        return model
+
+    def _fallback(self, context: Context, purpose: Purpose, number: int) -> Fallback:
+        failed, source = (self, *self.fallbacks)[number - 1 : number + 1]
+        purpose = replace(purpose, source=f"{purpose.source}.fallback.{number}")
+        model = freeze_model(context, source.provider, source.block, source.at, purpose)
+        declare = source.provider.declare
+        tools = () if source.provider is self.provider else purpose.tools
+        asked = f"), so {source.block.name} was asked."
+        return {
+            "model": {**model, "fallback_number": number},
+            "price": source.price,
+            "declarations": [
+                (tool.name, ordered_json(declare(tool.name, tool.description, tool.input_schema)))
+                for tool in tools
+            ],
+            "notice": text([f"{failed.block.name} failed (", path("error"), asked]),
+        }
 
 
 def read_model(context: Context, at: KeyPath) -> ModelSource | None:
+    """A model block with its fallbacks."""
+    source = _read_block(context, at)
+    listed = context.document.node((*at, "fallback"))
+    count = len(listed.value) if listed and isinstance(listed.value, list) else 0
+    fallbacks = [_read_fallback(context, (*at, "fallback", index)) for index in range(count)]
+    return source and replace(source, fallbacks=tuple(filter(None, fallbacks)))
+
+
+def _read_fallback(context: Context, at: KeyPath) -> ModelSource | None:
+    if context.has((*at, "fallback")):
+        cause = "A fallback has no fallbacks of its own."
+        fix = "List them all, in order, under the first model's `fallback`."
+        context.report((*at, "fallback"), "conflicting-keys", cause, fix)
+    return _read_block(context, at)
+
+
+def _read_block(context: Context, at: KeyPath) -> ModelSource | None:
     name_at = (*at, "provider")
     # Without a provider, the most general shape still finds the block's other mistakes.
     name = context.read(str, name_at) if context.has(name_at) else "openai-compatible"

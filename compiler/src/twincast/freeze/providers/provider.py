@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from twincast_runtime.spec import Template
 
 from ...source.providers.block import ModelBlock
+from ..base.toolbox import FrozenTool
 
 Block = TypeVar("Block", bound=ModelBlock)
 
@@ -17,12 +18,14 @@ Block = TypeVar("Block", bound=ModelBlock)
 class Purpose:
     """What a call to a model is for.
 
-    One with a `reply_schema` asks for such a reply and offers no tools.
+    One with a `reply_schema` asks for such a reply and offers no tools. `tools` are those
+    that any other may offer, which a fallback has to declare in its own provider's format.
     """
 
     source: str
     reply_name: str = ""
     reply_schema: Any = None
+    tools: Sequence[FrozenTool] = ()
 
 
 class KeyHeader(NamedTuple):

@@ -23,7 +23,6 @@ from ..http.requests import JSON_CONTENT_TYPE, delivery, freeze_headers, freeze_
 from ..http.urls import freeze_url
 from .provider import Envelope, Provider, Purpose
 
-_TIMEOUT_SECONDS = 600
 # Servers refuse these in a request that offers no tools.
 _TOOL_SETTINGS = ("tool_choice", "parallel_tool_calls")
 
@@ -64,7 +63,7 @@ def freeze_model(
             "headers": list(_headers(context, envelope, block, at).items()),
             "body": object_of(_for_purpose(members, provider, purpose)),
         },
-        "delivery": delivery(purpose.source, _TIMEOUT_SECONDS, retried=True),
+        "delivery": delivery(purpose.source, block.timeout, retried=True),
     }
 
 

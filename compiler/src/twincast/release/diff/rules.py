@@ -123,6 +123,14 @@ def _guards(comparison: Comparison, old: Any, new: Any) -> Iterable[Change]:
     )
 
 
+def _fallbacks(comparison: Comparison, old: Any, new: Any) -> Iterable[Change]:
+    def flattened(fallback: Any) -> Any:
+        return fallback["model"] | {key: fallback[key] for key in ("price", "declarations")}
+
+    before, after = map(flattened, old or []), map(flattened, new or [])
+    return listed("fallback", _FALLBACK)(comparison, before, after)
+
+
 _REQUEST: dict[str, Rule] = {
     "method": whole("the method"),
     "url": whole("the URL"),
@@ -131,16 +139,22 @@ _REQUEST: dict[str, Rule] = {
     "body": whole("the body"),
 }
 _DELIVERY = members("the delivery", {})
-_MODEL = members(
-    "model",
+_MODEL_PARTS: dict[str, Rule] = {
+    "provider": whole("the provider"),
+    "request": members("the request", _REQUEST | {"body": _model_settings}),
+    "delivery": _DELIVERY,
+}
+_FALLBACK = members(
+    "the fallback",
     {
-        "provider": whole("the provider"),
-        "request": members("the request", _REQUEST | {"body": _model_settings}),
-        "delivery": _DELIVERY,
+        **_MODEL_PARTS,
+        "price": whole("the price"),
+        "declarations": whole("what it is shown of the tools"),
+        "fallback_number": whole("its place"),
     },
-    derived=["name"],
-    owns=True,
+    derived=["delivery"],
 )
+_MODEL = members("model", {**_MODEL_PARTS, "fallbacks": _fallbacks}, derived=["name"], owns=True)
 _TOOL = members(
     "the tool",
     {

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import Field, NonNegativeFloat
 
-from ..section import Headers, PositiveCount, Query, Section
+from ..section import Headers, PositiveCount, Query, Seconds, Section
 
 _Rate: TypeAlias = Annotated[float, Field(ge=0, le=1_000_000_000)]
 
@@ -33,4 +33,8 @@ class ModelBlock(Section):
     query: Query = Field(default={})
     extra: dict[str, Any] = Field(default={})
     """Further members of the request's body."""
+    timeout: Seconds = 600
+    """The seconds that one attempt may take."""
     price: Price | None = None
+    fallback: list[Any] = Field(default=[])
+    """Model blocks that are tried in order when this model fails after its retries."""

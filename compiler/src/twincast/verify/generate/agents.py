@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from twincast_runtime.spec import Agent, Criterion, ReportFlow, Tool
+from twincast_runtime.spec import Agent, Criterion, ReportFlow, Tool, models_of
 from twincast_runtime.values.corpus import search_corpus
 from twincast_runtime.values.json import Json, canonical
 from twincast_runtime.values.template import as_text, follow
@@ -59,6 +59,8 @@ class _AgentDraft:
         if flow and self._plan.stop == "tool_error":
             self._ask_for_report(flow)
         self._finish()
+        self._fall_back("model", self._turns)
+        self._fall_back("judge", self._grades)
         turns = [replies.sometimes_retried(self._sampler, turn) for turn in self._turns]
         return Draft({"model": turns, "judge": self._grades, "tools": self._entries}, self._input)
 
@@ -101,7 +103,7 @@ class _AgentDraft:
         plan, judge = self._plan, self._agent["judge"]
         limits = self._nested.workflow["limits"]
         if plan.stop == "model_error":
-            self._turns.append(replies.model_failure(self._sampler, self._drafter.spec))
+            self._turns.append(self._total_failure("model"))
         elif plan.stop == "max_iterations":
             self._turns += [_NO_SUCH_TOOL] * min(limits["iterations"] or 0, MOST_CALLS)
         elif plan.stop == "budget_exceeded":
@@ -110,7 +112,7 @@ class _AgentDraft:
             for _ in range(self._agent["repair"]["attempts"] + 1):
                 self._answer([])
         elif plan.stop == "judge_error":
-            failure = replies.model_failure(self._sampler, self._drafter.spec)
+            failure = self._total_failure("judge")
             self._grades.append(self._sampler.random.choice([failure, {"scores": {}}]))
             self._answer([])
         elif plan.stop == "criteria_unmet" and judge:
@@ -120,6 +122,23 @@ class _AgentDraft:
             if plan.failing:
                 self._answer(plan.failing)
             self._answer([])
+
+    def _fall_back(self, role: str, said: list[Keys]) -> None:
+        """Has one of the replies come from the planned fallback, after those before it failed."""
+        answered = [index for index, reply in enumerate(said) if "fallback" not in reply]
+        if role in self._plan.fallbacks and answered:
+            index = self._sampler.random.choice(answered)
+            first, *others = self._failures(self._plan.fallbacks[role])
+            said[index] = {**first, "fallback": [*others, said[index]]}
+
+    def _total_failure(self, role: str) -> Keys:
+        """A reply in which the role's model fails, and so does each of its fallbacks."""
+        count = sum(use.role == role for use in models_of(self._nested.workflow))
+        first, *others = self._failures(max(count, 1))
+        return {**first, "fallback": others} if others else first
+
+    def _failures(self, count: int) -> list[Keys]:
+        return [replies.model_failure(self._sampler, self._drafter.spec) for _ in range(count)]
 
     def _overspend(self, most_calls: int | None) -> None:
         """Scripts turns that pass the limits on tokens, cost and calls.

@@ -1,4 +1,4 @@
-"""Which tools, guards, criteria, ports and stop reasons a set of runs exercised."""
+"""Which tools, guards, criteria, ports, fallbacks and stop reasons a set of runs exercised."""
 
 from __future__ import annotations
 
@@ -22,6 +22,7 @@ HEADINGS: dict[Kind, str] = {
     "guards": "Guards",
     "criteria": "Criteria",
     "ports": "Ports",
+    "fallbacks": "Fallbacks",
     "stop_reasons": "Stop reasons",
 }
 

@@ -64,7 +64,8 @@ class Plan:
     """What one workflow is to do in a run.
 
     `failing` names the criteria that the first answer fails. `stop` is the stop reason that an
-    agent is to end with.
+    agent is to end with. `fallbacks` has, for `model` or `judge`, the number of the fallback that
+    is to give one reply.
     """
 
     input: list[Constraint] = field(default_factory=list)
@@ -72,6 +73,7 @@ class Plan:
     calls: list[PlannedCall] = field(default_factory=list)
     ports: dict[str, str] = field(default_factory=dict)
     failing: list[str] = field(default_factory=list)
+    fallbacks: dict[str, int] = field(default_factory=dict)
     stop: str | None = None
 
 
@@ -103,6 +105,8 @@ class Planner:
             self._guard(nested, plan, guard)
         elif target.kind == "ports":
             plan.ports[name] = target.state
+        elif target.kind == "fallbacks":
+            plan.fallbacks[name] = int(target.state)
         elif target.state == "failed":
             plan.failing.append(name)
         elif target.kind == "stop_reasons":

@@ -13,7 +13,7 @@ from ..mock.playback import Received
 from ..run.capture import Captured, Unscripted, capture
 from ..scenario import JudgeReply, ModelReply, Reply, Scenario, ToolReply, embedding
 from ..scenario.endpoints import Endpoint
-from ..scenario.steps import Position, find_reply, parse_step, workflow_at
+from ..scenario.steps import Position, find_reply, parse_step, without_fallback, workflow_at
 from . import replies
 from .sampler import Sampler
 
@@ -51,6 +51,10 @@ class DraftResponder:
     def reply(self, step: str, endpoint: Endpoint, request: Received) -> Reply:
         positions = parse_step(step)
         _, drafted = find_reply(self._draft, positions)
+        if isinstance(drafted, ModelReply):
+            # A fallback's reply is kept only if the run asks for it.
+            keys = drafted.model_dump(by_alias=True, exclude_unset=True, exclude={"fallback"})
+            return drafted.model_validate(keys)
         if drafted is not None:
             return drafted
         sampler = Sampler(Random(f"{self._seed} {step}"), self._oddness)
@@ -66,7 +70,7 @@ class DraftResponder:
         return all(answers) if isinstance(answers, list) else bool(answers)
 
     def _say(self, sampler: Sampler, positions: list[Position]) -> ModelReply:
-        *outer, last = positions
+        *outer, last = without_fallback(positions)
         workflow = workflow_at(self._spec, [position.tool for position in outer])
         agent = workflow["agent"] if workflow else None
         if workflow and last.section == "model":

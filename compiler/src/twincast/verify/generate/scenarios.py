@@ -40,6 +40,7 @@ _NOUNS = {
     "guards": "guard",
     "criteria": "criterion",
     "ports": "port",
+    "fallbacks": "fallback",
     "stop_reasons": "stop",
 }
 

@@ -19,7 +19,7 @@ from twincast_runtime.spec import (
 from ..run.observation import Observation
 from ..scenario.endpoints import objects_in, tool_endpoint
 
-Kind: TypeAlias = Literal["tools", "guards", "criteria", "ports", "stop_reasons"]
+Kind: TypeAlias = Literal["tools", "guards", "criteria", "ports", "fallbacks", "stop_reasons"]
 
 ENDINGS = {
     "error": ("model_error", "tool_error", "max_iterations", "invalid_output"),
@@ -31,8 +31,8 @@ ENDINGS = {
 class Target(NamedTuple):
     """One thing that a scenario can exercise, and that coverage counts.
 
-    `state` is a tool's status, a criterion's `passed` or `failed`, or a `route` node's port. Other
-    kinds have none.
+    `state` is a tool's status, a criterion's `passed` or `failed`, a `route` node's port, or the
+    number of a model's fallback. Other kinds have none.
     """
 
     kind: Kind
@@ -100,6 +100,9 @@ def targets_at(spec: Spec, nested: NestedWorkflow) -> Iterator[Target]:
     for node in workflow["graph"]["nodes"] if workflow["graph"] else []:
         for port in node_traits(node).ports:
             yield Target("ports", nested.qualified(node["name"]), port)
+    for role, model, _ in models_of(workflow):
+        if "fallback_number" in model:
+            yield Target("fallbacks", nested.qualified(role), str(model["fallback_number"]))
 
 
 def reached_by(observation: Observation) -> set[Target]:
@@ -121,6 +124,9 @@ def reached_by(observation: Observation) -> set[Target]:
             reached.add(Target("guards", _within(event["workflow"], event["guard"])))
         elif event["type"] == "route":
             reached.add(Target("ports", _within(event["workflow"], event["node"]), event["port"]))
+        elif event["type"] == "fallback":
+            name = _within(event["workflow"], "judge" if event["role"] == "judge" else "model")
+            reached.add(Target("fallbacks", name, str(event["number"])))
     return reached
 
 

@@ -21,6 +21,7 @@ from ..scenario.steps import (
     parse_step,
     show_path,
     tool_names,
+    without_fallback,
     workflow_at,
 )
 from ..scenario.variables import effective_values
@@ -125,7 +126,8 @@ class Playback:
             response = mcp_response(reply, self._values, body)
         elif endpoint and endpoint.provider and isinstance(reply, ModelReply):
             wire = WIRE_FORMATS[endpoint.provider]
-            response = model_response(reply, self._values, wire, body, positions[-1].ordinal)
+            ordinal = without_fallback(positions)[-1].ordinal
+            response = model_response(reply, self._values, wire, body, ordinal)
         else:
             response = raw_response(reply, self._values)
         response = response.to(method)
@@ -183,7 +185,8 @@ class Playback:
         It stands for a call that sends nothing: a sub-workflow's, or one before another.
         """
         keys = [key for key in path if isinstance(key, str)]
-        if len(keys) % 2 == 0 and workflow_at(self._spec, tool_names(path)) is not None:
+        is_call = len(keys) % 2 == 0 and keys[-2] == "tools"
+        if is_call and workflow_at(self._spec, tool_names(path)) is not None:
             return True
         if reply.model_fields_set or not isinstance(path[-1], int):
             return False

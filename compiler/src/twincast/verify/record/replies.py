@@ -12,7 +12,7 @@ from twincast_runtime.values.json import JsonError, parse
 from ..mock.playback import NO_REPLY, Received
 from ..scenario import JudgeReply, ModelReply, Reply, ToolReply
 from ..scenario.endpoints import Endpoint
-from ..scenario.steps import parse_step
+from ..scenario.steps import parse_step, without_fallback
 from .credentials import Credentials
 
 STAND_IN_STATUS = 502
@@ -49,7 +49,7 @@ class RecordedResponder:
         if step not in self._entries:
             return NO_REPLY
         reply: Mapping[str, Any] = self._entries[step]["reply"]
-        is_judge = parse_step(step)[-1].section == "judge"
+        is_judge = without_fallback(parse_step(step))[-1].section == "judge"
         shape = JudgeReply if is_judge else ModelReply if endpoint.kind == "model" else ToolReply
         if "fault" in reply:
             keys = self._failure(step, reply)

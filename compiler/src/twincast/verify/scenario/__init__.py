@@ -121,12 +121,16 @@ class Usage(_Closed):
 
 
 class ModelReply(Reply):
-    """What a model says, which is sent in its provider's format; or else a raw response."""
+    """What a model says, which is sent in its provider's format; or else a raw response.
+
+    `fallback` has the replies of the models that are asked after this one has failed.
+    """
 
     say: str | None = None
     call: _Calls | None = None
     finish: str | None = None
     usage: Usage = Usage()
+    fallback: list[Self] = []
 
     def calls(self) -> list[tuple[str, Any]]:
         """Each call's tool and arguments, in order."""
@@ -136,6 +140,12 @@ class ModelReply(Reply):
     def bodies(self) -> list[str]:
         spoken = [key for key in ("say", "call", "finish", "usage") if self.has(key)]
         return [*super().bodies(), *spoken[:1]]
+
+    @model_validator(mode="after")
+    def _has_one_list_of_fallbacks(self) -> Self:
+        if any(each.fallback for each in (*self.before, *self.fallback)):
+            raise ValueError("`fallback` does not nest, so list the fallbacks' replies in order")
+        return self
 
 
 class JudgeReply(ModelReply):
@@ -160,6 +170,17 @@ class JudgeReply(ModelReply):
             return super().bodies()
         others = [key for key in super().bodies() if key not in ("finish", "usage")]
         return [*others, "the scores"]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _scores_a_rubric_named_fallback(cls, keys: Any) -> Any:
+        """Scenarios from before there were fallbacks may give such a score as a plain key."""
+        match keys:
+            case {"fallback": int() | float() as score, **others}:
+                scores = others.get("scores", {})
+                if isinstance(scores, dict):
+                    return {**others, "scores": {"fallback": score, **scores}}
+        return keys
 
 
 class Script(_Closed):
@@ -187,6 +208,8 @@ class Script(_Closed):
         for role in MODEL_ROLES:
             for index, answer in enumerate(self.said(role)):
                 yield (role, index), answer
+                for place, other in enumerate(answer.fallback):
+                    yield (role, index, "fallback", place), other
         for path, entry in self.tool_entries():
             if entry.embed is not None:
                 yield (*path, "embed"), entry.embed

@@ -7,7 +7,8 @@ from typing import Any, Literal, NamedTuple
 
 from twincast_runtime.spec import RequestTemplate, Spec, Tool, Workflow, models_of, tool_traits
 
-from .steps import Position, tool_at, workflow_at
+from . import MODEL_ROLES
+from .steps import Position, tool_at, without_fallback, workflow_at
 
 # These hold the author's data, whose keys may look like the snapshot's own.
 _DATA = ("corpora", "input_schema", "listed_schema", "output_schema", "schema", "wording")
@@ -27,16 +28,20 @@ class Endpoint(NamedTuple):
 
 def endpoint_at(spec: Spec, positions: Sequence[Position]) -> Endpoint | None:
     """The endpoint of a step, or None if this workflow sends nothing there."""
-    if not positions:
+    call = without_fallback(positions)
+    if not call:
         return None
-    *outer, last = positions
+    *outer, last = call
     if any(position.section != "tools" for position in outer):
         return None
-    if last.section in ("tools", "embed"):
-        tool = tool_at(spec, outer if last.section == "embed" else positions)
-        return None if tool is None else tool_endpoint(tool, last.section)
-    workflow = workflow_at(spec, [position.tool for position in outer])
-    return None if workflow is None else _model_endpoint(workflow, last.section)
+    number = positions[-1].ordinal if len(call) < len(positions) else 0
+    if last.section in MODEL_ROLES:
+        workflow = workflow_at(spec, [position.tool for position in outer])
+        return None if workflow is None else _model_endpoint(workflow, last.section, number)
+    if number or last.section == "fallback":
+        return None
+    tool = tool_at(spec, outer if last.section == "embed" else positions)
+    return None if tool is None else tool_endpoint(tool, last.section)
 
 
 def tool_endpoint(tool: Tool, section: str = "tools") -> Endpoint | None:
@@ -75,9 +80,11 @@ def objects_in(part: object) -> Iterator[dict[str, Any]]:
                 yield from objects_in(member)
 
 
-def _model_endpoint(workflow: Workflow, role: str) -> Endpoint | None:
-    models = {use.role: use.model for use in models_of(workflow)}
-    model = models.get("judge" if role == "judge" else "model")
+def _model_endpoint(workflow: Workflow, role: str, fallback_number: int) -> Endpoint | None:
+    models = {
+        (use.role, use.model.get("fallback_number", 0)): use.model for use in models_of(workflow)
+    }
+    model = models.get(("judge" if role == "judge" else "model", fallback_number))
     if model is None:
         return None
     return Endpoint("model", _declared(model["request"]), provider=model["provider"])

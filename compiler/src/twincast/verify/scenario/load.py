@@ -157,8 +157,9 @@ def _score_mistakes(rubrics: list[str], reply: JudgeReply, at: KeyPath) -> Itera
     for name in reply.model_extra or {}:
         if name not in rubrics:
             yield _unknown((*at, name), "rubric", name, rubrics)
-    for index, earlier in enumerate(reply.before):
-        yield from _score_mistakes(rubrics, earlier, (*at, "before", index))
+    for key, others in (("before", reply.before), ("fallback", reply.fallback)):
+        for index, other in enumerate(others):
+            yield from _score_mistakes(rubrics, other, (*at, key, index))
 
 
 def _expectation_mistakes(spec: Spec, scenario: Scenario) -> Iterator[Mistake]:

@@ -8,11 +8,11 @@ from typing import NamedTuple, TypeAlias
 
 from twincast_runtime.spec import Spec, Tool, Workflow, tool_traits
 
-from . import MODEL_ROLES, Reply, Script, ToolReply
+from . import MODEL_ROLES, ModelReply, Reply, Script, ToolReply
 
 KeyPath: TypeAlias = tuple[str | int, ...]
 
-_ROLES = "|".join((*MODEL_ROLES, "embed"))
+_ROLES = "|".join((*MODEL_ROLES, "embed", "fallback"))
 _POSITION = re.compile(rf"([0-9]+)\.(?:({_ROLES})|tool\.(.+))\.([1-9][0-9]*)")
 
 
@@ -37,6 +37,11 @@ def parse_step(step: str) -> list[Position]:
     return positions
 
 
+def without_fallback(positions: Sequence[Position]) -> Sequence[Position]:
+    """The step of the model call that a fallback's step lies in. Any other step stays as it is."""
+    return positions[:-1] if positions and positions[-1].section == "fallback" else positions
+
+
 def find_reply(script: Script, positions: Sequence[Position]) -> tuple[KeyPath, Reply | None]:
     """Where the scenario keeps the reply for a step, and the reply if it is there."""
     position, *inner = positions
@@ -44,8 +49,8 @@ def find_reply(script: Script, positions: Sequence[Position]) -> tuple[KeyPath, 
     if position.section == "embed":
         return ("embed",), script.embed if isinstance(script, ToolReply) else None
     if position.section != "tools":
-        replies = script.said(position.section)
-        return (position.section, index), replies[index] if index < len(replies) else None
+        said = script.said(position.section) if position.section in MODEL_ROLES else []
+        return _find_said(said, positions)
 
     path: KeyPath = ("tools", position.tool)
     entry = script.tools.get(position.tool)
@@ -56,6 +61,18 @@ def find_reply(script: Script, positions: Sequence[Position]) -> tuple[KeyPath, 
         return path, entry
     inner_path, reply = find_reply(entry, inner)
     return (*path, *inner_path), reply
+
+
+def _find_said(
+    replies: Sequence[ModelReply], positions: Sequence[Position]
+) -> tuple[KeyPath, Reply | None]:
+    position, *inner = positions
+    index = position.ordinal - 1
+    reply = replies[index] if index < len(replies) else None
+    if not inner:
+        return (position.section, index), reply
+    inner_path, found = _find_said(reply.fallback if reply else [], inner)
+    return (position.section, index, *inner_path), found
 
 
 def workflow_at(spec: Spec, tools: Sequence[str]) -> Workflow | None:

@@ -64,6 +64,8 @@ export class Trace {
         return this.#enter(event.workflow, event.stage ?? event.node);
       case "route":
         return this.#add(step("route", within(event.node), `took ${event.port}`));
+      case "fallback":
+        return this.#add(step("route", within(event.role), `${event.error}: asked ${event.model}`));
       case "guard":
         return this.#add(
           step("guard", within(event.guard), GUARDS[event.kind] ?? "blocked a call"),

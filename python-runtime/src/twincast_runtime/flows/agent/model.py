@@ -20,12 +20,8 @@ async def call_model(frame: Frame, dialogue: Dialogue, tools: list[str]) -> Assi
     reply = await ask_model(frame, use, dialogue.system, dialogue.transcript(), tools)
     if isinstance(reply, Stop):
         return reply
-    message: AssistantMessage = {
-        "role": "assistant",
-        "text": reply["text"],
-        "calls": _normalized_calls(reply["calls"], dialogue.iterations),
-        "opaque": reply.get("opaque"),
-    }
+    calls = _normalized_calls(reply["calls"], dialogue.iterations)
+    message: AssistantMessage = {**reply, "calls": calls}
     dialogue.messages.append(message)
     return message
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal, TypeAlias, TypedDict
+from typing import Literal, NotRequired, TypeAlias, TypedDict, final
 
 from ...values.json import Json
 from ..effects import ToolCall
@@ -13,13 +13,18 @@ class UserMessage(TypedDict):
     text: str
 
 
+@final
 class AssistantMessage(TypedDict):
-    """What the model said. `opaque` is what the provider wants back unchanged, or None."""
+    """What the model said. `opaque` is what the provider wants back unchanged, or None.
+
+    `author` is the `source` of the model that said it. A stored turn has none.
+    """
 
     role: Literal["assistant"]
     text: str
     calls: list[ToolCall]
     opaque: Json
+    author: NotRequired[str]
 
 
 class ToolMessage(TypedDict):
@@ -34,3 +39,29 @@ Message: TypeAlias = UserMessage | AssistantMessage | ToolMessage
 
 def from_user(text: str) -> UserMessage:
     return {"role": "user", "text": text}
+
+
+def readable_by(reader: str, messages: list[Message]) -> list[Message]:
+    """The dialogue for one model, without what only the other models understand.
+
+    Their reasoning is signed or encrypted for themselves. Their calls get new ids of nine letters
+    and digits, because providers differ in the ids that they accept.
+    """
+    readable: list[Message] = []
+    new_ids: dict[str, str] = {}
+    renamed = 0
+    for message in messages:
+        if message["role"] == "tool":
+            readable.append({**message, "id": new_ids.get(message["id"], message["id"])})
+            continue
+        new_ids = {}
+        if message["role"] == "user" or message.get("author", reader) == reader:
+            readable.append(message)
+            continue
+        calls: list[ToolCall] = []
+        for call in message["calls"]:
+            renamed += 1
+            new_id = new_ids[call["id"]] = f"call{renamed:05}"
+            calls.append({"id": new_id, "name": call["name"], "arguments": call["arguments"]})
+        readable.append({**message, "calls": calls, "opaque": None})
+    return readable

@@ -28,6 +28,8 @@ def describe(event: Event) -> str | None:
             return f"{event['guard']}: {event['kind']}"
         case "verdict":
             return f"answer {event['attempt']}: {'accepted' if event['accepted'] else 'rejected'}"
+        case "fallback":
+            return printable(f"{event['role']}: {event['error']}, so asking {event['model']}")
         case _:
             return None
 

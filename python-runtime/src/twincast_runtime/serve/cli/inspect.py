@@ -90,9 +90,10 @@ def _listed_models(spec: Spec, prefix: str, workflow: Workflow) -> list[dict[str
 
 
 def _listed_model(spec: Spec, role: str, model: Model) -> dict[str, Any]:
+    number = model.get("fallback_number")
     injected = any(f"${{{variable['name']}}}" in model["name"] for variable in spec["variables"])
     return {
-        "role": role,
+        "role": f"{role} fallback {number}" if number else role,
         "provider": model["provider"],
         "name": model["name"],
         "frozen": not injected,

@@ -1,0 +1,4 @@
+input: Where is A-1?
+model:
+  - {fault: cancel}
+expect: {stop_reason: cancelled}

@@ -1,0 +1,42 @@
+twincast: 1
+name: fallbacks
+version: 1.0.0
+description: A model with a fallback of each other provider.
+model:
+  provider: anthropic
+  name: first
+  base_url: ${FIRST_URL}
+  api_key: ${FIRST_KEY}
+  price: {input: 1, output: 1}
+  fallback:
+    - provider: openai-compatible
+      name: second
+      base_url: ${SECOND_URL}
+      price: {input: 1000, output: 1000}
+    - provider: openai
+      name: third
+      base_url: ${THIRD_URL}
+      api_key: ${THIRD_KEY}
+      stream: true
+      price: {input: 1, output: 1}
+env:
+  SECOND_URL: {optional: true}
+prompt: Answer questions about orders.
+output_schema:
+  type: object
+  properties: {answer: {type: string}}
+  required: [answer]
+tools:
+  get_order:
+    description: Look an order up.
+    args: {id: string}
+    http: {method: GET, url: "${SHOP_URL}/orders/{{ id }}"}
+  refund:
+    args: {id: string}
+    http: {method: POST, url: "${SHOP_URL}/refunds"}
+guards:
+  - {approve: true, tool: refund}
+judge:
+  criteria:
+    fallback: {rubric: The answer offers another way.}
+limits: {cost: 1}
