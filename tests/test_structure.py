@@ -133,7 +133,7 @@ def test_only_the_tables_ask_for_a_kind_of_tool():
 
 
 def test_outside_a_match_of_all_kinds_only_the_table_asks_for_a_kind_of_node():
-    kinds = "tool|each|repeat|route|value|first"
+    kinds = "tool|each|repeat|block|route|value|first|set"
     asking = re.compile(
         rf"""node(?:s\[\w+\])?(?:\["kind"\]|\.kind) (?:[!=]=+|in|not in) \(?"(?:{kinds})\""""
     )

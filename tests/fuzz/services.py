@@ -5,7 +5,7 @@ import json
 from twincast.verify.generate.sampler import Sampler
 from twincast.verify.mock.providers import WIRE_FORMATS
 from twincast.verify.mock.providers.turn import Call, StreamEvent, Turn
-from twincast.verify.scenario.steps import parse_step, without_fallback, workflow_at
+from twincast.verify.scenario.steps import called_tools, parse_step, without_fallback, workflow_at
 from twincast_runtime.world.http.message import Response
 
 from .dice import KEYS, NUMBERS
@@ -127,7 +127,7 @@ class Services:
     def _model(self, provider, message):
         dice = self._dice
         *callers, position = without_fallback(parse_step(message.headers["twincast-step"]))
-        workflow = workflow_at(self._spec, [caller.tool for caller in callers])
+        workflow = workflow_at(self._spec, called_tools(callers))
         text, calls = self._content(workflow, position)
         finish = dice.choice(("length", "content_filter", "stop", "?")) if self._breaks() else None
         turn = Turn(text, calls, finish, dice.choice((0, 50, 100, 150)), dice.choice((0, 50)))

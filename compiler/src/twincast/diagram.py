@@ -6,9 +6,23 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
-from twincast_runtime.spec import Agent, Graph, Node, Spec, Tool, Workflow, node_traits, tool_traits
+from twincast_runtime.spec import (
+    Agent,
+    BlockNode,
+    Graph,
+    Loop,
+    Model,
+    Node,
+    Spec,
+    Tool,
+    Workflow,
+    models_of,
+    node_traits,
+    tool_traits,
+)
 
 from .freeze.base.templates import paths_in
+from .freeze.graph.references import awaited_names
 
 Shape: TypeAlias = Literal["end", "step", "choice", "tool"]
 
@@ -34,9 +48,9 @@ class Arrow(NamedTuple):
 
 @dataclass
 class Diagram:
-    """The boxes and arrows of one workflow.
+    """The boxes and arrows of one workflow or block.
 
-    `calls` lead from its boxes to the diagrams of sub-workflows.
+    `calls` lead from its boxes to the diagrams of sub-workflows and blocks.
     """
 
     id: str
@@ -51,10 +65,16 @@ class Diagram:
 
 
 def diagrams(spec: Spec) -> list[Diagram]:
-    """A diagram for the top workflow, then one for each sub-workflow, however often it is used."""
-    ids = {key: f"w{number}" for number, key in enumerate(spec["workflows"], 1)}
-    below = [_draw(spec["workflows"][key], ids[key], ids) for key in reversed(ids)]
-    return [_draw(spec, "w0", ids), *below]
+    """A diagram for the top workflow, then one for each sub-workflow, however often it is used.
+
+    Each is followed by those of its blocks. A model node that only asks its model needs none.
+    """
+    tools = [tool for each in (spec, *spec["workflows"].values()) for tool in each["tools"]]
+    inline = {traits.workflow for traits in map(tool_traits, tools) if traits.inline}
+    keys = [key for key, each in spec["workflows"].items() if key not in inline or _has_parts(each)]
+    ids = {key: f"w{number}" for number, key in enumerate(keys, 1)}
+    workflows = [("w0", spec), *((ids[key], spec["workflows"][key]) for key in reversed(keys))]
+    return [each for at, workflow in workflows for each in _Drawer(spec, workflow, ids).draw(at)]
 
 
 def mermaid(spec: Spec) -> str:
@@ -73,72 +93,137 @@ def mermaid(spec: Spec) -> str:
     return "\n".join(lines)
 
 
-def _draw(workflow: Workflow, diagram_id: str, ids: dict[str, str]) -> Diagram:
-    diagram = Diagram(diagram_id, workflow["name"])
-    tools = {tool["name"]: tool for tool in workflow["tools"]}
-    uses: list[tuple[str, Tool]] = []
-    if workflow["agent"]:
-        uses = _draw_agent(diagram, workflow["agent"], tools)
-    elif workflow["graph"]:
-        uses = _draw_graph(diagram, workflow["graph"], tools)
-    for box, tool in uses:
-        if key := tool_traits(tool).workflow:
-            diagram.calls.append(Arrow(box, ids[key]))
-    return diagram
+def _has_parts(workflow: Workflow) -> bool:
+    return bool(workflow["tools"] or (workflow["agent"] and workflow["agent"]["judge"]))
 
 
-def _draw_agent(diagram: Diagram, agent: Agent, tools: dict[str, Tool]) -> list[tuple[str, Tool]]:
-    start = diagram.add("input", "end")
-    model = diagram.add(f"model: {agent['model']['name']}", "step")
-    diagram.arrows.append(Arrow(start, model))
-    uses = [
-        (diagram.add(f"{name} ({tool['call_kind']})", "tool"), tool) for name, tool in tools.items()
-    ]
-    diagram.arrows += [Arrow(model, box) for box, tool in uses if tool["declaration"]]
-    end = diagram.add("output", "end")
-    for box, tool in uses:
-        if agent["report"] and tool["name"] == agent["report"]["renderer"]["tool"]:
-            diagram.arrows.append(Arrow(box, end, "report"))
-    if agent["judge"]:
-        names = ", ".join(criterion["name"] for criterion in agent["judge"]["criteria"])
-        judge = diagram.add(f"judge: {names}", "choice")
-        diagram.arrows += [Arrow(model, judge, "answer"), Arrow(judge, end, "accepted")]
-        if agent["judge"]["retries"]:
-            diagram.arrows.append(Arrow(judge, model, "rejected"))
-    else:
-        diagram.arrows.append(Arrow(model, end, "answer"))
-    diagram.arrows += [Arrow(box, end) for box, tool in uses if tool["ends_run"]]
-    return uses
+class _Drawer:
+    """Draws one workflow. `ids` has the diagram of each sub-workflow that gets one."""
+
+    def __init__(self, spec: Spec, workflow: Workflow, ids: dict[str, str]) -> None:
+        self._spec = spec
+        self._workflow = workflow
+        self._ids = ids
+        self._tools = {tool["name"]: tool for tool in workflow["tools"]}
+        self._drawn: list[Diagram] = []
+
+    def draw(self, diagram_id: str) -> list[Diagram]:
+        diagram = Diagram(diagram_id, self._workflow["name"])
+        self._drawn.append(diagram)
+        if agent := self._workflow["agent"]:
+            self._draw_agent(diagram, agent)
+        elif graph := self._workflow["graph"]:
+            self._draw_graph(diagram, graph, "input")
+        return self._drawn
+
+    def _draw_agent(self, diagram: Diagram, agent: Agent) -> None:
+        start = diagram.add("input", "end")
+        model = diagram.add(f"model: {_models(agent['model'])}", "step")
+        diagram.arrows.append(Arrow(start, model))
+        uses = [
+            (diagram.add(f"{name} ({_kind(tool)})", "tool"), tool)
+            for name, tool in self._tools.items()
+        ]
+        diagram.arrows += [Arrow(model, box) for box, tool in uses if tool["declaration"]]
+        end = diagram.add("output", "end")
+        for box, tool in uses:
+            self._link(diagram, box, tool)
+            if agent["report"] and tool["name"] == agent["report"]["renderer"]["tool"]:
+                diagram.arrows.append(Arrow(box, end, "report"))
+        if agent["judge"]:
+            names = ", ".join(criterion["name"] for criterion in agent["judge"]["criteria"])
+            judge = diagram.add(f"judge: {names}", "choice")
+            diagram.arrows += [Arrow(model, judge, "answer"), Arrow(judge, end, "accepted")]
+            if agent["judge"]["retries"]:
+                diagram.arrows.append(Arrow(judge, model, "rejected"))
+        else:
+            diagram.arrows.append(Arrow(model, end, "answer"))
+        diagram.arrows += [Arrow(box, end) for box, tool in uses if tool["ends_run"]]
+
+    def _draw_graph(self, diagram: Diagram, graph: Graph, opening: str) -> None:
+        if "schedule" in graph:
+            diagram.title += f" ({graph['schedule']['concurrency']} nodes at a time)"
+        start = diagram.add(opening, "end")
+        boxes: dict[str, str] = {}
+        handoffs = []
+        for node in graph["nodes"]:
+            box = boxes[node["name"]] = diagram.add(*self._node_box(node))
+            diagram.arrows += _arrows_to(node, boxes, start)
+            traits = node_traits(node)
+            if traits.block:
+                self._draw_block(diagram, box, traits.block)
+            elif traits.call:
+                tool = self._tools[traits.call["tool"]]
+                self._link(diagram, box, tool)
+                handoffs += [box] if tool_traits(tool).handoff else []
+        end = diagram.add("output", "end")
+        sources = dict.fromkeys(str(segments[0]) for segments in paths_in(graph["output"]))
+        diagram.arrows += [Arrow(boxes[name], end) for name in sources if name in boxes]
+        diagram.arrows += [Arrow(box, end, "handoff") for box in handoffs]
+
+    def _draw_block(self, outer: Diagram, box: str, block: BlockNode) -> None:
+        diagram = Diagram(f"{box}b", block["name"])
+        self._drawn.append(diagram)
+        outer.calls.append(Arrow(box, diagram.id))
+        is_each = block["loop"] is not None and block["loop"]["kind"] == "each"
+        self._draw_graph(diagram, block["graph"], "item" if is_each else "start")
+
+    def _link(self, diagram: Diagram, box: str, tool: Tool) -> None:
+        if (key := tool_traits(tool).workflow) in self._ids:
+            diagram.calls.append(Arrow(box, self._ids[key]))
+
+    def _node_box(self, node: Node) -> tuple[str, Shape]:
+        looping = _looping(node_traits(node).loop)
+        match node["kind"]:
+            case "tool" | "each" | "repeat":
+                return f"{node['name']}: {looping}{self._callee(self._tools[node['tool']])}", "tool"
+            case "block":
+                return f"{node['name']}: {looping}block", "tool"
+            case "route":
+                return node["name"], "choice"
+            case "value" | "first":
+                return f"{node['name']}: {node['kind']}", "step"
+            case "set":
+                names = ", ".join(assignment["name"] for assignment in node["assignments"])
+                return f"{node['name']}: set {names}", "step"
+
+    def _callee(self, tool: Tool) -> str:
+        """What a node calls. The tool of a model node has no name that says anything."""
+        traits = tool_traits(tool)
+        if traits.inline and traits.workflow:
+            [main, *_] = models_of(self._spec["workflows"][traits.workflow])
+            return f"model {_models(main.model)}"
+        return f"{tool['name']} ({_kind(tool)})" if traits.code else tool["name"]
 
 
-def _draw_graph(diagram: Diagram, graph: Graph, tools: dict[str, Tool]) -> list[tuple[str, Tool]]:
-    start = diagram.add("input", "end")
-    boxes: dict[str, str] = {}
-    uses = []
-    for node in graph["nodes"]:
-        box = boxes[node["name"]] = diagram.add(*_node_box(node))
-        arrows = [Arrow(boxes[edge["source"]], box, edge["port"] or "") for edge in node["edges"]]
-        traits = node_traits(node)
-        arrows += [Arrow(boxes[name], box) for name in traits.choices]
-        if traits.call:
-            uses.append((box, tools[traits.call["tool"]]))
-        diagram.arrows += arrows or [Arrow(start, box)]
-    end = diagram.add("output", "end")
-    sources = dict.fromkeys(str(segments[0]) for segments in paths_in(graph["output"]))
-    diagram.arrows += [Arrow(boxes[name], end) for name in sources if name in boxes]
-    return uses
+def _arrows_to(node: Node, boxes: dict[str, str], start: str) -> list[Arrow]:
+    """The arrows into a node. One from outside its block comes from the block's start."""
+    box, arrows = boxes[node["name"]], []
+    for edge in node["edges"]:
+        source, port = edge["source"], edge["port"]
+        if source in boxes:
+            arrows.append(Arrow(boxes[source], box, port or ""))
+        elif port:
+            arrows.append(Arrow(start, box, f"{source}.{port}"))
+    drawn = {edge["source"] for edge in node["edges"]}
+    others = [name for name in awaited_names(node) if name in boxes and name not in drawn]
+    return arrows + [Arrow(boxes[name], box) for name in others] or [Arrow(start, box)]
 
 
-def _node_box(node: Node) -> tuple[str, Shape]:
-    match node["kind"]:
-        case "tool":
-            return f"{node['name']}: {node['tool']}", "tool"
-        case "each" | "repeat":
-            return f"{node['name']}: {node['kind']} {node['tool']}", "tool"
-        case "route":
-            return node["name"], "choice"
-        case "value" | "first":
-            return f"{node['name']}: {node['kind']}", "step"
+def _looping(loop: Loop | None) -> str:
+    return "" if loop is None else f"{loop['kind']} "
+
+
+def _kind(tool: Tool) -> str:
+    traits = tool_traits(tool)
+    if traits.code:
+        return traits.code["language"]
+    return "handoff" if traits.handoff else tool["call_kind"]
+
+
+def _models(model: Model) -> str:
+    fallbacks = [fallback["model"] for fallback in model.get("fallbacks", [])]
+    return ", else ".join(each["name"] for each in (model, *fallbacks))
 
 
 def _quoted(text: str) -> str:

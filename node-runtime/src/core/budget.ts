@@ -25,6 +25,18 @@ export async function awaitTurn(frame: Frame, expected: Partial<Spent>): Promise
   return null;
 }
 
+/** Waits until no other branch under the same guards runs, so that their counts stand still. */
+export async function awaitLead(frame: Frame): Promise<Stop | null> {
+  const { depth } = frame.guardedBy;
+  for (;;) {
+    const unsure = [...spending(frame)].find((each) => each.holder.depth === depth)?.unsure;
+    if (!unsure) return null;
+    const [share, spent] = unsure;
+    const stop = await share.turns.wait(share.place, spent);
+    if (stop) return stop;
+  }
+}
+
 /** Stops at an iteration limit. An agent counts its `own`, and a graph those of its agents. */
 export function checkIterations(frame: Frame, own: number): Stop | null {
   for (const { holder, spent } of spending(frame)) {

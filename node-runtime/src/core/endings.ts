@@ -59,6 +59,7 @@ const HALTS: Record<string, Unsuccessful> = {
   journal_altered: "cancelled",
   history_corrupt: "cancelled",
   history_unavailable: "cancelled",
+  code_unavailable: "cancelled",
   approval_required: "approval_required",
   outcome_unknown: "outcome_unknown",
 };

@@ -6,7 +6,7 @@
  * merged in the order of the fork. So timing changes no result.
  */
 
-import type { Deadline, World } from "../protocol/effects.ts";
+import type { Deadline, Turn, World } from "../protocol/effects.ts";
 import type { Event, Listener, Stage } from "../protocol/events.ts";
 import type { Artifact } from "../protocol/result.ts";
 import { Steps } from "../protocol/steps.ts";
@@ -33,8 +33,22 @@ export type Run = {
   runWorkflow: (frame: Frame, value: Json) => Promise<Ending>;
 };
 
-/** A tool and its arguments. With `namedGuardsOnly`, guards that name no tool skip it. */
-export type Call = { tool: Tool; args: Json; namedGuardsOnly?: boolean };
+/** The earlier turns that a workflow knows, and the question that it is answering. */
+export type DialogueSoFar = { turns: Turn[]; question: string };
+
+/**
+ * A tool and its arguments. With `namedGuardsOnly`, guards that name no tool skip it.
+ *
+ * Only a handoff, or a model node with `history`, is shown `soFar`.
+ */
+export type Call = { tool: Tool; args: Json; namedGuardsOnly?: boolean; soFar?: DialogueSoFar };
+
+/**
+ * What a sub-workflow is given beside its input: earlier turns, and values for its prompt.
+ *
+ * One that `isInline` stands for a model node, and its caller's guards count as its own.
+ */
+export type Briefing = { turns?: Turn[]; values?: Json; isInline?: boolean };
 
 /** A tool call that succeeded. */
 export type Evidence = { tool: string; value: Json; args: Json };
@@ -49,14 +63,16 @@ type Activation = {
   path: string;
   deadline: Deadline | null;
   callers: Frame[];
+  briefing: Briefing;
 };
 
 /**
  * One line of work in a workflow. Make one with `top`, `subWorkflow` or `fork`.
  *
  * `lineage` has this frame, and then the frame that made the call in each workflow above.
- * `parent` is the frame that it was called or forked from. `ledger`, `evidence`, `artifacts`,
- * `succeeded` and `tallies` hold only what this frame has added.
+ * `parent` is the frame that it was called or forked from. `guardedBy` is the frame whose
+ * workflow has the guards for this one's tools. `ledger`, `evidence`, `artifacts`, `succeeded`
+ * and `tallies` hold only what this frame has added.
  */
 export class Frame {
   readonly run: Run;
@@ -65,10 +81,12 @@ export class Frame {
   readonly tools: Map<string, Tool>;
   readonly path: string;
   readonly deadline: Deadline | null;
+  readonly briefing: Briefing;
   readonly depth: number;
   readonly lineage: Frame[];
   readonly parent: Frame | null;
   readonly forkedFrom: Frame | null;
+  readonly guardedBy: Frame;
   readonly share: Share | null;
   readonly ledger = new Ledger();
   readonly evidence: Evidence[] = [];
@@ -77,6 +95,8 @@ export class Frame {
   readonly tallies = new Map<string, number>();
   emit: Listener;
   readonly #held: Event[] = [];
+  readonly #countsFrom: Frame | null;
+  #fork: Frame[] = [this];
   readonly #activation: Activation;
   readonly #steps: Steps;
 
@@ -94,24 +114,27 @@ export class Frame {
     this.tools = activation.tools;
     this.path = activation.path;
     this.deadline = activation.deadline;
+    this.briefing = activation.briefing;
     this.depth = activation.callers.length;
     this.lineage = [this, ...activation.callers];
     this.parent = parent;
     this.forkedFrom = parent?.depth === this.depth ? parent : null;
+    this.guardedBy = this.briefing.isInline ? (activation.callers[0] as Frame) : this;
     this.share = share;
     this.emit = emit ?? ((event) => this.#held.push(event));
+    this.#countsFrom = this.forkedFrom ?? (this.briefing.isInline ? parent : null);
     this.#activation = activation;
     this.#steps = steps;
   }
 
   static top(run: Run, emit: Listener): Frame {
-    return new Frame(run, activate(run, run.snapshot.spec, "", null), new Steps(), emit);
+    return new Frame(run, activate(run, run.snapshot.spec, "", null, {}), new Steps(), emit);
   }
 
   /** The frame of the workflow that `tool` runs. Its steps carry on from this frame's. */
-  subWorkflow(tool: string, key: string): Frame {
+  subWorkflow(tool: string, key: string, briefing: Briefing): Frame {
     const workflow = this.run.snapshot.spec.workflows[key] as Workflow;
-    const activation = activate(this.run, workflow, this.qualified(tool), this);
+    const activation = activate(this.run, workflow, this.qualified(tool), this, briefing);
     return new Frame(this.run, activation, this.#steps, this.emit, this);
   }
 
@@ -123,11 +146,13 @@ export class Frame {
    */
   fork(steps: string[], { divideBudget = false } = {}): Frame[] {
     const turns = divideBudget ? new Turns(steps.length) : null;
-    return steps.map((step, index) => {
+    const branches = steps.map((step, index) => {
       const emit = index ? null : this.emit;
       const share = turns && { turns, place: index };
       return new Frame(this.run, this.#activation, new Steps(step), emit, this, share);
     });
+    for (const branch of branches) branch.#fork = branches;
+    return branches;
   }
 
   /** Takes over what a branch did. Call it for each branch, in the order of the fork. */
@@ -136,8 +161,13 @@ export class Frame {
     this.ledger.absorb(branch.ledger);
     for (const evidence of branch.evidence) this.evidence.push(evidence);
     for (const artifact of branch.artifacts) this.artifacts.push(artifact);
-    for (const tool of branch.succeeded) this.succeeded.add(tool);
-    for (const [key, change] of branch.tallies) this.count(key, change);
+    this.takeCounts(branch);
+  }
+
+  /** Takes over what the guards need to know of another frame's calls. */
+  takeCounts(other: Frame): void {
+    for (const tool of other.succeeded) this.succeeded.add(tool);
+    for (const [key, change] of other.tallies) this.count(key, change);
   }
 
   nextStep(source: string): string {
@@ -149,12 +179,19 @@ export class Frame {
   }
 
   hasSucceeded(tool: string): boolean {
-    return this.succeeded.has(tool) || (this.forkedFrom?.hasSucceeded(tool) ?? false);
+    return this.succeeded.has(tool) || (this.#countsFrom?.hasSucceeded(tool) ?? false);
   }
 
-  /** How many calls a guard has counted under `key`, those before a fork included. */
+  /**
+   * How many calls a guard has counted under `key`, those before a fork included.
+   *
+   * A branch that leads also sees the counts of the others, which stand still meanwhile.
+   */
   tally(key: string): number {
-    return (this.forkedFrom?.tally(key) ?? 0) + (this.tallies.get(key) ?? 0);
+    const leads = this.share !== null && this.share.turns.leader === this.share.place;
+    const before = this.#countsFrom?.tally(key) ?? 0;
+    const seen = leads ? this.#fork : [this];
+    return seen.reduce((sum, branch) => sum + (branch.tallies.get(key) ?? 0), before);
   }
 
   count(key: string, change: number): void {
@@ -182,7 +219,13 @@ export class Frame {
 }
 
 /** Starts the workflow's clock. The earlier of its own deadline and its caller's holds. */
-function activate(run: Run, workflow: Workflow, path: string, caller: Frame | null): Activation {
+function activate(
+  run: Run,
+  workflow: Workflow,
+  path: string,
+  caller: Frame | null,
+  briefing: Briefing,
+): Activation {
   const callers = caller?.lineage ?? [];
   let deadline = caller?.deadline ?? null;
   const seconds = workflow.limits.seconds;
@@ -191,5 +234,5 @@ function activate(run: Run, workflow: Workflow, path: string, caller: Frame | nu
     deadline = deadline && deadline.at <= own.at ? deadline : own;
   }
   const tools = new Map(workflow.tools.map((tool) => [tool.name, tool]));
-  return { workflow, tools, path, deadline, callers };
+  return { workflow, tools, path, deadline, callers, briefing };
 }

@@ -60,7 +60,7 @@ function* guardsAt(frame: Frame, point: Point, call?: Call): Work<GuardInFrame[]
         (guard.kind === "deny" || guard.kind === "redact") &&
         guard.check.includes(point) &&
         !(call?.namedGuardsOnly && guard.tool === null) &&
-        (yield* covers(frame, guard, holder === frame ? call : undefined))
+        (yield* covers(frame, guard, holder === frame.guardedBy ? call : undefined))
       ) {
         found.push({ holder, guard });
       }

@@ -21,7 +21,12 @@ import { finish, type Work } from "../values/work.ts";
 import type { Entry, JournalRecord, Opening, Recording, Unanswered } from "./recording.ts";
 
 // After these an effect has no result yet, and a later run may still perform it.
-const RETRIED_ON_RESUME = ["cancelled", "history_corrupt", "history_unavailable"];
+const RETRIED_ON_RESUME = [
+  "cancelled",
+  "history_corrupt",
+  "history_unavailable",
+  "code_unavailable",
+];
 
 /** Where a journal's records are stored. */
 export interface Sink {

@@ -78,8 +78,8 @@ export type ApprovalRequest = { tool: string; args: Json };
 
 export type ApprovalReply = { approved: boolean };
 
-/** An accepted turn of a conversation, as the model reads it. */
-export type Turn = { input: string; output: string };
+/** An accepted turn of a conversation, as the model reads it. `state` is a graph's, after it. */
+export type Turn = { input: string; output: string; state?: JsonObject };
 
 export type RecallRequest = { turns: number };
 

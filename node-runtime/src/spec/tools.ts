@@ -14,12 +14,23 @@ import type { Template } from "./templates.ts";
  */
 export type HttpCall = { request: RequestTemplate; delivery: Delivery; select: Template | null };
 
+/** An input and the output for it, which a model is shown as an earlier turn. */
+export type Example = { input: string; output: string };
+
+/**
+ * What the sub-workflow of a model node is shown before its input.
+ *
+ * Its tools are those of the graph, under the graph's guards. Its prompt reads `values`, which is
+ * the call's second argument.
+ */
+export type Inline = { examples: Example[]; history: boolean };
+
 /**
  * A call of a sub-workflow, by its key in the snapshot's `workflows`.
  *
  * With `handoff`, the sub-workflow sees the caller's dialogue so far, and its answer ends the run.
  */
-export type WorkflowCall = { workflow: string; handoff?: boolean };
+export type WorkflowCall = { workflow: string; handoff?: boolean; inline?: Inline };
 
 /**
  * Makes a page by putting a payload between `before` and `after`.
@@ -71,6 +82,8 @@ export type ToolTraits = {
   workflow?: string;
   /** Whether that sub-workflow takes over the dialogue, and gives the run's answer. */
   handoff?: boolean;
+  /** Set if that sub-workflow stands for a model node. */
+  inline?: Inline;
   /** The HTTP request that it sends at its own step. */
   request?: HttpCall;
   /** The request for an embedding that it sends before that. */
@@ -98,7 +111,7 @@ export function toolTraits(tool: Tool): ToolTraits {
     case "mcp":
       return { gives: "data", mcp: tool.call_spec };
     case "workflow":
-      return { gives: "data", workflow: tool.call_spec.workflow, handoff: tool.call_spec.handoff };
+      return { gives: "data", ...tool.call_spec };
     case "render":
       return { gives: "page", payload: tool.call_spec };
     case "code":

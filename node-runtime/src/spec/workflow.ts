@@ -27,8 +27,8 @@ export type Prices = { model: Price | null; judge: Price | null };
 /**
  * A workflow in which a model chooses the tool calls.
  *
- * The scope of `prompt` has `input` and `run`. `finder` names the tool that searches for the other
- * tools, each of which is shown to the model only once it is found.
+ * The scope of `prompt` has `input`, `run` and a model node's `values`. `finder` names the tool
+ * that searches for the other tools, each of which is shown to the model only once it is found.
  */
 export type Agent = {
   model: Model;
@@ -93,4 +93,9 @@ export function modelsOf(workflow: Workflow): ModelUse[] {
 export function withFallbacks(use: ModelUse): ModelUse[] {
   const fallbacks = use.model.fallbacks ?? [];
   return [use, ...fallbacks.map(({ model, price }) => ({ role: use.role, model, price }))];
+}
+
+/** How many turns of its conversation a run recalls, or null if the workflow keeps none. */
+export function historyTurns(workflow: Workflow): number | null {
+  return (workflow.agent ?? workflow.graph)?.history_turns ?? null;
 }

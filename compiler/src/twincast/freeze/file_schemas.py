@@ -47,7 +47,9 @@ def workflow_schema() -> dict[str, Any]:
     tools = _mapping_of(kind.entry for kind in TOOL_KINDS.values())
     criteria = _mapping_of(kind.entry for kind in CRITERION_KINDS.values())
     judge = _retyped(JudgeSection, model=model, criteria=criteria)
-    graph = _retyped(GraphSection, nodes=_mapping_of(kind.entry for kind in NODE_KINDS.values()))
+    nodes = {key: kind.entry for key, kind in NODE_KINDS.items()}
+    nodes["prompt"] = _retyped(nodes["prompt"], judge=judge)
+    graph = _retyped(GraphSection, nodes=_mapping_of(nodes.values()))
     guards = GenericAlias(list, _any_of(kind.entry for kind in GUARD_KINDS.values()))
     workflow = _retyped(
         WorkflowFile, model=model, tools=tools, guards=guards, judge=judge, graph=graph
@@ -55,6 +57,7 @@ def workflow_schema() -> dict[str, Any]:
     schema = workflow.model_json_schema(schema_generator=_ForEditors)
     schema["oneOf"] = [{"required": ["model", "prompt"]}, {"required": ["graph"]}]
     _complete_model_blocks(schema["$defs"])
+    _complete_nodes(schema["$defs"])
     return {"$schema": GenerateJsonSchema.schema_dialect, **schema, "title": "twincast workflow"}
 
 
@@ -78,6 +81,14 @@ def _complete_model_blocks(definitions: dict[str, Any]) -> None:
         properties = {key: each for key, each in block["properties"].items() if key != "fallback"}
         definitions[f"{name}AsFallback"] = {**block, "properties": properties}
         block["properties"]["fallback"]["items"] = any_fallback
+
+
+def _complete_nodes(definitions: dict[str, Any]) -> None:
+    """A block holds a graph again, and a node's model may have only the keys that differ."""
+    definitions["BlockNodeEntry"]["properties"]["graph"] = {"$ref": "#/$defs/GraphSection"}
+    blocks = [definitions[provider.block.__name__] for provider in PROVIDERS.values()]
+    parts = [{key: block[key] for key in block if key != "required"} for block in blocks]
+    definitions["ModelNodeEntry"]["properties"]["model"]["anyOf"] = parts
 
 
 def _any_of(shapes: Iterable[Any]) -> Any:

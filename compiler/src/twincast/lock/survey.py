@@ -31,4 +31,4 @@ def survey(file: Path) -> Survey:
     spec, _ = freeze_spec(read_document(file), shared)
     used = {name for server in servers for name in server.variables}
     variables = [contract for contract in spec["variables"] if contract["name"] in used]
-    return Survey([file, *shared.included], servers, variables)
+    return Survey([file, *(file for file, _ in shared.included)], servers, variables)

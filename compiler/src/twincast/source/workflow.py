@@ -35,6 +35,8 @@ class WorkflowFile(Section):
     prompt: str | PromptFile | None = None
     """The system prompt. It may use {{ input.x }}, {{ run.caller }} and {{ run.now }}."""
     history: HistorySection | None = None
+    state: dict[str, str | dict[str, Any]] = Field(default={})
+    """What a graph keeps with a conversation: each member's type, or its schema and `default`."""
     disclosure: Literal["all", "search"] = "all"
     """With `search`, the model finds tools by keyword and only then sees their schemas."""
     context: ContextSection | None = None

@@ -6,8 +6,9 @@ import { valueAt } from "../../values/fields.ts";
 import type { Json } from "../../values/json.ts";
 import { copying, writing } from "../../values/large-json.ts";
 import { validating } from "../../values/schema.ts";
+import { percentEncode } from "../../values/text.ts";
 import { collecting, type Work } from "../../values/work.ts";
-import { awaitTurn, spendToolCalls } from "../budget.ts";
+import { awaitLead, awaitTurn, spendToolCalls } from "../budget.ts";
 import { compute } from "../compute.ts";
 import { halt, Stop } from "../endings.ts";
 import type { Call, Frame } from "../frame.ts";
@@ -44,6 +45,8 @@ type Prepared = { args: Json; announced: Json; guards: Covering; isDenied: boole
  * A person is asked last, and so never about a call that could not run anyway.
  */
 export async function admit(frame: Frame, calls: (Call | Refusal)[]): Promise<Admission[] | Stop> {
+  const halted = calls.some((call) => isCounted(frame, call)) && (await awaitLead(frame));
+  if (halted) return halted;
   const checked = await compute(
     frame,
     collecting(calls, (call) => checkRules(frame, call)),
@@ -61,6 +64,10 @@ export async function admit(frame: Frame, calls: (Call | Refusal)[]): Promise<Ad
   return admissions;
 }
 
+function isCounted(frame: Frame, call: Call | Refusal): boolean {
+  return "tool" in call && guardsOn(frame, call.tool).some(counts);
+}
+
 function* checkRules(frame: Frame, call: Call | Refusal): Work<Call | Refusal> {
   if ("outcome" in call) return call;
   if (yield* denyingGuard(frame, "tool_args", call.args, call)) {
@@ -76,7 +83,7 @@ function* checkRules(frame: Frame, call: Call | Refusal): Work<Call | Refusal> {
   for (const [guard, key] of guards) {
     const reason = whyBlocked(frame, guard, key);
     if (reason) {
-      announce(frame, frame, guard);
+      announce(frame, frame.guardedBy, guard);
       return blocked(call, reason);
     }
   }
@@ -95,7 +102,7 @@ async function seekApproval(frame: Frame, call: Call): Promise<Admission | Stop>
     return blocked(call, frame.wording.say("guard.tool_args"));
   }
   const asking = guards.filter(([guard]) => guard.kind === "approve");
-  for (const [guard] of asking) announce(frame, frame, guard);
+  for (const [guard] of asking) announce(frame, frame.guardedBy, guard);
   if (asking.length > 0) {
     const request = { tool: frame.qualified(name), args };
     const effect: ApprovalEffect = { kind: "approval", step: frame.nextStep("approval"), request };
@@ -106,7 +113,7 @@ async function seekApproval(frame: Frame, call: Call): Promise<Admission | Stop>
       return blocked(call, frame.wording.say("guard.approve"));
     }
   }
-  return { call, args, announced, step: frame.nextStep(`tool.${name}`) };
+  return { call, args, announced, step: frame.nextStep(`tool.${percentEncode(name)}`) };
 }
 
 function* prepare(frame: Frame, call: Call): Work<Prepared> {
@@ -120,13 +127,19 @@ function* prepare(frame: Frame, call: Call): Work<Prepared> {
 function* calleeDenies(frame: Frame, tool: Tool, args: Json): Work<boolean> {
   const key = toolTraits(tool).workflow;
   if (key === undefined) return false;
-  const callee = frame.subWorkflow(tool.name, key);
+  const callee = frame.subWorkflow(tool.name, key, {});
   return (yield* denyingGuard(callee, "input", valueAt(args, "input"))) !== null;
+}
+
+/** The guards that may cover a call. A model node is a tool only for those that name it. */
+function guardsOn(frame: Frame, tool: Tool): Guard[] {
+  const names = toolTraits(tool).inline ? [tool.name] : [tool.name, null];
+  return frame.guardedBy.workflow.guards.filter((guard) => names.includes(guard.tool));
 }
 
 function* covering(frame: Frame, call: Call): Work<Covering> {
   const guards: Covering = [];
-  for (const guard of frame.workflow.guards) {
+  for (const guard of guardsOn(frame, call.tool)) {
     if (yield* covers(frame, guard, call)) {
       const args = guard.kind === "max_repeats" ? call.args : null;
       guards.push([guard, yield* writing([guard.name, call.tool.name, args])]);
@@ -147,9 +160,13 @@ function whyBlocked(frame: Frame, guard: Guard, key: string): string | null {
   return null;
 }
 
+function counts(guard: Guard): boolean {
+  return guard.kind === "max_calls" || guard.kind === "max_repeats";
+}
+
 function count(frame: Frame, guards: Covering, change: number): void {
   for (const [guard, key] of guards) {
-    if (guard.kind === "max_calls" || guard.kind === "max_repeats") frame.count(key, change);
+    if (counts(guard)) frame.count(key, change);
   }
 }
 

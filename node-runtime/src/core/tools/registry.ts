@@ -27,7 +27,7 @@ export async function callTool(frame: Frame, admitted: Admitted): Promise<Outcom
     case "mcp":
       return callMcp(frame, step, tool.call_spec, args, writes);
     case "workflow":
-      return callWorkflow(frame, tool.name, tool.call_spec, args);
+      return callWorkflow(frame, tool.call_spec, admitted);
     case "render":
       return callRender(frame, tool.call_spec, args);
     case "code":

@@ -5,20 +5,22 @@ import type { WorkflowCall } from "../../spec/index.ts";
 import { valueAt } from "../../values/fields.ts";
 import type { Json } from "../../values/json.ts";
 import { Answer, type Stop } from "../endings.ts";
-import type { Frame } from "../frame.ts";
+import type { Briefing, Frame } from "../frame.ts";
+import type { Admitted } from "./admission.ts";
 import { type Outcome, tellsUnknown } from "./outcome.ts";
 
 const BLOCKING = ["policy_blocked", "approval_required"];
 
 export async function callWorkflow(
   frame: Frame,
-  name: string,
   call: WorkflowCall,
-  args: Json,
+  admitted: Admitted,
 ): Promise<Outcome> {
-  const child = frame.subWorkflow(name, call.workflow);
-  const ending = await frame.run.runWorkflow(child, valueAt(args, "input"));
+  const [briefing, value] = brief(frame, call, admitted);
+  const child = frame.subWorkflow(admitted.call.tool.name, call.workflow, briefing);
+  const ending = await frame.run.runWorkflow(child, value);
   frame.ledger.absorb(child.ledger);
+  if (briefing.isInline) frame.takeCounts(child);
   if (ending instanceof Answer) {
     return { status: "ok", value: ending.value, artifacts: child.artifacts };
   }
@@ -34,6 +36,21 @@ export async function callWorkflow(
   }
   const stop = ending.depth < child.depth ? ending : null;
   return { status: ended, value: null, message, stop, uncut: ending.uncut };
+}
+
+/** The briefing and the input. A handoff that is given no input of its own gets the question. */
+function brief(frame: Frame, call: WorkflowCall, admitted: Admitted): [Briefing, Json] {
+  const { turns, question } = admitted.call.soFar ?? { turns: [], question: "" };
+  const value = valueAt(admitted.args, "input");
+  if (call.inline) {
+    const { examples, history } = call.inline;
+    const shown = history ? [...examples, ...turns] : examples;
+    return [{ turns: shown, values: valueAt(admitted.args, "values"), isInline: true }, value];
+  }
+  if (!call.handoff) return [{}, value];
+  if (value === null || value === question) return [{ turns }, question];
+  const passedOn = { input: question, output: frame.wording.say("handoff.passed_on") };
+  return [{ turns: [...turns, passedOn] }, value];
 }
 
 function status(child: Frame, stop: Stop): ToolStatus {

@@ -2,7 +2,7 @@
 
 import { compute } from "../../core/compute.ts";
 import { type Ending, Stop } from "../../core/endings.ts";
-import type { Call, Frame } from "../../core/frame.ts";
+import type { Call, DialogueSoFar, Frame } from "../../core/frame.ts";
 import { denyingGuard, redacted } from "../../core/guards.ts";
 import { acceptValue } from "../../core/output.ts";
 import type { Refusal } from "../../core/tools/admission.ts";
@@ -16,19 +16,35 @@ import { cut } from "../../values/text.ts";
 import { collecting, type Work } from "../../values/work.ts";
 import type { Dialogue } from "./dialogue.ts";
 import { shownTools } from "./disclose.ts";
+import { dialogueSoFar, isHandoff } from "./handoff.ts";
 
 // No provider allows a tool a longer name.
 const NAME_CHARACTERS = 64;
 
+/** Handoffs come last and one at a time: each passes on all results, and only one answers. */
 export async function act(
   frame: Frame,
   dialogue: Dialogue,
   calls: ToolCall[],
 ): Promise<Ending | null> {
   frame.enter("act");
+  const others = calls.filter((call) => !isHandoff(frame, call));
+  let ending = others.length > 0 ? await runCalls(frame, dialogue, others) : null;
+  for (const call of calls.filter((each) => isHandoff(frame, each))) {
+    ending ??= await runCalls(frame, dialogue, [call], dialogueSoFar(frame, dialogue));
+  }
+  return ending;
+}
+
+async function runCalls(
+  frame: Frame,
+  dialogue: Dialogue,
+  calls: ToolCall[],
+  soFar?: DialogueSoFar,
+): Promise<Ending | null> {
   const batch = await compute(
     frame,
-    collecting(calls, (call) => readCall(frame, call)),
+    collecting(calls, (call) => readCall(frame, call, soFar)),
   );
   const outcomes = batch instanceof Stop ? batch : await runBatch(frame, batch);
   if (outcomes instanceof Stop) return outcomes;
@@ -54,7 +70,7 @@ function* tell(
   return null;
 }
 
-function* readCall(frame: Frame, call: ToolCall): Work<Call | Refusal> {
+function* readCall(frame: Frame, call: ToolCall, soFar?: DialogueSoFar): Work<Call | Refusal> {
   const name = call.name;
   const tool = frame.tools.get(name);
   if (!tool?.declaration) {
@@ -68,7 +84,7 @@ function* readCall(frame: Frame, call: ToolCall): Work<Call | Refusal> {
     };
   }
   try {
-    return { tool, args: yield* parsing(call.arguments) };
+    return { tool, args: yield* parsing(call.arguments), soFar };
   } catch (error) {
     if (!(error instanceof JsonError)) throw error;
     const message = frame.wording.say("tool.arguments_not_json");

@@ -5,12 +5,12 @@ import { Answer, type Ending, Stop } from "../../core/endings.ts";
 import type { Frame } from "../../core/frame.ts";
 import type { Agent } from "../../spec/index.ts";
 import type { Json } from "../../values/json.ts";
+import { recall, remember } from "../history.ts";
 import { act } from "./act.ts";
 import { fitContext } from "./context.ts";
 import { decide } from "./decide.ts";
 import type { Dialogue } from "./dialogue.ts";
 import { declarations } from "./disclose.ts";
-import { recall, remember } from "./history.ts";
 import { callModel } from "./model.ts";
 import { checkPolicy } from "./policy.ts";
 import { openDialogue } from "./prompt.ts";
@@ -18,7 +18,7 @@ import { makeReport } from "./report/page.ts";
 import { rewriteRequest } from "./report/rewrite.ts";
 
 export async function runAgent(frame: Frame, agent: Agent, value: Json): Promise<Ending> {
-  const earlier = await recall(frame, agent);
+  const earlier = await recall(frame);
   if (earlier instanceof Stop) return earlier;
   const dialogue = await compute(frame, openDialogue(frame, agent, earlier, value));
   if (dialogue instanceof Stop) return dialogue;
@@ -30,7 +30,7 @@ export async function runAgent(frame: Frame, agent: Agent, value: Json): Promise
   if (flow && ending instanceof Answer) {
     ending = await makeReport(frame, flow, dialogue, request, ending);
   }
-  return ending instanceof Answer ? remember(frame, agent, value, ending) : ending;
+  return ending instanceof Answer ? remember(frame, value, ending) : ending;
 }
 
 async function converse(frame: Frame, dialogue: Dialogue): Promise<Ending> {

@@ -2,7 +2,8 @@
 
 import type { Stop } from "../../core/endings.ts";
 import type { Frame } from "../../core/frame.ts";
-import type { Message } from "../../protocol/providers/messages.ts";
+import type { Turn } from "../../protocol/effects.ts";
+import { fromUser, type Message } from "../../protocol/providers/messages.ts";
 import type { Agent } from "../../spec/index.ts";
 import { type Json, JsonError } from "../../values/json.ts";
 import { rendering, writingText } from "../../values/template.ts";
@@ -12,15 +13,21 @@ import { Dialogue } from "./dialogue.ts";
 export function* openDialogue(
   frame: Frame,
   agent: Agent,
-  earlier: Message[],
+  turns: Turn[],
   value: Json,
 ): Work<Dialogue | Stop> {
   frame.enter("prompt");
+  const scope = { input: value, run: frame.run.facts, values: frame.briefing.values ?? null };
   try {
-    const system = yield* rendering(agent.prompt, { input: value, run: frame.run.facts });
+    const system = yield* rendering(agent.prompt, scope);
+    const earlier = turns.flatMap(messages);
     return new Dialogue(agent, system, earlier, yield* writingText(value), value);
   } catch (error) {
     if (error instanceof JsonError) return frame.stop("invalid_input", "input_not_json");
     throw error;
   }
+}
+
+function messages(turn: Turn): Message[] {
+  return [fromUser(turn.input), { role: "assistant", text: turn.output, calls: [], opaque: null }];
 }

@@ -89,7 +89,8 @@ function readTurns(path: string, lines: string[]): Turn[] {
   for (const [index, line] of lines.entries()) {
     const record = readRecord(line);
     if (isTurn(record)) {
-      turns.set(record.run_id, { input: record.input, output: record.output });
+      const { input, output, state } = record;
+      turns.set(record.run_id, { input, output, ...(state && { state }) });
     } else if (trim(line) && !(record === null && wasTorn(lines, index + 1))) {
       throw corrupt(path, index + 1);
     }
@@ -109,7 +110,8 @@ function wasTorn(lines: string[], number: number): boolean {
 
 function isTurn(record: Json): record is StoredTurn {
   if (!isObject(record) || record.format !== FORMAT) return false;
-  return ["run_id", "input", "output"].every((key) => typeof record[key] === "string");
+  const hasTexts = ["run_id", "input", "output"].every((key) => typeof record[key] === "string");
+  return hasTexts && (record.state === undefined || isObject(record.state));
 }
 
 function endsTorn(descriptor: number): boolean {

@@ -31,6 +31,16 @@ async def await_turn(frame: Frame, expected: Spent) -> Stop | None:
     return None
 
 
+async def await_lead(frame: Frame) -> Stop | None:
+    """Waits until no other branch under the same guards runs, so that their counts stand still."""
+    depth = frame.guarded_by.depth
+    while unsure := next(each.unsure for each in _spending(frame) if each.holder.depth == depth):
+        share, spent = unsure
+        if stop := await share.turns.wait(share.place, spent):
+            return stop
+    return None
+
+
 def check_iterations(frame: Frame, own: int) -> Stop | None:
     """Stops at an iteration limit. An agent counts its `own`, and a graph those of its agents."""
     for holder, spent, _ in _spending(frame):

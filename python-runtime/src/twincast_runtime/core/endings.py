@@ -46,6 +46,7 @@ _HALTS: dict[str, StopReason] = {
     "journal_altered": "cancelled",
     "history_corrupt": "cancelled",
     "history_unavailable": "cancelled",
+    "code_unavailable": "cancelled",
     "approval_required": "approval_required",
     "outcome_unknown": "outcome_unknown",
 }

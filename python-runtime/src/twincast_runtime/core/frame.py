@@ -7,10 +7,10 @@ in the order of the fork. So timing changes no result.
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
-from ..protocol.effects import Deadline, World
+from ..protocol.effects import Deadline, Turn, World
 from ..protocol.events import Event, Listener, Stage
 from ..protocol.result import Artifact, StopReason
 from ..protocol.steps import Steps
@@ -38,12 +38,34 @@ class Run(NamedTuple):
     run_workflow: Callable[[Frame, Json], Awaitable[Ending]]
 
 
+class DialogueSoFar(NamedTuple):
+    """The earlier turns that a workflow knows, and the question that it is answering."""
+
+    turns: Sequence[Turn] = ()
+    question: str = ""
+
+
 class Call(NamedTuple):
-    """A tool and its arguments. With `named_guards_only`, guards that name no tool skip it."""
+    """A tool and its arguments. With `named_guards_only`, guards that name no tool skip it.
+
+    Only a handoff, or a model node with `history`, is shown `so_far`.
+    """
 
     tool: Tool
     arguments: Json
     named_guards_only: bool = False
+    so_far: DialogueSoFar = DialogueSoFar()
+
+
+class Briefing(NamedTuple):
+    """What a sub-workflow is given beside its input: earlier turns, and values for its prompt.
+
+    One that `is_inline` stands for a model node, and its caller's guards count as its own.
+    """
+
+    turns: Sequence[Turn] = ()
+    values: Json = None
+    is_inline: bool = False
 
 
 class Evidence(NamedTuple):
@@ -69,14 +91,16 @@ class _Activation(NamedTuple):
     path: str
     deadline: Deadline | None
     callers: list[Frame]
+    briefing: Briefing
 
 
 class Frame:
     """One line of work in a workflow. Make one with `top`, `sub_workflow` or `fork`.
 
     `lineage` has this frame, and then the frame that made the call in each workflow above.
-    `parent` is the frame that it was called or forked from. `ledger`, `evidence`, `artifacts`,
-    `succeeded` and `tallies` hold only what this frame has added.
+    `parent` is the frame that it was called or forked from. `guarded_by` is the frame whose
+    workflow has the guards for this one's tools. `ledger`, `evidence`, `artifacts`, `succeeded`
+    and `tallies` hold only what this frame has added.
     """
 
     def __init__(
@@ -90,11 +114,12 @@ class Frame:
     ) -> None:
         self.run = run
         self.wording = run.wording
-        self.workflow, self.tools, self.path, self.deadline, callers = activation
+        self.workflow, self.tools, self.path, self.deadline, callers, self.briefing = activation
         self.depth = len(callers)
         self.lineage: list[Frame] = [self, *callers]
         self.parent = parent
         self.forked_from = parent if parent and parent.depth == self.depth else None
+        self.guarded_by: Frame = callers[0] if self.briefing.is_inline else self
         self.share = share
         self.ledger = Ledger()
         self.evidence: list[Evidence] = []
@@ -103,17 +128,19 @@ class Frame:
         self.tallies: dict[str, int] = {}
         self._held: list[Event] = []
         self.emit: Listener = emit or self._held.append
+        self._counts_from = self.forked_from or (parent if self.briefing.is_inline else None)
+        self._fork: list[Frame] = [self]
         self._activation = activation
         self._steps = steps
 
     @staticmethod
     def top(run: Run, emit: Listener) -> Frame:
-        return Frame(run, _activate(run, run.snapshot.spec, "", None), Steps(), emit)
+        return Frame(run, _activate(run, run.snapshot.spec, "", None, Briefing()), Steps(), emit)
 
-    def sub_workflow(self, tool: str, key: str) -> Frame:
+    def sub_workflow(self, tool: str, key: str, briefing: Briefing) -> Frame:
         """The frame of the workflow that `tool` runs. Its steps carry on from this frame's."""
         workflow = self.run.snapshot.spec["workflows"][key]
-        activation = _activate(self.run, workflow, self.qualified(tool), self)
+        activation = _activate(self.run, workflow, self.qualified(tool), self, briefing)
         return Frame(self.run, activation, self._steps, self.emit, self)
 
     def fork(self, steps: list[str], *, divide_budget: bool = False) -> list[Frame]:
@@ -123,10 +150,11 @@ class Frame:
         with the others. The first branch's events pass at once, and the others' wait for `merge`.
         """
         turns = Turns(len(steps)) if divide_budget else None
-        branches = []
+        branches: list[Frame] = []
         for index, step in enumerate(steps):
             emit, share = None if index else self.emit, Share(turns, index) if turns else None
             branches.append(Frame(self.run, self._activation, Steps(step), emit, self, share))
+            branches[-1]._fork = branches
         return branches
 
     def merge(self, branch: Frame) -> None:
@@ -136,8 +164,12 @@ class Frame:
         self.ledger.absorb(branch.ledger)
         self.evidence += branch.evidence
         self.artifacts += branch.artifacts
-        self.succeeded |= branch.succeeded
-        for key, change in branch.tallies.items():
+        self.take_counts(branch)
+
+    def take_counts(self, other: Frame) -> None:
+        """Takes over what the guards need to know of another frame's calls."""
+        self.succeeded |= other.succeeded
+        for key, change in other.tallies.items():
             self.count(key, change)
 
     def next_step(self, source: str) -> str:
@@ -149,12 +181,17 @@ class Frame:
     def has_succeeded(self, tool: str) -> bool:
         if tool in self.succeeded:
             return True
-        return self.forked_from is not None and self.forked_from.has_succeeded(tool)
+        return self._counts_from is not None and self._counts_from.has_succeeded(tool)
 
     def tally(self, key: str) -> int:
-        """How many calls a guard has counted under `key`, those before a fork included."""
-        before = self.forked_from.tally(key) if self.forked_from else 0
-        return before + self.tallies.get(key, 0)
+        """How many calls a guard has counted under `key`, those before a fork included.
+
+        A branch that leads also sees the counts of the others, which stand still meanwhile.
+        """
+        leads = self.share is not None and self.share.turns.leader == self.share.place
+        before = self._counts_from.tally(key) if self._counts_from else 0
+        seen = self._fork if leads else [self]
+        return before + sum(branch.tallies.get(key, 0) for branch in seen)
 
     def count(self, key: str, change: int) -> None:
         self.tallies[key] = self.tallies.get(key, 0) + change
@@ -177,7 +214,9 @@ class Frame:
         return Stop(reason, code, self.wording.say(f"stop.{code}", **facts), self.depth)
 
 
-def _activate(run: Run, workflow: Workflow, path: str, caller: Frame | None) -> _Activation:
+def _activate(
+    run: Run, workflow: Workflow, path: str, caller: Frame | None, briefing: Briefing
+) -> _Activation:
     """Starts the workflow's clock. The earlier of its own deadline and its caller's holds."""
     callers = caller.lineage if caller else []
     deadline = caller.deadline if caller else None
@@ -185,4 +224,4 @@ def _activate(run: Run, workflow: Workflow, path: str, caller: Frame | None) -> 
         own = Deadline(run.world.elapsed() + seconds, seconds, len(callers))
         deadline = deadline if deadline and deadline.at <= own.at else own
     tools = {tool["name"]: tool for tool in workflow["tools"]}
-    return _Activation(workflow, tools, path, deadline, callers)
+    return _Activation(workflow, tools, path, deadline, callers, briefing)

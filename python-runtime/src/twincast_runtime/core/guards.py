@@ -65,7 +65,7 @@ def _guards_at(frame: Frame, point: Point, call: Call | None) -> Work[list[_Guar
                 (guard["kind"] == "deny" or guard["kind"] == "redact")
                 and point in guard["check"]
                 and not (call and call.named_guards_only and guard["tool"] is None)
-                and (yield from covers(frame, guard, call if holder is frame else None))
+                and (yield from covers(frame, guard, call if holder is frame.guarded_by else None))
             ):
                 found.append(_GuardInFrame(holder, guard))
     return found

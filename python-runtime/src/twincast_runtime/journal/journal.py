@@ -17,7 +17,7 @@ from ..values.work import Work, finish
 from .recording import Closing, Entry, JournalRecord, Overrun, Recording, Unanswered, Unsent
 
 # After these an effect has no result yet, and a later run may still perform it.
-_RETRIED_ON_RESUME = ("cancelled", "history_corrupt", "history_unavailable")
+_RETRIED_ON_RESUME = ("cancelled", "history_corrupt", "history_unavailable", "code_unavailable")
 
 
 class Sink(Protocol):

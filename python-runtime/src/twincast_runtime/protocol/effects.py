@@ -135,10 +135,11 @@ class ApprovalReply(TypedDict):
 
 
 class Turn(TypedDict):
-    """An accepted turn of a conversation, as the model reads it."""
+    """An accepted turn of a conversation, as the model reads it. `state` is a graph's, after it."""
 
     input: str
     output: str
+    state: NotRequired[dict[str, Json]]
 
 
 class RecallRequest(TypedDict):

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, TypeAlias, TypedDict
+from typing import Literal, NamedTuple, NotRequired, TypeAlias, TypedDict
 
-from .templates import Condition, PathTemplate, Template
+from .json import Json
+from .templates import Condition, PathTemplate, Template, ValueTemplate
 
 
 class Edge(TypedDict):
@@ -37,20 +38,43 @@ class ToolNode(CallingNode):
     kind: Literal["tool"]
 
 
-class EachNode(CallingNode):
-    """Calls its tool for each item of a list. The scope also has `item` and `index`."""
+class EachLoop(TypedDict):
+    """Makes a pass for each item of a list. The scope also has `item` and `index`."""
 
     kind: Literal["each"]
     over: PathTemplate
     concurrency: int
 
 
-class RepeatNode(CallingNode):
-    """Calls its tool until `until` holds. The scope also has `index`, and `last` after a call."""
+class RepeatLoop(TypedDict):
+    """Makes passes until `until` holds. The scope also has `index`, and `last` after a pass."""
 
     kind: Literal["repeat"]
     until: Condition
     max: int
+
+
+Loop: TypeAlias = EachLoop | RepeatLoop
+
+
+class EachNode(CallingNode, EachLoop):
+    """Calls its tool for each item of a list."""
+
+
+class RepeatNode(CallingNode, RepeatLoop):
+    """Calls its tool until a condition holds."""
+
+
+class BlockNode(NodeContract):
+    """Runs the nodes of `graph`, once or in a loop. They also see the nodes outside the block.
+
+    `on_error` replaces the output of a pass in which a node fails.
+    """
+
+    kind: Literal["block"]
+    loop: Loop | None
+    graph: Graph
+    on_error: Template | None
 
 
 class RouteNode(NodeContract):
@@ -72,14 +96,59 @@ class FirstNode(NodeContract):
     choices: list[str]
 
 
-Node: TypeAlias = ToolNode | EachNode | RepeatNode | RouteNode | ValueNode | FirstNode
+class Assignment(TypedDict):
+    """A new value for a member of the state, which must match `schema`."""
+
+    name: str
+    value: Template
+    schema: Json
+
+
+class SetNode(NodeContract):
+    """Changes the state. Its value is an object with the members that it changed."""
+
+    kind: Literal["set"]
+    assignments: list[Assignment]
+
+
+Node: TypeAlias = (
+    ToolNode | EachNode | RepeatNode | BlockNode | RouteNode | ValueNode | FirstNode | SetNode
+)
+
+
+class Chain(TypedDict):
+    """Nodes that run one after another, by their index. `after` has the chains to wait for."""
+
+    nodes: list[int]
+    after: list[int]
+
+
+class Schedule(TypedDict):
+    """A graph's nodes in chains, of which up to `concurrency` run side by side."""
+
+    concurrency: int
+    chains: list[Chain]
+
+
+class StateMember(TypedDict):
+    """One member of `run.state`. A stored value that misses `schema` gives way to `default`."""
+
+    name: str
+    schema: Json
+    default: ValueTemplate | None
 
 
 class Graph(TypedDict):
-    """A workflow of fixed nodes, which are in execution order."""
+    """A workflow or a block of fixed nodes. Without a `schedule`, they run in their order here.
+
+    With `history_turns`, a run recalls that many turns, and stores its own with the `state`.
+    """
 
     nodes: list[Node]
     output: Template
+    schedule: NotRequired[Schedule]
+    history_turns: NotRequired[int]
+    state: NotRequired[list[StateMember]]
 
 
 class NodeTraits(NamedTuple):
@@ -87,14 +156,16 @@ class NodeTraits(NamedTuple):
 
     call: CallingNode | None = None
     """The node itself, if it calls a tool."""
-    loops: bool = False
-    """Whether it may call that tool more than once."""
-    passes: int | None = None
-    """The most calls that it makes before it gives up, if it waits for a condition."""
+    block: BlockNode | None = None
+    """The node itself, if it runs a block."""
+    loop: Loop | None = None
+    """How it repeats that call or block."""
     ports: Sequence[str] = ()
     """The ports by which it may leave."""
     choices: Sequence[str] = ()
     """Nodes of which at least one must have run, beside the sources of its edges."""
+    assignments: Sequence[Assignment] = ()
+    """What it changes in the state."""
 
 
 def node_traits(node: Node) -> NodeTraits:
@@ -102,13 +173,15 @@ def node_traits(node: Node) -> NodeTraits:
     match node["kind"]:
         case "tool":
             return NodeTraits(call=node)
-        case "each":
-            return NodeTraits(call=node, loops=True)
-        case "repeat":
-            return NodeTraits(call=node, loops=True, passes=node["max"])
+        case "each" | "repeat":
+            return NodeTraits(call=node, loop=node)
+        case "block":
+            return NodeTraits(block=node, loop=node["loop"])
         case "route":
             return NodeTraits(ports=[name for name, _ in node["ports"]])
         case "value":
             return NodeTraits()
         case "first":
             return NodeTraits(choices=node["choices"])
+        case "set":
+            return NodeTraits(assignments=node["assignments"])

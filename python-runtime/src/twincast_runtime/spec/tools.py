@@ -23,6 +23,24 @@ class HttpCall(TypedDict):
     select: Template | None
 
 
+class Example(TypedDict):
+    """An input and the output for it, which a model is shown as an earlier turn."""
+
+    input: str
+    output: str
+
+
+class Inline(TypedDict):
+    """What the sub-workflow of a model node is shown before its input.
+
+    Its tools are those of the graph, under the graph's guards. Its prompt reads `values`, which is
+    the call's second argument.
+    """
+
+    examples: list[Example]
+    history: bool
+
+
 class WorkflowCall(TypedDict):
     """A call of a sub-workflow, by its key in the snapshot's `workflows`.
 
@@ -31,6 +49,7 @@ class WorkflowCall(TypedDict):
 
     workflow: str
     handoff: NotRequired[bool]
+    inline: NotRequired[Inline]
 
 
 class RenderCall(TypedDict):
@@ -103,6 +122,8 @@ class ToolTraits(NamedTuple):
     """The key of the sub-workflow that it runs."""
     handoff: bool = False
     """Whether that sub-workflow takes over the dialogue, and gives the run's answer."""
+    inline: Inline | None = None
+    """Set if that sub-workflow stands for a model node."""
     request: HttpCall | None = None
     """The HTTP request that it sends at its own step."""
     embed: HttpCall | None = None
@@ -131,7 +152,8 @@ def tool_traits(tool: Tool) -> ToolTraits:
             return ToolTraits("data", mcp=tool["call_spec"])
         case "workflow":
             call = tool["call_spec"]
-            return ToolTraits("data", workflow=call["workflow"], handoff=call.get("handoff", False))
+            handoff, inline = call.get("handoff", False), call.get("inline")
+            return ToolTraits("data", workflow=call["workflow"], handoff=handoff, inline=inline)
         case "render":
             return ToolTraits("page", payload=tool["call_spec"])
         case "code":

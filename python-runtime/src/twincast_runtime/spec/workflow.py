@@ -48,8 +48,8 @@ class Prices(TypedDict):
 class Agent(TypedDict):
     """A workflow in which a model chooses the tool calls.
 
-    The scope of `prompt` has `input` and `run`. `finder` names the tool that searches for the other
-    tools, each of which is shown to the model only once it is found.
+    The scope of `prompt` has `input`, `run` and a model node's `values`. `finder` names the tool
+    that searches for the other tools, each of which is shown to the model only once it is found.
     """
 
     model: Model
@@ -121,3 +121,10 @@ def with_fallbacks(use: ModelUse) -> list[ModelUse]:
     """The models to try for one call, in order."""
     fallbacks = use.model.get("fallbacks", [])
     return [use, *(ModelUse(use.role, each["model"], each["price"]) for each in fallbacks)]
+
+
+def history_turns(workflow: Workflow) -> int | None:
+    """How many turns of its conversation a run recalls, or None if the workflow keeps none."""
+    if agent := workflow["agent"]:
+        return agent["history_turns"]
+    return workflow["graph"].get("history_turns") if workflow["graph"] else None

@@ -1,10 +1,10 @@
-"""Freezes the sections that only an agent has: its prompt, judge, memory and report."""
+"""Freezes the sections that only an agent has: its model, judge, memory and report."""
 
 from __future__ import annotations
 
 from typing import Any
 
-from twincast_runtime.spec import Agent
+from twincast_runtime.spec import Agent, TextTemplate
 
 from ..base.context import Context
 from ..base.toolbox import Toolbox
@@ -16,15 +16,16 @@ from .judge import freeze_judge
 from .memory import freeze_context, freeze_history
 from .output import freeze_repair, value_kind, with_output_instruction
 from .prices import freeze_prices
-from .prompt import freeze_prompt
 from .report import freeze_report
 
 
 def freeze_agent(
-    context: Context, model: ModelSource | None, toolbox: Toolbox, inputs: Any, outputs: Any
+    context: Context,
+    model: ModelSource | None,
+    toolbox: Toolbox,
+    prompt: TextTemplate,
+    outputs: Any,
 ) -> Agent | None:
-    context.require("prompt")
-    prompt = freeze_prompt(context, inputs)
     report = freeze_report(context, model, toolbox, outputs)
     judge = freeze_judge(context, model, JudgedWorkflow(toolbox, value_kind(outputs)))
     history_turns = freeze_history(context)

@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 import re
-from typing import Any
 
 from twincast_runtime.spec import TextTemplate
 
 from ...diagnostics import Diagnostic
+from ...source.document import KeyPath
 from ...source.prompt import PromptFile
 from ...source.templates import TemplateError, parse_template
 from ..base.context import Context
 from ..base.credentials import CREDENTIAL_FIX, find_credential
-from ..base.scopes import RUN_SCHEMA, Scope
 from ..base.templates import TemplateSite, freeze_parts, parse, text
 
 
-def freeze_prompt(context: Context, input_schema: Any) -> TextTemplate:
-    site = TemplateSite(("prompt",), Scope({"input": input_schema, "run": RUN_SCHEMA}))
-    prompt = context.section("prompt")
-    source = _read_prompt_file(context, prompt) if isinstance(prompt, PromptFile) else prompt
+def freeze_prompt(
+    context: Context, prompt: str | PromptFile | None, site: TemplateSite
+) -> TextTemplate:
+    source = (
+        _read_prompt_file(context, prompt, site.at) if isinstance(prompt, PromptFile) else prompt
+    )
     if source is None:
         return text([])
     if not source.strip():
@@ -30,8 +31,8 @@ def freeze_prompt(context: Context, input_schema: Any) -> TextTemplate:
     return text(freeze_parts(context, parse(context, source, site) or [], site))
 
 
-def _read_prompt_file(context: Context, prompt: PromptFile) -> str | None:
-    source = context.read_file(prompt.file, ("prompt", "file"))
+def _read_prompt_file(context: Context, prompt: PromptFile, at: KeyPath) -> str | None:
+    source = context.read_file(prompt.file, (*at, "file"))
     if source is None:
         return None
 

@@ -14,6 +14,7 @@ from typing import Annotated, Any, TypeVar
 
 from twincast_runtime.spec import Corpus, Delivery, Workflow
 from twincast_runtime.spec.mcp import ChildServer, RemoteServer
+from twincast_runtime.values.json import digest
 
 from ...diagnostics import Diagnostic, Severity, WorkflowError, closest
 from ...source.document import Document, KeyPath
@@ -73,15 +74,22 @@ class ServerToAsk:
 class Shared:
     """What the files of one snapshot collect together while they are frozen.
 
+    `included` has each file once for each set of files that may have handed off to it.
     Given a list as `servers_to_ask`, `mcp` entries add themselves to it and freeze no tool.
     """
 
     workflows: dict[str, Workflow] = field(default_factory=dict)
     corpora: dict[str, Corpus] = field(default_factory=dict)
-    included: dict[Path, Included | None] = field(default_factory=dict)
+    included: dict[tuple[Path, frozenset[Path]], Included | None] = field(default_factory=dict)
     locks: dict[Path, Lock] = field(default_factory=dict)
     server_packages: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     servers_to_ask: list[ServerToAsk] | None = None
+
+    def add_workflow(self, workflow: Workflow) -> str:
+        """Keeps a sub-workflow, and gives its key. Equal ones have one key."""
+        key = f"{workflow['name']}-{digest(workflow).removeprefix('sha256:')[:12]}"
+        self.workflows[key] = workflow
+        return key
 
 
 @dataclass
@@ -89,8 +97,8 @@ class Context:
     """The state of freezing one file.
 
     `freeze_workflow` freezes the file of a sub-workflow. It is handed down, because a workflow has
-    tools and a tool may be a workflow. `callers` are the files above this one, and
-    `inherited_variables` come from those below.
+    tools and a tool may be a workflow. `callers` are the files above this one, and `handed_by`
+    those of them that lead here by handoffs alone. `inherited_variables` come from those below.
     """
 
     document: Document
@@ -101,6 +109,7 @@ class Context:
     shared: Shared = field(default_factory=Shared)
     name: str = ""
     callers: list[Path] = field(default_factory=list)
+    handed_by: frozenset[Path] = frozenset()
     height: int = 0
     inherited_variables: list[tuple[KeyPath, str, VariableSection]] = field(default_factory=list)
 

@@ -47,6 +47,9 @@ class Scope:
         if segments[0] not in self.roots:
             fix = suggest(str(segments[0]), self.roots)
             raise TemplateError(f"There is no `{segments[0]}` here.", fix)
+        if segments[:2] == ["run", "state"] and "state" not in properties_of(self.roots["run"]):
+            fix = "Declare `state` beside a `graph`, whose nodes read it and may pass it on."
+            raise TemplateError("There is no `run.state` here.", fix)
         self.schema_at(segments)
         return segments
 

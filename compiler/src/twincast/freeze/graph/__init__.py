@@ -1,48 +1,44 @@
-"""The `graph` section: nodes in execution order, each with the edges that lead to it."""
+"""The `graph` section, with the `history` and `state` that a graph keeps."""
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
-from twincast_runtime.spec import Graph, Node
+from twincast_runtime.spec import Graph
 
-from ...source.graph import GraphSection
-from ...source.templates import NAME
+from ...source.document import KeyPath
+from ...source.memory import HistorySection
 from ..base.context import Context
-from ..base.scopes import RUN_SCHEMA, Scope
-from ..base.templates import TemplateSite, freeze_json
+from ..base.scopes import Scope
 from ..base.toolbox import Toolbox
 from .edges import check_edges
-from .nodes import NODES, GraphOutline, freeze_node
-from .order import in_execution_order
+from .nodes import freeze_nodes
+from .outline import GraphOutline, LowerModelNode
+from .state import freeze_state, run_schema
 
 MAX_NODES = 1000
-RESERVED_NAMES = ("input", "run", "item", "index", "last")
 
 
-def freeze_graph(context: Context, toolbox: Toolbox, input_schema: Any) -> Graph | None:
-    section = context.read(GraphSection, ("graph",))
-    names = context.keys(NODES)
-    if len(names) > MAX_NODES:
-        cause = f"The graph has {len(names)} nodes, and the limit is {MAX_NODES}."
-        context.report(NODES, "too-many-nodes", cause, "Move a part into a sub-workflow.")
+def freeze_graph(
+    context: Context, toolbox: Toolbox, input_schema: Any, lower_model_node: LowerModelNode
+) -> Graph | None:
+    """The graph, whose schedules `plan_chains` is yet to fill. Adds the tools that nodes become."""
+    if (count := _count_nodes(context, ("graph",))) > MAX_NODES:
+        cause = f"The graph has {count} nodes, and the limit is {MAX_NODES}."
+        fix = "Move a part into a sub-workflow."
+        context.report(("graph", "nodes"), "too-many-nodes", cause, fix)
         return None
-    for name in names:
-        _check_name(context, name)
-    known: dict[str, Any] = {name: {} for name in names if name not in RESERVED_NAMES}
-    scope = Scope({**known, "input": input_schema, "run": RUN_SCHEMA})
-    graph = GraphOutline(toolbox, scope, known.keys())
-    nodes: dict[str, Node] = {}
-    for name in known:
-        if node := freeze_node(context, name, graph):
-            nodes[name] = node
-    check_edges(context, nodes)
-    ordered = in_execution_order(context, nodes)
-    if section is None:
-        return None
-    output = freeze_json(context, section.output, TemplateSite(("graph", "output"), scope))
-    return {"nodes": ordered, "output": output}
+    state = freeze_state(context)
+    scope = Scope({"input": input_schema, "run": run_schema(state)})
+    outline = GraphOutline(toolbox, scope, state, lower_model_node)
+    graph = freeze_nodes(context, ("graph",), outline)
+    toolbox.tools |= outline.node_tools
+    check_edges(context, graph, ("graph",), {})
+    if state:
+        graph["state"] = list(state.values())
+    if turns := _history_turns(context, outline):
+        graph["history_turns"] = turns
+    return graph
 
 
 def default_output_schema(context: Context) -> Any:
@@ -54,11 +50,17 @@ def default_output_schema(context: Context) -> Any:
     return {"type": "array" if isinstance(output, list) else "string"}
 
 
-def _check_name(context: Context, name: str) -> None:
-    if name in RESERVED_NAMES:
-        cause = f"`{name}` is one of the reserved names: {', '.join(RESERVED_NAMES)}."
-        context.report((*NODES, name), "invalid-name", cause, "Rename the node.")
-    elif name.startswith("_") or not re.fullmatch(NAME, name):
-        cause = f"No path can name a node `{name}`."
-        fix = "Use letters, digits, `-` and `_`, and do not start with `_`."
-        context.report((*NODES, name), "invalid-name", cause, fix)
+def _count_nodes(context: Context, at: KeyPath) -> int:
+    names = context.keys((*at, "nodes"))
+    return sum(1 + _count_nodes(context, (*at, "nodes", name, "graph")) for name in names)
+
+
+def _history_turns(context: Context, outline: GraphOutline) -> int | None:
+    """How many turns are recalled. The state needs one, and a sub-workflow keeps none."""
+    section: HistorySection | None = context.section("history")
+    inlines = [tool.traits.inline for tool in outline.node_tools.values()]
+    if section is None and any(inline and inline["history"] for inline in inlines):
+        section = HistorySection()
+    if context.callers:
+        return None
+    return section.turns if section else 1 if outline.state else None

@@ -1,67 +1,93 @@
-"""One node of a graph. A new kind is a function here and a line in `NODE_KINDS`."""
+"""The nodes of a graph or a block. A new kind is a function and a line in `NODE_KINDS`."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, cast
+from dataclasses import replace
+from typing import Any, cast
 
-from twincast_runtime.spec import Edge, Node, Template
+from twincast_runtime.spec import Edge, Graph, Node
 
-from ...diagnostics import suggest
 from ...source import graph as source
 from ...source.document import KeyPath
 from ...source.templates import NAME
 from ..base.context import Context
-from ..base.scopes import Scope, properties_of
-from ..base.templates import TemplateSite, freeze_bare_path, freeze_json, paths_in
-from ..base.toolbox import Toolbox
-from ..schema.conditions import ALWAYS, freeze_condition
+from ..base.templates import TemplateSite, constant, freeze_json
+from ..schema.lowering import lower_schema
+from .calls import freeze_code_node, freeze_model_node, freeze_tool_node
+from .loops import freeze_passes
+from .order import in_execution_order
+from .outline import GraphOutline, NodeKind
+from .references import needed_names
+from .state import freeze_set_node
+from .values import freeze_first_node, freeze_route_node, freeze_value_node
 
-NODES = ("graph", "nodes")
-OTHERWISE = "otherwise"
-
-
-@dataclass(frozen=True)
-class GraphOutline:
-    """What a node may refer to: the workflow's tools, the values in scope and the other nodes."""
-
-    toolbox: Toolbox
-    scope: Scope
-    names: Collection[str]
-
-    def has_node(self, context: Context, name: str, at: KeyPath) -> bool:
-        if name not in self.names:
-            context.report(
-                at, "unknown-node", f"There is no node `{name}`.", suggest(name, self.names)
-            )
-        return name in self.names
+MAX_BLOCK_DEPTH = 8
+RESERVED_NAMES = ("input", "run", "item", "index", "last")
 
 
-class NodeKind(NamedTuple):
-    """How one kind of node is read and frozen.
+def freeze_nodes(context: Context, at: KeyPath, outer: GraphOutline) -> Graph:
+    """The graph at `at`, with its nodes in execution order."""
+    section = context.read(source.GraphSection, at)
+    nodes_at = (*at, "nodes")
+    names = context.keys(nodes_at)
+    known = {
+        name: _value_schema(context, (*nodes_at, name))
+        for name in names
+        if _check_name(context, (*nodes_at, name), outer)
+    }
+    outline = replace(outer, scope=outer.scope.adding(**known), names=[*outer.names, *known])
+    frozen = (_freeze_node(context, (*nodes_at, name), outline) for name in known)
+    nodes = in_execution_order(context, {node["name"]: node for node in frozen if node}, nodes_at)
+    if section is None:
+        return {"nodes": nodes, "output": constant(None)}
+    output = freeze_json(context, section.output, TemplateSite((*at, "output"), outline.scope))
+    graph: Graph = {"nodes": nodes, "output": output}
+    if section.concurrency > 1:
+        graph["schedule"] = {"concurrency": section.concurrency, "chains": []}
+    return graph
 
-    `freeze` returns the node's `kind` and the members that the kind adds.
-    """
 
-    entry: type[source.NodeEntry]
-    freeze: Callable[[Context, Any, TemplateSite, GraphOutline], dict[str, Any]]
+def _check_name(context: Context, at: KeyPath, outer: GraphOutline) -> bool:
+    """Whether the name is free for the node. One that no path can spell is reported, but free."""
+    name = str(at[-1])
+    if name in RESERVED_NAMES:
+        cause = f"`{name}` is one of the reserved names: {', '.join(RESERVED_NAMES)}."
+        context.report(at, "invalid-name", cause, "Rename the node.")
+    elif name in outer.names:
+        cause = f"A node outside this block is named `{name}` too, and the block sees both."
+        context.report(at, "invalid-name", cause, "Rename one of the two.")
+    elif name.startswith("_") or not re.fullmatch(NAME, name):
+        fix = "Use letters, digits, `-` and `_`, and do not start with `_`."
+        context.report(at, "invalid-name", f"No path can name a node `{name}`.", fix)
+    return name not in RESERVED_NAMES and name not in outer.names
 
 
-def freeze_node(context: Context, name: str, graph: GraphOutline) -> Node | None:
-    at = (*NODES, name)
+def _value_schema(context: Context, at: KeyPath) -> Any:
+    """What is known of a node's value before it is frozen: only the form of a model's answer."""
+    keys = set(context.keys(at))
+    if "prompt" not in keys or keys & {"each", "repeat", "on_error"}:
+        return {}
+    written = context.document.node((*at, "output_schema"))
+    if written is None or written.value is None:
+        return {"type": "string"}
+    lowered = lower_schema(written.to_json())
+    return {} if lowered.problems else lowered.schema
+
+
+def _freeze_node(context: Context, at: KeyPath, graph: GraphOutline) -> Node | None:
     key = context.kind_of(at, NODE_KINDS)
     entry = context.read(NODE_KINDS[key].entry, at) if key else None
     if key is None or entry is None:
         return None
     members = NODE_KINDS[key].freeze(context, entry, TemplateSite(at, graph.scope), graph)
     edges = _declared_edges(context, entry, (*at, "after"), graph)
+    node = cast(Node, {"name": at[-1], **members, "edges": edges})
     sources = {edge["source"] for edge in edges}
-    for root in dict.fromkeys(str(segments[0]) for segments in paths_in(list(members.values()))):
-        if root in graph.names and root not in sources:
-            edges.append({"source": root, "port": None})
-    return cast(Node, {"name": name, **members, "edges": edges})
+    for name in needed_names(node):
+        if name in graph.names and name not in sources:
+            edges.append({"source": name, "port": None})
+    return node
 
 
 def _declared_edges(
@@ -75,117 +101,31 @@ def _declared_edges(
     return edges
 
 
-def _tool(
-    context: Context, entry: source.ToolNodeEntry, site: TemplateSite, graph: GraphOutline
+def _block(
+    context: Context, entry: source.BlockNodeEntry, site: TemplateSite, outer: GraphOutline
 ) -> dict[str, Any]:
-    graph.toolbox.check_reference(context, entry.tool, (*site.at, "tool"))
-    members, scope = _repetition(context, entry, site)
-    site = replace(site, scope=scope)
-    tool = graph.toolbox.tools.get(entry.tool)
-    arguments = _arguments(context, entry, site.member("with"), tool.input_schema if tool else {})
-    # `on_error: null` is a value to go on with, so the key decides and not its value.
-    recovers = "on_error" in context.keys(site.at)
-    on_error = freeze_json(context, entry.on_error, site.member("on_error")) if recovers else None
-    return {**members, "tool": entry.tool, "arguments": arguments, "on_error": on_error}
-
-
-def _repetition(
-    context: Context, entry: source.ToolNodeEntry, site: TemplateSite
-) -> tuple[dict[str, Any], Scope]:
-    """The members that say how often a tool node calls, and the scope of its arguments."""
-    if entry.each is not None and entry.repeat is not None:
-        cause = "A node has either `each` or `repeat`."
-        fix = "Move the inner one into a sub-workflow."
-        context.report((*site.at, "repeat"), "conflicting-keys", cause, fix)
-    if entry.each is not None:
-        over = freeze_bare_path(context, entry.each, site.member("each"))
-        members = {"kind": "each", "over": over, "concurrency": entry.concurrency}
-        return members, site.scope.for_items(over["steps"])
-    if "concurrency" in entry.model_fields_set:
-        cause = "Without `each`, there is nothing to run side by side."
-        context.report((*site.at, "concurrency"), "conflicting-keys", cause, "Remove it.")
-    if entry.repeat is None:
-        return {"kind": "tool"}, site.scope
-    scope = site.scope.adding(last={}, index={"type": "integer"})
-    until = freeze_condition(
-        context, entry.repeat.until, TemplateSite((*site.at, "repeat", "until"), scope)
-    )
-    return {"kind": "repeat", "until": until, "max": entry.repeat.max}, scope
-
-
-def _arguments(
-    context: Context, entry: source.ToolNodeEntry, site: TemplateSite, schema: Any
-) -> Template:
-    if isinstance(entry.arguments, str):
-        whole = freeze_json(context, entry.arguments, site)
-        if whole["kind"] != "path":
-            fix = 'Name each argument, as in `with: {id: "{{ input.id }}"}`.'
-            context.report(site.at, "invalid-value", "A tool's arguments are an object.", fix)
-        return whole
-    properties = properties_of(schema)
-    closed = schema.get("additionalProperties") is False and "patternProperties" not in schema
-    given = dict(entry.arguments)
-    for name, value in given.items():
-        declared = properties.get(name)
-        node = context.document.node((*site.at, name))
-        if declared is None and closed:
-            cause = f"The tool {entry.tool} has no argument `{name}`."
-            context.report((*site.at, name), "unknown-argument", cause, suggest(name, properties))
-        elif node and isinstance(value, int | float) and _is_text(declared):
-            given[name] = node.typed
-    for name in schema.get("required", []):
-        if name not in given:
-            cause = f"The tool {entry.tool} needs the argument `{name}`."
-            context.report(site.at, "missing-argument", cause, "Add it under `with`.")
-    return freeze_json(context, given, site)
-
-
-def _is_text(schema: Any) -> bool:
-    return isinstance(schema, dict) and schema.get("type") == "string"
-
-
-def _route(
-    context: Context, entry: source.RouteNodeEntry, site: TemplateSite, _: GraphOutline
-) -> dict[str, Any]:
-    ports = []
-    for name, condition in entry.route.items():
-        port = site.member("route").member(name)
-        if name == OTHERWISE:
-            cause = f"Every route has the port `{OTHERWISE}`, taken when no condition holds."
-            context.report(port.at, "invalid-name", cause, "Remove it, or rename it.")
-        elif not re.fullmatch(NAME, name):
-            fix = "Use letters, digits, `-` and `_`."
-            context.report(port.at, "invalid-name", f"`after` cannot name a port `{name}`.", fix)
-        else:
-            ports.append((name, freeze_condition(context, condition, port)))
-    return {"kind": "route", "ports": [*ports, (OTHERWISE, ALWAYS)]}
-
-
-def _value(
-    context: Context, entry: source.ValueNodeEntry, site: TemplateSite, _: GraphOutline
-) -> dict[str, Any]:
-    if entry.each is None:
-        value = freeze_json(context, entry.value, site.member("value"))
+    loop, on_error, site = freeze_passes(context, entry, site)
+    at = (*site.at, "graph")
+    graph: Graph = {"nodes": [], "output": constant(None)}
+    if outer.depth == MAX_BLOCK_DEPTH:
+        cause = f"Blocks nest more than {MAX_BLOCK_DEPTH} deep."
+        context.report(at, "too-deep", cause, "Move this one into a sub-workflow.")
     else:
-        value = freeze_json(context, {"each": entry.each, "value": entry.value}, site)
-    return {"kind": "value", "value": value}
-
-
-def _first(
-    context: Context, entry: source.FirstNodeEntry, site: TemplateSite, graph: GraphOutline
-) -> dict[str, Any]:
-    choices = [
-        name
-        for index, name in enumerate(entry.first)
-        if graph.has_node(context, name, (*site.at, "first", index))
-    ]
-    return {"kind": "first", "choices": choices}
+        is_parallel = outer.is_parallel or entry.concurrency > 1
+        inside = replace(outer, scope=site.scope, depth=outer.depth + 1, is_parallel=is_parallel)
+        graph = freeze_nodes(context, at, inside)
+    return {"kind": "block", "loop": loop, "graph": graph, "on_error": on_error}
 
 
 # By the key that marks an entry as being of the kind.
 NODE_KINDS: dict[str, NodeKind] = {
-    "tool": NodeKind(source.ToolNodeEntry, _tool),
-    "route": NodeKind(source.RouteNodeEntry, _route),
-    "value": NodeKind(source.ValueNodeEntry, _value),
-    "first": NodeKind(source.FirstNodeEntry, _first),
+    "tool": NodeKind(source.ToolNodeEntry, freeze_tool_node),
+    "prompt": NodeKind(source.ModelNodeEntry, freeze_model_node),
+    "python": NodeKind(source.PythonNodeEntry, freeze_code_node),
+    "javascript": NodeKind(source.JavaScriptNodeEntry, freeze_code_node),
+    "graph": NodeKind(source.BlockNodeEntry, _block),
+    "route": NodeKind(source.RouteNodeEntry, freeze_route_node),
+    "value": NodeKind(source.ValueNodeEntry, freeze_value_node),
+    "first": NodeKind(source.FirstNodeEntry, freeze_first_node),
+    "set": NodeKind(source.SetNodeEntry, freeze_set_node),
 }

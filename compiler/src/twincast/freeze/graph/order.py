@@ -6,22 +6,23 @@ import heapq
 from collections.abc import Mapping
 from graphlib import CycleError, TopologicalSorter
 
-from twincast_runtime.spec import Node, node_traits
+from twincast_runtime.spec import Node
 
+from ...source.document import KeyPath
 from ..base.context import Context
-from .nodes import NODES
+from .references import awaited_names
 
 
-def in_execution_order(context: Context, nodes: Mapping[str, Node]) -> list[Node]:
+def in_execution_order(context: Context, nodes: Mapping[str, Node], at: KeyPath) -> list[Node]:
     sorter = TopologicalSorter({name: _sources(node, nodes) for name, node in nodes.items()})
     try:
         sorter.prepare()
     except CycleError as error:
         cycle: list[str] = error.args[1]
         cause = f"These nodes wait for each other: {' → '.join(cycle)}."
-        fix = "Remove one of the references. To call a tool again and again, use `repeat`."
-        context.report((*NODES, cycle[0]), "graph-cycle", cause, fix)
-        return []
+        fix = "Remove one of the references. To run nodes again and again, use `repeat`."
+        context.report((*at, cycle[0]), "graph-cycle", cause, fix)
+        return list(nodes.values())
     names = list(nodes)
     rank = {name: index for index, name in enumerate(names)}
     ready: list[int] = []
@@ -36,6 +37,4 @@ def in_execution_order(context: Context, nodes: Mapping[str, Node]) -> list[Node
 
 
 def _sources(node: Node, nodes: Mapping[str, Node]) -> list[str]:
-    sources = [edge["source"] for edge in node["edges"]]
-    sources += node_traits(node).choices
-    return [name for name in sources if name in nodes]
+    return [name for name in awaited_names(node) if name in nodes]

@@ -1,4 +1,4 @@
-"""A tool that is another workflow. Each file is frozen once, however often it is used."""
+"""A tool that is another workflow. The snapshot holds it once, however often it is used."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from twincast_runtime.values.json import digest
+from twincast_runtime.spec import Workflow, WorkflowCall
 from twincast_runtime.values.nesting import nest_under_input
 
 from ...diagnostics import WorkflowError
@@ -30,10 +30,15 @@ class WorkflowToolEntry(ToolEntry):
     """The workflow's file or folder."""
     description: str | None = None
     """The default is the workflow's own."""
+    handoff: bool = False
+    """The workflow sees the dialogue so far, and its answer ends the run."""
 
 
 def _freeze(context: Context, entry: WorkflowToolEntry, name: str, at: KeyPath) -> list[FrozenTool]:
-    included = _include(context, entry.workflow, (*at, "workflow"))
+    if entry.handoff and "ends_run" in entry.model_fields_set and not entry.ends_run:
+        cause = "The answer of a handoff always ends the run."
+        context.report((*at, "ends_run"), "conflicting-keys", cause, "Remove one of the two.")
+    included = _include(context, entry, (*at, "workflow"))
     if included is None:
         return []
     workflow = context.shared.workflows[included.key]
@@ -46,14 +51,23 @@ def _freeze(context: Context, entry: WorkflowToolEntry, name: str, at: KeyPath) 
         description = freeze_text(context, entry.description, (*at, "description"))
     only_reads = all(tool["read_only"] for tool in workflow["tools"])
     read_only = only_reads if entry.read_only is None else entry.read_only
-    arguments: Any = nest_under_input(workflow["input_schema"], {})
-    call = {"workflow": included.key}
-    return [FrozenTool(name, description, arguments, read_only, entry.ends_run, "workflow", call)]
+    call = WorkflowCall(workflow=included.key)
+    if entry.handoff:
+        call["handoff"] = True
+    arguments, ends_run = _arguments(workflow, entry), entry.ends_run or entry.handoff
+    return [FrozenTool(name, description, arguments, read_only, ends_run, "workflow", call)]
 
 
-def _include(context: Context, relative: str, at: KeyPath) -> Included | None:
+def _arguments(workflow: Workflow, entry: WorkflowToolEntry) -> Any:
+    """A handoff to a workflow that takes text needs none: its input is the user's own message."""
+    if entry.handoff and workflow["input_kind"] == "text":
+        return {"type": "object", "properties": {}}
+    return nest_under_input(workflow["input_schema"], {})
+
+
+def _include(context: Context, entry: WorkflowToolEntry, at: KeyPath) -> Included | None:
     try:
-        file = find_workflow_file(Path(os.path.normpath(context.resolve(relative))))
+        file = find_workflow_file(Path(os.path.normpath(context.resolve(entry.workflow))))
     except WorkflowError as error:
         context.diagnostics += error.diagnostics
         return None
@@ -61,15 +75,19 @@ def _include(context: Context, relative: str, at: KeyPath) -> Included | None:
         fix = f"Check that {file} exists. Paths are relative to the workflow file."
         context.report(at, "unreadable-file", "There is no such workflow file.", fix)
         return None
+    if entry.handoff and file.resolve() in context.handed_by and not context.has(("graph",)):
+        # Agents may hand off to each other. None is offered a way back to one that had the turn.
+        return None
+    handed_by = context.handed_by | {context.document.path.resolve()} if entry.handoff else set()
     chain = [*context.callers, context.document.path]
     if any(file.samefile(caller) for caller in chain):
         cause = f"A workflow uses itself: {' → '.join(map(str, [*chain, file]))}."
         context.report(at, "workflow-cycle", cause, "Remove one of these uses.")
         return None
-    frozen = context.shared.included
-    if file not in frozen and len(chain) <= MAX_DEPTH:
-        frozen[file] = _freeze_file(context, file, chain)
-    included = frozen.get(file)
+    frozen, use = context.shared.included, (file, frozenset(handed_by))
+    if use not in frozen and len(chain) <= MAX_DEPTH:
+        frozen[use] = _freeze_file(context, *use, chain)
+    included = frozen.get(use)
     if len(chain) + (included.height if included else 0) > MAX_DEPTH:
         cause = f"Sub-workflows nest more than {MAX_DEPTH} deep: {' → '.join(map(str, chain))} → …"
         context.report(at, "too-deep", cause, "Move the innermost one's tools into its caller.")
@@ -77,7 +95,9 @@ def _include(context: Context, relative: str, at: KeyPath) -> Included | None:
     return included
 
 
-def _freeze_file(caller: Context, file: Path, chain: list[Path]) -> Included | None:
+def _freeze_file(
+    caller: Context, file: Path, handed_by: frozenset[Path], chain: list[Path]
+) -> Included | None:
     try:
         document = read_document(file)
         document.refuse_newer_format()
@@ -90,14 +110,14 @@ def _freeze_file(caller: Context, file: Path, chain: list[Path]) -> Included | N
         list(document.mistakes),
         shared=caller.shared,
         callers=chain,
+        handed_by=handed_by,
     )
     workflow, description = caller.freeze_workflow(context)
     variables = declared_variables(context)
     caller.diagnostics += context.diagnostics
     if workflow is None or context.failed:
         return None
-    key = f"{workflow['name']}-{digest(workflow).removeprefix('sha256:')[:12]}"
-    context.shared.workflows[key] = workflow
+    key = context.shared.add_workflow(workflow)
     # One use of each kind is enough, and keeps a deep diamond of workflows from multiplying them.
     uses = list(dict.fromkeys(replace(use, at=()) for use in context.variable_uses))
     return Included(key, description, context.height, context.reads_clock, uses, variables)

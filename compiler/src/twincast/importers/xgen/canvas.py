@@ -9,7 +9,7 @@ from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from ...freeze.graph import RESERVED_NAMES
+from ...freeze.graph.nodes import RESERVED_NAMES
 from ...freeze.tools.names import distinct_name
 from ...source.templates import NAME
 from .conversion import Conversion, JsonObject, without_empty

@@ -94,7 +94,7 @@ class _GraphDraft:
                 and traits.call["tool"] == call.tool["name"]
                 and call.node in (None, name)
             ]
-            loops = [name for name in callers if self._traits[name].loops]
+            loops = [name for name in callers if self._traits[name].loop]
             if callers:
                 assigned[self._random.choice(loops if loops and call.times > 1 else callers)] = call
         return assigned
@@ -146,6 +146,8 @@ class _GraphDraft:
             case "first":
                 chosen = next(name for name in node["choices"] if name in self._ports)
                 self._constraints.add(chosen, constraints)
+            case "block" | "set":
+                pass
             case _:
                 assert_never(node)
 

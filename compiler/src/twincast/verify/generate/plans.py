@@ -217,10 +217,10 @@ class Planner:
             if reason == "tool_error":
                 if traits.call["on_error"] is None and (is_workflow or can_fail(tool)):
                     calls.append(PlannedCall(tool, fails=True, node=name))
-            elif reason == "max_iterations" and traits.passes is not None:
-                calls.append(PlannedCall(tool, times=traits.passes + 1, node=name))
+            elif reason == "max_iterations" and traits.loop and traits.loop["kind"] == "repeat":
+                calls.append(PlannedCall(tool, times=traits.loop["max"] + 1, node=name))
             elif reason == "budget_exceeded" and most_calls is not None:
-                if traits.loops:
+                if traits.loop:
                     calls.append(PlannedCall(tool, times=most_calls + 1, node=name))
             elif is_workflow:
                 calls.append(PlannedCall(tool, node=name, inner=Plan(stop=reason)))

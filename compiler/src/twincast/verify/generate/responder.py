@@ -13,7 +13,14 @@ from ..mock.playback import Received
 from ..run.capture import Captured, Unscripted, capture
 from ..scenario import JudgeReply, ModelReply, Reply, Scenario, ToolReply, embedding
 from ..scenario.endpoints import Endpoint
-from ..scenario.steps import Position, find_reply, parse_step, without_fallback, workflow_at
+from ..scenario.steps import (
+    Position,
+    called_tools,
+    find_reply,
+    parse_step,
+    without_fallback,
+    workflow_at,
+)
 from . import replies
 from .sampler import Sampler
 
@@ -71,7 +78,7 @@ class DraftResponder:
 
     def _say(self, sampler: Sampler, positions: list[Position]) -> ModelReply:
         *outer, last = without_fallback(positions)
-        workflow = workflow_at(self._spec, [position.tool for position in outer])
+        workflow = workflow_at(self._spec, called_tools(outer))
         agent = workflow["agent"] if workflow else None
         if workflow and last.section == "model":
             return ModelReply.model_validate(replies.answer(sampler, workflow, [], []))

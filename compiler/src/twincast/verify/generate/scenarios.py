@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator
 from random import Random
 from typing import Any
 
-from twincast_runtime.spec import Spec
+from twincast_runtime.spec import Spec, history_turns
 from twincast_runtime.values.template import follow
 
 from ...snapshot import Frozen
 from ..run.capture import Captured, Unscripted
 from ..run.runner import run_from_source
 from ..scenario import Scenario
-from ..scenario.steps import parse_step
+from ..scenario.steps import parse_step, without_nodes
 from .agents import draft_agent
 from .drafts import Draft, Drafter
 from .graphs import draft_graph
@@ -122,7 +122,7 @@ def _random(
     """Scenarios that each try a few targets at once. With history, some follow earlier turns."""
     spec = frozen.spec
     plannable = _plannable(spec)
-    has_history = spec["agent"] is not None and spec["agent"]["history_turns"] is not None
+    has_history = history_turns(spec) is not None
     unscripted = {}
     for number in range(1, count + 1):
         random = Random(f"{seed} aims {number}")
@@ -158,9 +158,9 @@ def _with_fault(run: Captured, fault: str) -> Scenario:
     One reply serves all calls of a tool, however many of them arrive before the run ends.
     """
     keys: dict[str, Any] = {"fault": fault}
-    for position in reversed(parse_step(next(iter(run.observation.requests)))):
-        if position.tool:
-            keys = {"tools": {position.tool: keys}}
+    for position in reversed(without_nodes(parse_step(next(iter(run.observation.requests))))):
+        if position.name:
+            keys = {"tools": {position.name: keys}}
         else:
             keys = {position.section: keys if position.section == "embed" else [keys]}
     given = run.scenario.model_dump(include={"input", "caller"}, exclude_unset=True)

@@ -148,7 +148,7 @@ def stop_reasons(spec: Spec, nested: NestedWorkflow) -> list[str]:
         "criteria_unmet": judge,
         "judge_error": judge and judge["grader"],
         "max_iterations": limits["iterations"] is not None
-        or any(node.passes is not None for node in nodes),
+        or any(node.loop and node.loop["kind"] == "repeat" for node in nodes),
         "budget_exceeded": (limits["tool_calls"] is not None and workflow["tools"])
         or limits["tokens"] is not None
         or limits["cost"] is not None,

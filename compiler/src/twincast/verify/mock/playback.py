@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
+from urllib.parse import unquote
 
 from twincast_runtime.host import Event
 from twincast_runtime.spec import Spec
@@ -101,12 +102,13 @@ class Playback:
         self._wire_seed = wire_seed
         self._values = effective_values(spec, scenario)
         self._attempts: dict[KeyPath, int] = {}
+        self._takers: dict[KeyPath, set[str]] = {}
         self._missing: dict[str, str] = {}
         self._lock = threading.Lock()
 
     def answer(self, arrival: Arrival) -> tuple[Reply, Response, Shape]:
         method, target, headers, body = arrival
-        step = headers.get(STEP_HEADER, "(no step)")
+        step = unquote(headers.get(STEP_HEADER, "(no step)"))
         if step == _TOKEN_STEP:
             return _TOKEN, raw_response(_TOKEN, {}), PLAIN
         positions = parse_step(step)
@@ -168,7 +170,7 @@ class Playback:
                 continue
             attempts = self._attempts.get(path, 0)
             if attempts == 0:
-                unused.append(f"The run never asked for {show_path(path)}.")
+                unused.append(f"The run never asked for {show_path(path)}.{self._hint(path)}")
             elif attempts <= len(reply.before):
                 unused.append(
                     f"The run made {attempts} of the {len(reply.before) + 1} attempts "
@@ -178,6 +180,13 @@ class Playback:
         if isinstance(answers, list) and asked < len(answers):
             unused.append(f"The run never asked for {show_path(('approve', asked))}.")
         return unused
+
+    def _hint(self, path: KeyPath) -> str:
+        """Nodes that run side by side each count their own calls, and so start a list anew."""
+        shared = [taken for taken, steps in self._takers.items() if len(steps) > 1]
+        if not any(each[:2] == path[:2] and each[2:3] == (0,) for each in shared):
+            return ""
+        return " Several nodes took the first of that list, so give each its own under `nodes`."
 
     def _is_placeholder(self, path: KeyPath, reply: Reply) -> bool:
         """Whether a reply is a `{}` that is not meant to be asked for.
@@ -205,6 +214,7 @@ class Playback:
             self._note_missing(step, path)
             return NO_REPLY
         attempt = len(attempts)
+        self._takers.setdefault(path, set()).add(step)
         self._attempts[path] = max(attempt, self._attempts.get(path, 0))
         return reply.before[attempt - 1] if attempt <= len(reply.before) else reply
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import unquote
 
 from twincast_runtime.host import parse_written
 from twincast_runtime.host.storage import Recording, in_order
@@ -33,7 +34,7 @@ class RecordedResponder:
 
     def __init__(self, recording: Recording, credentials: Credentials) -> None:
         self.unplayable_faults: dict[str, str] = {}
-        self._entries = recording.entries
+        self._entries = {unquote(step): entry for step, entry in recording.entries.items()}
         self._clean = credentials.remove
         self.answers = [
             entry["reply"].get("approved") is True

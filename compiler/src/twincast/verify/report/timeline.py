@@ -62,7 +62,9 @@ def _run_to_show(verdict: Verdict, engine: Engine) -> Observation:
 
 def _order(step: str) -> list[float]:
     """A step's sort key. An embedding is inside a search's step, but is sent before the search."""
-    return [*(position.sequence for position in parse_step(step)), float("inf")]
+    positions = parse_step(step)
+    is_search = bool(positions) and positions[-1].section == "tools"
+    return [*(position.sequence for position in positions), float("inf") if is_search else 0]
 
 
 def _sent(request: Received | None) -> SentRequest | None:
@@ -81,7 +83,9 @@ def _reply(scenario: Scenario, step: str, attempt: int) -> str:
         return ""
     if attempt < len(reply.before):
         reply = reply.before[attempt]
-    keys = reply.model_dump(by_alias=True, exclude_unset=True, exclude={"before", "embed", "usage"})
+    keys = reply.model_dump(
+        by_alias=True, exclude_unset=True, exclude={"before", "embed", "fallback", "usage"}
+    )
     return ", ".join(f"{key}: {as_text(value)}" for key, value in keys.items())
 
 

@@ -65,8 +65,10 @@ def _insert_reply(script: dict[str, Any], step: str, reply: Reply) -> None:
         if position.section == "embed":
             script = script.setdefault("embed", {})
             continue
-        holder = script.setdefault("tools", {}) if position.tool else script
-        entries = holder.setdefault(position.tool or position.section, [])
+        if position.section == "branch":
+            continue
+        holder = script.setdefault(position.section, {}) if position.name else script
+        entries = holder.setdefault(position.name or position.section, [])
         entries += [{} for _ in range(position.ordinal - len(entries))]
         script = entries[position.ordinal - 1]
     script |= reply.model_dump(by_alias=True, exclude_unset=True)

@@ -5,8 +5,8 @@ A scenario is a plain value. It may come from a file or be made in memory.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Annotated, Any, Literal, Self, TypeAlias, get_args
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, Literal, Self, TypeAlias, TypeVar, get_args
 
 from pydantic import (
     AfterValidator,
@@ -24,6 +24,8 @@ from twincast_runtime.spec import ModelRole
 
 MODEL_ROLES: tuple[str, ...] = get_args(ModelRole)
 """What a model is called for. Each is a key of a script, and the middle of a step."""
+
+_Entry = TypeVar("_Entry")
 
 DEFAULT_NOW = "2026-01-01T00:00:00Z"
 
@@ -47,6 +49,16 @@ def _lower_case(value: object) -> object:
 
 def _named(value: object) -> object:
     return {"name": value} if isinstance(value, str) else value
+
+
+def _entries(
+    section: str, named: Mapping[str, _Entry | list[_Entry]]
+) -> Iterator[tuple[tuple[str | int, ...], _Entry]]:
+    for name, entries in named.items():
+        if isinstance(entries, list):
+            yield from (((section, name, index), entry) for index, entry in enumerate(entries))
+        else:
+            yield (section, name), entries
 
 
 def embedding(value: object) -> object:
@@ -184,7 +196,10 @@ class JudgeReply(ModelReply):
 
 
 class Script(_Closed):
-    """One workflow's replies. A tool's single reply serves all its calls; a list, one each."""
+    """One workflow's replies. A tool's single reply serves all its calls; a list, one each.
+
+    `nodes` has the replies that are for one node of a graph alone, or for one pass of a block.
+    """
 
     model: list[ModelReply] = []
     judge: list[JudgeReply] = []
@@ -195,6 +210,13 @@ class Script(_Closed):
         str,
         Annotated[
             Annotated[ToolReply, Tag("<one>")] | Annotated[list[ToolReply], Tag("<list>")],
+            Discriminator(_shape),
+        ],
+    ] = {}
+    nodes: dict[
+        str,
+        Annotated[
+            Annotated[Script, Tag("<one>")] | Annotated[list[Script], Tag("<list>")],
             Discriminator(_shape),
         ],
     ] = {}
@@ -217,14 +239,20 @@ class Script(_Closed):
                 yield path, entry
             for inner, reply in entry.replies():
                 yield (*path, *inner), reply
+        for path, script in self.node_entries():
+            for inner, reply in script.replies():
+                yield (*path, *inner), reply
 
     def tool_entries(self) -> Iterator[tuple[tuple[str | int, ...], ToolReply]]:
-        for name, entries in self.tools.items():
-            if not isinstance(entries, list):
-                yield ("tools", name), entries
-                continue
-            for index, entry in enumerate(entries):
-                yield ("tools", name, index), entry
+        return _entries("tools", self.tools)
+
+    def node_entries(self) -> Iterator[tuple[tuple[str | int, ...], Script]]:
+        return _entries("nodes", self.nodes)
+
+    def with_those_of_nodes(self) -> list[Script]:
+        """This script, and all under `nodes` that are for the same workflow."""
+        inner = (script.with_those_of_nodes() for _, script in self.node_entries())
+        return [self, *(each for scripts in inner for each in scripts)]
 
 
 class ToolReply(Reply, Script):
@@ -237,7 +265,7 @@ class ToolReply(Reply, Script):
     embed: Annotated[Reply, BeforeValidator(embedding)] | None = None
 
     def is_script(self) -> bool:
-        return bool(self.tools) or any(map(self.said, MODEL_ROLES))
+        return bool(self.tools or self.nodes) or any(map(self.said, MODEL_ROLES))
 
     def bodies(self) -> list[str]:
         return [*super().bodies(), *([] if self.error is None else ["error"])]

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from twincast_runtime.spec import RequestTemplate, Spec, Tool, Workflow, models_of, tool_traits
 
 from . import MODEL_ROLES
-from .steps import Position, tool_at, without_fallback, workflow_at
+from .steps import Position, called_tools, tool_at, without_fallback, without_nodes, workflow_at
 
 # These hold the author's data, whose keys may look like the snapshot's own.
 _DATA = ("corpora", "input_schema", "listed_schema", "output_schema", "schema", "wording")
@@ -28,15 +28,16 @@ class Endpoint(NamedTuple):
 
 def endpoint_at(spec: Spec, positions: Sequence[Position]) -> Endpoint | None:
     """The endpoint of a step, or None if this workflow sends nothing there."""
+    whole, positions = positions, without_nodes(positions)
     call = without_fallback(positions)
-    if not call:
+    if not call or positions[-1] != whole[-1]:
         return None
     *outer, last = call
     if any(position.section != "tools" for position in outer):
         return None
     number = positions[-1].ordinal if len(call) < len(positions) else 0
     if last.section in MODEL_ROLES:
-        workflow = workflow_at(spec, [position.tool for position in outer])
+        workflow = workflow_at(spec, called_tools(outer))
         return None if workflow is None else _model_endpoint(workflow, last.section, number)
     if number or last.section == "fallback":
         return None

@@ -6,9 +6,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from twincast_runtime.host import UsageError
-from twincast_runtime.spec import Criterion, Spec, Tool, Workflow, models_of, tool_traits
+from twincast_runtime.spec import (
+    Criterion,
+    Spec,
+    Tool,
+    Workflow,
+    models_of,
+    node_traits,
+    tool_traits,
+)
 
 from ...diagnostics import Diagnostic, WorkflowError, suggest
+from ...freeze.graph.references import graphs_in
 from ...source.document import Document, read_document
 from ...source.mistakes import Mistake
 from . import MODEL_ROLES, JudgeReply, ModelReply, Scenario, Script, ToolReply
@@ -111,7 +120,7 @@ def _script_mistakes(
 ) -> Iterator[Mistake]:
     if not models_of(workflow) and (key := next(filter(script.said, MODEL_ROLES), None)):
         cause = f"{workflow['name']} is a graph, so it has no {key}."
-        fix = "Put a sub-workflow's replies under `tools`, by the name of its tool."
+        fix = "Put the replies under `tools`, by the name of the model node or the sub-workflow."
         yield Mistake((*at, key), "not-an-agent", cause, fix)
         return
 
@@ -126,6 +135,21 @@ def _script_mistakes(
     for path, entry in script.tool_entries():
         if tool := tool_named(workflow, str(path[1])):
             yield from _entry_mistakes(spec, tool, entry, (*at, *path))
+    for name in script.nodes:
+        yield from _node_mistakes(workflow, name, (*at, "nodes", name))
+    for path, inner in script.node_entries():
+        yield from _script_mistakes(spec, workflow, inner, (*at, *path))
+
+
+def _node_mistakes(workflow: Workflow, name: str, at: KeyPath) -> Iterator[Mistake]:
+    graphs = graphs_in(workflow["graph"])
+    nodes = [(graph, node) for graph in graphs for node in graph["nodes"]]
+    named = [(graph, node_traits(node)) for graph, node in nodes if node["name"] == name]
+    if not named:
+        yield _unknown(at, "node", name, dict.fromkeys(node["name"] for _, node in nodes))
+    elif not any(traits.block or (traits.call and "schedule" in graph) for graph, traits in named):
+        cause = f"`{name}` is neither a block nor a node that calls beside others."
+        yield Mistake(at, "unknown-node", cause, "Put its replies under `tools`.")
 
 
 def _entry_mistakes(spec: Spec, tool: Tool, entry: ToolReply, at: KeyPath) -> Iterator[Mistake]:

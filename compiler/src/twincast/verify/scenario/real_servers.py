@@ -57,13 +57,16 @@ def with_users_values(spec: Spec, scenario: Scenario) -> Scenario:
 
 def _uses(spec: Spec, workflow: Workflow, script: Script) -> Iterator[_Use]:
     called = {name for reply in script.model for name, _ in reply.calls()}
+    scripts = script.with_those_of_nodes()
+    entries = [(path[1], entry) for each in scripts for path, entry in each.tool_entries()]
     for tool in workflow["tools"]:
-        entries = script.tools.get(tool["name"])
-        may_be_called = not workflow["agent"] or entries is not None or tool["name"] in called
+        is_listed = any(tool["name"] in each.tools for each in scripts)
+        may_be_called = not workflow["agent"] or is_listed or tool["name"] in called
         traits = tool_traits(tool)
         if traits.mcp:
-            yield _Use(traits.mcp, entries is not None, may_be_called)
+            yield _Use(traits.mcp, is_listed, may_be_called)
         elif traits.workflow and may_be_called:
             callee = spec["workflows"][traits.workflow]
-            for entry in entries if isinstance(entries, list) else [entries or Script()]:
+            own: list[Script] = [entry for name, entry in entries if name == tool["name"]]
+            for entry in own if is_listed else [Script()]:
                 yield from _uses(spec, callee, entry)

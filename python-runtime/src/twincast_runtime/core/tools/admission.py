@@ -10,11 +10,12 @@ from ...values.fields import value_at
 from ...values.json import Json
 from ...values.large_json import copying, writing
 from ...values.schema import validating
+from ...values.text import percent_encode
 from ...values.work import Work, collecting
-from ..budget import await_turn, spend_tool_calls
+from ..budget import await_lead, await_turn, spend_tool_calls
 from ..compute import compute
 from ..endings import Stop, halt
-from ..frame import Call, Frame
+from ..frame import Briefing, Call, Frame
 from ..guards import announce, covers, denying_guard, redacted
 from ..ledger import Spent
 from .outcome import Outcome
@@ -59,6 +60,8 @@ async def admit(frame: Frame, calls: list[Call | Refusal]) -> list[Admission] | 
 
     A person is asked last, and so never about a call that could not run anyway.
     """
+    if any(_is_counted(frame, call) for call in calls) and (stop := await await_lead(frame)):
+        return stop
     checked = await compute(frame, collecting(_check_rules(frame, call) for call in calls))
     if isinstance(checked, Stop):
         return checked
@@ -74,6 +77,10 @@ async def admit(frame: Frame, calls: list[Call | Refusal]) -> list[Admission] | 
     return admissions
 
 
+def _is_counted(frame: Frame, call: Call | Refusal) -> bool:
+    return isinstance(call, Call) and any(map(_counts, _guards_on(frame, call.tool)))
+
+
 def _check_rules(frame: Frame, call: Call | Refusal) -> Work[Call | Refusal]:
     if isinstance(call, Refusal):
         return call
@@ -86,7 +93,7 @@ def _check_rules(frame: Frame, call: Call | Refusal) -> Work[Call | Refusal]:
     covering = yield from _covering(frame, call)
     for guard, key in covering:
         if reason := _why_blocked(frame, guard, key):
-            announce(frame, frame, guard)
+            announce(frame, frame.guarded_by, guard)
             return _blocked(call, reason)
     _count(frame, covering, 1)
     return call
@@ -104,7 +111,7 @@ async def _seek_approval(frame: Frame, call: Call) -> Admission | Stop:
         return _blocked(call, frame.wording.say("guard.tool_args"))
     asking = [guard for guard, _ in covering if guard["kind"] == "approve"]
     for guard in asking:
-        announce(frame, frame, guard)
+        announce(frame, frame.guarded_by, guard)
     if asking:
         request: ApprovalRequest = {"tool": frame.qualified(name), "args": arguments}
         effect = ApprovalEffect(frame.next_step("approval"), request)
@@ -114,7 +121,7 @@ async def _seek_approval(frame: Frame, call: Call) -> Admission | Stop:
         if not reply["approved"]:
             _count(frame, covering, -1)
             return _blocked(call, frame.wording.say("guard.approve"))
-    return Admitted(call, arguments, announced, frame.next_step(f"tool.{name}"))
+    return Admitted(call, arguments, announced, frame.next_step(f"tool.{percent_encode(name)}"))
 
 
 def _prepare(frame: Frame, call: Call) -> Work[_Prepared]:
@@ -129,13 +136,19 @@ def _callee_denies(frame: Frame, tool: Tool, arguments: Json) -> Work[bool]:
     key = tool_traits(tool).workflow
     if key is None:
         return False
-    callee = frame.sub_workflow(tool["name"], key)
+    callee = frame.sub_workflow(tool["name"], key, Briefing())
     return (yield from denying_guard(callee, "input", value_at(arguments, "input"))) is not None
+
+
+def _guards_on(frame: Frame, tool: Tool) -> list[Guard]:
+    """The guards that may cover a call. A model node is a tool only for those that name it."""
+    names = [tool["name"]] if tool_traits(tool).inline else [tool["name"], None]
+    return [guard for guard in frame.guarded_by.workflow["guards"] if guard["tool"] in names]
 
 
 def _covering(frame: Frame, call: Call) -> Work[_Covering]:
     covering = []
-    for guard in frame.workflow["guards"]:
+    for guard in _guards_on(frame, call.tool):
         if (yield from covers(frame, guard, call)):
             arguments = call.arguments if guard["kind"] == "max_repeats" else None
             key = yield from writing([guard["name"], call.tool["name"], arguments])
@@ -155,9 +168,13 @@ def _why_blocked(frame: Frame, guard: Guard, key: str) -> str | None:
     return None
 
 
+def _counts(guard: Guard) -> bool:
+    return guard["kind"] in ("max_calls", "max_repeats")
+
+
 def _count(frame: Frame, covering: _Covering, change: int) -> None:
     for guard, key in covering:
-        if guard["kind"] in ("max_calls", "max_repeats"):
+        if _counts(guard):
             frame.count(key, change)
 
 

@@ -26,7 +26,7 @@ async def call_tool(frame: Frame, admitted: Admitted) -> Outcome:
         case "mcp":
             return await call_mcp(frame, step, tool["call_spec"], arguments, writes)
         case "workflow":
-            return await call_workflow(frame, tool["name"], tool["call_spec"], arguments)
+            return await call_workflow(frame, tool["call_spec"], admitted)
         case "render":
             return await call_render(frame, tool["call_spec"], arguments)
         case "code":

@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
+from ...protocol.effects import Turn
 from ...protocol.result import ToolStatus
 from ...spec import WorkflowCall
 from ...values.fields import value_at
 from ...values.json import Json
 from ..endings import Answer, Stop
-from ..frame import Frame
+from ..frame import Briefing, Frame
+from .admission import Admitted
 from .outcome import Outcome, tells_unknown
 
 _BLOCKING = ("policy_blocked", "approval_required")
 
 
-async def call_workflow(frame: Frame, name: str, call: WorkflowCall, arguments: Json) -> Outcome:
-    child = frame.sub_workflow(name, call["workflow"])
-    ending = await frame.run.run_workflow(child, value_at(arguments, "input"))
+async def call_workflow(frame: Frame, call: WorkflowCall, admitted: Admitted) -> Outcome:
+    briefing, value = _brief(frame, call, admitted)
+    child = frame.sub_workflow(admitted.call.tool["name"], call["workflow"], briefing)
+    ending = await frame.run.run_workflow(child, value)
     frame.ledger.absorb(child.ledger)
+    if briefing.is_inline:
+        frame.take_counts(child)
     if isinstance(ending, Answer):
         return Outcome("ok", ending.value, artifacts=child.artifacts)
     status = _status(child, ending)
@@ -28,6 +33,22 @@ async def call_workflow(frame: Frame, name: str, call: WorkflowCall, arguments: 
         message = frame.wording.say("tool.outcome_unknown", cause=message)
     stop = ending if ending.depth < child.depth else None
     return Outcome(status, None, message, stop, uncut=ending.uncut)
+
+
+def _brief(frame: Frame, call: WorkflowCall, admitted: Admitted) -> tuple[Briefing, Json]:
+    """The briefing and the input. A handoff that is given no input of its own gets the question."""
+    turns, question = admitted.call.so_far
+    value = value_at(admitted.arguments, "input")
+    if inline := call.get("inline"):
+        examples = [Turn(input=each["input"], output=each["output"]) for each in inline["examples"]]
+        shown = [*examples, *turns] if inline["history"] else examples
+        return Briefing(shown, value_at(admitted.arguments, "values"), is_inline=True), value
+    if not call.get("handoff"):
+        return Briefing(), value
+    if value is None or value == question:
+        return Briefing(turns), question
+    passed_on = Turn(input=question, output=frame.wording.say("handoff.passed_on"))
+    return Briefing([*turns, passed_on]), value
 
 
 def _status(child: Frame, stop: Stop) -> ToolStatus:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...core.compute import compute
 from ...core.endings import Ending, Stop
-from ...core.frame import Call, Frame
+from ...core.frame import Call, DialogueSoFar, Frame
 from ...core.guards import denying_guard, redacted
 from ...core.output import accept_value
 from ...core.tools.admission import Refusal
@@ -18,14 +18,30 @@ from ...values.text import cut
 from ...values.work import Work, collecting
 from .dialogue import Dialogue
 from .disclose import shown_tools
+from .handoff import dialogue_so_far, is_handoff
 
 # No provider allows a tool a longer name.
 _NAME_CHARACTERS = 64
 
 
 async def act(frame: Frame, dialogue: Dialogue, calls: list[ToolCall]) -> Ending | None:
+    """Handoffs come last and one at a time: each passes on all results, and only one answers."""
     frame.enter("act")
-    batch = await compute(frame, collecting(_read_call(frame, call) for call in calls))
+    others = [call for call in calls if not is_handoff(frame, call)]
+    if others and (ending := await _run_calls(frame, dialogue, others, DialogueSoFar())):
+        return ending
+    for call in calls:
+        if is_handoff(frame, call):
+            so_far = dialogue_so_far(frame, dialogue)
+            if ending := await _run_calls(frame, dialogue, [call], so_far):
+                return ending
+    return None
+
+
+async def _run_calls(
+    frame: Frame, dialogue: Dialogue, calls: list[ToolCall], so_far: DialogueSoFar
+) -> Ending | None:
+    batch = await compute(frame, collecting(_read_call(frame, call, so_far) for call in calls))
     outcomes = batch if isinstance(batch, Stop) else await run_batch(frame, batch)
     if isinstance(outcomes, Stop):
         return outcomes
@@ -46,14 +62,14 @@ def _tell(
     return None
 
 
-def _read_call(frame: Frame, call: ToolCall) -> Work[Call | Refusal]:
+def _read_call(frame: Frame, call: ToolCall, so_far: DialogueSoFar) -> Work[Call | Refusal]:
     name = call["name"]
     if name not in frame.tools or not frame.tools[name]["declaration"]:
         names = ", ".join(tool["name"] for tool in shown_tools(frame))
         message = frame.wording.say("tool.unknown", name=name, names=names)
         return Refusal((yield from _reported_name(frame, name)), Outcome("invalid", None, message))
     try:
-        return Call(frame.tools[name], (yield from parsing(call["arguments"])))
+        return Call(frame.tools[name], (yield from parsing(call["arguments"])), so_far=so_far)
     except JsonError:
         message = frame.wording.say("tool.arguments_not_json")
         return Refusal(name, Outcome("invalid", None, message))

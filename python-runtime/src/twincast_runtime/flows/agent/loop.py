@@ -7,12 +7,12 @@ from ...core.endings import Answer, Ending, Stop
 from ...core.frame import Frame
 from ...spec import Agent
 from ...values.json import Json
+from ..history import recall, remember
 from .act import act
 from .context import fit_context
 from .decide import decide
 from .dialogue import Dialogue
 from .disclose import declarations
-from .history import recall, remember
 from .model import call_model
 from .policy import check_policy
 from .prompt import open_dialogue
@@ -21,7 +21,7 @@ from .report.rewrite import rewrite_request
 
 
 async def run_agent(frame: Frame, agent: Agent, value: Json) -> Ending:
-    earlier = await recall(frame, agent)
+    earlier = await recall(frame)
     if isinstance(earlier, Stop):
         return earlier
     dialogue = await compute(frame, open_dialogue(frame, agent, earlier, value))
@@ -35,7 +35,7 @@ async def run_agent(frame: Frame, agent: Agent, value: Json) -> Ending:
     ending = await _converse(frame, dialogue)
     if flow and isinstance(ending, Answer):
         ending = await make_report(frame, flow, dialogue, request, ending)
-    return await remember(frame, agent, value, ending) if isinstance(ending, Answer) else ending
+    return await remember(frame, value, ending) if isinstance(ending, Answer) else ending
 
 
 async def _converse(frame: Frame, dialogue: Dialogue) -> Ending:

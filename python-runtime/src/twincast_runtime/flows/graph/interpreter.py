@@ -1,84 +1,41 @@
-"""Runs a graph's nodes in their frozen order, skipping any with an edge that was not taken."""
+"""Runs a graph: recalls its conversation, runs its nodes, and checks and stores its output."""
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from ...core.compute import compute
-from ...core.endings import Ending, Stop
-from ...core.frame import Frame
+from ...core.endings import Answer, Ending, Stop
+from ...core.frame import DialogueSoFar, Frame
 from ...core.output import accept_value
-from ...spec import Edge, Graph, Node, RouteNode, node_traits
-from ...values.condition import holds
+from ...spec import Graph
 from ...values.json import Json, JsonError
-from ...values.template import ABSENT, Absent, Scope, evaluating
+from ...values.template import ABSENT, Scope, as_text, evaluating
 from ...values.work import Work
-from .calls import call_each, call_once, call_repeatedly
-
-
-class _NodeResult(NamedTuple):
-    """A node's value, and the port that it left by if it is a route."""
-
-    value: Json | Absent | Stop
-    port: str | None = None
+from ..history import recall, remember
+from .nodes import run_nodes
+from .progress import Progress
+from .state import opening_state
 
 
 async def run_graph(frame: Frame, graph: Graph, value: Json) -> Ending:
-    scope: dict[str, Json] = {"input": value, "run": frame.run.facts}
-    ports: dict[str, str | None] = {}
-    for node in graph["nodes"]:
-        if not all(_is_taken(edge, ports) for edge in node["edges"]):
-            continue
-        choices = node_traits(node).choices
-        if choices and not any(name in ports for name in choices):
-            continue
-        done = await _run_node(frame, node, scope, ports)
-        if isinstance(done.value, Stop):
-            return done.value
-        ports[node["name"]] = done.port
-        if done.value is not ABSENT:
-            scope[node["name"]] = done.value
-    return await compute(frame, _output(frame, graph, scope))
-
-
-def _is_taken(edge: Edge, ports: dict[str, str | None]) -> bool:
-    return edge["source"] in ports and edge["port"] in (None, ports[edge["source"]])
-
-
-async def _run_node(
-    frame: Frame, node: Node, scope: Scope, ports: dict[str, str | None]
-) -> _NodeResult:
-    frame.emit({"type": "node", "workflow": frame.path, "node": node["name"]})
-    frame.ledger.by_items = None
-    try:
-        match node["kind"]:
-            case "tool":
-                return _NodeResult(await call_once(frame, node, scope))
-            case "each":
-                return _NodeResult(await call_each(frame, node, scope))
-            case "repeat":
-                return _NodeResult(await call_repeatedly(frame, node, scope))
-            case "route":
-                port = await compute(frame, _route(frame, node, scope))
-                return _NodeResult(port, port if isinstance(port, str) else None)
-            case "value":
-                return _NodeResult(await compute(frame, evaluating(node["value"], scope)))
-            case "first":
-                chosen = next(name for name in node["choices"] if name in ports)
-                return _NodeResult(scope.get(chosen, ABSENT))
-    except JsonError:
-        return _NodeResult(frame.stop("tool_error", "node_not_json", node=node["name"]))
-
-
-def _route(frame: Frame, node: RouteNode, scope: Scope) -> Work[str]:
-    # The last port's condition always holds.
-    port = ""
-    for name, condition in node["ports"]:
-        port = name
-        if (yield from holds(condition, scope)):
-            break
-    frame.emit({"type": "route", "workflow": frame.path, "node": node["name"], "port": port})
-    return port
+    turns = await recall(frame)
+    if isinstance(turns, Stop):
+        return turns
+    progress = Progress(
+        {"input": value, "run": frame.run.facts}, DialogueSoFar(turns, as_text(value))
+    )
+    if "state" in graph:
+        state = await compute(frame, opening_state(graph["state"], turns))
+        if isinstance(state, Stop):
+            return state
+        progress.set_state(state)
+    ending = await run_nodes(frame, graph, progress)
+    if isinstance(ending, Answer):
+        ending = await compute(frame, accept_value(frame, ending.value))
+    elif ending is None:
+        ending = await compute(frame, _output(frame, graph, progress.scope))
+    if isinstance(ending, Stop):
+        return ending
+    return await remember(frame, value, ending, progress.state)
 
 
 def _output(frame: Frame, graph: Graph, scope: Scope) -> Work[Ending]:

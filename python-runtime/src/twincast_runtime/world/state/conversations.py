@@ -83,6 +83,8 @@ def _read_turns(path: str, lines: list[str]) -> list[Turn]:
         record = read_record(line)
         if _is_turn(record):
             turns[record["run_id"]] = {"input": record["input"], "output": record["output"]}
+            if "state" in record:
+                turns[record["run_id"]]["state"] = record["state"]
         elif trim(line) and not (record is None and _was_torn(lines, number)):
             raise _corrupt(path, number)
     return list(turns.values())
@@ -102,7 +104,8 @@ def _was_torn(lines: list[str], number: int) -> bool:
 def _is_turn(record: Json) -> bool:
     if not isinstance(record, dict) or canonical(record.get("format")) != str(FORMAT):
         return False
-    return all(isinstance(record.get(key), str) for key in ("run_id", "input", "output"))
+    has_texts = all(isinstance(record.get(key), str) for key in ("run_id", "input", "output"))
+    return has_texts and isinstance(record.get("state", {}), dict)
 
 
 def _ends_torn(path: str) -> bool:
