@@ -17,7 +17,7 @@ from twincast.verify.scenario.load import load_scenarios
 from twincast_runtime.protocol.result import StopReason
 
 # These do the most at once, so here a race would show.
-JITTERS = {"graph": Jitter(0.03, seed=1), "nested": Jitter(0.03, seed=1)}
+JITTERS = dict.fromkeys(("blocks", "graph", "nested", "side-by-side"), Jitter(0.03, seed=1))
 
 # The eras of MCP differ in how they carry a structured result and a cancellation. A second server
 # for each of the others costs more than all its scenarios, and is left to the matrix.

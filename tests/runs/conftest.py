@@ -103,6 +103,18 @@ def heavy():
 
 
 @pytest.fixture(scope="session")
+def side_by_side():
+    with ExitStack() as stack:
+        yield Pair(WORKFLOWS / "side-by-side", stack)
+
+
+@pytest.fixture(scope="session")
+def parcels():
+    with ExitStack() as stack:
+        yield Pair(HERE / "parcels", stack)
+
+
+@pytest.fixture(scope="session")
 def shared_desk():
     with ExitStack() as stack:
         yield Pair(WORKFLOWS / "harness", stack)
