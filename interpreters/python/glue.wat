@@ -41,6 +41,14 @@
     (export "wasi:io/poll@0.2.0#[resource-drop]pollable")
     (param i32))
 
+  ;; The processor's time would count from the moment of the build.
+  (func (export "libwasi-emulated-process-clocks.so#clock") (result i64)
+    (i64.const 0))
+
+  (func (export "libwasi-emulated-process-clocks.so#times") (param $times i32) (result i64)
+    (memory.fill (local.get $times) (i32.const 0) (i32.const 32))
+    (i64.const 0))
+
   ;; With no folder to start from, libc finds no path. With no variable, it has an empty environment.
   (func
     (export "wasi:filesystem/preopens@0.2.0#get-directories")

@@ -8,20 +8,19 @@ import json
 import os
 import sys
 
-import library  # It comes first, so that the others import from it.
-
-# isort: split
 import calling
 import examining
+import library
 import surroundings
 import wit_world
+import zones
 
 
 class WitWorld(wit_world.WitWorld):
     def call(self, request):
         asked = json.loads(request)
         if asked["task"] == "call":
-            surroundings.seed(asked["seed"])
+            surroundings.begin(asked["seed"])
             reply = calling.call(asked["source"], asked["arguments"], asked["most"])
             surroundings.output.finish()
         elif asked["task"] == "examine":
@@ -33,10 +32,13 @@ class WitWorld(wit_world.WitWorld):
 
 
 library.load()
+zones.install()
 surroundings.install(wit_world.print)
 os.environ.clear()
-for name in ("calling", "examining", "library", "surroundings"):
+for name in ("calling", "examining", "library", "surroundings", "zones"):
     del sys.modules[name]
 # No collection looks at what is here already, and so none touches its pages.
 gc.collect()
 gc.freeze()
+# The heap keeps this room, so that an ordinary call does not have to grow the memory.
+bytes(2 * 1024 * 1024)

@@ -13,7 +13,7 @@ _READY = """
     encodings.ascii encodings.latin_1 encodings.unicode_escape encodings.utf_8_sig enum fractions
     functools hashlib heapq hmac html html.parser io itertools json logging math operator random re
     secrets statistics string struct textwrap time traceback typing unicodedata urllib.parse uuid
-    xml.etree.ElementTree
+    xml.etree.ElementTree zoneinfo
 """.split()
 
 # Kept compressed, with all their submodules, and imported when a call asks.
@@ -37,10 +37,13 @@ _LEFT_OUT = (
     "compression.bz2",
     "compression.lzma",
     "compression.zstd",
+    "encodings.bz2_codec",
     "encodings.mbcs",
     "encodings.oem",
     "importlib.metadata",
+    "importlib.readers",
     "importlib.resources",
+    "importlib.simple",
     "logging.config",
     "logging.handlers",
     "urllib.error",
@@ -66,7 +69,9 @@ class _Archive:
         if is_package:
             self.packages.add(name)
         if name not in sys.modules:
-            code = compile(path.read_bytes(), str(path), "exec", optimize=2)
+            # xml.sax.saxutils needs it only to parse from an address.
+            source = path.read_bytes().replace(b"urllib.parse, urllib.request", b"urllib.parse")
+            code = compile(source, str(path), "exec", optimize=2)
             self.code[name] = zlib.compress(marshal.dumps(code))
 
     def find_spec(self, name, path=None, target=None):

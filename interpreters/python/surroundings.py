@@ -2,10 +2,12 @@
 
 import hashlib
 import io
+import logging
 import os
 import posix
 import random
 import sys
+import time
 
 _MOST_LINES = 1000
 _LONGEST_LINE = 10_000
@@ -56,10 +58,12 @@ def install(send):
     random.seed = random._inst.seed
 
 
-def seed(text):
+def begin(seed):
+    """Replaces what would otherwise date from the build."""
     global _state
-    _state = bytes.fromhex(text)
+    _state = bytes.fromhex(seed)
     random.seed()
+    logging._startTime = time.time_ns()
 
 
 def _random_bytes(size, /):

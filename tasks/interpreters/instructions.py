@@ -13,6 +13,7 @@ class Opcode(IntEnum):
     CALL_INDIRECT = 0x11
     GLOBAL_GET = 0x23
     GLOBAL_SET = 0x24
+    MEMORY_SIZE = 0x3F
     MEMORY_GROW = 0x40
 
 
@@ -37,7 +38,7 @@ _KEPT = re.compile(
     b"(?:%s)*+"
     % b"|".join(
         [
-            rb"[\x20-\x22\x0c\x0d\x3f\x41\x42]" + _NUMBER,  # locals, branches and integers
+            rb"[\x20-\x22\x0c\x0d\x41\x42]" + _NUMBER,  # locals, branches and integers
             rb"[\x00\x01\x05\x0b\x1a\x1b\x45-\xc4]",  # no operand
             rb"[\x28-\x3e]" + _NUMBER * 2,  # loads and stores
             rb"[\x02-\x04][\x40\x7c-\x7f]",  # blocks with at most one result

@@ -1,9 +1,9 @@
 """Links core modules that share one memory and one table into a single module.
 
 An engine then needs no component model and no glue of its own: it supplies one import and calls
-three exports. Two changes on the way make the limits part of the module, and so alike in all hosts:
+four exports. Two changes on the way make the limits part of the module, and so alike in all hosts:
 
-- `memory.grow` becomes a call of `grow` in limits.wat.
+- `memory.grow` and `memory.size` become calls into limits.wat.
 - A function that calls others but keeps no frame in memory is given one. The stack in memory then
   runs out before the native stack, whose frames differ in size between hosts.
 
@@ -66,13 +66,16 @@ class _Linker:
         self._types: dict[Signature, int] = {}
         self._variables: dict[Global, int] = {}
         self._traps: dict[Signature, Function] = {}
-        self._grow = self._exported("limits", "grow")
+        self._limited = {
+            Opcode.MEMORY_GROW: self._exported("limits", "grow"),
+            Opcode.MEMORY_SIZE: self._exported("limits", "size"),
+        }
         self._stack_pointer = self._global(self._modules["limits"], 0)
 
     def write(self, exports: dict[str, str]) -> bytes:
         exported = {name: self._exported(module, name) for name, module in exports.items()}
         table = self._table()
-        self._reach([*exported.values(), *table.values(), self._grow])
+        self._reach([*exported.values(), *table.values(), *self._limited.values()])
         code = [sized(self._write_body(function)) for function in self._bodies]
         declared = [self._type(function.signature) for function in self._bodies]
         imported = sized(b"host") + sized(b"print") + b"\0" + self._type(self._print.signature)
@@ -84,10 +87,7 @@ class _Linker:
             Section.TABLE: [b"\x70\0" + unsigned(max(table) + 1)],
             Section.MEMORY: [b"\0" + unsigned(owner.pages)],
             Section.GLOBAL: [self._write_global(each) for each in self._variables],
-            Section.EXPORT: [
-                sized(b"memory") + bytes([Kind.MEMORY, 0]),
-                *(sized(name.encode()) + b"\0" + self._index(to) for name, to in exported.items()),
-            ],
+            Section.EXPORT: self._write_exports(exported),
             Section.ELEMENT: self._write_table(table),
             Section.CODE: code,
             Section.DATA: [_segment(offset) + sized(data) for offset, data in owner.data],
@@ -192,10 +192,10 @@ class _Linker:
                 return self._read(self._global(module, piece.operand))
             case Opcode.GLOBAL_SET:
                 return self._assign(self._global(module, piece.operand))
-            case Opcode.MEMORY_GROW if module is self._grow.module:
+            case _ if module.name == "limits":
                 return opcode + b"\0"
-            case Opcode.MEMORY_GROW:
-                return bytes([Opcode.CALL]) + self._index(self._grow)
+            case _:
+                return bytes([Opcode.CALL]) + self._index(self._limited[piece.opcode])
 
     def _read(self, variable: Global) -> bytes:
         if variable in self._variables:
@@ -211,6 +211,15 @@ class _Linker:
 
     def _write_global(self, variable: Global) -> bytes:
         return bytes([variable.value_type, 1, *self._initial(variable), END])
+
+    def _write_exports(self, functions: dict[str, Function]) -> list[bytes]:
+        """The memory and the globals are all of an instance's state, so a host can reset it."""
+        exports = [
+            ("memory", Kind.MEMORY, 0),
+            *((f"global_{index}", Kind.GLOBAL, index) for index in self._variables.values()),
+            *((name, Kind.FUNCTION, self._indexes[each]) for name, each in functions.items()),
+        ]
+        return [sized(name.encode()) + bytes([kind, *unsigned(at)]) for name, kind, at in exports]
 
     def _write_table(self, table: dict[int, Function]) -> list[bytes]:
         segments = []

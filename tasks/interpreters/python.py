@@ -4,7 +4,10 @@ import os
 import shutil
 import subprocess
 import sys
+from importlib.resources import files
 from pathlib import Path
+
+import wasmtime
 
 from . import SOURCES
 from .binary import Import, Module, read_component, read_module
@@ -43,6 +46,9 @@ def build(work: Path) -> bytes:
 
 def _componentize(work: Path) -> bytes:
     guest = shutil.copytree(SOURCES / "python", work / "guest")
+    shutil.copytree(str(files("tzdata")), guest / "tzdata")
+    extension = wasmtime.wat2wasm((guest / "hash_seed.wat").read_text("utf-8"))
+    (guest / "hash_seed.abi3.so").write_bytes(extension)
     command = [sys.executable, "-c", _COMPONENTIZE, "--quiet", "--wit-path", "guest.wit"]
     command += ["componentize", "--stub-wasi", "--output", str(work / "component.wasm"), "guest"]
     # It would add the packages of a virtual environment to the guest's path.

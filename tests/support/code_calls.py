@@ -4,6 +4,8 @@ import json
 import os
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 
 from twincast.interpreters import FOLDER
@@ -11,6 +13,7 @@ from twincast.interpreters import FOLDER
 from .bundling import bundled_into
 
 DRIVERS = Path(__file__).parents[1] / "interpreters"
+LANGUAGES = ("python", "javascript")
 NOW = "2026-01-31T09:00:00Z"
 RUN = {
     "id": "run-1",
@@ -27,6 +30,15 @@ def effect(language, source, arguments=None, *, step="1.tool.code.1", timeout=60
     code = {"language": language, "source": source, "timeout": timeout, "memory": memory}
     request = {"arguments": {} if arguments is None else arguments, "now": NOW}
     return {"step": step, "request": request, "code": code}
+
+
+def returning(language, expression):
+    if language == "python":
+        return f"def main(): return {expression}"
+    return f"export function main() {{ return {expression} }}"
+
+
+TRIVIAL = {language: effect(language, returning(language, "1")) for language in LANGUAGES}
 
 
 def driver_command(engine, folder):
@@ -58,6 +70,16 @@ class Driver:
         written = self._log.read_bytes()[self._read :]
         self._read += len(written)
         return written.decode()
+
+    def comes_to_rest(self):
+        """Whether all of its threads are asleep at some moment in the next 10 seconds."""
+        for _ in range(1000):
+            with suppress(OSError):  # A thread may end meanwhile.
+                files = Path(f"/proc/{self._process.pid}/task").glob("*/stat")
+                if all(file.read_text().rpartition(") ")[2][0] != "R" for file in files):
+                    return True
+            time.sleep(0.01)
+        return False
 
     def __enter__(self):
         return self

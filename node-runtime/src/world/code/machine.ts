@@ -1,4 +1,4 @@
-/** An interpreter that is loaded. Each call gets a new instance of it, on a thread of its own. */
+/** An interpreter that is loaded. Each call starts from its first state, on a thread of its own. */
 
 import { AsyncResource } from "node:async_hooks";
 import { Worker } from "node:worker_threads";

@@ -13,23 +13,50 @@ export const WORKER = `
 const { parentPort, workerData: module } = require("node:worker_threads");
 const SMALL_BYTES = 64 * 1024 * 1024;
 
-parentPort.on("message", ({ request, now, mebibytes, longest }) => {
-  const bytes = (address, size) => Buffer.from(exports.memory.buffer, address >>> 0, size);
-  const print = (address, size) => parentPort.postMessage("printed: " + bytes(address, size));
-  const { exports } = new WebAssembly.Instance(module, { host: { print } });
-  let outcome;
+let instance = instantiate();
+const pristine = Buffer.from(bytes(0));
+const globals = Object.entries(instance)
+  .filter(([, exported]) => exported instanceof WebAssembly.Global)
+  .map(([name, { value }]) => [name, value]);
+
+parentPort.on("message", (call) => {
+  const outcome = exchange(call);
+  const isSmall = bytes(0).length <= SMALL_BYTES;
+  parentPort.postMessage({ outcome, isSmall });
+  if (isSmall) reset();
+});
+
+function exchange({ request, now, mebibytes, longest }) {
   try {
     const length = Buffer.byteLength(request);
-    exports.begin(now, mebibytes);
-    const address = exports.allocate(length);
+    instance.begin(now, mebibytes);
+    const address = instance.allocate(length);
     bytes(address, length).write(request);
-    const span = bytes(exports.call(address, length), 8);
+    const span = bytes(instance.call(address, length), 8);
     const size = span.readUInt32LE(4);
-    outcome = size > longest ? null : bytes(span.readUInt32LE(0), size).toString();
+    return size > longest ? null : bytes(span.readUInt32LE(0), size).toString();
   } catch (error) {
     parentPort.postMessage("the interpreter stopped: " + error.message);
-    outcome = exports.trap_cause();
+    return instance.trap_cause();
   }
-  parentPort.postMessage({ outcome, isSmall: exports.memory.buffer.byteLength <= SMALL_BYTES });
-});
+}
+
+// Putting all of the state back takes far less time than a new instance, but a memory cannot shrink.
+function reset() {
+  if (bytes(0).length > pristine.length) {
+    instance = instantiate();
+    return;
+  }
+  pristine.copy(bytes(0));
+  for (const [name, value] of globals) instance[name].value = value;
+}
+
+function instantiate() {
+  const print = (address, size) => parentPort.postMessage("printed: " + bytes(address, size));
+  return new WebAssembly.Instance(module, { host: { print } }).exports;
+}
+
+function bytes(address, size) {
+  return Buffer.from(instance.memory.buffer, address >>> 0, size);
+}
 `;

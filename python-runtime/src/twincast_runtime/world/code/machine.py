@@ -1,4 +1,4 @@
-"""An interpreter that is loaded. Each call gets a new instance of it, on a thread of its own."""
+"""An interpreter that is loaded. Each call starts from its first state, on a thread of its own."""
 
 from __future__ import annotations
 

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import atexit
 import ctypes
 import hashlib
-import os
+import logging
 import platform
 import struct
 import threading
 from collections.abc import Mapping
-from contextlib import suppress
 from contextvars import ContextVar
+from importlib.metadata import version
 from importlib.resources.abc import Traversable
 from typing import Any
 
@@ -41,6 +42,9 @@ class Program:
         signature = wasmtime.FuncType([wasmtime.ValType.i32(), wasmtime.ValType.i32()], [])
         linker.define_func("host", "print", signature, _print, access_caller=True)
         self._template = linker.instantiate_pre(self._load(folder, environ))
+        # Left to the end of the process, their finalizers would find wasmtime unloaded.
+        atexit.register(self._engine.close)
+        atexit.register(self._template.close)
 
     def run(self, call: Call, stopped: threading.Event) -> Outcome:
         """Ends in `WasmtimeError` at the first interrupt after `stopped` is set."""
@@ -63,8 +67,8 @@ class Program:
         self._engine.increment_epoch()
 
     def _load(self, folder: Traversable, environ: Mapping[str, str]) -> wasmtime.Module:
-        # Native code suits one release of wasmtime, which its own place on disk does not tell.
-        makers = [read_digest(folder), _release(), platform.system(), platform.machine()]
+        # wasmtime itself refuses code for a processor with other features, which is then replaced.
+        makers = [read_digest(folder), version("wasmtime"), platform.system(), platform.machine()]
         path = cache_file(environ, hashlib.sha256(" ".join(makers).encode()).hexdigest()[:32])
         try:
             if is_intact(path):
@@ -116,15 +120,9 @@ _ON_INTERRUPT = ctypes.CFUNCTYPE(
 _NO_FINALIZER = ctypes.CFUNCTYPE(None, ctypes.c_void_p)()
 
 
-def _release() -> str:
-    from importlib.metadata import version
-
-    return version("wasmtime")
-
-
 def _announce(text: str) -> None:
-    with suppress(OSError):
-        os.write(2, f"twincast: {text}\n".encode())
+    """Unless the application has set up logging, this goes to standard error."""
+    logging.getLogger("twincast").warning("twincast: %s", text)
 
 
 def _unsigned(address: int) -> int:
