@@ -31,7 +31,9 @@ def main(rounds: int) -> None:
             MockServer(packages.frozen.spec) as mock,
             mock.play(scenario),
             tempfile.TemporaryDirectory() as folder,
-            closing(Server(packages.installed, engine, mock.variables(scenario), Path(folder))) as server,
+            closing(
+                Server(packages.installed, engine, mock.variables(scenario), Path(folder))
+            ) as server,
         ):
             _seconds(server, "three")
             runs = [[_seconds(server, given) for given in CASES.values()] for _ in range(rounds)]

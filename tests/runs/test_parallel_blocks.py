@@ -6,6 +6,8 @@ from collections import Counter
 
 import pytest
 
+from twincast.verify.scenario.steps import parse_step
+
 SHOP = {
     "look_up": {"json": {"customer": "kim", "price": 1}},
     "check_address": {"text": "fine"},
@@ -49,8 +51,11 @@ def test_a_pause_in_one_pass_keeps_the_writes_of_the_others(side_by_side, api, o
 
 
 def test_passes_that_all_ask_are_answered_one_at_a_time(parcels, engine, other_engine, journal):
-    boxes = ["gold 1", "tin", "gold 2"]
-    scenario = {"input": boxes, "tools": {"weigh": {}, "ship": SHOP["ship"], "notify": {"text": "told"}}}
+    boxes = ["tin", "gold 1", "gold 2"]
+    scenario = {
+        "input": boxes,
+        "tools": {"weigh": {}, "ship": SHOP["ship"], "notify": {"text": "told"}},
+    }
     with parcels.play(scenario) as playback:
         first = parcels.apis[engine].run(boxes, journal=journal)
         assert shipped(playback) == {"tin": 1}
@@ -58,8 +63,23 @@ def test_passes_that_all_ask_are_answered_one_at_a_time(parcels, engine, other_e
         last = parcels.apis[engine].resume(journal, approve=True)
 
     assert [each["pending"]["args"]["box"] for each in (first, second)] == ["gold 1", "gold 2"]
-    assert last["final_output"] == ["kept", "told", "told"]
+    assert last["final_output"] == ["told", "kept", "told"]
     assert shipped(playback) == {"tin": 1, "gold 2": 1}
+
+
+def test_equal_items_are_two_writes_and_a_later_node_repeats_the_lost_one(parcels, engine):
+    boxes, sent = ["a"] * 4, {"text": "sent"}
+    scenario = {
+        "input": boxes,
+        "tools": {"weigh": {}, "ship": [{"fault": "reset"}, sent, sent, sent], "notify": {}},
+        "nodes": {"retry": {"tools": {"ship": sent}}},
+    }
+    with parcels.play(scenario) as playback:
+        parcels.apis[engine].run(boxes)
+
+    steps = sorted((step for step in playback.requests if ".ship." in step), key=parse_step)
+    *passes, retry = (playback.requests[step][0].headers["idempotency-key"] for step in steps)
+    assert (len(set(passes)), retry) == (4, passes[0])
 
 
 def killed_at(parcels, engine, other_engine, journal, tool):

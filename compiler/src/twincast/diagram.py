@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from twincast_runtime.spec import (
     Agent,
     BlockNode,
+    CallingNode,
     Graph,
     Loop,
     Model,
@@ -176,7 +177,7 @@ class _Drawer:
         looping = _looping(node_traits(node).loop)
         match node["kind"]:
             case "tool" | "each" | "repeat":
-                return f"{node['name']}: {looping}{self._callee(self._tools[node['tool']])}", "tool"
+                return f"{node['name']}: {looping}{self._callee(node)}", "tool"
             case "block":
                 return f"{node['name']}: {looping}block", "tool"
             case "route":
@@ -187,13 +188,14 @@ class _Drawer:
                 names = ", ".join(assignment["name"] for assignment in node["assignments"])
                 return f"{node['name']}: set {names}", "step"
 
-    def _callee(self, tool: Tool) -> str:
-        """What a node calls. The tool of a model node has no name that says anything."""
+    def _callee(self, node: CallingNode) -> str:
+        """What a node calls. The tool that a node becomes has no name that says anything."""
+        tool = self._tools[node["tool"]]
         traits = tool_traits(tool)
         if traits.inline and traits.workflow:
             [main, *_] = models_of(self._spec["workflows"][traits.workflow])
             return f"model {_models(main.model)}"
-        return f"{tool['name']} ({_kind(tool)})" if traits.code else tool["name"]
+        return _kind(tool) if traits.code and tool["name"] == node["name"] else tool["name"]
 
 
 def _arrows_to(node: Node, boxes: dict[str, str], start: str) -> list[Arrow]:

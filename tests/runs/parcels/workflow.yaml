@@ -17,6 +17,7 @@ tools:
 guards:
   - {tool: ship, approve: true, when: {at: box, pattern: ^gold}}
 graph:
+  concurrency: 2
   nodes:
     parcels:
       each: input
@@ -28,4 +29,6 @@ graph:
           label: {tool: ship, with: {box: "{{ item }}"}, after: weight}
           notice: {tool: notify, with: {box: "{{ item }}"}, after: label}
         output: "{{ notice }}"
+    again: {route: {lost: {at: "parcels[0]", const: kept}}}
+    retry: {tool: ship, with: {box: "{{ input[0] }}"}, after: again.lost}
   output: "{{ parcels }}"

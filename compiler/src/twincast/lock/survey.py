@@ -29,6 +29,8 @@ def survey(file: Path) -> Survey:
     servers: list[ServerToAsk] = []
     shared = Shared(servers_to_ask=servers)
     spec, _ = freeze_spec(read_document(file), shared)
+    # A file that several agents hand off to is frozen more than once.
+    servers = list({(each.document.path, each.name): each for each in servers}.values())
     used = {name for server in servers for name in server.variables}
     variables = [contract for contract in spec["variables"] if contract["name"] in used]
     return Survey([file, *(file for file, _ in shared.included)], servers, variables)

@@ -24,9 +24,11 @@ export async function callWorkflow(
   if (ending instanceof Answer) {
     return { status: "ok", value: ending.value, artifacts: child.artifacts };
   }
-  const facts = { reason: ending.reason, cause: ending.message };
   const ended = status(child, ending);
-  let message = frame.wording.say("tool.workflow_stopped", facts);
+  let message = ending.message;
+  if (!briefing.isInline) {
+    message = frame.wording.say("tool.workflow_stopped", { reason: ending.reason, cause: message });
+  }
   if (child.ledger.written.size > 0 && frame.run.snapshot.revision >= 2) {
     const names = [...child.ledger.written].join(", ");
     message = frame.wording.say("tool.partly_done", { names, cause: message });
@@ -48,7 +50,7 @@ function brief(frame: Frame, call: WorkflowCall, admitted: Admitted): [Briefing,
     return [{ turns: shown, values: valueAt(admitted.args, "values"), isInline: true }, value];
   }
   if (!call.handoff) return [{}, value];
-  if (value === null || value === question) return [{ turns }, question];
+  if (value === null || value === "" || value === question) return [{ turns }, question];
   const passedOn = { input: question, output: frame.wording.say("handoff.passed_on") };
   return [{ turns: [...turns, passedOn] }, value];
 }

@@ -29,8 +29,11 @@ export async function runLoop(
     const results = await body.run([scope]);
     return results instanceof Stop ? results : value(frame, body, scope, results[0]);
   }
-  if (loop.kind === "each") return runEach(frame, loop, body, scope);
-  return runRepeatedly(frame, loop, body, scope);
+  if (loop.kind === "repeat") return runRepeatedly(frame, loop, body, scope);
+  frame.ledger.byItems = new Set();
+  const values = await runEach(frame, loop, body, scope);
+  frame.ledger.byItems = null;
+  return values;
 }
 
 /**
@@ -52,7 +55,6 @@ async function runEach(
   if (items.length > limit) {
     return frame.stop("budget_exceeded", "each_items", { node: body.node, limit });
   }
-  frame.ledger.byItems = new Set();
   const values = [];
   for (let start = 0; start < items.length; start += loop.concurrency) {
     const wave = items.slice(start, start + loop.concurrency);

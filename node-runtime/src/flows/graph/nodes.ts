@@ -63,7 +63,6 @@ async function runApart(progress: Progress, frame: Frame, node: Node): Promise<P
 async function runNode(progress: Progress, frame: Frame, node: Node): Promise<PassResult> {
   const [name, scope] = [progress.nameOf(node), progress.scope];
   frame.emit({ type: "node", workflow: frame.path, node: name });
-  frame.ledger.byItems = null;
   try {
     switch (node.kind) {
       case "tool":

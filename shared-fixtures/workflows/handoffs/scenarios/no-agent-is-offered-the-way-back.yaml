@@ -2,7 +2,7 @@ input: The lamp broke. Must I pay?
 model: [{call: {billing: {}}}]
 tools:
   billing:
-    model: [{call: {repairs: {}}}]
+    model: [{call: {repairs: {input: "", reason: It broke.}}}]
     tools:
       repairs: {model: [{say: No.}]}
 expect:

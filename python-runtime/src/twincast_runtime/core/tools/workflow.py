@@ -25,7 +25,9 @@ async def call_workflow(frame: Frame, call: WorkflowCall, admitted: Admitted) ->
     if isinstance(ending, Answer):
         return Outcome("ok", ending.value, artifacts=child.artifacts)
     status = _status(child, ending)
-    message = frame.wording.say("tool.workflow_stopped", reason=ending.reason, cause=ending.message)
+    message = ending.message
+    if not briefing.is_inline:
+        message = frame.wording.say("tool.workflow_stopped", reason=ending.reason, cause=message)
     if child.ledger.written and frame.run.snapshot.revision >= 2:
         names = ", ".join(child.ledger.written)
         message = frame.wording.say("tool.partly_done", names=names, cause=message)
@@ -45,7 +47,7 @@ def _brief(frame: Frame, call: WorkflowCall, admitted: Admitted) -> tuple[Briefi
         return Briefing(shown, value_at(admitted.arguments, "values"), is_inline=True), value
     if not call.get("handoff"):
         return Briefing(), value
-    if value is None or value == question:
+    if value in (None, "", question):
         return Briefing(turns), question
     passed_on = Turn(input=question, output=frame.wording.say("handoff.passed_on"))
     return Briefing([*turns, passed_on]), value

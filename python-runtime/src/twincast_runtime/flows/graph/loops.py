@@ -32,9 +32,12 @@ async def run_loop(frame: Frame, loop: Loop | None, body: Body, scope: Scope) ->
         return (
             results if isinstance(results, Stop) else await _value(frame, body, scope, results[0])
         )
-    if loop["kind"] == "each":
-        return await _run_each(frame, loop, body, scope)
-    return await _run_repeatedly(frame, loop, body, scope)
+    if loop["kind"] == "repeat":
+        return await _run_repeatedly(frame, loop, body, scope)
+    frame.ledger.by_items = set()
+    values = await _run_each(frame, loop, body, scope)
+    frame.ledger.by_items = None
+    return values
 
 
 async def _run_each(frame: Frame, loop: EachLoop, body: Body, scope: Scope) -> Json | Stop:
@@ -51,7 +54,6 @@ async def _run_each(frame: Frame, loop: EachLoop, body: Body, scope: Scope) -> J
     limit = frame.run.snapshot.spec["bounds"]["each_items"]
     if len(items) > limit:
         return frame.stop("budget_exceeded", "each_items", node=body.node, limit=limit)
-    frame.ledger.by_items = set()
     values = []
     for start in range(0, len(items), loop["concurrency"]):
         wave = enumerate(items[start : start + loop["concurrency"]], start)

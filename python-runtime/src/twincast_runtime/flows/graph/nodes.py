@@ -54,7 +54,6 @@ async def _run_apart(progress: Progress, frame: Frame, node: Node) -> PassResult
 async def _run_node(progress: Progress, frame: Frame, node: Node) -> PassResult:
     name, scope = progress.name_of(node), progress.scope
     frame.emit({"type": "node", "workflow": frame.path, "node": name})
-    frame.ledger.by_items = None
     try:
         match node["kind"]:
             case "tool" | "each" | "repeat":

@@ -23,8 +23,8 @@ async def run_schedule(
     while waiting:
         ready = [at for at, chain in waiting.items() if waiting.keys().isdisjoint(chain["after"])]
         # A chain that makes no call goes first and alone, so that what waits for it joins the wave.
-        instant = [at for at in ready if not _makes_calls(chains[at], progress)]
-        wave = instant[:1] or ready[: schedule["concurrency"]]
+        instant = next((at for at in ready if not _makes_calls(chains[at], progress)), None)
+        wave = ready[: schedule["concurrency"]] if instant is None else [instant]
         if ending := await _run_wave(frame, [chains[at] for at in wave], run):
             return ending
         for at in wave:
