@@ -104,3 +104,69 @@ def test_code_may_build_and_recognise_what_it_may_not_hold(mistakes, expression,
     source = f"def main(text):\n    return {expression}"
     assert [each.code for each in mistakes(block("python", source))] == codes
     assert [each.code for each in mistakes("python: {file: step}", step=source)] == codes
+
+
+@pytest.mark.parametrize(
+    ("language", "heading", "fixes"),
+    [
+        ("python", "def main(text: str) -> dict:", []),
+        ("python", "async def main(*, text, limit=3):", []),
+        ("python", "def main(**arguments):", []),
+        ("python", "def main(txt):", ["Did you mean `text`?"]),
+        ("python", "def main(text, limit):", ["Add it to `args`, or give it a default."]),
+        ("python", "def main(*arguments):", ["Add the parameter `text`, or remove the argument."]),
+        ("python", "def main(text, /):", ["Remove the `/` after it."]),
+        ("python", "def run(text):", ["Write `def main(text):` at its top level."]),
+        ("javascript", "export function main({ text, limit = 3 })", []),
+        ("javascript", "function main({ text: renamed, ...rest })", []),
+        ("javascript", "export async function main(given)", []),
+        ("javascript", "export function main({ txt })", ["Did you mean `text`?"]),
+        ("javascript", "export function main(text)", ["Write `export function main({text})`."]),
+        ("javascript", "function main(a, b)", ["Write `export function main({text})`."]),
+    ],
+)
+def test_main_must_take_the_arguments_and_need_no_others(mistakes, language, heading, fixes):
+    found = mistakes(block(language, heading + (" pass" if language == "python" else " {}")))
+    assert [each.fix for each in found] == fixes
+    assert all(pointed_at(each).startswith(heading) for each in found)
+
+
+@pytest.mark.parametrize(
+    ("language", "line", "advice"),
+    [
+        ("python", "import requests", "an HTTP tool"),
+        ("python", "from urllib.request import urlopen", "an HTTP tool"),
+        ("python", "import http.client", "an HTTP tool"),
+        ("python", "import pandas as pd", "datetime, decimal"),
+        ("python", "import jsno", "Did you mean `json`?"),
+        ("python", "from typing import Dcit", "`typing` is there"),
+        ("javascript", "const page = fetch(`https://example.com`)", "an HTTP tool"),
+        ("javascript", "const axios = require('axios')", "an HTTP tool"),
+        ("javascript", "import lodash from 'lodash'", "copy what you need"),
+    ],
+)
+def test_a_missing_import_says_what_to_use_instead(mistakes, language, line, advice):
+    main = "def main(text): pass" if language == "python" else "function main() {}"
+    [mistake] = mistakes(f"{language}: {{file: step}}", step=f"\n\n{line}\n{main}")
+    assert (mistake.code, mistake.line) == ("unavailable-import", 3)
+    assert advice in mistake.fix
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "// await fetch(url)",
+        "const help = 'x = fetch(url)', verbs = /get|fetch(ed)?/",
+        "const fetch = (key) => key; fetch(1)",
+        "class Store {\n  fetch(key) {}\n}",
+    ],
+)
+def test_javascript_may_speak_of_fetch_and_have_its_own(mistakes, line):
+    assert mistakes(block("javascript", f"{line}\nfunction main() {{}}")) == []
+
+
+def test_the_interpreter_parses_and_not_the_python_that_runs_twincast(mistakes):
+    newer = 'type Text = str\ndef main(text): return t"{text["a"]}"'
+    assert mistakes(block("python", newer)) == []
+    [mistake] = mistakes(block("python", 'def main(text):\n    return "é😀" + ) + 1'))
+    assert (mistake.code, pointed_at(mistake)) == ("code-syntax", ") + 1")

@@ -9,12 +9,12 @@
 export type * from "./code.ts";
 export * from "./graph.ts";
 export type * from "./guards.ts";
-export type * from "./judge.ts";
+export * from "./judge.ts";
 export type * from "./mcp.ts";
 export type * from "./rag.ts";
 export type * from "./report.ts";
 export type * from "./requests.ts";
-export type * from "./snapshot.ts";
+export * from "./snapshot.ts";
 export type * from "./templates.ts";
 export * from "./tools.ts";
 export * from "./workflow.ts";

@@ -1,5 +1,6 @@
 /** Criteria and the judge. */
 
+import type { Code, Language } from "./code.ts";
 import type { Json } from "./json.ts";
 import type { Model } from "./requests.ts";
 import type { TextTemplate } from "./templates.ts";
@@ -21,10 +22,13 @@ export type UsedToolCriterion = CriterionContract & { kind: "used_tool"; tool: s
 /** The answer must name the source of a hit that one of `tools` returned in this run. */
 export type CitesCriterion = CriterionContract & { kind: "cites"; tools: string[] };
 
+/** `main(output, input)` gives true, false or a score from 0 to 1. */
+export type CodeCriterion = CriterionContract & { kind: Language; code: Code };
+
 export type RubricCriterion = CriterionContract & { kind: "rubric"; rubric: string };
 
 export type Check = PatternCriterion | SchemaCriterion | UsedToolCriterion | CitesCriterion;
-export type Criterion = Check | RubricCriterion;
+export type Criterion = Check | CodeCriterion | RubricCriterion;
 
 /**
  * The one call that scores all rubrics. A reply that misses `reply_schema` passes nothing.
@@ -41,3 +45,7 @@ export type Judge = {
   criteria: Criterion[];
   grader: Grader | null;
 };
+
+export function codeOf(criterion: Criterion): Code | null {
+  return criterion.kind === "python" || criterion.kind === "javascript" ? criterion.code : null;
+}

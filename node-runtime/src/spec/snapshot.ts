@@ -1,7 +1,10 @@
 /** The top level of a snapshot. */
 
+import type { Language } from "./code.ts";
+import { codeOf } from "./judge.ts";
 import type { Corpus } from "./rag.ts";
 import type { TextTemplate } from "./templates.ts";
+import { toolTraits } from "./tools.ts";
 import type { Workflow } from "./workflow.ts";
 
 /** What a `${NAME}` must be. With `base_url` it begins a URL, so it is an http(s) address. */
@@ -47,10 +50,10 @@ export type Bounds = {
 /**
  * A whole snapshot: the top workflow, and all that it needs.
  *
- * `reads_clock` is true when some template mentions `run.now`. `wording` holds every sentence that
- * an engine shows to a model or puts in a result. `workflows` holds the sub-workflows of every
- * depth, each once. `corpora` comes last in the file, so that an engine can start without reading
- * it.
+ * `reads_clock` is true when there is code, or some template mentions `run.now`. `wording` holds
+ * every sentence that an engine shows to a model or puts in a result. `workflows` holds the
+ * sub-workflows of every depth, each once. `corpora` comes last in the file, so that an engine can
+ * start without reading it.
  *
  * `revision` says which of the engine's rules for making requests the snapshot was built for, so
  * that a run which an earlier engine paused asks for the same effects. Without it, it is 1.
@@ -70,3 +73,17 @@ export type Spec = Workflow & {
   wording: Record<string, TextTemplate>;
   corpora: Record<string, Corpus>;
 };
+
+/** The languages of all the code in a snapshot, sorted. Each needs its interpreter. */
+export function languagesOf(spec: Spec): Language[] {
+  const languages = new Set<Language>();
+  for (const workflow of [spec, ...Object.values(spec.workflows)]) {
+    for (const { code } of workflow.tools.map(toolTraits)) {
+      if (code) languages.add(code.language);
+    }
+    for (const code of workflow.agent?.judge?.criteria.map(codeOf) ?? []) {
+      if (code) languages.add(code.language);
+    }
+  }
+  return [...languages].sort();
+}

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from .code import JavaScriptCode, PythonCode
 from .section import Count, JsonSchema, Section
 
 
@@ -61,6 +62,21 @@ class CitesEntry(CriterionEntry):
     """The answer must name a source that this `rag` tool retrieved, or with `true`, any did."""
 
     cites: Literal[True] | str
+
+
+class CodeEntry(CriterionEntry):
+    """A criterion that is code."""
+
+    reason: Annotated[str, Field(min_length=1)] | None = None
+    """Tells the model what a failing answer lacks. By default it is shown the code."""
+
+
+class PythonEntry(CodeEntry, PythonCode):
+    """`main(output, input)` in Python returns True, False or a score from 0 to 1."""
+
+
+class JavaScriptEntry(CodeEntry, JavaScriptCode):
+    """`main(output, input)` in JavaScript returns true, false or a score from 0 to 1."""
 
 
 class RubricEntry(CriterionEntry):

@@ -1,15 +1,31 @@
-/** Scores an answer against the criteria. */
+/**
+ * Scores an answer against the criteria: by the checks, then by code, and last by a model.
+ *
+ * Each of these is asked only if no required criterion has failed before it.
+ */
 
 import { compute } from "../../core/compute.ts";
-import { Stop } from "../../core/endings.ts";
+import { halt, Stop } from "../../core/endings.ts";
 import type { Frame } from "../../core/frame.ts";
+import { uncutQuotation } from "../../core/messages.ts";
 import { askModel } from "../../core/model.ts";
 import { parseWritten } from "../../core/output.ts";
+import { runCode } from "../../core/tools/code.ts";
+import { type Fault, fault } from "../../protocol/effects.ts";
 import { fromUser } from "../../protocol/providers/messages.ts";
 import type { CriterionScore } from "../../protocol/result.ts";
-import type { Check, Criterion, Grader, Judge, SchemaCriterion } from "../../spec/index.ts";
+import {
+  type Check,
+  type Code,
+  type Criterion,
+  codeOf,
+  type Grader,
+  type Judge,
+  type SchemaCriterion,
+} from "../../spec/index.ts";
 import { listAt, textAt, valueAt } from "../../values/fields.ts";
 import type { Json } from "../../values/json.ts";
+import { writing } from "../../values/large-json.ts";
 import { matching } from "../../values/regex.ts";
 import { validating } from "../../values/schema.ts";
 import { render, writingText } from "../../values/template.ts";
@@ -32,8 +48,8 @@ export async function judgeAnswer(
 ): Promise<Verdict | Stop> {
   const scores = await compute(frame, checkAll(frame, judge, answer));
   if (scores instanceof Stop) return scores;
-  let grades: Json | Stop = null;
-  if (judge.grader && !failing(judge, scores).some((criterion) => criterion.required)) {
+  let grades: Json | Stop = await scoreByCode(frame, judge, scores, [answer, dialogue.input]);
+  if (grades === null && judge.grader && !isRejected(judge, scores)) {
     grades = await grade(frame, dialogue, judge.grader, answer);
   }
   if (grades instanceof Stop) {
@@ -47,7 +63,7 @@ export async function judgeAnswer(
   }
   const failed = failing(judge, scores);
   const reachesThreshold = mean(judge, scores) + ROUNDING >= judge.threshold;
-  const accepted = reachesThreshold && !failed.some((criterion) => criterion.required);
+  const accepted = reachesThreshold && !isRejected(judge, scores);
   frame.emit({
     type: "verdict",
     workflow: frame.path,
@@ -58,13 +74,13 @@ export async function judgeAnswer(
   return { accepted, failed, feedback: textAt(grades, "feedback") };
 }
 
-/** Scores the criteria that need no model. */
+/** Scores the criteria that need neither code nor a model. */
 function* checkAll(frame: Frame, judge: Judge, answer: Json): Work<Scores> {
   const scores: Scores = new Map();
   const text = yield* writingText(answer);
   for (const criterion of judge.criteria) {
-    if (criterion.kind !== "rubric") {
-      scores.set(criterion.name, Number(yield* holds(frame, criterion, answer, text)));
+    if (criterion.kind !== "rubric" && codeOf(criterion) === null) {
+      scores.set(criterion.name, Number(yield* holds(frame, criterion as Check, answer, text)));
     }
   }
   return scores;
@@ -101,6 +117,46 @@ function cites(frame: Frame, tools: string[], answer: string): boolean {
 function* fits(check: SchemaCriterion, answer: Json): Work<boolean> {
   const value = check.parse && typeof answer === "string" ? yield* parseWritten(answer) : answer;
   return value !== undefined && (yield* validating(check.schema, value)).length === 0;
+}
+
+/** Adds the scores of the criteria that are code. Each may rely on the required ones before. */
+async function scoreByCode(
+  frame: Frame,
+  judge: Judge,
+  scores: Scores,
+  args: Json,
+): Promise<Stop | null> {
+  for (const criterion of judge.criteria) {
+    const code = codeOf(criterion);
+    if (code && !isRejected(judge, scores)) {
+      const score = await runCriterion(frame, criterion.name, code, args);
+      if (score instanceof Stop) return score;
+      scores.set(criterion.name, score);
+    }
+  }
+  return null;
+}
+
+async function runCriterion(
+  frame: Frame,
+  name: string,
+  code: Code,
+  args: Json,
+): Promise<number | Stop> {
+  const reply = await runCode(frame, frame.nextStep("criterion"), code, args);
+  if ("fault" in reply) return halt(reply, frame.wording) ?? noScore(frame, name, reply);
+  const { value } = reply;
+  if (typeof value === "boolean") return Number(value);
+  if (typeof value === "number" && value >= 0 && value <= 1) return value;
+  const text = await compute(frame, writing(value));
+  if (text instanceof Stop) return text;
+  return noScore(frame, name, fault("code_score", { value: text }));
+}
+
+function noScore(frame: Frame, name: string, cause: Fault): Stop {
+  const facts = { name, cause: frame.wording.fault(cause) };
+  const stop = frame.stop("judge_error", "criterion_failed", facts);
+  return stop.with({ uncut: uncutQuotation(frame, cause) });
 }
 
 async function grade(
@@ -143,6 +199,10 @@ function scored(judge: Judge, scores: Scores): [Criterion, number][] {
 function failing(judge: Judge, scores: Scores): Criterion[] {
   const below = scored(judge, scores).filter(([, score]) => score < judge.threshold);
   return below.map(([criterion]) => criterion);
+}
+
+function isRejected(judge: Judge, scores: Scores): boolean {
+  return failing(judge, scores).some((criterion) => criterion.required);
 }
 
 function mean(judge: Judge, scores: Scores): number {

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Literal, TypeAlias, TypedDict
 
+from .code import Code, Language
 from .json import Json
 from .requests import Model
 from .templates import TextTemplate
@@ -44,13 +45,20 @@ class CitesCriterion(CriterionContract):
     tools: list[str]
 
 
+class CodeCriterion(CriterionContract):
+    """`main(output, input)` gives true, false or a score from 0 to 1."""
+
+    kind: Language
+    code: Code
+
+
 class RubricCriterion(CriterionContract):
     kind: Literal["rubric"]
     rubric: str
 
 
 Check: TypeAlias = PatternCriterion | SchemaCriterion | UsedToolCriterion | CitesCriterion
-Criterion: TypeAlias = Check | RubricCriterion
+Criterion: TypeAlias = Check | CodeCriterion | RubricCriterion
 
 
 class Grader(TypedDict):
@@ -73,3 +81,9 @@ class Judge(TypedDict):
     retries: int
     criteria: list[Criterion]
     grader: Grader | None
+
+
+def code_of(criterion: Criterion) -> Code | None:
+    if criterion["kind"] == "python" or criterion["kind"] == "javascript":
+        return criterion["code"]
+    return None

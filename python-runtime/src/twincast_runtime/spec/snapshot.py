@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from typing import Literal, NotRequired, TypedDict
 
+from .code import Language
+from .judge import code_of
 from .rag import Corpus
 from .templates import TextTemplate
+from .tools import tool_traits
 from .workflow import Workflow
 
 
@@ -62,10 +65,10 @@ class Bounds(TypedDict):
 class Spec(Workflow):
     """A whole snapshot: the top workflow, and all that it needs.
 
-    `reads_clock` is true when some template mentions `run.now`. `wording` holds every sentence that
-    an engine shows to a model or puts in a result. `workflows` holds the sub-workflows of every
-    depth, each once. `corpora` comes last in the file, so that an engine can start without reading
-    it.
+    `reads_clock` is true when there is code, or some template mentions `run.now`. `wording` holds
+    every sentence that an engine shows to a model or puts in a result. `workflows` holds the
+    sub-workflows of every depth, each once. `corpora` comes last in the file, so that an engine can
+    start without reading it.
 
     `revision` says which of the engine's rules for making requests the snapshot was built for, so
     that a run which an earlier engine paused asks for the same effects. Without it, it is 1.
@@ -84,3 +87,17 @@ class Spec(Workflow):
     workflows: dict[str, Workflow]
     wording: dict[str, TextTemplate]
     corpora: dict[str, Corpus]
+
+
+def languages_of(spec: Spec) -> list[Language]:
+    """The languages of all the code in a snapshot, sorted. Each needs its interpreter."""
+    languages: set[Language] = set()
+    for workflow in (spec, *spec["workflows"].values()):
+        for tool in workflow["tools"]:
+            if code := tool_traits(tool).code:
+                languages.add(code["language"])
+        judge = workflow["agent"]["judge"] if workflow["agent"] else None
+        for criterion in judge["criteria"] if judge else []:
+            if code := code_of(criterion):
+                languages.add(code["language"])
+    return sorted(languages)

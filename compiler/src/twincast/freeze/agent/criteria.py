@@ -15,6 +15,8 @@ from ..base.context import Context
 from ..base.frozen_text import freeze_text
 from ..base.templates import ordered_json
 from ..base.toolbox import Toolbox
+from ..code import freeze_code
+from ..code.arguments import ByPosition
 from ..regex.problems import pattern_problems
 from ..schema.written import freeze_schema
 
@@ -114,6 +116,21 @@ def _cites(
     return {"reason": reason, "tools": tools}
 
 
+def _code(
+    context: Context,
+    entry: source.PythonEntry | source.JavaScriptEntry,
+    at: KeyPath,
+    _: JudgedWorkflow,
+) -> dict[str, Any]:
+    code = freeze_code(context, entry, at, ByPosition(["output", "input"]))
+    if entry.reason is not None:
+        reason = freeze_text(context, entry.reason, (*at[:-1], "reason"))
+    else:
+        shown = code["source"] if code else ""
+        reason = f"The answer must satisfy `main`, which gets it as its first argument:\n{shown}"
+    return {"reason": reason.strip(), "code": code}
+
+
 def _rubric(
     context: Context, entry: source.RubricEntry, at: KeyPath, _: JudgedWorkflow
 ) -> dict[str, Any]:
@@ -128,5 +145,7 @@ CRITERION_KINDS: dict[str, CriterionKind] = {
     "schema": CriterionKind(source.SchemaEntry, _schema),
     "used_tool": CriterionKind(source.UsedToolEntry, _used_tool),
     "cites": CriterionKind(source.CitesEntry, _cites),
+    "python": CriterionKind(source.PythonEntry, _code),
+    "javascript": CriterionKind(source.JavaScriptEntry, _code),
     "rubric": CriterionKind(source.RubricEntry, _rubric),
 }

@@ -21,6 +21,18 @@ class Listing:
     file: str
     node: YamlNode | None
 
+    @property
+    def keeps_lines(self) -> bool:
+        """Whether the source has the lines that the author typed. YAML joins some."""
+        written = self.node.written if self.node else None
+        return written is None or written.style == "|" or "\n" not in written.text
+
+    def offset(self, line: int, column: int = 1) -> int:
+        """The index of a position in the source, or of the nearest one that is not blank."""
+        *before, text = self.source.rstrip().split("\n")[: max(line, 1)]
+        indent = len(text) - len(text.lstrip())
+        return sum(len(each) + 1 for each in before) + max(min(column, len(text)) - 1, indent)
+
     def report(
         self, offset: int, code: str, cause: str, fix: str, severity: Severity = "error"
     ) -> None:

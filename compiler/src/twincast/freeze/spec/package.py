@@ -35,7 +35,7 @@ _DEPENDENCIES = """
     httpx2 httpx_sse idna jsonschema jsonschema_specifications jwt mcp mcp_types multipart
     opentelemetry pip pycparser pydantic pydantic_core pyjwt python_multipart referencing regress
     rpds rpds_py setuptools sniffio sse_starlette starlette truststore twincast twincast_gateway
-    twincast_runtime typing_extensions typing_inspection uvicorn
+    twincast_runtime typing_extensions typing_inspection uvicorn wasmtime
 """
 # Modules that the running interpreter's own list lacks, though another supported Python has them.
 _OTHER_STANDARD_MODULES = "annotationlib compression test"

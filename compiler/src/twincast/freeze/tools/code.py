@@ -14,8 +14,11 @@ from ..base.context import Context
 from ..base.frozen_text import freeze_text
 from ..base.toolbox import FrozenTool
 from ..code import LANGUAGES, freeze_code
+from ..code.arguments import ByName
 from .arguments import freeze_arguments
 from .kind import ToolKind
+
+_ADDING_ARGUMENTS = ("$ref", "allOf", "anyOf", "oneOf", "if", "dependentSchemas")
 
 
 class CodeToolEntry(DeclaredToolEntry):
@@ -34,7 +37,7 @@ def freeze_code_step(
     """
     properties: dict[str, Any] = {argument: {} for argument in arguments}
     schema = {"type": "object", "properties": properties, "additionalProperties": False}
-    code = freeze_code(context, entry, at)
+    code = freeze_code(context, entry, at, ByName(list(properties), [], "with"))
     return code and FrozenTool(name, "", schema, True, False, "code", code)
 
 
@@ -43,11 +46,23 @@ def _freeze(context: Context, entry: CodeToolEntry, name: str, at: KeyPath) -> l
     schema = freeze_arguments(context, entry, at)
     language = context.kind_of((*at, "code"), LANGUAGES)
     section = context.read(LANGUAGES[language], (*at, "code")) if language else None
-    code = freeze_code(context, section, (*at, "code", language)) if language and section else None
+    if language is None or section is None:
+        return []
+    arguments = _arguments_in(schema, "args" if entry.input_schema is None else "input_schema")
+    code = freeze_code(context, section, (*at, "code", language), arguments)
     if code is None:
         return []
     read_only = entry.read_only is not False
     return [FrozenTool(name, description, schema, read_only, entry.ends_run, "code", code)]
+
+
+def _arguments_in(schema: Any, place: str) -> ByName | None:
+    """None unless the schema plainly lists them."""
+    if "properties" not in schema or any(keyword in schema for keyword in _ADDING_ARGUMENTS):
+        return None
+    required = schema.get("required", [])
+    optional = [name for name in schema["properties"] if name not in required]
+    return ByName(list(dict.fromkeys([*schema["properties"], *required])), optional, place)
 
 
 KIND = ToolKind(CodeToolEntry, _freeze)

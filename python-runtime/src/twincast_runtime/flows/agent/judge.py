@@ -1,19 +1,26 @@
-"""Scores an answer against the criteria."""
+"""Scores an answer against the criteria: by the checks, then by code, and last by a model.
+
+Each of these is asked only if no required criterion has failed before it.
+"""
 
 from __future__ import annotations
 
 from typing import NamedTuple, cast
 
 from ...core.compute import compute
-from ...core.endings import Stop
+from ...core.endings import Stop, halt
 from ...core.frame import Frame
+from ...core.messages import uncut_quotation
 from ...core.model import ask_model
 from ...core.output import parse_written
+from ...core.tools.code import run_code
+from ...protocol.effects import Fault, fault
 from ...protocol.providers.messages import from_user
 from ...protocol.result import CriterionScore
-from ...spec import Check, Criterion, Grader, Judge, SchemaCriterion
+from ...spec import Check, Code, Criterion, Grader, Judge, SchemaCriterion, code_of
 from ...values.fields import list_at, text_at, value_at
 from ...values.json import Json
+from ...values.large_json import writing
 from ...values.regex import matching
 from ...values.schema import validating
 from ...values.template import ABSENT, render, writing_text
@@ -38,8 +45,8 @@ async def judge_answer(
     scores = await compute(frame, _check_all(frame, judge, answer))
     if isinstance(scores, Stop):
         return scores
-    grades: Json | Stop = None
-    if judge["grader"] and not any(criterion["required"] for criterion in _failing(judge, scores)):
+    grades: Json | Stop = await _score_by_code(frame, judge, scores, [answer, dialogue.input])
+    if grades is None and judge["grader"] and not _is_rejected(judge, scores):
         grades = await _grade(frame, dialogue, judge["grader"], answer)
     if isinstance(grades, Stop):
         _record(frame, judge, scores, dialogue.attempts)
@@ -49,7 +56,7 @@ async def judge_answer(
             scores[criterion["name"]] = cast("float", value_at(grades, "scores", criterion["name"]))
     failed = _failing(judge, scores)
     reaches_threshold = _mean(judge, scores) + _ROUNDING >= judge["threshold"]
-    accepted = reaches_threshold and not any(criterion["required"] for criterion in failed)
+    accepted = reaches_threshold and not _is_rejected(judge, scores)
     frame.emit(
         {
             "type": "verdict",
@@ -63,12 +70,13 @@ async def judge_answer(
 
 
 def _check_all(frame: Frame, judge: Judge, answer: Json) -> Work[dict[str, float]]:
-    """Scores the criteria that need no model."""
+    """Scores the criteria that need neither code nor a model."""
     scores: dict[str, float] = {}
     text = yield from writing_text(answer)
     for criterion in judge["criteria"]:
-        if criterion["kind"] != "rubric":
-            scores[criterion["name"]] = int((yield from _holds(frame, criterion, answer, text)))
+        if criterion["kind"] != "rubric" and code_of(criterion) is None:
+            holds = yield from _holds(frame, cast("Check", criterion), answer, text)
+            scores[criterion["name"]] = int(holds)
     return scores
 
 
@@ -100,6 +108,39 @@ def _fits(check: SchemaCriterion, answer: Json) -> Work[bool]:
     is_written = check["parse"] and isinstance(answer, str)
     value = (yield from parse_written(str(answer))) if is_written else answer
     return value is not ABSENT and not (yield from validating(check["schema"], value))
+
+
+async def _score_by_code(
+    frame: Frame, judge: Judge, scores: dict[str, float], arguments: Json
+) -> Stop | None:
+    """Adds the scores of the criteria that are code. Each may rely on the required ones before."""
+    for criterion in judge["criteria"]:
+        if (code := code_of(criterion)) and not _is_rejected(judge, scores):
+            score = await _run_criterion(frame, criterion["name"], code, arguments)
+            if isinstance(score, Stop):
+                return score
+            scores[criterion["name"]] = score
+    return None
+
+
+async def _run_criterion(frame: Frame, name: str, code: Code, arguments: Json) -> float | Stop:
+    reply = await run_code(frame, frame.next_step("criterion"), code, arguments)
+    if "fault" in reply:
+        return halt(reply, frame.wording) or _no_score(frame, name, reply)
+    value = reply["value"]
+    if isinstance(value, int | float) and 0 <= value <= 1:
+        return int(value) if isinstance(value, bool) else value
+    text = await compute(frame, writing(value))
+    if isinstance(text, Stop):
+        return text
+    return _no_score(frame, name, fault("code_score", value=text))
+
+
+def _no_score(frame: Frame, name: str, cause: Fault) -> Stop:
+    stop = frame.stop(
+        "judge_error", "criterion_failed", name=name, cause=frame.wording.fault(cause)
+    )
+    return stop._replace(uncut=uncut_quotation(frame, cause))
 
 
 async def _grade(frame: Frame, dialogue: Dialogue, grader: Grader, answer: Json) -> Json | Stop:
@@ -138,6 +179,10 @@ def _scored(judge: Judge, scores: dict[str, float]) -> list[tuple[Criterion, flo
 
 def _failing(judge: Judge, scores: dict[str, float]) -> list[Criterion]:
     return [criterion for criterion, score in _scored(judge, scores) if score < judge["threshold"]]
+
+
+def _is_rejected(judge: Judge, scores: dict[str, float]) -> bool:
+    return any(criterion["required"] for criterion in _failing(judge, scores))
 
 
 def _mean(judge: Judge, scores: dict[str, float]) -> float:
