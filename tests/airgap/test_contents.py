@@ -65,6 +65,7 @@ def test_the_sbom_is_valid_cyclonedx_and_lists_every_package(depot):
     [tarball] = [each for each in sbom["components"] if each["name"] == "@acme/depot"]
     inside = {each["name"] for each in tarball["components"]}
     assert {"twincast-runtime", "@modelcontextprotocol/server", "zod"} <= inside
+    assert "interpreters/python/interpreter.wasm" in inside
 
 
 def test_licence_texts_come_with_the_packages(depot):

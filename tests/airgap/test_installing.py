@@ -28,6 +28,7 @@ def test_both_packages_answer_over_mcp_with_http_rag_and_bundled_servers(
     installed = install(bundle, folder)
     assert installed.returncode == 0, installed.stderr
     assert installed.stdout.count("replayed 2 of 2 journals") == 2
+    assert installed.stdout.count("can run code in python") == 2
     shutil.rmtree(bundle)
 
     scenario = HERE / "depot" / "scenarios" / "every-tool.yaml"
@@ -40,6 +41,7 @@ def test_both_packages_answer_over_mcp_with_http_rag_and_bundled_servers(
     for run in report["runs"].values():
         assert run["result"]["final_output"] == "On shelf 7."
         assert [tool["status"] for tool in run["result"]["tools_used"]] == ["ok"] * 4
+        assert [each["passed"] for each in run["result"]["criteria_applied"]] == [True]
         for fact in ("shelf-7", "fourteen days", "T10:00:00+09:00", "1234"):
             assert fact in run["seen"]
 

@@ -126,9 +126,9 @@ def workflow(tmp_path_factory):
 def passed(workflow):
     """Gives a build with the record of a passed verification, which was not run."""
 
-    def make(*arguments, **options):
+    def make(*arguments, change=lambda frozen: frozen, **options):
         folder = workflow(*arguments, **options)
-        release = build(load_snapshot(folder), folder / "dist")
+        release = build(change(load_snapshot(folder)), folder / "dist")
         write_verification(release, read_built_files(release), ok=True, findings={})
         return release
 

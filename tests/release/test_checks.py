@@ -5,6 +5,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from support.loopback import in_background
+from support.other_interpreter import from_another_twincast
 
 from twincast.emit.archives import write_zip
 
@@ -40,6 +41,18 @@ def test_a_used_version_with_other_bytes_is_refused(released, passed, refusal):
     assert f"with other bytes, in {released.wheel_file}" in error
     assert f"with other bytes, in {released.tarball_file}" in error
     assert error.endswith("Nothing was uploaded.\n")
+
+
+def test_a_rebuild_with_another_interpreter_is_refused_with_both_digests(
+    publisher, passed, refusal
+):
+    code = ("{matches: '^Summary: '}", "{javascript: 'export const main = () => true'}")
+    first = passed("coded", "1.0.0", code)
+    done = publisher.publish(first.folder)
+    assert done.returncode == 0, done.stderr
+    again = passed("coded", "1.0.0", code, change=from_another_twincast)
+    published, rebuilt = (each.interpreters["javascript"] for each in (first, again))
+    assert f"its interpreter for javascript is {published} and not {rebuilt}" in refusal(again)
 
 
 def test_a_bump_that_is_too_small_is_refused(released, passed, refusal):

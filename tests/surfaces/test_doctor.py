@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from support.loopback import closed_address
 from support.mcp_messages import MODERN
-from support.packages import ENGINES, installed_packages
+from support.packages import ENGINES, WORKFLOWS, installed_packages
 
 UNRULY = Path(__file__).parents[1] / "world" / "mcp_programs" / "unruly.mjs"
 
@@ -83,6 +83,17 @@ def test_a_healthy_package_passes_without_calling_a_model_or_a_tool(doctor, mode
     assert "for-the" not in report
     assert model.requests == []
     assert (tmp_path / "events").read_text().split()[1::2] == ["started"] * 2
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_what_model_nodes_share_is_checked_once_and_each_is_listed(engine):
+    packages = installed_packages(WORKFLOWS / "blocks")
+    findings = json.loads(packages.run(engine, "doctor", "--json").stdout)["findings"]
+    endpoints = [each["name"] for each in findings if each["kind"] == "endpoint"]
+    assert endpoints == ["get_order", "refund", "model", "reply/model"]
+    tools = json.loads(packages.run(engine, "inspect", "--json").stdout)["tools"]
+    details = {tool["name"]: tool.get("detail") for tool in tools}
+    assert (details["reply"], details["refunded/refund"]) == ("model node", None)
 
 
 def test_every_missing_variable_is_named_and_the_rest_is_still_checked(doctor):

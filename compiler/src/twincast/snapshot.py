@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass
+from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any, cast
 
@@ -14,6 +15,7 @@ from .diagnostics import Diagnostic
 from .freeze.base.templates import ordered_json
 from .freeze.spec import freeze_spec
 from .freeze.spec.saved import read_saved_spec
+from .interpreters import FOLDER
 from .source.document import read_document
 from .source.files import find_workflow_file
 
@@ -25,6 +27,7 @@ class Frozen:
     """A snapshot with its digest, its source folder and the warnings from freezing it.
 
     `text` is the exact content of `spec.json`, and `folder` holds the file that was read.
+    `interpreters` run its code. They are twincast's own, or those of the package that it is from.
     """
 
     spec: Spec
@@ -32,6 +35,7 @@ class Frozen:
     text: str
     folder: Path
     warnings: list[Diagnostic]
+    interpreters: Traversable = FOLDER
 
 
 def load_snapshot(path: str | Path) -> Frozen:

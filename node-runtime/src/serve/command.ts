@@ -79,7 +79,7 @@ async function dispatch(
     }
     case "inspect": {
       const { inspect } = await import("./cli/inspect.ts");
-      text = inspect(pipeline, invocation.options.has("--json"));
+      text = await inspect(pipeline, invocation.options.has("--json"));
       break;
     }
     case "--version":

@@ -40,3 +40,21 @@ tools:
       timeout: 0.1
 guards:
   - {redact: email, tool: greet, check: tool_result}
+judge:
+  retries: 1
+  criteria:
+    ends_well: {matches: '[.}]$'}
+    shorter_than_a_page:
+      javascript: "export const main = (output) => output.length < 80"
+      reason: Keep to one line.
+    repeats_the_numbers:
+      python: |
+        import json
+        import re
+
+        def main(output, input):
+            if output.startswith("{"):
+                return json.loads(output)["score"]
+            numbers = re.findall(r"\d+\.\d\d", input)
+            return sum(number in output for number in numbers) / len(numbers) if numbers else True
+    polite: {rubric: The answer is polite.}

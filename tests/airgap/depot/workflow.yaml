@@ -1,7 +1,7 @@
 twincast: 1
 name: depot
 version: 1.0.0
-description: Uses an HTTP tool, a corpus, and MCP servers from PyPI and from npm.
+description: Uses an HTTP tool, a corpus, code, and MCP servers from PyPI and from npm.
 package: {npm: "@acme/depot", license: MIT}
 
 model: {provider: openai-compatible, name: granite, base_url: "${LLM_URL}"}
@@ -29,6 +29,10 @@ tools:
       command: [mcp-server-everything, stdio]
       package: {npm: "@modelcontextprotocol/server-everything@2026.8.31"}
       tools: [get-sum]
+
+judge:
+  criteria:
+    names_a_shelf: {python: "def main(output, input): return 'shelf' in output"}
 
 guards:
   - {tool: get_parcel, approve: true, when: {at: id, const: P-2}}

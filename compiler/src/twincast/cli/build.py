@@ -30,11 +30,14 @@ def build(
     }
     paths = {kind: str(path) for kind, path in files.items() if path}
     if as_json:
-        print_json({"ok": True, "spec_digest": frozen.digest, **paths})
+        carried = {"interpreters": release.interpreters} if release.interpreters else {}
+        print_json({"ok": True, "spec_digest": frozen.digest, **paths, **carried})
         return
     print(f"Built {release.name} {release.version}: {frozen.digest}")
     for path in paths.values():
         print(f"  {path}")
+    for language, digest in release.interpreters.items():
+        print(f"Both carry the interpreter for {language}: {digest}")
     if not mcpb:
         return
     for child in children_of(frozen.spec):

@@ -27,7 +27,8 @@ def run_in_engine(
     from twincast_runtime.host.command import APPROVAL_REQUIRED, Invocation, execute
 
     frozen = load(workflow)
-    pipeline = Pipeline[object, object](Snapshot(frozen.spec, frozen.digest))
+    snapshot = Snapshot(frozen.spec, frozen.digest)
+    pipeline = Pipeline[object, object](snapshot, interpreters=frozen.interpreters)
     given = {name: value for name, value in options.items() if value is not None}
     code = asyncio.run(execute(pipeline, Invocation(command, operand, given)))
     if code == APPROVAL_REQUIRED and "--json" not in given:

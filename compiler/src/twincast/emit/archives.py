@@ -12,7 +12,10 @@ from collections.abc import Collection, Mapping
 
 import deflate
 
-LEVEL = 9
+BEST_LEVEL = 9
+# On Python's interpreter, this takes a third of the time and gives under 2% more bytes.
+QUICK_LEVEL = 5
+LARGE_BYTES = 8 * 1024 * 1024
 
 ZIP_VERSION = 20
 ZIP_MADE_ON_UNIX = 3 << 8 | ZIP_VERSION
@@ -29,7 +32,7 @@ def write_zip(files: Mapping[str, bytes]) -> bytes:
     directory = bytearray()
     for path, content in files.items():
         name = path.encode()
-        compressed = deflate.deflate_compress(content, LEVEL)
+        compressed = deflate.deflate_compress(content, _level(content))
         description = struct.pack("<3H", ZIP_VERSION, ZIP_UTF8_NAMES, ZIP_DEFLATED)
         description += struct.pack("<2H", 0, ZIP_FIRST_DAY)
         description += struct.pack("<3I", zlib.crc32(content), len(compressed), len(content))
@@ -50,4 +53,9 @@ def write_tar_gz(files: Mapping[str, bytes], executable: Collection[str]) -> byt
             member.mtime = NPM_TIME
             member.mode = 0o755 if path in executable else 0o644
             archive.addfile(member, io.BytesIO(content))
-    return bytes(deflate.gzip_compress(buffer.getvalue(), LEVEL))
+    packed = buffer.getvalue()
+    return bytes(deflate.gzip_compress(packed, _level(packed)))
+
+
+def _level(content: bytes) -> int:
+    return QUICK_LEVEL if len(content) > LARGE_BYTES else BEST_LEVEL

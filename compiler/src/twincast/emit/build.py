@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from twincast.emit.carried import carried_digests
 from twincast.emit.errors import EmitError
 from twincast.emit.folder import replace_files
 from twincast.emit.mcpb import mcp_bundle
@@ -57,6 +58,7 @@ def build(frozen: Frozen, out: Path, *, mcpb: bool = False) -> Release:
         wheel_file=wheel_file,
         tarball_file=tarball_file,
         hashes={path: hash_content(content) for path, content in files.items()},
+        interpreters=carried_digests(frozen),
     )
     files[RELEASE_FILE] = release.to_bytes()
     _write(out, files, stale=[path for path in earlier if path not in files])

@@ -20,8 +20,8 @@ ENTRY_POINT = "command.cjs"
 def mcp_bundle(frozen: Frozen) -> bytes:
     files = package_files(frozen, with_engine=True)
     node = json.loads(files["package.json"])["engines"]["node"]
-    files["manifest.json"] = json_document(_manifest(frozen.spec, node))
-    return write_zip({path: text.encode() for path, text in sorted(files.items())})
+    files["manifest.json"] = json_document(_manifest(frozen.spec, node)).encode()
+    return write_zip(dict(sorted(files.items())))
 
 
 def _manifest(spec: Spec, node: str) -> dict[str, object]:

@@ -1,4 +1,4 @@
-"""Takes the snapshot out of a built folder, a wheel or a tarball.
+"""Takes the snapshot and its interpreters out of a built folder, a wheel or a tarball.
 
 Nothing in them is trusted, executed or written to disk.
 """
@@ -11,17 +11,21 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import IO, NamedTuple, TypeVar, get_args
 
+from twincast import interpreters
+from twincast.emit import carried
 from twincast.emit.errors import EmitError
 from twincast.emit.release import RELEASE_FILE, SPEC_FILE, Release, hash_content, read_release
 from twincast.freeze.spec.saved import MAX_SNAPSHOT_BYTES, parse_saved_spec
 from twincast.snapshot import Frozen, as_frozen, load_snapshot
+from twincast_runtime.host.code import DESCRIPTION, MODULE
+from twincast_runtime.spec import Language, languages_of
 
 MAX_PACKAGE_BYTES = MAX_SNAPSHOT_BYTES + 32 * 1024 * 1024
-"""Packed or unpacked: a snapshot of the greatest size, with room for an engine."""
+"""Packed or unpacked: a snapshot of the greatest size, with room for all else."""
 
 _MAX_TAR_MEMBERS = 10_000
 _WHEEL, _TARBALL = ".whl", ".tgz"
@@ -34,6 +38,11 @@ _DAMAGE = (
     RuntimeError,  # What zipfile raises for an encrypted member.
     ValueError,
 )
+_CARRIED = [
+    carried.path_of(language, name)
+    for language in get_args(Language)
+    for name in interpreters.FILES
+]
 _Found = TypeVar("_Found")
 
 
@@ -54,6 +63,12 @@ class Dist:
 
     release: Release
     frozen: Frozen
+
+
+class _Contents(NamedTuple):
+    snapshot: bytes
+    engine_version: str
+    carried: dict[str, bytes]
 
 
 def read_snapshot(path: Path) -> Frozen:
@@ -78,9 +93,12 @@ def read_dist(folder: Path) -> Dist:
     if held != (release.spec_digest, release.name, release.version, release.pypi, release.npm):
         raise EmitError(f"{folder / RELEASE_FILE} describes another snapshot. Build again.")
     for path in (release.wheel, release.tarball):
-        if read_package(path).frozen.digest != frozen.digest:
+        packaged = read_package(path).frozen
+        if packaged.digest != frozen.digest:
             raise EmitError(f"{path} holds another snapshot than {SPEC_FILE}. Build again.")
-    return Dist(release, frozen)
+        if carried.carried_digests(packaged) != release.interpreters:
+            raise EmitError(f"{path} holds other interpreters than {RELEASE_FILE}. Build again.")
+    return Dist(release, replace(frozen, interpreters=packaged.interpreters))
 
 
 def read_package(path: Path, content: bytes | None = None) -> Packaged:
@@ -90,15 +108,40 @@ def read_package(path: Path, content: bytes | None = None) -> Packaged:
         raise EmitError(f"{path} is neither a wheel ({_WHEEL}) nor an npm tarball ({_TARBALL}).")
     read = _read_wheel if suffix == _WHEEL else _read_tarball
     try:
-        snapshot, engine_version = read(path, _read_file(path) if content is None else content)
+        snapshot, engine_version, files = read(
+            path, _read_file(path) if content is None else content
+        )
         text = snapshot.decode()
     except _DAMAGE as error:
         raise EmitError(f"{path} is damaged: {error}. Download or build it again.") from None
     spec = parse_saved_spec(text, path / SPEC_FILE)
-    return Packaged(as_frozen(spec, path.parent, []), engine_version)
+    frozen = replace(as_frozen(spec, path.parent, []), interpreters=carried.folder_in_memory(files))
+    _check_interpreters(path, frozen, files)
+    return Packaged(frozen, engine_version)
 
 
-def _read_wheel(path: Path, content: bytes) -> tuple[bytes, str]:
+def _check_interpreters(path: Path, frozen: Frozen, files: dict[str, bytes]) -> None:
+    """Each must be whole and have the digest that it states, by which it is stored and cached."""
+    for language in languages_of(frozen.spec):
+        found = {
+            name: files.get(carried.path_of(language, name), b"") for name in interpreters.FILES
+        }
+        is_whole = all(found.values())
+        if not is_whole or _stated_digest(found[DESCRIPTION]) != hash_content(found[MODULE]):
+            raise EmitError(
+                f"{path} is damaged: its interpreter for {language} is missing or has changed. "
+                "Download or build it again."
+            )
+
+
+def _stated_digest(description: bytes) -> object:
+    try:
+        return json.loads(description)["digest"]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return None
+
+
+def _read_wheel(path: Path, content: bytes) -> _Contents:
     with zipfile.ZipFile(io.BytesIO(content)) as wheel:
 
         def read(pattern: str) -> list[bytes]:
@@ -110,24 +153,25 @@ def _read_wheel(path: Path, content: bytes) -> tuple[bytes, str]:
         snapshot = _only(path, read(r"[^/]+/spec\.json"))
         engine = b"".join(read(r"[^/]+/_engine/version\.py"))
         metadata = _only(path, read(r"[^/]+\.dist-info/METADATA")).partition(b"\n\n")[0]
+        files = {name: file for name in _CARRIED for file in read(f"[^/]+/{re.escape(name)}")}
     inside = re.findall(rb'(?m)^VERSION = "(.+)"$', engine)
     required = re.findall(rb"(?m)^Requires-Dist: twincast-runtime==(.+)$", metadata)
-    return snapshot, _only(path, inside + required).decode()
+    return _Contents(snapshot, _only(path, inside + required).decode(), files)
 
 
-def _read_tarball(path: Path, content: bytes) -> tuple[bytes, str]:
+def _read_tarball(path: Path, content: bytes) -> _Contents:
     unpacked = _read_bounded(path, gzip.GzipFile(fileobj=io.BytesIO(content)))
-    found: dict[str, list[bytes]] = {"package/spec.json": [], "package/package.json": []}
+    wanted = {f"package/{name}": name for name in (SPEC_FILE, "package.json", *_CARRIED)}
+    found: dict[str, bytes] = {}
     with tarfile.open(fileobj=io.BytesIO(unpacked), mode="r:") as tarball:
         for count, member in enumerate(tarball):
-            if count == _MAX_TAR_MEMBERS or found.get(member.name):
+            if count == _MAX_TAR_MEMBERS or wanted.get(member.name) in found:
                 raise _foreign(path)
-            if member.name in found and member.isfile() and (file := tarball.extractfile(member)):
-                found[member.name].append(_read_bounded(path, file))
-    snapshot, manifest = (_only(path, contents) for contents in found.values())
-    match json.loads(manifest):
-        case {"dependencies": {"twincast-runtime": str(engine_version)}}:
-            return snapshot, engine_version
+            if member.name in wanted and member.isfile() and (file := tarball.extractfile(member)):
+                found[wanted[member.name]] = _read_bounded(path, file)
+    match json.loads(found.pop("package.json", b"null")):
+        case {"dependencies": {"twincast-runtime": str(engine_version)}} if SPEC_FILE in found:
+            return _Contents(found.pop(SPEC_FILE), engine_version, found)
     raise _foreign(path)
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from twincast.emit.errors import EmitError
 from twincast.emit.render import json_document
+from twincast_runtime.spec import Language
 
 FORMAT = 1
 RELEASE_FILE = "release.json"
@@ -25,7 +26,8 @@ LISTED_FILE = re.compile(rf"(?:{ENGINE_FOLDER}/)?\w[\w.+!-]*\.(?:whl|tgz|json|mc
 class Release:
     """The names, versions and files of one build.
 
-    `hashes` has every other file of the build, by its path from `folder`.
+    `hashes` has every other file of the build, by its path from `folder`. `interpreters` has the
+    digest of each one that the packages carry.
     """
 
     folder: Path = field(compare=False)
@@ -41,6 +43,7 @@ class Release:
     wheel_file: str
     tarball_file: str
     hashes: Mapping[str, str]
+    interpreters: Mapping[Language, str] = field(default_factory=dict)
 
     @property
     def wheel(self) -> Path:
@@ -67,6 +70,8 @@ class Release:
     def to_json(self) -> dict[str, object]:
         stored = {each.name: getattr(self, each.name) for each in fields(self)}
         del stored["folder"]
+        if not self.interpreters:  # An earlier twincast can then still read the file.
+            del stored["interpreters"]
         return {"format": FORMAT, **stored}
 
     def to_bytes(self) -> bytes:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
@@ -14,6 +15,10 @@ MARKUP = re.compile(r"[\\`*_\[\]<>|&~]|^[#+=-]|(?<=\d)[.)](?= )")
 
 def render(template: str, **scope: object) -> str:
     return _environment().get_template(f"{template}.jinja").render(scope)
+
+
+def encoded(texts: Mapping[str, str]) -> dict[str, bytes]:
+    return {path: text.encode() for path, text in texts.items()}
 
 
 def literal(text: str) -> str:

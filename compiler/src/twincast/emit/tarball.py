@@ -4,14 +4,14 @@ import json
 import re
 from collections.abc import Mapping
 
-from twincast.emit import engines, typescript_types
+from twincast.emit import carried, engines, typescript_types
 from twincast.emit.archives import write_tar_gz
 from twincast.emit.readme import write_readme
-from twincast.emit.render import json_document, render
+from twincast.emit.render import encoded, json_document, render
 from twincast.emit.shapes import shape_of
 from twincast.snapshot import Frozen
 from twincast_runtime.host import VERSION
-from twincast_runtime.spec import Spec
+from twincast_runtime.spec import Spec, languages_of
 
 MODULES = ("command.cjs", "index.d.ts", "index.js")
 REPOSITORY = re.compile(r"https://(?:github|gitlab)\.com/[^/#?]+/[^/#?]+")
@@ -24,7 +24,7 @@ def workflow_tarball(frozen: Frozen) -> tuple[str, bytes]:
     return _pack(package["npm"], frozen.spec["version"], files)
 
 
-def package_files(frozen: Frozen, *, with_engine: bool) -> dict[str, str]:
+def package_files(frozen: Frozen, *, with_engine: bool) -> dict[str, bytes]:
     """The npm package as it is once unpacked, by path."""
     spec, package = frozen.spec, frozen.spec["package"]
     engine = engines.bundled_node_files()
@@ -41,11 +41,11 @@ def package_files(frozen: Frozen, *, with_engine: bool) -> dict[str, str]:
     files["spec.json"] = frozen.text
     if with_engine:
         files |= {f"node_modules/{engines.NAME}/{path}": text for path, text in engine.items()}
-    return files
+    return encoded(files) | carried.carried_files(frozen)
 
 
 def engine_tarball() -> tuple[str, bytes]:
-    return _pack(engines.NAME, VERSION, engines.node_files())
+    return _pack(engines.NAME, VERSION, encoded(engines.node_files()))
 
 
 def _manifest(spec: Spec, engine: Mapping[str, object]) -> dict[str, object]:
@@ -66,7 +66,7 @@ def _manifest(spec: Spec, engine: Mapping[str, object]) -> dict[str, object]:
             "./package.json": "./package.json",
         },
         "bin": {package["command"]: "command.cjs"},
-        "files": [*MODULES, "spec.json"],
+        "files": [*MODULES, "spec.json", *([carried.FOLDER] if languages_of(spec) else [])],
         "engines": engine["engines"],
         "dependencies": {engines.NAME: VERSION},
         "bundleDependencies": [engines.NAME] if package["engine"] == "bundled" else [],
@@ -80,8 +80,8 @@ def _repository(url: str | None) -> dict[str, str] | None:
     return {"type": "git", "url": f"git+{found[0].removesuffix('.git')}.git"} if found else None
 
 
-def _pack(name: str, version: str, files: Mapping[str, str]) -> tuple[str, bytes]:
+def _pack(name: str, version: str, files: Mapping[str, bytes]) -> tuple[str, bytes]:
     stem = name.removeprefix("@").replace("/", "-")  # As `npm pack` names it.
-    members = {f"package/{path}": text.encode() for path, text in sorted(files.items())}
+    members = {f"package/{path}": content for path, content in sorted(files.items())}
     commands = {"package/command.cjs", f"package/{engines.RELAY}"}
     return f"{stem}-{version}.tgz", write_tar_gz(members, executable=commands)

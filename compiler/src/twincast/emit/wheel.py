@@ -4,18 +4,21 @@ import base64
 import hashlib
 import re
 from collections.abc import Mapping
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from twincast.emit import engines, python_types
 from twincast.emit.archives import write_zip
+from twincast.emit.carried import carried_files
 from twincast.emit.readme import write_readme
-from twincast.emit.render import one_line, render
+from twincast.emit.render import encoded, one_line, render
 from twincast.emit.shapes import shape_of
 from twincast.freeze.spec.package import python_version
 from twincast.snapshot import Frozen
 from twincast_runtime.host import VERSION
+from twincast_runtime.host.code import WASMTIME
 
 Headers: TypeAlias = list[tuple[str, str | None]]
+Content = TypeVar("Content")
 
 MODULES = ("__init__.py", "__main__.py", "_types.py", "mcp.py")
 SUMMARY_LENGTH = 512  # PyPI refuses more.
@@ -33,6 +36,8 @@ def workflow_wheel(frozen: Frozen) -> tuple[str, bytes]:
     if package["engine"] == "bundled":
         files |= _under("_engine", engines.python_files())
         requirements = engine["dependencies"]
+    if interpreters := carried_files(frozen):
+        requirements = [*requirements, WASMTIME]
 
     headers: Headers = [
         ("Summary", one_line(spec["description"])[:SUMMARY_LENGTH]),
@@ -50,7 +55,8 @@ def workflow_wheel(frozen: Frozen) -> tuple[str, bytes]:
         "METADATA": _metadata(package["pypi"], version, headers, readme),
         "entry_points.txt": f"[console_scripts]\n{script}\n",
     }
-    return _pack(package["pypi"], version, _under(package["module"], files), information)
+    members = _under(package["module"], encoded(files) | interpreters)
+    return _pack(package["pypi"], version, members, information)
 
 
 def engine_wheel() -> tuple[str, bytes]:
@@ -64,7 +70,7 @@ def engine_wheel() -> tuple[str, bytes]:
     ]
     metadata = _metadata(engines.NAME, version, headers, engine["description"] + "\n")
     files = _under("twincast_runtime", engines.python_files())
-    return _pack(engines.NAME, version, files, {"METADATA": metadata})
+    return _pack(engines.NAME, version, encoded(files), {"METADATA": metadata})
 
 
 def _generated_module(frozen: Frozen) -> dict[str, str]:
@@ -87,12 +93,11 @@ def _metadata(name: str, version: str, headers: Headers, readme: str) -> str:
 
 
 def _pack(
-    name: str, version: str, files: Mapping[str, str], information: Mapping[str, str]
+    name: str, version: str, files: Mapping[str, bytes], information: Mapping[str, str]
 ) -> tuple[str, bytes]:
     stem = f"{re.sub(r'[-_.]+', '_', name).lower()}-{version}"
     folder = f"{stem}.dist-info"
-    texts = [*sorted(files.items()), *_under(folder, {**information, "WHEEL": WHEEL}).items()]
-    members = {path: text.encode() for path, text in texts}
+    members = dict(sorted(files.items())) | _under(folder, encoded({**information, "WHEEL": WHEEL}))
     record = [
         f"{path},{_record_hash(content)},{len(content)}\n" for path, content in members.items()
     ]
@@ -105,5 +110,5 @@ def _record_hash(content: bytes) -> str:
     return "sha256=" + digest.rstrip(b"=").decode()
 
 
-def _under(folder: str, files: Mapping[str, str]) -> dict[str, str]:
-    return {f"{folder}/{path}": text for path, text in files.items()}
+def _under(folder: str, files: Mapping[str, Content]) -> dict[str, Content]:
+    return {f"{folder}/{path}": content for path, content in files.items()}

@@ -69,8 +69,11 @@ const COMMANDS: Command[] = [
   {
     name: "doctor",
     operand: "",
-    help: "Check the variables, the endpoints and the MCP servers' schemas.",
-    options: [{ name: "--json", value: "", help: "Print the findings as JSON." }],
+    help: "Check the variables, endpoints, MCP servers and interpreters.",
+    options: [
+      { name: "--json", value: "", help: "Print the findings as JSON." },
+      { name: "--code", value: "", help: "Only start the interpreters, which needs no network." },
+    ],
   },
   {
     name: "replay",

@@ -4,28 +4,36 @@
  * It reads no variable, so its output is the same on every machine.
  */
 
+import { join } from "node:path";
 import type { Pipeline } from "../../pipeline.ts";
 import {
   type Criterion,
+  type Language,
+  languagesOf,
   type Model,
   modelsOf,
   type Spec,
+  type Tool,
   toolTraits,
   type VariableContract,
   type Workflow,
 } from "../../spec/index.ts";
 import { canonical } from "../../values/json.ts";
 import { VERSION } from "../../version.ts";
+import { readDigest } from "../../world/code/files.ts";
 import { columns } from "../base/layout.ts";
 
-export function inspect(pipeline: Pipeline, asJson: boolean): string {
-  const contract = contractOf(pipeline);
+export async function inspect(pipeline: Pipeline, asJson: boolean): Promise<string> {
+  const contract = await contractOf(pipeline);
   return asJson ? canonical(contract) : describe(contract);
 }
 
-function contractOf(pipeline: Pipeline) {
+async function contractOf(pipeline: Pipeline) {
   const spec = pipeline.spec;
   const workflows = workflowsIn(spec, spec, "");
+  const interpreters = await Promise.all(
+    languagesOf(spec).map((language) => interpreterOf(pipeline, language)),
+  );
   return {
     name: spec.name,
     version: spec.version,
@@ -38,13 +46,7 @@ function contractOf(pipeline: Pipeline) {
     models: workflows.flatMap((pair) => listedModels(spec, ...pair)),
     variables: spec.variables.map((variable) => ({ ...variable })),
     tools: workflows.flatMap(([prefix, workflow]) =>
-      workflow.tools.map((tool) => ({
-        name: prefix + tool.name,
-        description: tool.description,
-        input_schema: tool.input_schema,
-        call_kind: tool.call_kind,
-        read_only: tool.read_only,
-      })),
+      workflow.tools.map((tool) => listedTool(prefix, tool)),
     ),
     criteria: workflows.flatMap(([prefix, workflow]) =>
       criteriaOf(workflow).map((criterion) => ({
@@ -55,7 +57,29 @@ function contractOf(pipeline: Pipeline) {
       })),
     ),
     renderers: workflows.flatMap((pair) => renderersOf(...pair)),
+    ...(interpreters.length > 0 ? { interpreters } : {}),
   };
+}
+
+/** `detail` is there only where the kind does not say enough. */
+function listedTool(prefix: string, tool: Tool) {
+  const traits = toolTraits(tool);
+  const detail =
+    traits.code?.language ?? (traits.handoff ? "handoff" : traits.inline && "model node");
+  return {
+    name: prefix + tool.name,
+    description: tool.description,
+    input_schema: tool.input_schema,
+    call_kind: tool.call_kind,
+    read_only: tool.read_only,
+    ...(detail ? { detail } : {}),
+  };
+}
+
+/** The digest is null if the package has lost the interpreter. */
+async function interpreterOf(pipeline: Pipeline, language: Language) {
+  const digest = await readDigest(join(pipeline.interpreters ?? "", language)).catch(() => null);
+  return { language, digest: digest ?? null };
 }
 
 /** A workflow and those below it, each with what a result puts before its names. */
@@ -91,7 +115,7 @@ function listedModel(spec: Spec, role: string, model: Model) {
   return { role: listed, provider: model.provider, name: model.name, frozen: !injected };
 }
 
-function describe(contract: ReturnType<typeof contractOf>): string {
+function describe(contract: Awaited<ReturnType<typeof contractOf>>): string {
   const facts = [
     ["digest", contract.spec_digest],
     ["engine", contract.engine],
@@ -112,7 +136,7 @@ function describe(contract: ReturnType<typeof contractOf>): string {
   ]);
   const tools = contract.tools.map((tool) => [
     tool.name,
-    tool.call_kind,
+    tool.detail ?? tool.call_kind,
     tool.read_only ? "reads" : "writes",
     tool.description,
   ]);
@@ -127,6 +151,10 @@ function describe(contract: ReturnType<typeof contractOf>): string {
     `takes ${renderer.argument}`,
     renderer.named ? "named by report.renderer" : "recognised by its contract",
   ]);
+  const interpreters = (contract.interpreters ?? []).map((interpreter) => [
+    interpreter.language,
+    interpreter.digest ?? "missing",
+  ]);
   const paragraphs = [
     section(`${contract.name} ${contract.version}`, facts),
     contract.description,
@@ -135,6 +163,7 @@ function describe(contract: ReturnType<typeof contractOf>): string {
     section("Tools", tools),
     section("Criteria", criteria),
     renderers.length > 0 ? section("Renderers", renderers) : "",
+    interpreters.length > 0 ? section("Interpreters", interpreters) : "",
   ];
   return paragraphs.filter(Boolean).join("\n\n");
 }

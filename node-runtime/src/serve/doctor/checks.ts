@@ -3,7 +3,7 @@
 import { UsageError } from "../../errors.ts";
 import type { Pipeline } from "../../pipeline.ts";
 import { Wording } from "../../protocol/wording.ts";
-import type { Spec, VariableContract } from "../../spec/index.ts";
+import { languagesOf, type VariableContract } from "../../spec/index.ts";
 import { canonical } from "../../values/json.ts";
 import { Connections } from "../../world/connections.ts";
 import { resolveVariables } from "../../world/variables.ts";
@@ -21,7 +21,7 @@ export async function doctor(
 ): Promise<number> {
   let findings: Finding[];
   try {
-    findings = await examine(pipeline.spec, stop.signal);
+    findings = await examine(pipeline, invocation.options.has("--code"), stop.signal);
   } catch (error) {
     if (stop.signal.aborted) return STOPPED;
     throw error;
@@ -33,12 +33,18 @@ export async function doctor(
   return (await printLine(text)) && failures === 0 ? COMPLETED : STOPPED;
 }
 
-async function examine(spec: Spec, signal: AbortSignal): Promise<Finding[]> {
+async function examine(
+  pipeline: Pipeline,
+  onlyCode: boolean,
+  signal: AbortSignal,
+): Promise<Finding[]> {
+  const { spec } = pipeline;
   const values: Record<string, string> = Object.create(null);
-  const findings = spec.variables.map((contract) => checkVariable(contract, values));
+  const variables = onlyCode ? [] : spec.variables;
+  const findings = variables.map((contract) => checkVariable(contract, values));
   let connections: Connections;
   try {
-    connections = new Connections(process.env);
+    connections = new Connections(process.env, undefined, undefined, pipeline.interpreters);
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     return [...findings, finding("failed", "settings", "network", error.message)];
@@ -49,8 +55,9 @@ async function examine(spec: Spec, signal: AbortSignal): Promise<Finding[]> {
   const probes = new Probes(connections, process.env, values, absent, secrets, new Wording(spec));
   try {
     const probed = connections.debugging("doctor", secrets, () => [
-      ...endpointsOf(spec).map((endpoint) => probes.endpoint(endpoint, signal)),
-      ...serversOf(spec).map((calls) => probes.server(calls, signal)),
+      ...(onlyCode ? [] : endpointsOf(spec)).map((endpoint) => probes.endpoint(endpoint, signal)),
+      ...(onlyCode ? [] : serversOf(spec)).map((calls) => probes.server(calls, signal)),
+      ...languagesOf(spec).map((language) => probes.interpreter(language)),
     ]);
     return [...findings, ...(await Promise.all(probed))];
   } finally {

@@ -1,8 +1,8 @@
-/** The checks of `doctor` that leave the process. None calls a model or a tool. */
+/** The checks of `doctor` that leave the process or start an interpreter. None calls a tool. */
 
 import { type Fault, fault } from "../../protocol/effects.ts";
 import type { Wording } from "../../protocol/wording.ts";
-import type { Delivery, McpCall, TextTemplate } from "../../spec/index.ts";
+import type { Delivery, Language, McpCall, TextTemplate } from "../../spec/index.ts";
 import { isObject, type JsonObject } from "../../values/json.ts";
 import { type Origin, parseUrl } from "../../values/url.ts";
 import type { Connections } from "../../world/connections.ts";
@@ -26,7 +26,7 @@ export type Finding = ReturnType<typeof finding>;
 
 export function finding(
   status: "ok" | "failed" | "skipped",
-  kind: "variable" | "settings" | "endpoint" | "mcp",
+  kind: "variable" | "settings" | "endpoint" | "mcp" | "interpreter",
   name: string,
   message: string,
 ) {
@@ -34,7 +34,7 @@ export function finding(
 }
 
 /**
- * Tries to reach endpoints and MCP servers.
+ * Tries to reach endpoints and MCP servers, and to start interpreters.
  *
  * `absent` names the variables that a run needs and that have no usable value here.
  */
@@ -100,6 +100,16 @@ export class Probes {
     const message = changes.map((change) => this.#say(change.fault)).join(" ");
     if (message) return finding("failed", "mcp", name, message);
     return finding("ok", "mcp", name, "Its tools are as they were locked.");
+  }
+
+  async interpreter(language: Language): Promise<Finding> {
+    try {
+      await (await this.#connections.code()).prepare(language);
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      return finding("failed", "interpreter", language, this.#say(error.fault));
+    }
+    return finding("ok", "interpreter", language, "It starts.");
   }
 
   async close(): Promise<void> {

@@ -10,11 +10,12 @@ import {
   toolTraits,
   type Workflow,
 } from "../../spec/index.ts";
-import { sortedKeys } from "../../values/json.ts";
+import { canonical, sortedKeys } from "../../values/json.ts";
 
 /** An HTTP address to check, under the name that its finding shows. */
 export type Endpoint = { name: string; url: TextTemplate; delivery: Delivery };
 
+/** Each once, though model nodes share their graph's model and tools. */
 export function endpointsOf(spec: Spec): Endpoint[] {
   const endpoints: Endpoint[] = [];
   for (const workflow of workflows(spec)) {
@@ -26,19 +27,23 @@ export function endpointsOf(spec: Spec): Endpoint[] {
       }
     }
   }
-  return endpoints;
+  return [...new Map(endpoints.map((endpoint) => [identity(endpoint), endpoint])).values()];
 }
 
-/** The calls of each MCP server. */
+/** The calls of each MCP server, one for each tool. */
 export function serversOf(spec: Spec): McpCall[][] {
-  const servers = new Map<string, McpCall[]>();
+  const servers = new Map<string, Map<string, McpCall>>();
   for (const tool of workflows(spec).flatMap((workflow) => workflow.tools)) {
     const call = toolTraits(tool).mcp;
     if (call === undefined) continue;
     const { source } = call.delivery;
-    servers.set(source, [...(servers.get(source) ?? []), call]);
+    servers.set(source, (servers.get(source) ?? new Map()).set(call.tool, call));
   }
-  return [...servers.values()];
+  return [...servers.values()].map((calls) => [...calls.values()]);
+}
+
+function identity(endpoint: Endpoint): string {
+  return canonical([endpoint.name, endpoint.url]);
 }
 
 function workflows(spec: Spec): Workflow[] {

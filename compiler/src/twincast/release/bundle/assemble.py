@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from twincast.emit.archives import write_zip
-from twincast.emit.release import SPEC_FILE
-from twincast.emit.render import json_document, render
-from twincast.freeze.spec.saved import parse_saved_spec
+from twincast.emit.reading import read_package
+from twincast.emit.render import encoded, json_document, render
 from twincast.release.bundle import install
 from twincast.release.bundle.components import (
     Environment,
@@ -22,7 +21,7 @@ from twincast.release.bundle.sbom import components_of, licence_files, write_sbo
 from twincast.release.bundle.servers import collect_servers, left_to_provide, started_commands
 from twincast.release.bundle.targets import InstallTarget
 from twincast.release.bundle.wheels import Wheelhouse, pinned_requirements
-from twincast.snapshot import Frozen, as_frozen
+from twincast.snapshot import Frozen
 from twincast.verify.generate.scenarios import generate
 from twincast.verify.report.verification import VERIFICATION_FILE, Verified
 from twincast.verify.scenario.load import find_scenarios
@@ -46,8 +45,8 @@ class Bundle(NamedTuple):
 
 def assemble(verified: Verified, targets: Sequence[InstallTarget], scenarios: Path) -> Bundle:
     release = verified.release
-    spec = parse_saved_spec(verified.files[SPEC_FILE].decode(), release.folder / SPEC_FILE)
-    frozen = as_frozen(spec, release.folder, [])
+    frozen = read_package(release.wheel, verified.files[release.wheel_file]).frozen
+    spec = frozen.spec
     journals = _journals(frozen, verified, scenarios)
     with tempfile.TemporaryDirectory(prefix="twincast-") as folder:
         wheelhouse = Wheelhouse(Path(folder))
@@ -69,7 +68,7 @@ def assemble(verified: Verified, targets: Sequence[InstallTarget], scenarios: Pa
             servers=servers,
             to_provide=to_provide,
         ),
-        "sbom.cdx.json": write_sbom(release, environments),
+        "sbom.cdx.json": write_sbom(release, frozen, environments),
         f"{DIST}/{VERIFICATION_FILE}": json_document(verified.record),
         **licence_files(components),
         **journals,
@@ -81,7 +80,7 @@ def assemble(verified: Verified, targets: Sequence[InstallTarget], scenarios: Pa
         texts[f"requirements/{name}.txt"] = pinned_requirements(list(wheels.values()))
     for server in servers:
         texts |= {f"{server.folder}/{name}": text for name, text in server.files.items()}
-    files = {path: text.encode() for path, text in texts.items()}
+    files = encoded(texts)
     files |= {f"{DIST}/{path}": content for path, content in verified.files.items()}
     files |= {each.path: each.content for each in components}
 
@@ -108,6 +107,7 @@ def assemble(verified: Verified, targets: Sequence[InstallTarget], scenarios: Pa
         ],
         "to_provide": to_provide,
         "journals": list(journals),
+        "interpreters": list(release.interpreters),
         "files": sorted(files),
     }
     files[install.MANIFEST] = json_document(manifest).encode()

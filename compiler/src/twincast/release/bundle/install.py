@@ -62,6 +62,7 @@ class Manifest(TypedDict):
     required_variables: list[str]
     to_provide: list[str]
     journals: list[str]
+    interpreters: list[str]
     files: list[str]
 
 
@@ -270,6 +271,13 @@ def self_test(manifest: Manifest, engine: str, command: list[str]) -> None:
         raise InstallError(f"{failure} Its MCP server does not answer.")
     count = len(manifest["journals"])
     say(f"The {engine} package replayed {count} of {count} journals, and answers over MCP.")
+    # A replay runs no code, since the journal has its results.
+    if languages := manifest["interpreters"]:
+        printed = run([*command, "doctor", "--code", "--json"], BUNDLE, failure, any_result=True)
+        for finding in json.loads(printed)["findings"]:
+            if finding["status"] != "ok":
+                raise InstallError(f"{failure} {finding['message']}")
+        say(f"The {engine} package can run code in {' and '.join(languages)}.")
 
 
 def greet_server(command: list[str]) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from twincast.verify.mock.playback import Playback
 from twincast.verify.run.cases import cases_of
 from twincast.verify.run.route_run import run_route
 from twincast.verify.run.routes.route import Answer, Ask, Case, answer_pauses
+from twincast.verify.run.routes.source import start_interpreters
 from twincast.verify.run.runner import HANG_SECONDS
 from twincast.verify.scenario import Scenario
 from twincast_runtime.host import Pipeline, ResumeOptions, RunOptions, Snapshot
@@ -57,7 +58,9 @@ class _Recorder:
     big_integers_as_text = False
 
     def __init__(self, frozen: Frozen) -> None:
+        start_interpreters(frozen)
         self._snapshot = Snapshot(frozen.spec, frozen.digest)
+        self._interpreters = frozen.interpreters
         self.recordings: dict[str, Recording] = {}
 
     def sharing(self, case: Case) -> Hashable:
@@ -67,7 +70,9 @@ class _Recorder:
     async def start(
         self, case: Case, variables: Mapping[str, str], stderr: TextIO
     ) -> AsyncIterator[Ask]:
-        pipeline: Pipeline[Any, Any] = Pipeline(self._snapshot, environ=variables)
+        pipeline: Pipeline[Any, Any] = Pipeline(
+            self._snapshot, environ=variables, interpreters=self._interpreters
+        )
 
         async def ask(case: Case, playback: Playback, cancel: asyncio.Event) -> Answer:
             scenario = case.scenario

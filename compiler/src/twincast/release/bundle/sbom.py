@@ -9,12 +9,16 @@ from urllib.parse import quote
 
 from packaging.licenses import InvalidLicenseExpression, canonicalize_license_expression
 
-from twincast.emit import engines
+from twincast import interpreters
+from twincast.emit import carried, engines
 from twincast.emit.release import Release
 from twincast.emit.render import json_document
 from twincast.freeze.spec.package import python_version
 from twincast.release.bundle.components import Component, Environment
+from twincast.snapshot import Frozen
 from twincast_runtime.host import VERSION
+from twincast_runtime.host.code import MODULE
+from twincast_runtime.spec import Language
 
 _WORKFLOW = "workflow"
 # The Node engine's build lists the packages whose code it took in, each above its licence.
@@ -27,7 +31,7 @@ def components_of(environments: Sequence[Environment]) -> list[Component]:
     return [by_path[path] for path in sorted(by_path)]
 
 
-def write_sbom(release: Release, environments: Sequence[Environment]) -> str:
+def write_sbom(release: Release, frozen: Frozen, environments: Sequence[Environment]) -> str:
     """The document's text. It is reproducible: no time, and a serial number from its content."""
     components = components_of(environments)
     needs: dict[str, set[str]] = {_WORKFLOW: {each.root.path for each in environments}}
@@ -48,7 +52,7 @@ def write_sbom(release: Release, environments: Sequence[Environment]) -> str:
                 "properties": [{"name": "twincast:spec_digest", "value": release.spec_digest}],
             },
         },
-        "components": [_describe(release, each) for each in components],
+        "components": [_describe(release, frozen, each) for each in components],
         "dependencies": [{"ref": path, "dependsOn": sorted(needs[path])} for path in needs],
     }
     serial = uuid.uuid5(uuid.NAMESPACE_OID, json_document(content))
@@ -69,7 +73,7 @@ def licence_files(components: Sequence[Component]) -> dict[str, str]:
     return {path: "".join(parts.values()) for path, parts in notices.items()}
 
 
-def _describe(release: Release, component: Component) -> dict[str, Any]:
+def _describe(release: Release, frozen: Frozen, component: Component) -> dict[str, Any]:
     entry = _library(component.registry, component.name, component.version)
     if component.registry == "pypi":
         entry["purl"] += "?file_name=" + quote(PurePosixPath(component.path).name)
@@ -77,12 +81,12 @@ def _describe(release: Release, component: Component) -> dict[str, Any]:
         "bom-ref": component.path,
         "hashes": [{"alg": "SHA-256", "content": component.sha256}],
         "licenses": component.licence and [_licence(component.licence)],
-        "components": list(_inside(release, component)),
+        "components": list(_inside(release, frozen, component)),
     }
     return {key: value for key, value in entry.items() if value}
 
 
-def _inside(release: Release, component: Component) -> Iterator[dict[str, Any]]:
+def _inside(release: Release, frozen: Frozen, component: Component) -> Iterator[dict[str, Any]]:
     """The code in twincast's own packages that no installer sees."""
     is_workflow = PurePosixPath(component.path).name in (release.wheel_file, release.tarball_file)
     if is_workflow and not release.engine_files:
@@ -94,6 +98,27 @@ def _inside(release: Release, component: Component) -> Iterator[dict[str, Any]]:
             if path.endswith(_ENGINE_NOTICES):
                 for name, version in sorted(set(_NOTICE_HEADING.findall(text))):
                     yield _library("npm", name, version)
+    if is_workflow:
+        yield from (_interpreter(frozen, language) for language in release.interpreters)
+
+
+def _interpreter(frozen: Frozen, language: Language) -> dict[str, Any]:
+    """The WebAssembly file by its digest, with the projects that were compiled into it."""
+    description = interpreters.describe(language, frozen.interpreters)
+    parts = [
+        {
+            "type": "library",
+            **{key: part[key] for key in ("name", "version", "purl")},
+            "licenses": [_licence(part["license"])],
+        }
+        for part in description["components"]
+    ]
+    return {
+        "type": "file",
+        "name": carried.path_of(language, MODULE),
+        "hashes": [{"alg": "SHA-256", "content": description["digest"].removeprefix("sha256:")}],
+        "components": parts,
+    }
 
 
 def _library(registry: str, name: str, version: str) -> dict[str, Any]:

@@ -12,6 +12,10 @@ from typing import Literal
 
 from packaging.version import Version
 
+from ...diagnostics import WorkflowError
+from ...emit.carried import carried_digests
+from ...emit.errors import EmitError
+from ...emit.reading import read_package
 from ..versions import npm_tag
 from .registry import ListedFile, PublishError, Registry, title
 
@@ -110,13 +114,30 @@ def _look_up(file: ReleaseFile, file_names: set[str]) -> None:
 
 def _holds(file: ReleaseFile, listing: list[ListedFile]) -> bool:
     listed = next((each for each in listing if each.file == file.path.name), None)
-    if listed and file.registry.download(listed) != file.path.read_bytes():
-        raise _version_taken(file, listed)
+    if listed and (published := file.registry.download(listed)) != file.path.read_bytes():
+        raise _version_taken(file, listed, _other_interpreters(file.path, published))
     return listed is not None
 
 
-def _version_taken(file: ReleaseFile, listed: ListedFile) -> PublishError:
+def _version_taken(file: ReleaseFile, listed: ListedFile, reason: str = "") -> PublishError:
     return PublishError(
         f"{title(file.registry)} has this version of {file.name} with other bytes, in "
-        f"{listed.file}. A version is used once: raise `version`, and verify again."
+        f"{listed.file}. {reason}A version is used once: raise `version`, and verify again."
+    )
+
+
+def _other_interpreters(path: Path, published: bytes) -> str:
+    """Explains other bytes for the same snapshot: each build of twincast has its own Python."""
+    try:
+        ours, theirs = read_package(path).frozen, read_package(path, published).frozen
+    except (EmitError, WorkflowError):
+        return ""
+    if ours.digest != theirs.digest:
+        return ""
+    carried = carried_digests(ours)
+    return "".join(
+        f"It has the same snapshot, but its interpreter for {language} is {digest} and not "
+        f"{carried[language]}, so another build of twincast made it. "
+        for language, digest in carried_digests(theirs).items()
+        if digest != carried[language]
     )

@@ -21,6 +21,9 @@ from .responses import raw_response
 Lag: TypeAlias = Callable[[str], float]
 """The seconds by which the reply to a step is late."""
 
+SEED = "scenario"
+"""What the randomness of code starts from, in every scenario and in the run that records one."""
+
 
 class MockServer:
     """Answers a run's requests from a scenario, on a loopback port.
@@ -62,6 +65,7 @@ class MockServer:
             "TWINCAST_ALLOW_LOCAL": self.address,
             "TWINCAST_NOW": setting.now,
             "TWINCAST_REROUTE": ",".join(reroutes),
+            "TWINCAST_SEED": SEED,
             "TWINCAST_STATE_DIR": self._state.name,
         }
 

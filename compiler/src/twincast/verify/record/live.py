@@ -13,6 +13,7 @@ from twincast_runtime.host.storage import Recording, Sink
 from twincast_runtime.host.world import resolve_variables
 
 from ...snapshot import Frozen
+from ..mock.server import SEED
 
 
 class LiveRun(NamedTuple):
@@ -39,5 +40,7 @@ class _Observed(Pipeline[Any, Any]):
 
 def run_live(frozen: Frozen, invocation: Invocation) -> tuple[int, LiveRun | None]:
     """The exit code, and the run unless the input was too broken for one to begin."""
-    pipeline = _Observed(Snapshot(frozen.spec, frozen.digest))
+    snapshot = Snapshot(frozen.spec, frozen.digest)
+    environ = {**os.environ, "TWINCAST_SEED": SEED}
+    pipeline = _Observed(snapshot, environ=environ, interpreters=frozen.interpreters)
     return asyncio.run(execute(pipeline, invocation)), pipeline.observed

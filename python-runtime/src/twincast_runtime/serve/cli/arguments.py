@@ -75,8 +75,11 @@ COMMANDS = [
     Command(
         "doctor",
         "",
-        "Check the variables, the endpoints and the MCP servers' schemas.",
-        [Option("--json", "", "Print the findings as JSON.")],
+        "Check the variables, endpoints, MCP servers and interpreters.",
+        [
+            Option("--json", "", "Print the findings as JSON."),
+            Option("--code", "", "Only start the interpreters, which needs no network."),
+        ],
     ),
     Command(
         "replay",

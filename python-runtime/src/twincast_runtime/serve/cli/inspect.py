@@ -6,12 +6,25 @@ It reads no variable, so its output is the same on every machine.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from ...pipeline import Pipeline
-from ...spec import Criterion, Model, Spec, VariableContract, Workflow, models_of, tool_traits
+from ...spec import (
+    Criterion,
+    Language,
+    Model,
+    Spec,
+    Tool,
+    VariableContract,
+    Workflow,
+    languages_of,
+    models_of,
+    tool_traits,
+)
 from ...values.json import canonical
 from ...version import VERSION
+from ...world.code.files import read_digest
 from ..base.layout import columns
 
 
@@ -23,6 +36,7 @@ def inspect(pipeline: Pipeline[Any, Any], as_json: bool) -> str:
 def _contract_of(pipeline: Pipeline[Any, Any]) -> dict[str, Any]:
     spec = pipeline.spec
     workflows = list(_workflows_in(spec, spec, ""))
+    interpreters = [_interpreter_of(pipeline, language) for language in languages_of(spec)]
     return {
         "name": spec["name"],
         "version": spec["version"],
@@ -35,13 +49,7 @@ def _contract_of(pipeline: Pipeline[Any, Any]) -> dict[str, Any]:
         "models": [model for pair in workflows for model in _listed_models(spec, *pair)],
         "variables": spec["variables"],
         "tools": [
-            {
-                "name": prefix + tool["name"],
-                "description": tool["description"],
-                "input_schema": tool["input_schema"],
-                "call_kind": tool["call_kind"],
-                "read_only": tool["read_only"],
-            }
+            _listed_tool(prefix, tool)
             for prefix, workflow in workflows
             for tool in workflow["tools"]
         ],
@@ -56,7 +64,34 @@ def _contract_of(pipeline: Pipeline[Any, Any]) -> dict[str, Any]:
             for criterion in _criteria_of(workflow)
         ],
         "renderers": [renderer for pair in workflows for renderer in _renderers_of(*pair)],
+        **({"interpreters": interpreters} if interpreters else {}),
     }
+
+
+def _listed_tool(prefix: str, tool: Tool) -> dict[str, Any]:
+    """`detail` is there only where the kind does not say enough."""
+    traits = tool_traits(tool)
+    detail = "handoff" if traits.handoff else "model node" if traits.inline else None
+    if traits.code:
+        detail = traits.code["language"]
+    return {
+        "name": prefix + tool["name"],
+        "description": tool["description"],
+        "input_schema": tool["input_schema"],
+        "call_kind": tool["call_kind"],
+        "read_only": tool["read_only"],
+        **({"detail": detail} if detail else {}),
+    }
+
+
+def _interpreter_of(pipeline: Pipeline[Any, Any], language: Language) -> dict[str, Any]:
+    """The digest is None if the package has lost the interpreter."""
+    root = pipeline.interpreters or ""
+    try:
+        digest = read_digest((Path(root) if isinstance(root, str) else root) / language)
+    except (LookupError, OSError, TypeError, ValueError):
+        digest = None
+    return {"language": language, "digest": digest}
 
 
 def _workflows_in(spec: Spec, workflow: Workflow, prefix: str) -> Iterator[tuple[str, Workflow]]:
@@ -119,7 +154,7 @@ def _describe(contract: dict[str, Any]) -> str:
     tools = [
         [
             tool["name"],
-            tool["call_kind"],
+            tool.get("detail") or tool["call_kind"],
             "reads" if tool["read_only"] else "writes",
             tool["description"],
         ]
@@ -142,6 +177,10 @@ def _describe(contract: dict[str, Any]) -> str:
         ]
         for renderer in contract["renderers"]
     ]
+    interpreters = [
+        [interpreter["language"], interpreter["digest"] or "missing"]
+        for interpreter in contract.get("interpreters", [])
+    ]
     paragraphs = [
         _section(f"{contract['name']} {contract['version']}", facts),
         contract["description"],
@@ -150,6 +189,7 @@ def _describe(contract: dict[str, Any]) -> str:
         _section("Tools", tools),
         _section("Criteria", criteria),
         _section("Renderers", renderers) if renderers else "",
+        _section("Interpreters", interpreters) if interpreters else "",
     ]
     return "\n\n".join(paragraph for paragraph in paragraphs if paragraph)
 

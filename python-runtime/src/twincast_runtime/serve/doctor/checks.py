@@ -9,7 +9,7 @@ from typing import Any
 from ...errors import UsageError
 from ...pipeline import Pipeline
 from ...protocol.wording import Wording
-from ...spec import Spec, VariableContract
+from ...spec import VariableContract, languages_of
 from ...values.json import Json, canonical
 from ...world.connections import Connections
 from ...world.variables import resolve_variables
@@ -22,7 +22,7 @@ from .targets import endpoints_of, servers_of
 
 
 async def doctor(pipeline: Pipeline[Any, Any], invocation: Invocation, stop: asyncio.Event) -> int:
-    examining = asyncio.create_task(_examine(pipeline.spec))
+    examining = asyncio.create_task(_examine(pipeline, "--code" in invocation.options))
     stopping = asyncio.create_task(stop.wait())
     stopping.add_done_callback(lambda _: examining.cancel())
     await asyncio.wait([examining])
@@ -39,11 +39,13 @@ async def doctor(pipeline: Pipeline[Any, Any], invocation: Invocation, stop: asy
     return COMPLETED if print_line(text) and failures == 0 else STOPPED
 
 
-async def _examine(spec: Spec) -> list[Finding]:
+async def _examine(pipeline: Pipeline[Any, Any], only_code: bool) -> list[Finding]:
+    spec = pipeline.spec
     values: dict[str, str] = {}
-    findings = [_check_variable(contract, values) for contract in spec["variables"]]
+    variables = [] if only_code else spec["variables"]
+    findings = [_check_variable(contract, values) for contract in variables]
     try:
-        connections = Connections(os.environ)
+        connections = Connections(os.environ, interpreters=pipeline.interpreters)
     except UsageError as error:
         return [*findings, Finding("failed", "settings", "network", str(error))]
     absent = {finding.name for finding in findings if finding.status != "ok"}
@@ -51,10 +53,11 @@ async def _examine(spec: Spec) -> list[Finding]:
     secrets = connections.secrets([values[name] for name in secret if name in values])
     probes = Probes(connections, os.environ, values, absent, secrets, Wording(spec))
     try:
-        endpoints = [probes.endpoint(endpoint) for endpoint in endpoints_of(spec)]
-        servers = [probes.server(calls) for calls in servers_of(spec)]
+        endpoints = [probes.endpoint(endpoint) for endpoint in endpoints_of(spec) if not only_code]
+        servers = [probes.server(calls) for calls in servers_of(spec) if not only_code]
+        interpreters = [probes.interpreter(language) for language in languages_of(spec)]
         with connections.debugging("doctor", secrets):
-            return [*findings, *await asyncio.gather(*endpoints, *servers)]
+            return [*findings, *await asyncio.gather(*endpoints, *servers, *interpreters)]
     finally:
         await probes.close()
 

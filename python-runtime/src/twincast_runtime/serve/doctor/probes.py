@@ -1,4 +1,4 @@
-"""The checks of `doctor` that leave the process. None calls a model or a tool."""
+"""The checks of `doctor` that leave the process or start an interpreter. None calls a tool."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from ...protocol.effects import Fault, fault
 from ...protocol.wording import Wording
-from ...spec import Delivery, McpCall, TextTemplate
+from ...spec import Delivery, Language, McpCall, TextTemplate
 from ...values.url import Origin, Url, parse_url
 from ...world.connections import Connections
 from ...world.failure import Failure
@@ -32,13 +32,13 @@ class Finding(NamedTuple):
     """What one check found."""
 
     status: Literal["ok", "failed", "skipped"]
-    kind: Literal["variable", "settings", "endpoint", "mcp"]
+    kind: Literal["variable", "settings", "endpoint", "mcp", "interpreter"]
     name: str
     message: str
 
 
 class Probes:
-    """Tries to reach endpoints and MCP servers.
+    """Tries to reach endpoints and MCP servers, and to start interpreters.
 
     `absent` names the variables that a run needs and that have no usable value here.
     """
@@ -90,6 +90,14 @@ class Probes:
         if message := " ".join(self._say(change.fault) for change in changes):
             return Finding("failed", "mcp", name, message)
         return Finding("ok", "mcp", name, "Its tools are as they were locked.")
+
+    async def interpreter(self, language: Language) -> Finding:
+        """Starting one also leaves its compiled form in the cache, so that no run waits for it."""
+        try:
+            await self._connections.code().prepare(language)
+        except Failure as failure:
+            return Finding("failed", "interpreter", language, self._say(failure.fault))
+        return Finding("ok", "interpreter", language, "It starts.")
 
     async def close(self) -> None:
         await self._sessions.close()

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ...spec import Delivery, McpCall, Model, Spec, TextTemplate, Workflow, models_of, tool_traits
 from ...spec.tools import HttpCall
-from ...values.json import sorted_keys
+from ...values.json import Json, canonical, sorted_keys
 
 
 class Endpoint(NamedTuple):
@@ -19,6 +19,7 @@ class Endpoint(NamedTuple):
 
 
 def endpoints_of(spec: Spec) -> list[Endpoint]:
+    """Each once, though model nodes share their graph's model and tools."""
     endpoints = []
     for workflow in _workflows(spec):
         for call in _calls(workflow):
@@ -27,17 +28,21 @@ def endpoints_of(spec: Spec) -> list[Endpoint]:
             if delivery["auth"] is not None and delivery["auth"]["kind"] == "oauth2":
                 name = f"{delivery['source']} (token)"
                 endpoints.append(Endpoint(name, delivery["auth"]["request"]["url"], delivery))
-    return endpoints
+    return list({_identity(endpoint): endpoint for endpoint in endpoints}.values())
 
 
 def servers_of(spec: Spec) -> list[list[McpCall]]:
-    """The calls of each MCP server."""
-    servers: dict[str, list[McpCall]] = {}
+    """The calls of each MCP server, one for each tool."""
+    servers: dict[str, dict[str, McpCall]] = {}
     for workflow in _workflows(spec):
         for tool in workflow["tools"]:
             if call := tool_traits(tool).mcp:
-                servers.setdefault(call["delivery"]["source"], []).append(call)
-    return list(servers.values())
+                servers.setdefault(call["delivery"]["source"], {})[call["tool"]] = call
+    return [list(calls.values()) for calls in servers.values()]
+
+
+def _identity(endpoint: Endpoint) -> str:
+    return canonical([endpoint.name, cast("Json", endpoint.url)])
 
 
 def _workflows(spec: Spec) -> list[Workflow]:

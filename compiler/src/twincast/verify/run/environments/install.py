@@ -14,6 +14,7 @@ from typing import Literal, TypeAlias
 
 from uv import find_uv_bin
 
+from twincast_runtime.host.code import cache_folder
 from twincast_runtime.spec import Package
 
 from .bytecode import copy_bytecode
@@ -69,7 +70,7 @@ class Installed:
         return [str(self.node), str(folder / script)]
 
     def environment(self, variables: Mapping[str, str] | None = None) -> dict[str, str]:
-        """A child's whole environment: `variables`, and nothing of the user's."""
+        """A child's whole environment: `variables`, and of the user's only twincast's cache."""
         home = str(self.root / "home")
         scratch = str(self.root / "tmp")
         environment = {
@@ -77,6 +78,7 @@ class Installed:
             **dict.fromkeys(("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"), home),
             **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), scratch),
             "PATH": os.pathsep.join([str(self.python.parent), str(self.node.parent), os.defpath]),
+            "TWINCAST_CACHE_DIR": cache_folder(os.environ),
             **(variables or {}),
         }
         # npm's launcher takes the first `node` on PATH, which must be the chosen one on any PATH.

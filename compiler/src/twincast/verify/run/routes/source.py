@@ -8,10 +8,18 @@ from contextlib import asynccontextmanager, redirect_stderr
 from typing import Any, TextIO
 
 from twincast_runtime.host import Pipeline, Snapshot
+from twincast_runtime.host.code import examine
+from twincast_runtime.spec import languages_of
 
 from ....snapshot import Frozen
 from ...mock.playback import Playback
 from .route import Answer, Ask, Case, answer_pauses
+
+
+def start_interpreters(frozen: Frozen) -> None:
+    """Compiles them into the user's cache, so that no scenario's time limit has to cover that."""
+    for language in languages_of(frozen.spec):
+        examine(frozen.interpreters, language, "")
 
 
 class SourceRoute:
@@ -21,6 +29,7 @@ class SourceRoute:
     big_integers_as_text = False
 
     def __init__(self, frozen: Frozen) -> None:
+        start_interpreters(frozen)
         self._frozen = frozen
 
     def sharing(self, case: Case) -> Hashable:
@@ -56,7 +65,9 @@ class SourceRoute:
             return await answer_pauses(case, playback, Answer.of(result), resume)
 
         snapshot = Snapshot(self._frozen.spec, self._frozen.digest)
-        pipeline: Pipeline[Any, Any] = Pipeline(snapshot, environ=environ)
+        pipeline: Pipeline[Any, Any] = Pipeline(
+            snapshot, environ=environ, interpreters=self._frozen.interpreters
+        )
         # The engine passes a real MCP server's log on to this process's standard error.
         with redirect_stderr(stderr):
             try:

@@ -1,0 +1,3 @@
+input: Say it.
+model: [{say: "{}"}]
+expect: {stop_reason: judge_error, error: criterion_failed}

@@ -1,0 +1,3 @@
+input: Say it.
+model: [{say: '{"score": 7}'}]
+expect: {stop_reason: judge_error, error: criterion_failed}
