@@ -21,6 +21,7 @@ def site(bank, tmp_path_factory):
         "workflows": {
             "bank": usual,
             "branch": usual,
+            "payroll": {"env": usual["env"]},
             "audited": {**usual, "keep_content": True},
             "endless": {"keep_content": True},
         },

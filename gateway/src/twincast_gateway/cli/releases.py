@@ -23,7 +23,7 @@ def deploy(
     db: Db = None,
     as_json: AsJson = False,
 ) -> None:
-    """Make a built workflow the current version. Only its snapshot is read; nothing is run."""
+    """Make a built workflow the current version. Nothing in it is run by this command."""
     from twincast.emit.reading import read_dist, read_package
 
     from ..store import releases
@@ -76,6 +76,7 @@ def workflows(db: Db = None, as_json: AsJson = False) -> None:
             "current": each.is_current,
             "deployed_at": timestamp(each.deployed_at),
             "spec_digest": each.digest,
+            **({"interpreters": each.interpreters} if each.interpreters else {}),
         }
         for each in deployments
     ]

@@ -9,7 +9,7 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from twincast_runtime.spec import Spec
+from twincast_runtime.spec import Spec, history_turns
 from twincast_runtime.values.json import Json, canonical
 from twincast_runtime.values.text import printable
 
@@ -24,7 +24,7 @@ def workflow(spec: Spec) -> dict[str, Any]:
         "name": spec["name"],
         "version": spec["version"],
         "description": spec["description"],
-        "remembers": bool(spec["agent"] and spec["agent"]["history_turns"]),
+        "remembers": bool(history_turns(spec)),
         "schema": _indented(spec["input_schema"]) if takes_json else None,
         "fields": _fields(spec["input_schema"]),
     }

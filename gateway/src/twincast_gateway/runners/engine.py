@@ -10,9 +10,11 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from twincast.emit.carried import folder_in_memory
 from twincast_runtime.host import Pipeline, RunOptions, Snapshot, UsageError
 from twincast_runtime.host.storage import Conversation, JournalRecord, Turn, read_recording
 from twincast_runtime.host.world import Failure
+from twincast_runtime.spec import languages_of
 from twincast_runtime.values.json import Json, JsonError, canonical
 
 from ..outcome import Outcome, summarize, with_warning
@@ -28,7 +30,7 @@ _JOB: ContextVar[Job] = ContextVar("job")
 class Setup(NamedTuple):
     """A snapshot's digest, the engine's environment and the caller's variables.
 
-    The job's host has the snapshot itself, as `read_spec()`.
+    The job's host has the snapshot itself, as `read_spec()`, and `read_interpreters()`.
     """
 
     digest: str
@@ -145,8 +147,12 @@ class _Pipelines:
             if earlier is not None and earlier.environ == setup.environ:
                 return earlier
             snapshot = Snapshot(json.loads(await job.ask("read_spec")), setup.digest)
+            files = await job.ask("read_interpreters") if languages_of(snapshot.spec) else {}
             pipeline: Pipeline[Any, Any] = Pipeline(
-                snapshot, environ=setup.environ, conversations=_Conversations()
+                snapshot,
+                environ=setup.environ,
+                conversations=_Conversations(),
+                interpreters=folder_in_memory(files),
             )
             opened = self._latest[setup.digest] = _Open(pipeline, setup.environ)
             if earlier is not None:

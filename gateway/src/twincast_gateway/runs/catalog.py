@@ -32,7 +32,7 @@ class _Prepared:
 
 
 class SpecSource:
-    """Answers a runner that does not have a version's snapshot yet."""
+    """Answers a runner that does not have a version's snapshot and interpreters yet."""
 
     def __init__(self, database: Database, name: str, version: str) -> None:
         self._database = database
@@ -42,6 +42,9 @@ class SpecSource:
         stored = await self._database.read(releases.read_spec, *self._release)
         assert stored is not None
         return stored[0]
+
+    async def read_interpreters(self) -> dict[str, bytes]:
+        return await self._database.read(releases.read_interpreters, *self._release)
 
 
 class Catalog:

@@ -3,6 +3,7 @@
 import os
 
 from twincast_runtime.host import UsageError
+from twincast_runtime.host.code import cache_folder
 from twincast_runtime.host.world import (
     WINDOWS,
     Connections,
@@ -65,6 +66,7 @@ def _machine_settings() -> dict[str, str]:
     """What the engine and any child process need. A workflow cannot read these."""
     bare = ChildServer(transport="stdio", command=[], env=[])
     settings = {name: os.environ[name] for name in _ENGINE_SETTINGS if name in os.environ}
+    settings["TWINCAST_CACHE_DIR"] = cache_folder(os.environ)
     return plan_launch(bare, {}, os.environ, WINDOWS).env | settings
 
 

@@ -19,7 +19,9 @@ def recall(connection: Connection, conversation: Conversation, count: int) -> li
 
 
 def remember(connection: Connection, conversation: Conversation, run_id: str, turn: Turn) -> None:
-    expect_bulk(connection, len(turn["input"]) + len(turn["output"]) > BULKY_BYTES)
+    # Measuring a state would take as long as storing it.
+    is_long = len(turn["input"]) + len(turn["output"]) > BULKY_BYTES
+    expect_bulk(connection, is_long or "state" in turn)
     connection.execute(delete(turns).where(turns.c.run_id == run_id))
     key = digest(list(conversation))
     row = {"conversation": key, "run_id": run_id, "stored_at": time.time(), "turn": turn}

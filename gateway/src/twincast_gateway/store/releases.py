@@ -1,15 +1,18 @@
-"""The deployed snapshots, and which version of each workflow is the current one."""
+"""The deployed snapshots with their interpreters, and each workflow's current version."""
 
 import time
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, and_, bindparam, insert, select, update
 
+from twincast import interpreters
+from twincast.emit import carried
 from twincast.snapshot import Frozen
 from twincast_runtime.host import UsageError
+from twincast_runtime.spec import Language
 
-from .database import lock
-from .tables import releases, workflows
+from .database import expect_bulk, lock
+from .tables import interpreter_files, releases, workflows
 
 _CURRENT = select(workflows.c.version).where(workflows.c.name == bindparam("name"))
 
@@ -21,6 +24,7 @@ class Deployment(NamedTuple):
     version: str
     digest: str
     deployed_at: float
+    interpreters: dict[Language, str]
     is_current: bool
 
 
@@ -35,8 +39,22 @@ def read_spec(connection: Connection, name: str, version: str) -> tuple[str, str
     return None if row is None else (row.spec, row.digest)
 
 
+def read_interpreters(connection: Connection, name: str, version: str) -> dict[str, bytes]:
+    """The files of a version's interpreters, by their paths in its package."""
+    expect_bulk(connection, True)
+    digests = connection.scalars(
+        select(releases.c.interpreters).where(_release(name, version))
+    ).one()
+    query = select(*interpreter_files.c["name", "content"])
+    return {
+        carried.path_of(language, row.name): row.content
+        for language, digest in digests.items()
+        for row in connection.execute(query.where(interpreter_files.c.digest == digest))
+    }
+
+
 def list_deployments(connection: Connection) -> list[Deployment]:
-    columns = releases.c["workflow", "version", "digest", "deployed_at"]
+    columns = releases.c["workflow", "version", "digest", "deployed_at", "interpreters"]
     query = (
         select(*columns, releases.c.version == workflows.c.version)
         .join_from(releases, workflows, releases.c.workflow == workflows.c.name)
@@ -50,14 +68,25 @@ def deploy(connection: Connection, frozen: Frozen) -> str | None:
     name, version = frozen.spec["name"], frozen.spec["version"]
     lock(connection, "releases")
     before = current_version(connection, name)
-    held = connection.scalar(select(releases.c.digest).where(_release(name, version)))
+    digests = carried.carried_digests(frozen)
+    query = select(*releases.c["digest", "interpreters"]).where(_release(name, version))
+    held = connection.execute(query).first()
     if held is None:
         facts = {"digest": frozen.digest, "spec": frozen.text, "deployed_at": time.time()}
-        connection.execute(insert(releases).values(workflow=name, version=version, **facts))
-    elif held != frozen.digest:
+        release = insert(releases).values(workflow=name, version=version, interpreters=digests)
+        connection.execute(release.values(facts))
+        for language, digest in digests.items():
+            _store_interpreter(connection, frozen, language, digest)
+    elif held.digest != frozen.digest:
         raise UsageError(
-            f"{name} {version} is deployed already, with another snapshot ({held}). "
+            f"{name} {version} is deployed already, with another snapshot ({held.digest}). "
             "A version never changes: raise `version` and build again."
+        )
+    elif others := [each for each in held.interpreters.values() if each not in digests.values()]:
+        raise UsageError(
+            f"{name} {version} is deployed already, with another interpreter ({others[0]}), from "
+            "another build of twincast. A version never changes: raise `version` and build again, "
+            f"or return to it with `twincast-gateway rollback {name} {version}`."
         )
     if before is None:
         connection.execute(insert(workflows).values(name=name, version=version))
@@ -85,6 +114,16 @@ def roll_back(connection: Connection, name: str, version: str | None) -> tuple[s
         raise UsageError(f"{name} has no version {version}. It has: {', '.join(replaced)}.")
     _make_current(connection, name, version)
     return before, version
+
+
+def _store_interpreter(
+    connection: Connection, frozen: Frozen, language: Language, digest: str
+) -> None:
+    stored = select(interpreter_files.c.name).where(interpreter_files.c.digest == digest)
+    if connection.scalar(stored) is None:
+        files = interpreters.files(language, frozen.interpreters)
+        rows = [{"digest": digest, "name": name, "content": data} for name, data in files.items()]
+        connection.execute(insert(interpreter_files), rows)
 
 
 def _release(name: str, version: str) -> ColumnElement[bool]:

@@ -9,13 +9,14 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
     false,
 )
 
-REVISION = "0002"
+REVISION = "0003"
 
 schema = MetaData()
 
@@ -31,6 +32,15 @@ releases = Table(
     Column("deployed_at", Double, nullable=False),
     Column("replaced", Text),
     Column("spec", Text, nullable=False),
+    Column("interpreters", JSON, nullable=False, server_default="{}"),
+)
+
+interpreter_files = Table(
+    "interpreter_files",
+    schema,
+    Column("digest", Text, primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("content", LargeBinary, nullable=False),
 )
 
 workflows = Table(
