@@ -200,7 +200,7 @@ def test_a_program_does_what_its_page_says_with_the_package_described_there(
     assert {field: result[field] for field in case["result"]} == case["result"]
     sent = {step: len(requests) for step, requests in take.requests.items()}
     assert sent == dict.fromkeys(case["steps"], expected["runs"])
-    for request in take.requests["1.model.1"]:
+    for request in take.requests[case["steps"][0]]:
         assert json.loads(request.body)["messages"][-1]["content"] == case["scenario"]["input"]
 
 

@@ -42,13 +42,13 @@ docs/tutorial.md:
   scenario:
     input: Order A-1001 is late.
     model:
-      - call: {get_order: {id: A-1001}}
+      - call: [{get_order: {id: A-1001}}, {days_late: {due: "2025-12-24"}}]
       - say: "Summary: A-1001 is late. Write to kim@example.com."
     tools:
       get_order: {json: {status: shipped}}
-  steps: [1.model.1, 2.tool.get_order.1, 3.model.2]
+  steps: [2.model.1, 3.tool.get_order.1, 5.model.2] # The clock is step 1, and code sends nothing.
   result:
-    tools_used: [{name: get_order, status: ok}]
+    tools_used: [{name: get_order, status: ok}, {name: days_late, status: ok}]
     criteria_applied:
       - {name: labelled, attempt: 1, score: 1, passed: true}
       - {name: looked_up, attempt: 1, score: 1, passed: true}

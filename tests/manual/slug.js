@@ -1,0 +1,3 @@
+export function main({ title }) {
+  return title.toLowerCase().replace(/\W+/g, "-");
+}
