@@ -12,6 +12,8 @@ tools:
     code: {python: "def main(): pass", memory: 1} # expect: invalid-value
   no_file:
     code: {python: {file: absent.py}} # expect: unreadable-file
+  path_for_code:
+    code: {python: ./steps/split.py} # expect: missing-main
   python_syntax:
     code:
       python: |

@@ -61,6 +61,7 @@ def test_each_package_carries_only_the_interpreter_that_it_uses(judged):
     files = {f"javascript/{name}": data for name, data in interpreters.files("javascript").items()}
     assert carried(judged.wheel) == carried(judged.tarball) == carried(judged.mcpb) == files
     assert b"Permission is hereby granted" in files["javascript/LICENSES.txt"]
+    assert b"interpreters/javascript/LICENSES.txt" in members(judged.tarball)["package/README.md"]
     digest = hash_content(files["javascript/interpreter.wasm"])
     stored = json.loads((judged.folder / "release.json").read_bytes())
     assert stored["interpreters"] == {"javascript": digest}

@@ -1,6 +1,7 @@
 """Two replicas and two workers that share a real PostgreSQL and a real Temporal."""
 
 import asyncio
+import json
 import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -18,6 +19,7 @@ from temporalio.client import Client
 
 from services.postgres import postgres
 from services.temporal import running_temporal
+from twincast.snapshot import load_snapshot
 from twincast_gateway.store import records
 from twincast_gateway.store.tables import schema
 
@@ -64,6 +66,19 @@ def test_the_migrations_make_the_tables_that_the_code_expects(cluster):
         return compare_metadata(MigrationContext.configure(connection), schema)
 
     assert cluster.site.query(compare) == []
+
+
+def test_workers_take_an_interpreter_from_the_database(cluster, tmp_path):
+    node = {"python": "def main(text): return text.upper()", "with": {"text": "{{ input }}"}}
+    graph = {"nodes": {"loud": node}, "output": "{{ loud }}"}
+    workflow = {"twincast": 1, "name": "shout", "version": "1.0.0", "graph": graph}
+    (tmp_path / "workflow.yaml").write_text(json.dumps(workflow), "utf-8")
+    cluster.site.deploy(load_snapshot(tmp_path))
+    token = cluster.site.token("alice", "shout")
+    for replica in cluster.replicas:
+        caller = replica.caller(token, "shout")
+        run_id = caller.start_and_hang_up(input="straße")
+        assert caller.finish(run_id)["final_output"] == "STRASSE"
 
 
 def test_a_run_is_followed_approved_continued_and_cancelled_at_any_replica(cluster):

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from twincast.emit.render import render
-from twincast_runtime.spec import Spec, VariableContract
+from twincast_runtime.spec import Spec, VariableContract, languages_of
 
 
 def write_readme(
@@ -35,6 +35,7 @@ def write_readme(
         digest=digest,
         version=version,
         clients=clients,
+        languages=languages_of(spec),
     )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import cast
 
 from twincast_runtime.spec import Code, Language
@@ -17,6 +18,8 @@ from .text import check_text
 
 # By the key that holds the source.
 LANGUAGES: dict[str, type[CodeLimits]] = {"python": PythonCode, "javascript": JavaScriptCode}
+
+_PATH = re.compile(r"[\w./\\-]+\.(py|[cm]?js)")
 
 
 def freeze_code(
@@ -40,6 +43,10 @@ def freeze_code(
 
 def _check_program(listing: Listing, language: Language, arguments: Arguments | None) -> None:
     """Asks the interpreter that will run the code, since this Python may be another version."""
+    if _PATH.fullmatch(listing.source):
+        fix = f"Write `{language}: {{file: {listing.source}}}`."
+        listing.report(0, "missing-main", "This is the name of a file, and not code.", fix)
+        return
     found = examine(language, listing.source)
     if error := found["syntax_error"]:
         cause = f"The code does not parse: {error['message'].rstrip('.')}."

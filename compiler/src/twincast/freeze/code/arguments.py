@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import keyword
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
@@ -92,6 +93,6 @@ def _name_mismatches(
         elif name in optional and language == "python":
             yield f"`main` needs `{name}`, which is optional.", f"Write `{name}=None`."
     for name in [] if main["more_by_name"] else spare:
-        wanted = name if name.isidentifier() else "**rest"
+        wanted = name if name.isidentifier() and not keyword.iskeyword(name) else "**rest"
         fix = f"Add the parameter `{wanted}`, or remove the argument."
         yield f"`main` does not take `{name}`, which is in `{place}`.", fix
