@@ -147,6 +147,13 @@ def matrix(session: nox.Session) -> None:
 
 
 @nox.session
+def programs(session: nox.Session) -> None:
+    """Run 1,000 generated code steps in both packages, on each supported Python and Node."""
+    use_twincast(session, "test")
+    session.run("python", "tests/matrix/programs.py", *session.posargs)
+
+
+@nox.session
 def report(session: nox.Session) -> None:
     """Start examples/carrier-report: its database, its MCP facade and the gateway's console."""
     use_twincast(session, "test", "services")

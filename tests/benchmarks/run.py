@@ -19,6 +19,7 @@ BENCHMARKS = [
     "long_service",
     "run_growth",
     "time_limits",
+    "code_steps",
     "build_time",
     "growth",
     "verify_scaling",
