@@ -38,6 +38,10 @@ def _install_and_use(source: str, folder: Path) -> bytes:
     _run(programs / "twincast", "init", "starter", cwd=folder)
     _run(programs / "twincast", "build", "starter", cwd=folder, path=str(programs))  # No Node.
     _run(programs / "twincast", "verify", "starter", cwd=folder)
+    for language in ("python", "javascript"):
+        coded = shutil.copy(ROOT / "tests" / "benchmarks" / "coded" / f"{language}.yaml", folder)
+        _run(programs / "twincast", "build", coded, cwd=folder, path=str(programs))
+        _run(programs / "twincast", "run", coded, "2026-01-01 tea 3.50", cwd=folder)
     return (folder / "starter" / "dist" / "release.json").read_bytes()
 
 

@@ -16,6 +16,7 @@ BENCHMARKS = [
     "warm_run",
     "start_to_list",
     "concurrency",
+    "side_by_side",
     "long_service",
     "run_growth",
     "time_limits",

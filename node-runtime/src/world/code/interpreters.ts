@@ -6,7 +6,7 @@ import { type CodeEffect, type CodeReply, type Fault, fault } from "../../protoc
 import type { Language } from "../../spec/index.ts";
 import { writing } from "../../values/large-json.ts";
 import { Failure } from "../failure.ts";
-import { shield, TimeoutError, within } from "../http/waiting.ts";
+import { shield, TimeoutError } from "../http/waiting.ts";
 import { inTurns } from "../pacing.ts";
 import { loadMachine, type Machine } from "./machine.ts";
 import { type Call, type Outcome, readReply, resultLimits } from "./replies.ts";
@@ -46,6 +46,7 @@ export class Interpreters {
     const call: Call = {
       request: await inTurns(writing(request), signal),
       now: Date.parse(effect.request.now) / 1000,
+      seconds: code.timeout,
       mebibytes: code.memory,
       limit,
     };
@@ -53,7 +54,7 @@ export class Interpreters {
     try {
       outcome = await this.#inPlace(signal, async () => {
         const machine = await shield(this.#load(code.language), signal);
-        return within(code.timeout, signal, (stop) => machine.run(call, stop));
+        return machine.run(call, signal);
       });
     } catch (error) {
       if (error instanceof TimeoutError) return fault("code_timeout", { seconds: code.timeout });

@@ -1,9 +1,10 @@
 /** An interpreter that is loaded. Each call starts from its first state, on a thread of its own. */
 
 import { AsyncResource } from "node:async_hooks";
+import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { log } from "../../debug.ts";
-import { shield } from "../http/waiting.ts";
+import { shield, within } from "../http/waiting.ts";
 import { readInterpreter } from "./files.ts";
 import { type Call, longestReply, type Outcome } from "./replies.ts";
 import { type Message, WORKER } from "./worker.ts";
@@ -24,13 +25,18 @@ export class Machine {
     this.#module = module;
   }
 
-  /** Aborting `signal` stops the call. */
+  /** Aborting `signal` stops the call. So does its time limit, with `TimeoutError`. */
   async run(call: Call, signal: AbortSignal): Promise<Outcome> {
-    const worker = this.#idle.pop() ?? this.#start();
+    const idle = this.#idle.pop();
+    const worker = idle ?? this.#start();
     let isReusable = false;
     worker.ref();
     try {
-      const ending = await shield(exchange(worker, call), signal);
+      // The start of a thread does not count against the code's time.
+      if (idle === undefined) await once(worker, "message", { signal });
+      const ending = await within(call.seconds, signal, (stop) =>
+        shield(exchange(worker, call), stop),
+      );
       isReusable = ending.isSmall && this.#idle.length < MOST_IDLE;
       return ending.outcome;
     } finally {

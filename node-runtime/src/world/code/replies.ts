@@ -28,8 +28,14 @@ const GUEST_FAULT = {
   },
 };
 
-/** A request in JSON, the seconds since 1970, and the limits on memory and on the reply. */
-export type Call = { request: string; now: number; mebibytes: number; limit: number };
+/** A request in JSON, the seconds since 1970, and the limits on time, memory and reply. */
+export type Call = {
+  request: string;
+  now: number;
+  seconds: number;
+  mebibytes: number;
+  limit: number;
+};
 
 /** The guest's reply, the cause of a trap, or null for a reply that is too long to fetch. */
 export type Outcome = string | 0 | 1 | 2 | null;

@@ -19,6 +19,7 @@ const globals = Object.entries(instance)
   .filter(([, exported]) => exported instanceof WebAssembly.Global)
   .map(([name, { value }]) => [name, value]);
 
+parentPort.postMessage("ready");
 parentPort.on("message", (call) => {
   const outcome = exchange(call);
   const isSmall = bytes(0).length <= SMALL_BYTES;

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import os
 from concurrent.futures import ThreadPoolExecutor
 from importlib.resources.abc import Traversable
@@ -90,7 +91,7 @@ def _ask(interpreters: Traversable, language: Language, request: Json) -> Any:
         machine = load_machine(folder, os.environ).result()
     except (LookupError, OSError, ValueError) as error:
         raise UsageError(f"The interpreter in {folder} is damaged: {error}") from error
-    running = machine.run(Call(canonical(request), 0.0, _MEBIBYTES, _REPLY_BYTES))
+    running = machine.run(Call(canonical(request), 0.0, math.inf, _MEBIBYTES, _REPLY_BYTES))
     # The caller's own thread may have an event loop already.
     with ThreadPoolExecutor(1) as thread:
         outcome = thread.submit(asyncio.run, running).result()

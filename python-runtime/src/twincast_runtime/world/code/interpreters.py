@@ -47,12 +47,11 @@ class Interpreters:
             "most": result_limits(limit),
         }
         now = datetime.fromisoformat(effect.request["now"]).timestamp()
-        call = Call(await in_turns(writing(request)), now, code["memory"], limit)
+        call = Call(await in_turns(writing(request)), now, code["timeout"], code["memory"], limit)
         async with self._places:
             machine = await self._load(code["language"])
             try:
-                async with asyncio.timeout(code["timeout"]):
-                    outcome = await machine.run(call)
+                outcome = await machine.run(call)
             except TimeoutError:
                 return fault("code_timeout", seconds=code["timeout"])
         return await in_turns(read_reply(outcome, call))

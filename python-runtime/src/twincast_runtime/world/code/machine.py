@@ -32,12 +32,13 @@ class Machine:
         self._program = program
 
     async def run(self, call: Call) -> Outcome:
-        """Cancelling this stops the call."""
+        """Cancelling this stops the call. So does its time limit, with `TimeoutError`."""
         stopped = threading.Event()
         outcome = _in_thread(lambda: self._program.run(call, stopped), daemon=True)
         try:
-            return await asyncio.wrap_future(outcome)
-        except asyncio.CancelledError:
+            async with asyncio.timeout(call.seconds):
+                return await asyncio.wrap_future(outcome)
+        except (asyncio.CancelledError, TimeoutError):
             stopped.set()
             _in_thread(lambda: self._stop(outcome), daemon=True)
             raise

@@ -42,10 +42,11 @@ _GUEST_FAULT: Json = {
 
 
 class Call(NamedTuple):
-    """A request in JSON, the seconds since 1970, and the limits on memory and on the reply."""
+    """A request in JSON, the seconds since 1970, and the limits on time, memory and reply."""
 
     request: str
     now: float
+    seconds: float
     mebibytes: int
     limit: int
 
