@@ -155,20 +155,35 @@ def with_value(container, path, value):
     return changed
 
 
-def test_every_value_that_can_decide_counts_as_minor_or_more(original_spec):
+def harmless_values(whole):
+    """The paths of the values whose change counts as less than minor."""
     # Most values are in these two, which are all alike and slow to compare.
-    few = {"wording": dict([next(iter(original_spec["wording"].items()))]), "corpora": {}}
-    spec = original_spec | few
+    few = {"wording": dict([next(iter(whole["wording"].items()))]), "corpora": {}}
+    spec = whole | few
     harmless = set()
     for path, value in scalars(spec):
+        # Another value there would not be a snapshot, which `diff` refuses when it reads one.
+        if path[-1] in ("agent", "graph", "loop", "kind", "call_kind"):
+            continue
         other = not value if isinstance(value, bool) else f"{value}?"
         if compare(spec, with_value(spec, path, other)).bump in ("none", "patch"):
             harmless.add(".".join(key for key in path if isinstance(key, str)))
-    assert harmless == {
+    return harmless
+
+
+def test_every_value_that_can_decide_counts_as_minor_or_more(original_spec):
+    assert harmless_values(original_spec) == {
         *("version", "description", "engine.minimum", "variables.description"),
         *(f"package.{key}" for key in ("pypi", "npm", "license", "url", "engine")),
         "input_schema.properties.id.description",
     }
+
+
+def test_every_value_of_a_graph_counts_too():
+    spec = load_snapshot(ROOT / "shared-fixtures" / "workflows" / "side-by-side").spec
+    harmless = {path for path in harmless_values(spec) if path.startswith(("graph", "tools"))}
+    # A `set` node only checks its value against this copy of the member's schema.
+    assert harmless == {"graph.nodes.assignments.schema.default"}
 
 
 @pytest.mark.parametrize(

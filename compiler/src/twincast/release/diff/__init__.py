@@ -7,8 +7,10 @@ from packaging.version import Version
 from twincast_runtime.spec import Spec
 
 from ..versions import BUMPS, Bump, fits, greatest, next_version
+from .authored import as_authored
 from .rules import SNAPSHOT
-from .walk import Change, Comparison
+from .sentences import Change, changes_of
+from .walk import Comparison
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ class Difference:
 
 
 def compare(old: Spec, new: Spec) -> Difference:
-    changes = list(SNAPSHOT(Comparison(old, new), old, new | {"version": old["version"]}))
+    before, after = as_authored(old), as_authored(new) | {"version": old["version"]}
+    changes = changes_of(SNAPSHOT(Comparison(before, after), before, after))
     changes.sort(key=lambda change: -BUMPS.index(change.bump))
     return Difference(old["version"], new["version"], changes)

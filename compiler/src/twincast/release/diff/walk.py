@@ -10,9 +10,8 @@ import json
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-from twincast_runtime.spec import Spec
 from twincast_runtime.values.json import equal
 
 from ..versions import Bump
@@ -20,52 +19,61 @@ from ..versions import Bump
 _LONGEST_QUOTE = 60
 
 
-@dataclass(frozen=True)
-class Change:
-    """One difference between two snapshots, and the version bump that it calls for.
+class Owner(NamedTuple):
+    """What a reader must be told to find a position, such as the tool `get_order`."""
 
-    `at` is the path in the snapshot, with the members of lists by name.
-    """
+    noun: str
+    name: str | None = None
+
+
+class Inside(NamedTuple):
+    """The sub-workflow that a position lies in, and how many owners lead to it."""
+
+    name: str = ""
+    depth: int = 0
+
+
+class Note(NamedTuple):
+    """A difference that a rule has found. `sentences` makes a `Change` of it."""
 
     bump: Bump
     at: str
-    message: str
+    owners: tuple[Owner, ...]
+    text: str
+    workflow: Inside
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """Two snapshots, and the position that the walk through them has reached.
+    """Two snapshots as `as_authored` gives them, and the position that the walk has reached."""
 
-    `owners` are what a reader must be told to find that position, such as "tool `get_order`".
-    """
-
-    old: Spec
-    new: Spec
+    old: Mapping[str, Any]
+    new: Mapping[str, Any]
     path: tuple[str, ...] = ()
-    owners: tuple[str, ...] = ()
+    owners: tuple[Owner, ...] = ()
+    workflow: Inside = field(default_factory=Inside)
     compared_workflows: set[tuple[str, str]] = field(default_factory=set)
 
     def at(self, key: str) -> Comparison:
         return replace(self, path=(*self.path, key))
 
-    def within(self, owner: str) -> Comparison:
-        return replace(self, owners=(*self.owners, owner))
+    def within(self, noun: str, name: str | None = None) -> Comparison:
+        return replace(self, owners=(*self.owners, Owner(noun, name)))
 
-    def change(self, bump: Bump, text: str) -> Change:
-        if self.owners:
-            text = f"{', '.join(self.owners)}: {text}"
-        # Names come from packages that anyone may have written, and go to a terminal.
-        text = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
-        return Change(bump, ".".join(self.path), f"{text[0].upper()}{text[1:]}.")
+    def inside(self, workflow: str) -> Comparison:
+        return replace(self, workflow=Inside(workflow, len(self.owners)))
+
+    def note(self, bump: Bump, text: str) -> Note:
+        return Note(bump, ".".join(self.path), self.owners, text, self.workflow)
 
 
-Rule: TypeAlias = Callable[[Comparison, Any, Any], Iterable[Change]]
+Rule: TypeAlias = Callable[[Comparison, Any, Any], Iterable[Note]]
 
 
 def whole(noun: str, bump: Bump = "minor") -> Rule:
     """A rule that gives one sentence for a part, and quotes its values if they are short."""
 
-    def rule(comparison: Comparison, old: Any, new: Any) -> Iterator[Change]:
+    def rule(comparison: Comparison, old: Any, new: Any) -> Iterator[Note]:
         before, after = _quote(old), _quote(new)
         if old is None:
             happened = f"was set to {after}" if after else "was added"
@@ -73,7 +81,7 @@ def whole(noun: str, bump: Bump = "minor") -> Rule:
             happened = "was removed"
         else:
             happened = f"changed from {before} to {after}" if before and after else "changed"
-        yield comparison.change(bump, f"{noun} {happened}")
+        yield comparison.note(bump, f"{noun} {happened}")
 
     return rule
 
@@ -88,11 +96,11 @@ def members(
     accounts for them.
     """
 
-    def rule(comparison: Comparison, old: Any, new: Any) -> Iterable[Change]:
+    def rule(comparison: Comparison, old: Any, new: Any) -> Iterable[Note]:
         if not isinstance(old, dict) or not isinstance(new, dict):
             return whole(noun)(comparison, old, new)
         inside = comparison.within(noun) if owns else comparison
-        changes: list[Change] = []
+        notes: list[Note] = []
         explained = False
         for key in sorted(old | new, key=lambda key: key in derived):
             if key in old and key in new and equal(old[key], new[key]):
@@ -101,9 +109,9 @@ def members(
                 continue
             arguments = inside.at(key), old.get(key), new.get(key)
             found = list(rules[key](*arguments)) if key in rules else []
-            changes += found or whole(f"`{key}`")(*arguments)
-            explained = any(change.bump != "patch" for change in changes)
-        return changes
+            notes += found or whole(f"`{key}`")(*arguments)
+            explained = any(note.bump != "patch" for note in notes)
+        return notes
 
     return rule
 
@@ -111,19 +119,22 @@ def members(
 def listed(noun: str, each: Rule) -> Rule:
     """A rule for a list whose items are matched by name. Their order counts too."""
 
-    def rule(comparison: Comparison, old: Any, new: Any) -> Iterator[Change]:
+    def rule(comparison: Comparison, old: Any, new: Any) -> Iterator[Note]:
         before, after = by_name(old), by_name(new)
         for key in before | after:
-            item = f"{noun} `{key}`"
             if key not in before or key not in after:
                 happened = "added" if key in after else "removed"
-                yield comparison.at(key).change("minor", f"the {item} was {happened}")
+                yield comparison.at(key).note("minor", f"the {noun} `{key}` was {happened}")
             elif not equal(before[key], after[key]):
-                yield from each(comparison.at(key).within(item), before[key], after[key])
+                yield from each(comparison.at(key).within(noun, key), before[key], after[key])
         if [key for key in before if key in after] != [key for key in after if key in before]:
-            yield comparison.change("minor", f"the order of `{comparison.path[-1]}` changed")
+            yield comparison.note("minor", f"the order of `{comparison.path[-1]}` changed")
 
     return rule
+
+
+def without(part: Mapping[str, Any], *keys: str) -> dict[str, Any]:
+    return {key: member for key, member in part.items() if key not in keys}
 
 
 def by_name(items: Iterable[Any]) -> dict[str, Any]:
