@@ -190,19 +190,20 @@ def workflow_keys():
     """The path of each key that a workflow file may have, and each word that a key may take."""
     schema = read_json(ROOT / "shared-fixtures" / "workflow.schema.json")
 
-    def walk(node, path):
+    def walk(node, path, within=()):
         if not isinstance(node, dict):
             return
-        if "$ref" in node:
-            yield from walk(schema["$defs"][node["$ref"].rpartition("/")[2]], path)
+        # A block holds a graph again, whose keys are listed already.
+        if "$ref" in node and (name := node["$ref"].rpartition("/")[2]) not in within:
+            yield from walk(schema["$defs"][name], path, (*within, name))
         for word in node.get("enum", [node["const"]] if "const" in node else []):
             yield f"{path}: {json.dumps(word)}"
         for choice in (*node.get("anyOf", []), *node.get("oneOf", [])):
-            yield from walk(choice, path)
+            yield from walk(choice, path, within)
         for key, member in node.get("properties", {}).items():
             yield f"{path}.{key}"
-            yield from walk(member, f"{path}.{key}")
-        yield from walk(node.get("additionalProperties"), f"{path}.*")
-        yield from walk(node.get("items"), f"{path}[]")
+            yield from walk(member, f"{path}.{key}", within)
+        yield from walk(node.get("additionalProperties"), f"{path}.*", within)
+        yield from walk(node.get("items"), f"{path}[]", within)
 
     return {key.removeprefix(".") for key in walk(schema, "")}

@@ -9,9 +9,9 @@ from mcp import Client, StdioServerParameters
 PATIENCE_SECONDS = 300
 
 
-def ask_by_command(installed, engine, question, variables):
+def ask_by_command(installed, engine, question, variables, *options):
     finished = subprocess.run(
-        [*installed.command(engine), "run", question, "--json"],
+        [*installed.command(engine), "run", question, "--json", *options],
         env=installed.environment(variables),
         cwd=installed.workdir,
         stdin=subprocess.DEVNULL,

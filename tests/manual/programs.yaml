@@ -31,7 +31,7 @@ docs/packages.md:
       - say: Order A-1001 has shipped.
     tools:
       get_order: {json: {status: shipped}}
-  steps: [1.model.1, 2.tool.get_order.1, 3.model.2]
+  steps: [2.model.1, 3.tool.get_order.1, 4.model.2] # The clock is step 1.
   result:
     tools_used: [{name: get_order, status: ok}]
     criteria_applied: [{name: looked_up, attempt: 1, score: 1, passed: true}]

@@ -7,7 +7,7 @@ import { screenedStop } from "../core/output.ts";
 import type { Agent } from "../spec/index.ts";
 import type { Json } from "../values/json.ts";
 import { runAgent } from "./agent/loop.ts";
-import { runGraph } from "./graph/interpreter.ts";
+import { runGraph } from "./graph/run.ts";
 import { acceptInput } from "./input.ts";
 
 export async function runWorkflow(frame: Frame, value: Json): Promise<Ending> {

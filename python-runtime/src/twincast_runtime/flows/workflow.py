@@ -11,7 +11,7 @@ from ..core.output import screened_stop
 from ..spec import Agent
 from ..values.json import Json
 from .agent.loop import run_agent
-from .graph.interpreter import run_graph
+from .graph.run import run_graph
 from .input import accept_input
 
 

@@ -1,1 +1,1 @@
-"""The interpreter for workflows that are graphs."""
+"""Runs the workflows that are graphs."""
