@@ -33,7 +33,7 @@
   function show(value) {
     if (typeof value !== "object" || value instanceof Error) return String(value);
     try {
-      return stringify(value);
+      return String(stringify(value));
     } catch {
       return Object.prototype.toString.call(value);
     }

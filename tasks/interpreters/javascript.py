@@ -46,8 +46,8 @@ def _locate(module: Module, wanted: Import) -> tuple[str, str]:
 
 def _prepared_memory(interpreter: bytes) -> bytes:
     store = wasmtime.Store()
-    nowhere = wasmtime.Func(store, wasmtime.FuncType([wasmtime.ValType.i32()] * 2, []), print)
-    instance = wasmtime.Instance(store, wasmtime.Module(store.engine, interpreter), [nowhere])
+    host_print = wasmtime.Func(store, wasmtime.FuncType([wasmtime.ValType.i32()] * 2, []), print)
+    instance = wasmtime.Instance(store, wasmtime.Module(store.engine, interpreter), [host_print])
     exports: Any = instance.exports(store)
 
     def place(text: bytes) -> int:

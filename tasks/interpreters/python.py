@@ -45,13 +45,15 @@ def build(work: Path) -> bytes:
 
 
 def _componentize(work: Path) -> bytes:
-    guest = shutil.copytree(SOURCES / "python", work / "guest")
-    shutil.copytree(str(files("tzdata")), guest / "tzdata")
+    bytecode = shutil.ignore_patterns("__pycache__")
+    guest = shutil.copytree(SOURCES / "python", work / "guest", ignore=bytecode)
+    shutil.copytree(str(files("tzdata")), guest / "tzdata", ignore=bytecode)
     extension = wasmtime.wat2wasm((guest / "hash_seed.wat").read_text("utf-8"))
     (guest / "hash_seed.abi3.so").write_bytes(extension)
     command = [sys.executable, "-c", _COMPONENTIZE, "--quiet", "--wit-path", "guest.wit"]
     command += ["componentize", "--stub-wasi", "--output", str(work / "component.wasm"), "guest"]
-    # It would add the packages of a virtual environment to the guest's path.
-    environment = {name: value for name, value in os.environ.items() if name != "VIRTUAL_ENV"}
+    # It adds the packages of the environment that it finds to the guest's path, so it gets none.
+    (work / "empty" / "lib" / "site-packages").mkdir(parents=True)
+    environment = os.environ | {"VIRTUAL_ENV": str(work / "empty")}
     subprocess.run(command, cwd=guest, env=environment, check=True)
     return (work / "component.wasm").read_bytes()
