@@ -72,6 +72,34 @@ PLANTS = [
         "of node.ports.toReversed())",
     ),
     Plant("index-within-wave", "flows/graph/loops.ts", "index: start + offset", "index: offset"),
+    Plant("wave-too-wide", "flows/graph/schedule.py", 'ready[: schedule["concurrency"]]', "ready"),
+    Plant("last-chain-decides", "flows/graph/schedule.ts", "endings.find(", "endings.findLast("),
+    Plant(
+        "merged-backwards", "flows/graph/branches.ts", "of branches)", "of branches.toReversed())"
+    ),
+    Plant("failure-ends-all", "flows/graph/branches.py", ' and result.reason != "tool_error"', ""),
+    Plant("oldest-state", "flows/graph/state.ts", "turns.findLast(", "turns.find("),
+    Plant("state-kept-in-block", "flows/graph/progress.py", "if self._outer:", "if False:"),
+    Plant("outer-ports-unseen", "flows/graph/progress.ts", "new Map(outer?.ports)", "new Map()"),
+    Plant(
+        "first-to-wait-leads", "core/turns.py", "min(self._waiting)", "next(iter(self._waiting))"
+    ),
+    Plant("leader-counts-alone", "core/frame.ts", "leads ? this.#fork : [this]", "[this]"),
+    Plant("node-counts-dropped", "core/tools/workflow.py", "if briefing.is_inline:", "if False:"),
+    Plant(
+        "examples-after-turns",
+        "core/tools/workflow.ts",
+        "[...examples, ...turns]",
+        "[...turns, ...examples]",
+    ),
+    Plant(
+        "handoff-without-notes", "flows/agent/handoff.ts", "calls.length > 0", "calls.length < 0"
+    ),
+    Plant("last-question-answered", "journal/recording.py", "steps[0]]", "steps[-1]]"),
+    Plant("write-sent-again", "journal/journal.py", "in self._recording.intents:", "in ():"),
+    Plant(
+        "code-unseeded", "world/code/interpreters.ts", "      seed,", '      seed: "00".repeat(32),'
+    ),
     Plant("400-is-success", "core/tools/http.py", '["status"] >= 400', '["status"] > 400'),
     Plant("worst-hit-first", "values/corpus.py", "-each[1]", "each[1]"),
     Plant(

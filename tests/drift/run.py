@@ -51,8 +51,8 @@ def copy_tree(tree):
         if (ROOT / name).is_file():
             (tree / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(ROOT / name, tree / name)
-    packages = "node-runtime/node_modules"
-    (tree / packages).symlink_to((ROOT / packages).resolve(), target_is_directory=True)
+    for built in ("node-runtime/node_modules", "interpreters/dist"):
+        (tree / built).symlink_to((ROOT / built).resolve(), target_is_directory=True)
     return tree
 
 

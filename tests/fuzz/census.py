@@ -1,7 +1,10 @@
 """What a run did, read from what was observed of it, to show how deep the runs go."""
 
 from twincast.verify.scenario.endpoints import endpoint_at
-from twincast.verify.scenario.steps import parse_step, workflow_at
+from twincast.verify.scenario.steps import tool_named, workflow_at
+from twincast_runtime.spec import node_traits, tool_traits
+
+from .steps import positions_of
 
 
 def features_of(spec, seen):
@@ -17,9 +20,6 @@ def features_of(spec, seen):
         features.add(("also", "report page"))
     if "resumed" in seen:
         features.add(("also", "resumed"))
-    if replayed := seen.get("replayed"):
-        ending = "refused" if "refused" in replayed else "replayed"
-        features.add(("damaged journal", ending))
     features.add(("requests in a run", _size(sum(map(len, seen["requests"].values())))))
     for step, requests in seen["requests"].items():
         features.update(_of_step(spec, step, requests))
@@ -33,8 +33,10 @@ def _size(count):
 
 
 def _of_step(spec, step, requests):
-    positions = parse_step(step)
+    positions = positions_of(step)
     yield "request for", positions[-1].section
+    if forks := sum(position.section == "branch" for position in positions):
+        yield "side by side", "chains" if forks == 1 else "chains within chains"
     if len(requests) > 1:
         yield "also", "retry or redirect"
     body = requests[0][-1]
@@ -49,20 +51,54 @@ def _of_event(spec, event):
         case "guard":
             yield "guard", event["kind"]
         case "node":
-            nodes = _workflow(spec, event["workflow"])["graph"]["nodes"]
-            yield "node", next(node["kind"] for node in nodes if node["name"] == event["node"])
+            yield from _of_node(_workflow(spec, event["workflow"]), event["node"])
         case "tool_result":
             yield "tool status", event["status"]
-            path, _, name = event["name"].rpartition("/")
-            if event["status"] == "ok":
-                tools = _workflow(spec, path)["tools"]
-                yield "tool kind", next(tool["call_kind"] for tool in tools if tool["name"] == name)
+            yield from _of_call(spec, event["name"], event["status"])
         case "verdict":
             criteria = _workflow(spec, event["workflow"])["agent"]["judge"]["criteria"]
             kinds = {criterion["name"]: criterion["kind"] for criterion in criteria}
             for each in event["criteria"]:
                 kind = kinds[each["name"].rpartition("/")[2]]
                 yield "criterion passed" if each["passed"] else "criterion failed", kind
+
+
+def _of_node(workflow, name):
+    graph = workflow["graph"]
+    for part in name.split("/"):
+        node = next(node for node in graph["nodes"] if node["name"] == part)
+        graph = node.get("graph")
+    traits = node_traits(node)
+    yield "node", node["kind"]
+    yield "blocks around a node", str(name.count("/"))
+    if traits.block:
+        yield "block", traits.loop["kind"] if traits.loop else "once"
+    if traits.loop and traits.loop.get("concurrency", 1) > 1:
+        yield "side by side", "passes of a block" if traits.block else "passes of a call"
+    if traits.call and tool_traits(tool_named(workflow, node["tool"])).code:
+        yield "node", "code" if node["tool"] == node["name"] else "code tool"
+
+
+def _of_call(spec, qualified, status):
+    path, _, name = qualified.rpartition("/")
+    caller = _workflow(spec, path)
+    if not (tool := caller and tool_named(caller, name)):
+        return
+    traits = tool_traits(tool)
+    if traits.code and status in ("ok", "error"):
+        yield "code", f"{traits.code['language']} {status}"
+    if status != "ok":
+        return
+    yield "tool kind", tool["call_kind"]
+    callee = traits.workflow and spec["workflows"][traits.workflow]
+    if traits.handoff:
+        kinds = ["graph" if each["graph"] else "agent" for each in (caller, callee)]
+        yield "handoff", " to ".join(kinds)
+        if name == "pass_back":
+            yield "handoff", "between agents that name each other"
+    if traits.inline:
+        parts = traits.inline | {"tools": callee["tools"], "judge": callee["agent"]["judge"]}
+        yield from (("model node with", part) for part, value in parts.items() if value)
 
 
 def _workflow(spec, path):

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import NamedTuple
 
 
@@ -40,19 +41,22 @@ def problem_between(python, node):
     for engine, observed in seen.items():
         if "crash" in observed:
             return f"a crash on the {engine} side\n{observed['crash']}"
-    return _difference("", *seen.values()) if python != node else None
+    return difference(seen) if python != node else None
 
 
-def _difference(path, python, node):
+def difference(labelled, path=""):
     """Where two values part, and the text around that place. Requests are the likeliest cause."""
-    if isinstance(python, list) and isinstance(node, list):
-        python, node = dict(enumerate(python)), dict(enumerate(node))
-    if isinstance(python, dict) and isinstance(node, dict):
-        for key in sorted(python.keys() & node.keys(), key=lambda key: (key != "requests", key)):
-            if json.dumps(python[key]) != json.dumps(node[key]):
-                return _difference(f"{path}/{key}", python[key], node[key])
-    texts = [ascii(python), ascii(node)]
-    pairs = enumerate(zip(*texts, strict=False))
-    parting = next((at for at, (left, right) in pairs if left != right), min(map(len, texts)))
-    python, node = (text[max(parting - 100, 0) : parting + 200] for text in texts)
-    return f"{path or '/'} differs\n  Python: {python}\n  Node:   {node}"
+    one, other = labelled.values()
+    if isinstance(one, list) and isinstance(other, list):
+        one, other = dict(enumerate(one)), dict(enumerate(other))
+    if isinstance(one, dict) and isinstance(other, dict):
+        for key in sorted(one.keys() & other.keys(), key=lambda key: (key != "requests", key)):
+            if json.dumps(one[key]) != json.dumps(other[key]):
+                members = {label: value[key] for label, value in labelled.items()}
+                return difference(members, f"{path}/{key}")
+    texts = {label: ascii(value) for label, value in labelled.items()}
+    pairs = zip_longest(*texts.values())
+    parting = next((at for at, (left, right) in enumerate(pairs) if left != right), 0)
+    around = slice(max(parting - 100, 0), parting + 200)
+    lines = [f"  {label + ':':10}{text[around]}" for label, text in texts.items()]
+    return "\n".join([f"{path or '/'} differs", *lines])

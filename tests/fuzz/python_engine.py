@@ -1,13 +1,18 @@
-"""Plays runs on the Python engine, and keeps the replies that were made up for them.
+"""Plays a script on the Python engine, and writes into it the replies that were made up.
 
 Only the socket is replaced, at `HttpClient.send`. `node_engine.ts` mirrors this file.
 """
 
+import asyncio
+import hashlib
 import json
 import traceback
+from collections import Counter
 from unittest.mock import patch
 
 from twincast_runtime import Pipeline
+from twincast_runtime.core.frame import Frame
+from twincast_runtime.core.turns import Turns
 from twincast_runtime.errors import UsageError
 from twincast_runtime.flows.start import run_to_result
 from twincast_runtime.journal.journal import Journal
@@ -16,46 +21,109 @@ from twincast_runtime.snapshot import Snapshot
 from twincast_runtime.values.json import canonical
 from twincast_runtime.world.failure import Failure
 from twincast_runtime.world.http.client import HttpClient
+from twincast_runtime.world.state.conversations import ConversationFiles
 
-from .services import Services
+# Far longer than any run takes, even one that has to compile an interpreter.
+HANG_SECONDS = 90
 
 
 class _Memory:
     location = "journal"
 
-    def __init__(self, opening):
-        self.lines = [canonical(opening)]
+    def __init__(self, script):
+        self.lines = list(script["journal"])
+        self._script = script
 
     async def append(self, record, durable):
-        self.lines.append(canonical(record))
+        line = canonical(record)
+        self.lines.append(line)
+        if durable:
+            await _delay(self._script, line)
         return True
 
 
-async def capture_runs(dice, frozen, environ, count):
-    """Gives each run's script, from which Node plays it, and what was observed of it."""
-    snapshot = Snapshot(frozen.spec, frozen.digest)
-    pipeline = Pipeline(snapshot, environ=environ)
-    played = []
-    for number in range(count):
-        services = Services(dice, frozen.spec)
-        script = _script(services.opening(), number)
-        seen = {"events": [], "requests": {}}
-        with patch.object(HttpClient, "send", _socket(services, script, seen)):
+class _Conversations:
+    """The files, or else the `turns` of the script, which lets a run be played again."""
+
+    def __init__(self, environ):
+        self.turns = None
+        self._files = ConversationFiles(environ)
+
+    async def recall(self, conversation, count):
+        return await self._files.recall(conversation, count) if self.turns is None else self.turns
+
+    async def remember(self, conversation, run_id, turn):
+        if self.turns is None:
+            await self._files.remember(conversation, run_id, turn)
+
+
+class PythonEngine:
+    """Plays the scripts of one snapshot.
+
+    `counts` has what no result shows of the latest: how often anything came to a `stop`, even if
+    `on_error` or a model made up for it, and how often a branch had to `wait` for its turn.
+    """
+
+    def __init__(self, frozen, environ):
+        self.counts = Counter()
+        self._snapshot = Snapshot(frozen.spec, frozen.digest)
+        self._conversations = _Conversations(environ)
+        self._pipeline = Pipeline(
+            self._snapshot,
+            environ=environ,
+            conversations=self._conversations,
+            interpreters=frozen.interpreters,
+        )
+
+    async def play(self, script, outside):
+        """Gives what was observed, and the journal. `outside` has the replies and the approvals."""
+        seen, sink = {"events": [], "requests": {}}, _Memory(script)
+        self._conversations.turns = script["turns"] and json.loads(script["turns"])
+        self.counts = Counter()
+        with (
+            patch.object(HttpClient, "send", _socket(outside, script, seen)),
+            _counting(Frame, "stop", self.counts),
+            _counting(Turns, "wait", self.counts),
+        ):
             try:
-                await _play(dice, snapshot, pipeline, script, seen)
+                async with asyncio.timeout(HANG_SECONDS):
+                    seen |= await self._carry_out(script, outside, sink, seen["events"].append)
             except Exception:
                 seen["crash"] = traceback.format_exc()
-        played.append((script, seen))
-    await pipeline.aclose()
-    return played
+        return seen, sink.lines
+
+    async def aclose(self):
+        await self._pipeline.aclose()
+
+    async def _carry_out(self, script, outside, sink, on_event):
+        async def approve(request):
+            question = canonical(request)
+            await _delay(script, question)
+            answer = outside.approval(question, script["may_pause"])
+            return script["approvals"].setdefault(question, answer)
+
+        try:
+            recording = self._recording(script, sink)
+        except UsageError as error:
+            return {"refused": str(error)}
+        if script["replay"]:
+            journal = Journal(recording, None, sink)
+            return {"result": await run_to_result(self._snapshot, journal, on_event)}
+        answer = script["answer"]
+        options = {"on_event": on_event, "approve": approve if answer is None else answer}
+        return {"result": await self._pipeline.carry_out(recording, sink, options)}
+
+    def _recording(self, script, sink):
+        if sink.lines:
+            return read_recording(sink.location, sink.lines, self._snapshot.digest)
+        identity = {"session": script["session"], "caller": script["caller"]}
+        opening = self._pipeline.begin(json.loads(script["input"]), identity)
+        opening["run_id"] = script["id"]
+        sink.lines.append(canonical(opening))
+        return Recording(opening)
 
 
-def _script(opening, number):
-    start = {"id": f"{number:032x}", "input": json.dumps(opening["input"])}
-    return opening | start | {"approvals": {}, "replies": {}, "journal": None}
-
-
-def _socket(services, script, seen):
+def _socket(outside, script, seen):
     async def send(client, message, route, limit):
         step = message.headers["twincast-step"]
         body = None if message.body is None else message.body.decode("latin-1")
@@ -63,11 +131,12 @@ def _socket(services, script, seen):
         seen["requests"].setdefault(step, []).append(request)
         replies = script["replies"].setdefault(step, [])
         try:
-            reply = services.answer(message)
+            reply = outside.reply(message, len(replies))
         except Exception:
             # The engine would turn this into a fault, and hide it.
             seen["crash"] = traceback.format_exc()
             raise
+        await _delay(script, step)
         if isinstance(reply, str):
             replies.append(reply)
             raise Failure(reply)
@@ -77,36 +146,23 @@ def _socket(services, script, seen):
     return send
 
 
-async def _play(dice, snapshot, pipeline, script, seen):
-    async def approve(request):
-        answer = dice.choice((True, True, True, False, None))
-        return script["approvals"].setdefault(canonical(request), answer)
-
-    identity = {"session": script["session"], "caller": script["caller"]}
-    opening = pipeline.begin(json.loads(script["input"]), identity) | {"run_id": script["id"]}
-    sink = _Memory(opening)
-    options = {"on_event": seen["events"].append, "approve": approve}
-    seen["result"] = await pipeline.carry_out(Recording(opening), sink, options)
-    if seen["result"]["stop_reason"] == "approval_required":
-        recording = read_recording(sink.location, sink.lines, snapshot.digest)
-        options["approve"] = script["resume"]
-        seen["resumed"] = await pipeline.carry_out(recording, sink, options)
-    if dice.chance(0.15):
-        script["journal"] = _damaged(dice, sink.lines)
-        seen["replayed"] = await _replay(snapshot, script["journal"], sink)
+async def _delay(script, key):
+    """Lets the event loop go round, as often as follows from the key and the script's `pace`."""
+    drawn = hashlib.sha256(f"{script['pace']} {key}".encode()).digest()[0]
+    # In a task of its own, so that no round has to pass through all the calls that wait for it.
+    await asyncio.create_task(_go_round((drawn % 5) ** 2))
 
 
-def _damaged(dice, lines):
-    place = dice.randrange(len(lines))
-    line = lines[place]
-    bent = [json.dumps(dice.bend(json.loads(line)))]
-    stand_in = dice.choice(([line], [], [line, line], [dice.splinter(line)], bent, bent, bent))
-    return [*lines[:place], *stand_in, *lines[place + 1 :]]
+async def _go_round(rounds):
+    for _ in range(rounds):
+        await asyncio.sleep(0)
 
 
-async def _replay(snapshot, lines, sink):
-    try:
-        recording = read_recording(sink.location, lines, snapshot.digest)
-    except UsageError as error:
-        return {"refused": str(error)}
-    return await run_to_result(snapshot, Journal(recording, None, sink), lambda event: None)
+def _counting(owner, name, counts):
+    method = getattr(owner, name)
+
+    def counted(*arguments, **named):
+        counts[name] += 1
+        return method(*arguments, **named)
+
+    return patch.object(owner, name, counted)

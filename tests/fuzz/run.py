@@ -2,8 +2,8 @@
 
 A seed gives one workflow (`workflows.py`), which the real compiler freezes, and `services.py` makes
 up each reply. `sockets/` installs the workflow's packages and plays the replies on a socket, with
-faults of the wire. `campaign.py` runs the engines' source with no socket, and also damages
-journals. `census.py` counts what the runs did.
+faults of the wire. `campaign.py` runs the engines' source with no socket, and plays
+each run again in the ways that `promises.py` lists. `census.py` counts what the runs did.
 """
 
 import argparse
@@ -28,6 +28,7 @@ _LARGEST_BATCH = 50
 def main():
     arguments = read_arguments()
     try_seeds = (campaign if arguments.no_sockets else socket_campaign).try_seeds
+    try_batch = partial(try_seeds, runs=arguments.runs, keep=arguments.keep)
     started = time.monotonic()
     tally, seed = Tally(), arguments.seed
     with ProcessPoolExecutor(arguments.jobs) as pool:
@@ -36,7 +37,7 @@ def main():
             size = min(_LARGEST_BATCH, math.ceil(missing / arguments.jobs))
             seeds = range(seed, seed := seed + missing)
             batches = [seeds[start : start + size] for start in range(0, missing, size)]
-            for batch in pool.map(partial(try_seeds, keep=arguments.keep), batches):
+            for batch in pool.map(try_batch, batches):
                 tally.add(batch)
                 for finding in batch.findings:
                     print(finding, flush=True)
@@ -55,13 +56,14 @@ def main():
 def read_arguments():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--workflows", type=int, default=1000, help="default: %(default)s")
+    parser.add_argument("--runs", type=int, default=8, help="of each workflow; default: 8")
     parser.add_argument("--seed", type=int, default=0, help="the first workflow's; default: 0")
     parser.add_argument("--keep", type=Path, help="a new folder in which to leave the workflows")
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="default: %(default)s")
     parser.add_argument("--no-sockets", action="store_true", help="run the source, with no socket")
     arguments = parser.parse_args()
-    if arguments.workflows < 1 or arguments.jobs < 1 or arguments.seed < 0:
-        parser.error("--workflows and --jobs must be at least 1, and --seed at least 0.")
+    if min(arguments.workflows, arguments.runs, arguments.jobs) < 1 or arguments.seed < 0:
+        parser.error("--workflows, --runs and --jobs must be at least 1, and --seed at least 0.")
     if arguments.keep:
         if arguments.keep.exists():
             parser.error(f"{arguments.keep} exists. Name a new folder.")

@@ -1,14 +1,16 @@
 """Plays every model and service of a run, as bytes. Most replies are sound, so runs go deep."""
 
 import json
+from typing import NamedTuple
 
 from twincast.verify.generate.sampler import Sampler
 from twincast.verify.mock.providers import WIRE_FORMATS
 from twincast.verify.mock.providers.turn import Call, StreamEvent, Turn
-from twincast.verify.scenario.steps import called_tools, parse_step, without_fallback, workflow_at
+from twincast.verify.scenario.steps import called_tools, without_fallback, workflow_at
 from twincast_runtime.world.http.message import Response
 
-from .dice import KEYS, NUMBERS
+from .dice import KEYS, NUMBERS, Dice
+from .steps import positions_of
 
 _FAULTS = ("unreachable", "connection_lost", "undecodable")
 _STATUSES = (204, 301, 303, 307, 400, 401, 404, 408, 429, 500, 503)
@@ -29,19 +31,27 @@ _THOUGHTS = {
 }
 
 
-class Services:
-    """`trouble` is the chance of each kind of breakage."""
+class Habits(NamedTuple):
+    """`trouble` is the chance of each kind of breakage. `favourite` seeds a call that recurs."""
 
-    def __init__(self, dice, spec):
+    trouble: float
+    ignores_schema: bool
+    favourite: int
+
+    @classmethod
+    def drawn(cls, dice):
+        return cls(dice.choice((0, 0, 0.02, 0.1)), dice.chance(0.15), dice.getrandbits(32))
+
+
+class Services:
+    def __init__(self, dice, spec, habits):
         self._dice = dice
         self._spec = spec
-        self.trouble = dice.choice((0, 0, 0.02, 0.1))
+        self._habits = habits
         self._sampler = Sampler(dice, 0.4)
-        self._ignores_schema = dice.chance(0.15)
-        self._last_call = None
 
     def opening(self):
-        """What a run starts with, and the answer with which it is resumed if it pauses."""
+        """A run's input, session and caller."""
         dice, agent = self._dice, self._spec["agent"]
         given = self.instance(self._spec["input_schema"])
         if agent and agent["report"] and dice.chance(0.8):
@@ -50,7 +60,6 @@ class Services:
             "input": given,
             "session": dice.choice((None, "a", "a", "a", "../b")),
             "caller": dice.choice((None, "김 E1", "김 E1")),
-            "resume": dice.chance(0.7),
         }
 
     def instance(self, schema):
@@ -85,7 +94,7 @@ class Services:
         return Response(status, headers, body)
 
     def _breaks(self):
-        return self._dice.chance(self.trouble)
+        return self._dice.chance(self._habits.trouble)
 
     def _json(self, value):
         return self._dice.spell(self._dice.bend(value) if self._breaks() else value)
@@ -126,7 +135,7 @@ class Services:
 
     def _model(self, provider, message):
         dice = self._dice
-        *callers, position = without_fallback(parse_step(message.headers["twincast-step"]))
+        *callers, position = without_fallback(positions_of(message.headers["twincast-step"]))
         workflow = workflow_at(self._spec, called_tools(callers))
         text, calls = self._content(workflow, position)
         finish = dice.choice(("length", "content_filter", "stop", "?")) if self._breaks() else None
@@ -150,11 +159,11 @@ class Services:
             return self._written({"scores": scores, "feedback": dice.text()}), []
         if position.section != "model":
             return dice.choice((dice.text(), dice.choice(_TITLES))), []
-        if dice.chance(0.85 if position.ordinal == 1 else 0.4):
+        if workflow["tools"] and dice.chance(0.85 if position.ordinal == 1 else 0.4):
             count = dice.choice((1, 1, 2, 3))
             calls = [self._call(workflow, f"c{position.ordinal}{each}") for each in range(count)]
             return dice.choice((None, dice.text())), calls
-        if self._ignores_schema:
+        if self._habits.ignores_schema:
             return f"{dice.text()} (refunds.md)", []
         answer = self.instance(workflow["output_schema"])
         is_text = workflow["output_kind"] == "text" and isinstance(answer, str)
@@ -165,9 +174,13 @@ class Services:
         return self._dice.choice((text, text, f" ```json\n{text}\n```\n"))
 
     def _call(self, workflow, identifier):
+        if not self._dice.chance(0.35):
+            return self._new_call(workflow, identifier)
+        habitual = Services(Dice(self._habits.favourite), self._spec, self._habits)
+        return habitual._new_call(workflow, identifier)
+
+    def _new_call(self, workflow, identifier):
         dice = self._dice
-        if self._last_call and dice.chance(0.2):
-            return self._last_call._replace(id=identifier)
         tool = dice.choice(workflow["tools"])
         given = self.instance(tool["input_schema"])
         if isinstance(given, dict):
@@ -176,10 +189,7 @@ class Services:
             given |= {key: loaded[key] for key in given if key in loaded and dice.chance(0.7)}
         name = dice.choice(KEYS) if self._breaks() else tool["name"]
         arguments = dice.splinter(dice.spell(given)) if self._breaks() else dice.spell(given)
-        self._last_call = Call(
-            dice.choice(("", "c")) if self._breaks() else identifier, name, arguments
-        )
-        return self._last_call
+        return Call(dice.choice(("", "c")) if self._breaks() else identifier, name, arguments)
 
     def _stream(self, events):
         dice = self._dice

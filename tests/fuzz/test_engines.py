@@ -4,22 +4,36 @@ import pytest
 
 from fuzz.campaign import try_seeds
 
-SEEDS = range(40)
+# The last few reach what is rare: a summary, a blocked run, a report and a mutual handoff.
+SEEDS = (*range(50), 125, 222, 671, 790)
+RUNS = 5
 DEPTH = {
-    "stop reason": "completed criteria_unmet max_iterations budget_exceeded policy_blocked "
-    "approval_required invalid_input invalid_output model_error tool_error",
-    "guard": "deny redact only_after max_calls max_repeats approve",
-    "node": "tool each repeat route value first",
-    "tool kind": "http rag mcp workflow render",
-    "request for": "model tools judge summary rewrite title fallback",
-    "damaged journal": "refused replayed",
+    "stop reason": "completed, criteria_unmet, max_iterations, budget_exceeded, policy_blocked, "
+    "approval_required, invalid_input, invalid_output, model_error, tool_error",
+    "guard": "deny, redact, only_after, max_calls, max_repeats, approve",
+    "node": "tool, each, repeat, route, value, first, block, set, code",
+    "block": "once, each, repeat",
+    "blocks around a node": "2",
+    "model node with": "tools, judge, examples, history",
+    "side by side": "chains, chains within chains, passes of a block, passes of a call, "
+    "a branch waited for its turn, the budget ran out, max_calls was reached",
+    "handoff": "agent to agent, graph to agent, between agents that name each other",
+    "code": "python ok, python error, javascript ok, javascript error",
+    "criterion failed": "python, javascript",
+    "tool kind": "http, rag, mcp, workflow, render, code",
+    "request for": "model, tools, judge, summary, rewrite, title, fallback",
+    "also": "state from an earlier turn",
+    "promise": "effects ended in other orders, the state as with concurrency 1, "
+    "paused in a branch, paused with several questions, resumed after a cut, "
+    "cut during a write in a branch",
+    "damaged journal": "refused, replayed",
 }
 
 
-def test_the_engines_agree_on_generated_workflows_that_go_deep():
-    tally = try_seeds(SEEDS)
+def test_the_engines_agree_and_keep_their_promises_on_generated_workflows_that_go_deep():
+    tally = try_seeds(SEEDS, RUNS, until_finding=True)
 
     if tally.findings:
         pytest.fail(str(tally.findings[0]), pytrace=False)
-    wanted = {(heading, name) for heading, names in DEPTH.items() for name in names.split()}
+    wanted = {(heading, name) for heading, names in DEPTH.items() for name in names.split(", ")}
     assert wanted - tally.census.keys() == set()

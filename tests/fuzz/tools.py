@@ -1,6 +1,7 @@
 """Random tool entries. Each function gives an entry and, for each tool that the entry makes, the
 types of the arguments that a graph must pass and a guard may test."""
 
+from . import programs
 from .schemas import arguments
 
 MCP_SERVER = {"url": "${MCP_URL}"}
@@ -101,6 +102,11 @@ def _mcp(dice):
     return {"mcp": MCP_SERVER}, {name: {"id": "string"} for name in MCP_TOOLS}
 
 
+def _compute(dice):
+    entry = {"description": "Work out a total.", "args": {"text": "string"}}
+    return entry | {"code": programs.step(dice)}, {"compute": {"text": "string"}}
+
+
 def _handling(dice):
     select = {name: _SELECTIONS[name] for name in dice.several(_SELECTIONS, 2, 7)}
     return dice.some(0.4, select=select) | dice.some(0.1, ends_run=True, read_only=True)
@@ -114,4 +120,5 @@ TOOL_KINDS = {
     "lookup": _lookup,
     "openapi": _openapi,
     "mcp": _mcp,
+    "compute": _compute,
 }

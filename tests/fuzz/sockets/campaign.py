@@ -11,14 +11,15 @@ from twincast.snapshot import load_snapshot
 from twincast.verify.mock.loopback import LoopbackServer
 from twincast.verify.run.environments.install import ENGINES
 from twincast.verify.scenario.endpoints import all_sources
-from twincast.verify.scenario.steps import parse_step
 from twincast_runtime.values.json import canonical
 
-from ..campaign import RUNS_A_WORKFLOW, without_waits
+from ..campaign import without_waits
 from ..census import features_of
 from ..dice import Dice
 from ..findings import Finding, Tally, problem_between
-from ..services import Services
+from ..limits import overspending
+from ..services import Habits, Services
+from ..steps import positions_of
 from ..workflows import VARIABLES, write_workflow
 from .network import Listener, Script
 from .packages import Ended, install_all, start_driver
@@ -28,7 +29,7 @@ _BUNDLED = 50
 _SHOWN_BYTES = 400
 
 
-def try_seeds(seeds, keep=None):
+def try_seeds(seeds, runs, keep=None):
     """Installs the seeds' workflows together. Their files are left in `keep`, if it is given."""
     tally = Tally()
     with tempfile.TemporaryDirectory(prefix="twincast-fuzz-") as scratch:
@@ -41,7 +42,7 @@ def try_seeds(seeds, keep=None):
         if snapshots:
             installed = install_all(list(snapshots.values()), Path(scratch, "packages"))
             while snapshots:
-                _use_drivers(installed, snapshots, tally)
+                _use_drivers(installed, snapshots, runs, tally)
     return tally
 
 
@@ -55,7 +56,7 @@ def _freeze(seed, folder):
     return without_waits(load_snapshot(folder))
 
 
-def _use_drivers(installed, snapshots, tally):
+def _use_drivers(installed, snapshots, runs, tally):
     """Takes seeds out of `snapshots` until none is left, or a driver ends."""
     with ExitStack() as stack:
         server = stack.enter_context(_Server())
@@ -67,7 +68,7 @@ def _use_drivers(installed, snapshots, tally):
                 state = installed.root / f"state-{driver.engine}"
                 driver.open(spec["package"], _variables(spec, server.address, state))
             tally.workflows += 1
-            for run in range(RUNS_A_WORKFLOW):
+            for run in range(runs):
                 script = Script(spec, seed, run)
                 try:
                     problem = _try_run(server, drivers, script, _job(spec, seed, run), tally)
@@ -96,7 +97,6 @@ def _variables(spec, address, state):
     reroutes = [f"{source}=http://{address}" for source in sorted(all_sources(spec))]
     return VARIABLES | {
         "TWINCAST_ALLOW_LOCAL": address,
-        "TWINCAST_NOW": "2026-01-31T09:00:00Z",
         "TWINCAST_REROUTE": ",".join(reroutes),
         "TWINCAST_STATE_DIR": str(state),
     }
@@ -104,18 +104,21 @@ def _variables(spec, address, state):
 
 def _job(spec, seed, run):
     dice = Dice(f"{seed} {run} job")
-    return Services(dice, spec).opening() | {
-        "approvals": dice.choices((True, True, True, False, None), k=3)
+    return Services(dice, spec, Habits.drawn(dice)).opening() | {
+        "approvals": dice.choices((True, True, True, False, None), k=3),
+        "resume": dice.chance(0.7),
     }
 
 
 def _try_run(server, drivers, script, job, tally):
     observed, wrongs = [], []
     for driver in drivers:
-        listener = server.listener = Listener(script)
+        listener = server.listener = Listener(script, f"{driver.engine} {tally.runs}")
         seen = driver.run(job)
         observed.append(_comparable(seen, listener.requests))
         wrongs += [f"{driver.engine}: {wrong}" for wrong in listener.wrongs()]
+    if "result" in observed[0] and "resumed" not in observed[0]:
+        wrongs += overspending(script.spec, observed[0]["events"])
     tally.runs += 1
     tally.requests += len(script.plays)
     tally.census.update(features_of(script.spec, observed[0]))
@@ -131,7 +134,7 @@ def _comparable(seen, requests):
             del result["pending"]["journal"]
     keys = {}
     seen["requests"] = {}
-    for step in sorted(requests, key=parse_step):
+    for step in sorted(requests, key=positions_of):
         for method, target, headers, body in requests[step]:
             if key := headers.get("idempotency-key"):
                 headers = headers | {"idempotency-key": keys.setdefault(key, len(keys))}
@@ -143,7 +146,7 @@ def _comparable(seen, requests):
 def _plays(script):
     """What the server sent, for a finding. The bytes are shown where the wire was broken."""
     lines = []
-    for step, attempt in sorted(script.plays, key=lambda key: (parse_step(key[0]), key[1])):
+    for step, attempt in sorted(script.plays, key=lambda key: (positions_of(key[0]), key[1])):
         play = script.plays[step, attempt]
         lines.append(f"  {step}, attempt {attempt}: {', '.join(play.names) or 'plain'}")
         if play.is_broken:

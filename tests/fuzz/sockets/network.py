@@ -5,22 +5,24 @@ which requests arrive, so both packages meet the same bytes.
 """
 
 import threading
+import time
 from typing import NamedTuple
 
 from twincast.verify.mock.framing import Transmission, transmit
 from twincast.verify.mock.responses import Response
 from twincast.verify.mock.shapes import choose_shape
 from twincast.verify.scenario.endpoints import endpoint_at
-from twincast.verify.scenario.steps import parse_step
 from twincast_runtime.values.url import Origin, Url
 from twincast_runtime.world.http.message import Message
 
 from ..dice import Dice
-from ..services import Services
+from ..services import Habits, Services
+from ..steps import positions_of
 from .breakage import BREAKAGES
 
 # These ask the client to send the same request again, elsewhere or with other credentials.
 _ASKS_AGAIN = (301, 302, 303, 307, 308, 401)
+_DELAYS = (0, 0, 0, 0.001, 0.004)
 
 
 class Play(NamedTuple):
@@ -53,18 +55,18 @@ class Script:
 
     def _make(self, step, attempt, arrival):
         dice = Dice(f"{self._key} {step} {attempt}")
-        endpoint = endpoint_at(self.spec, parse_step(step))
+        endpoint = endpoint_at(self.spec, positions_of(step))
         # `Services` knows who is asked by the host, which the reroute has replaced.
         url = Url(Origin("http", endpoint.provider or endpoint.kind, 80), arrival.target)
         message = Message(arrival.method, url, arrival.headers, arrival.body)
-        services = Services(dice, self.spec)
-        reply = services.answer(message)
+        habits = Habits.drawn(dice)._replace(favourite=self._seed)
+        reply = Services(dice, self.spec, habits).answer(message)
         if isinstance(reply, str) or dice.chance(self._breakage / 4):
             ending = dice.choice(("reset", "close"))
             return Play((f"a {ending} in place of a reply",), Transmission([], ending))
         streamed = reply.headers["content-type"].startswith("text/event-stream")
         response = Response(reply.status, reply.headers, reply.body, streamed).to(arrival.method)
-        response = response._replace(has_last_event=streamed and not services.trouble)
+        response = response._replace(has_last_event=streamed and not habits.trouble)
         shape = choose_shape(self._seed, step, attempt, response)
         if not dice.chance(self._breakage):
             return Play(shape.traits, transmit(response, shape), reply.status)
@@ -73,10 +75,14 @@ class Script:
 
 
 class Listener:
-    """Serves a script to one package. It also holds the package to the rules for writes."""
+    """Serves a script to one package. It also holds the package to the rules for writes.
 
-    def __init__(self, script):
+    `pace` seeds the delays of the replies, so that each package gets them in another order.
+    """
+
+    def __init__(self, script, pace):
         self.requests = {}
+        self._pace = pace
         self._wrongs = []
         self._unanswered = set()
         self._script = script
@@ -96,6 +102,7 @@ class Listener:
             if connection.is_reused and not play.starts_a_reply():
                 attempts.pop()
                 self._unanswered.add(step)
+        time.sleep(Dice(f"{self._pace} {step}").choice(_DELAYS))
         connection.send(play.sent)
 
     def note_failure(self, trace):
@@ -106,7 +113,7 @@ class Listener:
         return [*self._wrongs, *(f"{step} was not sent again" for step in self._unanswered)]
 
     def _is_write(self, step, arrival):
-        tool = endpoint_at(self._script.spec, parse_step(step)).tool
+        tool = endpoint_at(self._script.spec, positions_of(step)).tool
         is_redirected_to_a_read = arrival.method == "GET" and len(self.requests[step]) > 1
         return tool is not None and not tool["read_only"] and not is_redirected_to_a_read
 
