@@ -6,6 +6,7 @@ Major breaks a caller or an operator. Patch cannot change a decision. All else i
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from twincast_runtime.spec import tool_traits
 from twincast_runtime.values.json import equal
 
 from ..versions import Bump
@@ -76,18 +77,21 @@ def _sub_workflow(comparison: Comparison, old: Any, new: Any) -> Iterable[Note]:
 
 
 def _tool(comparison: Comparison, old: Any, new: Any) -> Iterator[Note]:
-    was, now = (tool["call_spec"].get("handoff", False) for tool in (old, new))
-    if was != now:
-        text = "it is now a handoff, which sees the dialogue and whose answer ends the run"
-        yield comparison.at("handoff").note("minor", text if now else "it is no longer a handoff")
+    was, now = tool_traits(old), tool_traits(new)
+    if was.workflow and now.workflow and was.handoff != now.handoff:
+        text = "now a handoff, which sees the dialogue and whose answer ends the run"
+        text = text if now.handoff else "no longer a handoff"
+        yield comparison.at("handoff").note("minor", f"it is {text}")
         old, new = map(_without_handoff, (old, new))
-    if old["call_kind"] == new["call_kind"] == "code":
-        old, new = (without(tool, "call_spec") | {"code": tool["call_spec"]} for tool in (old, new))
+    elif was.code and now.code:
+        old, new = (
+            without(tool, "call_spec") | {"code": tool_traits(tool).code} for tool in (old, new)
+        )
     yield from _TOOL(comparison, old, new)
 
 
 def _without_handoff(tool: Any) -> Any:
-    call = without(tool["call_spec"], "handoff")
+    call = {"workflow": tool_traits(tool).workflow}
     return without(tool, "input_schema", "declaration", "ends_run") | {"call_spec": call}
 
 
