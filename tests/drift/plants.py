@@ -14,10 +14,14 @@ FAILURE = (
     "tests/surfaces/test_package_command.py"
     "::test_a_run_that_fails_prints_its_stop_reason_and_no_output"
 )
-GRAPH = (
+_SHARED = (
     "tests/equivalence/test_shared_workflows.py"
-    "::test_both_packages_are_equivalent_on_every_scenario[graph]"
+    "::test_both_packages_are_equivalent_on_every_scenario"
 )
+GRAPH = f"{_SHARED}[graph]"
+BLOCKS = f"{_SHARED}[blocks]"
+SIDE_BY_SIDE = f"{_SHARED}[side-by-side]"
+HANDOFFS = f"{_SHARED}[handoffs]"
 QUERY = "tests/world/test_public_hosts.py::test_a_frozen_query_joins_that_of_the_chosen_url"
 RELAY = "tests/surfaces/test_relay.py::test_modern_headers_follow_the_body_and_the_tools_schema"
 
@@ -73,13 +77,19 @@ PLANTS = [
     ),
     Plant("index-within-wave", "flows/graph/loops.ts", "index: start + offset", "index: offset"),
     Plant("wave-too-wide", "flows/graph/schedule.py", 'ready[: schedule["concurrency"]]', "ready"),
-    Plant("last-chain-decides", "flows/graph/schedule.ts", "endings.find(", "endings.findLast("),
+    Plant(
+        "last-chain-decides",
+        "flows/graph/schedule.ts",
+        "endings.find(",
+        "endings.findLast(",
+        SIDE_BY_SIDE,
+    ),
     Plant(
         "merged-backwards", "flows/graph/branches.ts", "of branches)", "of branches.toReversed())"
     ),
     Plant("failure-ends-all", "flows/graph/branches.py", ' and result.reason != "tool_error"', ""),
-    Plant("oldest-state", "flows/graph/state.ts", "turns.findLast(", "turns.find("),
-    Plant("state-kept-in-block", "flows/graph/progress.py", "if self._outer:", "if False:"),
+    Plant("oldest-state", "flows/graph/state.ts", "turns.findLast(", "turns.find(", BLOCKS),
+    Plant("state-kept-in-block", "flows/graph/progress.py", "if self._outer:", "if False:", BLOCKS),
     Plant("outer-ports-unseen", "flows/graph/progress.ts", "new Map(outer?.ports)", "new Map()"),
     Plant(
         "first-to-wait-leads", "core/turns.py", "min(self._waiting)", "next(iter(self._waiting))"
@@ -93,7 +103,11 @@ PLANTS = [
         "[...turns, ...examples]",
     ),
     Plant(
-        "handoff-without-notes", "flows/agent/handoff.ts", "calls.length > 0", "calls.length < 0"
+        "handoff-without-notes",
+        "flows/agent/handoff.ts",
+        "calls.length > 0",
+        "calls.length < 0",
+        HANDOFFS,
     ),
     Plant("last-question-answered", "journal/recording.py", "steps[0]]", "steps[-1]]"),
     Plant("write-sent-again", "journal/journal.py", "in self._recording.intents:", "in ():"),
