@@ -167,7 +167,7 @@ HANDOFF = {"tool": "desk"}
     "node",
     [
         HANDOFF | {"on_error": "sorry"},
-        HANDOFF | {"each": "input"},
+        HANDOFF | {"each": "input | parse"},
         {"graph": {"nodes": {"inner": HANDOFF}, "output": 1}},
         ASK | {"tools": ["desk"]},
     ],
@@ -176,6 +176,13 @@ def test_a_handoff_stands_only_where_it_can_end_the_run(tmp_path, node):
     write(tmp_path, "desk", model=MODEL, prompt="Answer.")
     tools = {"desk": {"workflow": "desk.yaml", "handoff": True}}
     assert codes(graph(tmp_path, {"a": node}, model=MODEL, tools=tools)) == ["conflicting-keys"]
+
+
+def test_a_handoff_to_a_graph_with_state_warns_that_it_is_not_kept(tmp_path):
+    graph(tmp_path, {"a": LOOK}, state={"x": "string"})
+    tools = {"desk": {"workflow": "flow.yaml", "handoff": True}}
+    top = write(tmp_path, "top", model=MODEL, prompt="Answer.", tools=tools)
+    assert [warning.code for warning in load_snapshot(top).warnings] == ["unkept-state"]
 
 
 @pytest.mark.parametrize("handoffs", [(True, False), (False, True)])

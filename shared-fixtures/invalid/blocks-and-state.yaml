@@ -8,6 +8,7 @@ state:
   count: {type: integer, default: many} # expect: wrong-type
   _hidden: string # expect: invalid-name
   odd: txt # expect: invalid-schema
+  visits: 0 # expect: wrong-type
 tools:
   get_order:
     http: {method: GET, url: "${SHOP_URL}/orders/{{ run.state.topic }}"} # expect: unknown-path
@@ -31,7 +32,7 @@ graph:
     unread: {value: "{{ run.state.topik }}"} # expect: unknown-path
     size: {route: {large: {at: input, minLength: 100}}}
     parts:
-      each: input
+      each: input | parse
       concurrency: 2
       graph:
         nodes:
@@ -39,6 +40,10 @@ graph:
           racing: {set: {topic: "{{ item }}"}} # expect: conflicting-keys
           huge: {value: 1, after: size.huge} # expect: unknown-port
         output: "{{ huge }}"
+    fixed: {each: [en, fr], tool: get_order} # expect: invalid-value
+    letters: {each: input, tool: get_order} # expect: wrong-type
+    bare: {value: "{{ state.topic }}"} # expect: unknown-path
+    pasted: {python: 'def main(): return "{{ input }}"'} # expect: literal-placeholder
     outside: {value: "{{ huge }}"} # expect: unknown-path
     itself: # expect: graph-cycle
       graph:

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-PRICES = {"look_up": {"json": {"customer": "kim", "price": 7}}, "check_address": {}}
+PRICES = {"look_up": {"json": {"customer": "kim", "price": 7}}, "check_address": {"text": "fine"}}
 ORDER = {"id": "A-1", "boxes": []}
 
 

@@ -13,7 +13,11 @@ export type DefaultFilter = { kind: "default"; value: Json };
 
 export type Filter = "json" | "parse" | "length" | JoinFilter | DefaultFilter;
 
-/** Looks up a value. `steps` starts at a member of the scope, and null in it is `[*]`. */
+/**
+ * Looks up a value. `steps` starts at a member of the scope, and null in it is `[*]`.
+ *
+ * A negative index counts from the end.
+ */
 export type PathTemplate = {
   kind: "path";
   steps: (string | number | null)[];

@@ -98,7 +98,7 @@ export function follow(start: Json, path: readonly (string | number | null)[]): 
       const rest = path.slice(position + 1);
       return present(value.map((item) => follow(item, rest)));
     } else {
-      value = value[segment];
+      value = value.at(segment);
     }
   }
   return value;

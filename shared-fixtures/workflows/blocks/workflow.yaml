@@ -91,5 +91,6 @@ graph:
       input: "{{ item }}"
       tools: [refund]
 
-    answer: {first: [reply, joined, polished, refunded]}
+    best: {value: ["{{ polished[-1] }}", "{{ polished[-3] }}", "{{ polished }}"]}
+    answer: {first: [reply, joined, best, refunded]}
   output: {answer: "{{ answer }}", state: "{{ run.state }}"}

@@ -4,6 +4,7 @@ version: 1.0.0
 description: Independent nodes run at once, and see what they would see one at a time.
 state:
   price: {type: number, default: 0}
+  address: string
 input_schema:
   type: object
   properties: {id: {type: string}, rush: {type: boolean}, boxes: {type: array}}
@@ -33,10 +34,15 @@ graph:
     order: {tool: look_up, with: {what: "order-{{ id }}"}}
     customer: {tool: look_up, with: {what: "customer-{{ order.customer }}"}}
     courier: {tool: look_up, with: {what: courier}, after: speed.rush}
-    stock: {tool: look_up, with: {what: "stock-{{ id }}"}}
-    address: {tool: check_address}
     before: {value: "{{ run.state.price }}"}
-    keep: {set: {price: "{{ stock.price }}"}}
+    stock:
+      graph:
+        nodes:
+          found: {tool: look_up, with: {what: "stock-{{ id }}"}}
+          keep: {set: {price: "{{ found.price }}"}}
+        output: "{{ found }}"
+    address: {tool: check_address}
+    note: {set: {address: "{{ address }}"}}
     later: {value: "{{ run.state.price }}"}
     sent:
       each: input.boxes
@@ -53,3 +59,4 @@ graph:
     courier: "{{ courier }}"
     prices: ["{{ before }}", "{{ later }}"]
     sent: "{{ sent }}"
+    address: "{{ run.state.address }}"

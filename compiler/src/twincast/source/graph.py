@@ -4,14 +4,22 @@ from __future__ import annotations
 
 from typing import Annotated, Any, TypeAlias
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from .code import JavaScriptCode, PythonCode
 from .limits import LimitsSection
 from .prompt import PromptFile
 from .section import JsonSchema, PositiveCount, Section
 
+
+def _not_a_list(value: object) -> object:
+    if isinstance(value, list):
+        raise ValueError("Name a list by its path. For a fixed one, add a node with `value: […]`")
+    return value
+
+
 _Concurrency: TypeAlias = Annotated[int, Field(ge=1, le=256)]
+_ListPath: TypeAlias = Annotated[str | None, BeforeValidator(_not_a_list)]
 
 
 class GraphSection(Section):
@@ -42,7 +50,7 @@ class RepeatSection(Section):
 class LoopingEntry(NodeEntry):
     """A node that runs once, for `each` item of a list, or until `repeat` says to stop."""
 
-    each: str | None = None
+    each: _ListPath = None
     """The path of a list. The node may then use `item` and `index`."""
     concurrency: _Concurrency = 1
     """How many items are handled at a time."""
@@ -84,7 +92,7 @@ class ModelNodeEntry(LoopingEntry):
 
     prompt: str | PromptFile
     """The system prompt. It may use the graph's input and the value of any node."""
-    input: Any
+    input: Any = Field(examples=["{{ input }}"])
     """The user's message: a text or any JSON, with placeholders."""
     model: Any = None
     """A model block, or without `provider` the keys that differ from the workflow's `model`."""
@@ -121,7 +129,7 @@ class ValueNodeEntry(NodeEntry):
     """Builds a value from other values."""
 
     value: Any
-    each: str | None = None
+    each: _ListPath = None
     """The path of a list. The node is then a list, with `value` for each `item`."""
 
 

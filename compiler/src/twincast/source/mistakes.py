@@ -9,6 +9,7 @@ from types import UnionType
 from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin
 
 from pydantic import BaseModel
+from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from ..diagnostics import closest, suggest
@@ -75,7 +76,7 @@ def explain(errors: list[ShapeError], shape: Any, at: KeyPath) -> list[Mistake]:
     for error in errors:
         if error.kind == "extra_forbidden":
             parent, key = error.path[:-1], str(error.path[-1])
-            covered.add((*parent, closest(key, _keys(shape, parent)) or ""))
+            covered.add((*parent, closest(key, _fields(shape, parent)) or ""))
     mistakes = []
     for error in errors:
         if error.path not in covered:
@@ -96,9 +97,13 @@ def missing_key(at: KeyPath) -> Mistake:
 
 def _mistake(error: ShapeError, shape: Any, at: KeyPath) -> Mistake:
     if error.kind == "extra_forbidden":
-        return unknown_key(at, _keys(shape, error.path[:-1]))
+        return unknown_key(at, list(_fields(shape, error.path[:-1])))
     if error.kind == "missing":
-        return missing_key(at)
+        field = _fields(shape, error.path[:-1]).get(str(at[-1]))
+        if field is None or not field.examples:
+            return missing_key(at)
+        fix = f'Add it, as in `{at[-1]}: "{field.examples[0]}"`. {field.description}'
+        return missing_key(at)._replace(fix=fix)
     if error.kind not in _EXPECTED:
         message = re.sub(r"^(Input|String|List|Dictionary) should", "It must", error.message)
         return Mistake(at, "invalid-value", f"{spell(at)} is not valid.", f"{message.rstrip('.')}.")
@@ -115,19 +120,19 @@ def _kind_of(value: Any) -> str:
     return {**kinds, list: "a list", dict: "a mapping"}.get(type(value), "empty")
 
 
-def _keys(shape: Any, path: KeyPath) -> list[str]:
+def _fields(shape: Any, path: KeyPath) -> dict[str, FieldInfo]:
     """The keys that `shape` allows in the mapping at `path`."""
-    keys: list[str] = []
+    keys: dict[str, FieldInfo] = {}
     for option in _options(shape):
         if isinstance(option, type) and issubclass(option, BaseModel):
             fields = {field.alias or name: field for name, field in option.model_fields.items()}
             if not path:
-                keys += fields
+                keys |= fields
             elif path[0] in fields:
-                keys += _keys(fields[str(path[0])].annotation, path[1:])
+                keys |= _fields(fields[str(path[0])].annotation, path[1:])
         elif path and get_origin(option) in (dict, list):
-            keys += _keys(get_args(option)[-1], path[1:])
-    return list(dict.fromkeys(keys))
+            keys |= _fields(get_args(option)[-1], path[1:])
+    return keys
 
 
 def _options(shape: Any) -> Iterator[Any]:

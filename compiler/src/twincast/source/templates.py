@@ -19,7 +19,7 @@ Segment: TypeAlias = str | int | None
 NAME = r"[A-Za-z0-9_\-\u00a1-\u2fff\u3001-\U0010ffff]+"
 _QUOTED = r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"'
 _SEGMENT = re.compile(
-    rf"\.(?P<name>{NAME})|\[(?:(?P<index>[0-9]{{1,9}})|(?P<quoted>{_QUOTED})|\*)\]"
+    rf"\.(?P<name>{NAME})|\[(?:(?P<index>-?[0-9]{{1,9}})|(?P<quoted>{_QUOTED})|\*)\]"
 )
 _PATH = re.compile(rf'(?:{_QUOTED}|[^"|{{}}])*')
 _MARK = re.compile(

@@ -3,7 +3,7 @@
 import type { ToolStatus } from "../../protocol/result.ts";
 import type { WorkflowCall } from "../../spec/index.ts";
 import { valueAt } from "../../values/fields.ts";
-import type { Json } from "../../values/json.ts";
+import type { Json, JsonObject } from "../../values/json.ts";
 import { Answer, type Stop } from "../endings.ts";
 import type { Briefing, Frame } from "../frame.ts";
 import type { Admitted } from "./admission.ts";
@@ -40,7 +40,11 @@ export async function callWorkflow(
   return { status: ended, value: null, message, stop, uncut: ending.uncut };
 }
 
-/** The briefing and the input. A handoff that is given no input of its own gets the question. */
+/**
+ * The briefing and the input. A handoff that takes no input of its own gets the question.
+ *
+ * Models add arguments even to a tool that has none. Those are passed on as remarks.
+ */
 function brief(frame: Frame, call: WorkflowCall, admitted: Admitted): [Briefing, Json] {
   const { turns, question } = admitted.call.soFar ?? { turns: [], question: "" };
   const value = valueAt(admitted.args, "input");
@@ -50,9 +54,15 @@ function brief(frame: Frame, call: WorkflowCall, admitted: Admitted): [Briefing,
     return [{ turns: shown, values: valueAt(admitted.args, "values"), isInline: true }, value];
   }
   if (!call.handoff) return [{}, value];
-  if (value === null || value === "" || value === question) return [{ turns }, question];
-  const passedOn = { input: question, output: frame.wording.say("handoff.passed_on") };
-  return [{ turns: [...turns, passedOn] }, value];
+  const takesInput = valueAt(admitted.call.tool.input_schema, "properties", "input") !== null;
+  if (takesInput && value !== null) {
+    const passedOn = { input: question, output: frame.wording.say("handoff.passed_on") };
+    return [{ turns: [...turns, passedOn] }, value];
+  }
+  if (Object.keys(admitted.args as JsonObject).length === 0) return [{ turns }, question];
+  const remarks = frame.wording.say("handoff.remarks", { remarks: admitted.args });
+  const noted = { input: remarks, output: frame.wording.say("context.noted") };
+  return [{ turns: [...turns, noted] }, question];
 }
 
 function status(child: Frame, stop: Stop): ToolStatus {

@@ -21,7 +21,7 @@ import { runCalls } from "./calls.ts";
 import { type PassResult, runLoop } from "./loops.ts";
 import type { Progress } from "./progress.ts";
 import { runSchedule } from "./schedule.ts";
-import { changeState } from "./state.ts";
+import { runSet } from "./state.ts";
 
 /** Gives a stop, the answer of a handoff, or null when the graph's output is to be used. */
 export async function runNodes(
@@ -83,7 +83,7 @@ async function runNode(progress: Progress, frame: Frame, node: Node): Promise<Pa
       case "first":
         return member(scope, node.choices.find((each) => progress.ports.has(each)) as string);
       case "set":
-        return await changeState(frame, node, progress);
+        return await runSet(frame, node, progress);
     }
   } catch (error) {
     if (!(error instanceof JsonError)) throw error;

@@ -49,11 +49,15 @@ export class Progress {
     if (value !== undefined) this.scope[node.name] = value;
   }
 
-  /** Replaces `run` and does not change it, since a node's value may be the old one. */
-  setState(state: JsonObject): void {
-    this.state = state;
-    this.scope.run = { ...(this.scope.run as JsonObject), state };
-    this.#outer?.setState(state);
+  /**
+   * Passes only the changes outwards, where a chain beside this pass may have made others.
+   *
+   * `run` is replaced and not changed, since a node's value may be the old one.
+   */
+  changeState(changes: JsonObject): void {
+    this.state = { ...this.state, ...changes };
+    this.scope.run = { ...(this.scope.run as JsonObject), state: this.state };
+    this.#outer?.changeState(changes);
   }
 
   #isTaken(edge: Edge): boolean {

@@ -21,7 +21,7 @@ export async function runGraph(frame: Frame, graph: Graph, value: Json): Promise
   if (graph.state) {
     const state = await compute(frame, openingState(graph.state, turns));
     if (state instanceof Stop) return state;
-    progress.setState(state);
+    progress.changeState(state);
   }
   let ending = await runNodes(frame, graph, progress);
   if (ending instanceof Answer) ending = await compute(frame, acceptValue(frame, ending.value));

@@ -24,20 +24,20 @@ export function* openingState(members: StateMember[], turns: Turn[]): Work<JsonO
   return state;
 }
 
-export async function changeState(
+export async function runSet(
   frame: Frame,
   node: SetNode,
   progress: Progress,
 ): Promise<Json | Stop> {
   const changed = await compute(frame, changes(frame, node, progress));
-  if (!(changed instanceof Stop)) progress.setState({ ...progress.state, ...changed });
+  if (!(changed instanceof Stop)) progress.changeState(changed);
   return changed;
 }
 
 /** The new values. One that is absent changes nothing. */
 function* changes(frame: Frame, node: SetNode, progress: Progress): Work<JsonObject | Stop> {
   const changed: JsonObject = {};
-  const where = progress.nameOf(node);
+  const [where, bytes] = [progress.nameOf(node), frame.run.snapshot.spec.bounds.input_bytes];
   for (const { name, value: template, schema } of node.assignments) {
     const value = yield* evaluating(template, progress.scope);
     if (value === undefined) continue;
@@ -46,11 +46,10 @@ function* changes(frame: Frame, node: SetNode, progress: Progress): Work<JsonObj
       const text = frame.wording.schemaErrors(errors);
       return frame.stop("tool_error", "state_schema", { node: where, name, errors: text });
     }
+    if (Buffer.byteLength(yield* writing(value)) > bytes) {
+      return frame.stop("budget_exceeded", "state_too_large", { node: where, name, bytes });
+    }
     changed[name] = value;
-  }
-  const bytes = frame.run.snapshot.spec.bounds.input_bytes;
-  if (Buffer.byteLength(yield* writing({ ...progress.state, ...changed })) > bytes) {
-    return frame.stop("budget_exceeded", "state_too_large", { node: where, bytes });
   }
   return changed;
 }

@@ -32,7 +32,10 @@ Filter: TypeAlias = Literal["json", "parse", "length"] | JoinFilter | DefaultFil
 
 
 class PathTemplate(TypedDict):
-    """Looks up a value. `steps` starts at a member of the scope, and None in it is `[*]`."""
+    """Looks up a value. `steps` starts at a member of the scope, and None in it is `[*]`.
+
+    A negative index counts from the end.
+    """
 
     kind: Literal["path"]
     steps: list[str | int | None]

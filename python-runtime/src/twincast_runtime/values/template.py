@@ -105,7 +105,7 @@ def follow(value: Json, path: Sequence[str | int | None]) -> Json | Absent:
         elif segment is None:
             rest = path[position + 1 :]
             return _present([follow(item, rest) for item in value])
-        elif segment < len(value):
+        elif -len(value) <= segment < len(value):
             value = value[segment]
         else:
             return ABSENT

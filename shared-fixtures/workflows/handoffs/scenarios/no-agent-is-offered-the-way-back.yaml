@@ -2,7 +2,7 @@ input: The lamp broke. Must I pay?
 model: [{call: {billing: {}}}]
 tools:
   billing:
-    model: [{call: {repairs: {input: "", reason: It broke.}}}]
+    model: [{call: {repairs: {input: It broke.}}}]
     tools:
       repairs: {model: [{say: No.}]}
 expect:
@@ -10,4 +10,4 @@ expect:
   tools_used: [billing, billing/repairs]
   requests:
     2.tool.billing.1/1.model.1: {contains: '"name":"repairs"', lacks: front_desk}
-    2.tool.billing.1/2.tool.repairs.1/1.model.1: {contains: Must I pay?, lacks: '"tools"'}
+    2.tool.billing.1/2.tool.repairs.1/1.model.1: {contains: ['{"input":"It broke."}', 'Must I pay?","role":"user"}]'], lacks: '"tools"'}

@@ -8,5 +8,6 @@ tools:
 expect:
   final_output:
     customer: {customer: kim, price: 1}
+    address: fine
     prices: [0, 1]
     sent: [sent slow, kept gold, sent slow]

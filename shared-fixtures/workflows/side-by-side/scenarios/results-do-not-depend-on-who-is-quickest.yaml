@@ -12,6 +12,7 @@ expect:
   final_output:
     customer: Kim
     courier: Bike
+    address: fine
     prices: [0, 9.5]
     sent: [first express, second express, kept c]
   tools_used:

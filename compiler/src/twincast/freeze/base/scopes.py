@@ -22,13 +22,15 @@ RUN_SCHEMA = {
 class Scope:
     """The names that a path may start with, each with its schema or `{}` if none is known.
 
-    Any other name is taken for a member of `$`.
+    Any other name is taken for a member of `$`. `hints` say what to write in place of a name that
+    is not among them.
     """
 
     roots: Mapping[str, Any] = field(default_factory=dict)
+    hints: Mapping[str, str] = field(default_factory=dict)
 
     def adding(self, **roots: Any) -> Scope:
-        return Scope(ChainMap(roots, cast("dict[str, Any]", self.roots)))
+        return Scope(ChainMap(roots, cast("dict[str, Any]", self.roots)), self.hints)
 
     def for_items(self, segments: Sequence[Segment]) -> Scope:
         """This scope with `item` and `index`, for a loop over the list at `segments`."""
@@ -45,7 +47,7 @@ class Scope:
         if placeholder.rooted or (segments[0] not in self.roots and "$" in self.roots):
             segments.insert(0, "$")
         if segments[0] not in self.roots:
-            fix = suggest(str(segments[0]), self.roots)
+            fix = self.hints.get(str(segments[0])) or suggest(str(segments[0]), self.roots)
             raise TemplateError(f"There is no `{segments[0]}` here.", fix)
         if segments[:2] == ["run", "state"] and "state" not in properties_of(self.roots["run"]):
             fix = "Declare `state` beside a `graph`, whose nodes read it and may pass it on."

@@ -29,7 +29,9 @@ def freeze_graph(
         context.report(("graph", "nodes"), "too-many-nodes", cause, fix)
         return None
     state = freeze_state(context)
-    scope = Scope({"input": input_schema, "run": run_schema(state)})
+    hints = {name: f"Write `run.state.{name}`." for name in state}
+    hints |= {"state": "Write `run.state`."} if state else {}
+    scope = Scope({"input": input_schema, "run": run_schema(state)}, hints)
     outline = GraphOutline(toolbox, scope, state, lower_model_node)
     graph = freeze_nodes(context, ("graph",), outline)
     toolbox.tools |= outline.node_tools

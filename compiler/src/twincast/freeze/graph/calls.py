@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from twincast_runtime.spec import Template
 
 from ...diagnostics import suggest
 from ...source import graph as source
+from ...source.templates import NAME
 from ..base.context import Context
 from ..base.scopes import properties_of
 from ..base.templates import TemplateSite, freeze_json
@@ -15,6 +17,8 @@ from ..code import LANGUAGES
 from ..tools.code import freeze_code_step
 from .loops import Passes, freeze_passes
 from .outline import GraphOutline, NodeCall
+
+_PLACEHOLDER = re.compile(rf"\{{\{{ *({NAME})(?:[.\[][^{{}}\s]*)? *\}}\}}")
 
 
 def freeze_tool_node(
@@ -50,6 +54,8 @@ def freeze_code_node(
     language = next(key for key, code in LANGUAGES.items() if isinstance(entry, code))
     tool = freeze_code_step(context, name, entry, (*site.at, language), entry.arguments)
     arguments = freeze_json(context, entry.arguments, passes.site.member("with"))
+    if tool and tool.traits.code:
+        _warn_of_placeholders(context, tool.traits.code["source"], passes.site.member(language))
     return _with_own_tool(passes, name, NodeCall(tool, arguments), graph)
 
 
@@ -58,6 +64,14 @@ def typed_as_declared(context: Context, value: Any, site: TemplateSite, schema: 
     node = context.document.node(site.at)
     is_text = isinstance(schema, dict) and schema.get("type") == "string"
     return node.typed if node and is_text and isinstance(value, int | float) else value
+
+
+def _warn_of_placeholders(context: Context, code: str, site: TemplateSite) -> None:
+    for found in _PLACEHOLDER.finditer(code):
+        if found[1] in site.scope.roots:
+            cause = f"Code is no template, so `{found[0]}` stays as it is written."
+            fix = "Pass the value under `with`, and take it as an argument of `main`."
+            context.report(site.at, "literal-placeholder", cause, fix, "warning")
 
 
 def _with_own_tool(

@@ -9,7 +9,8 @@ from twincast_runtime.spec import EachLoop, Loop, RepeatLoop, Template
 
 from ...source.graph import LoopingEntry
 from ..base.context import Context
-from ..base.templates import TemplateSite, freeze_json, freeze_list_path
+from ..base.filters import spell_types
+from ..base.templates import TemplateSite, freeze_json, freeze_list_path, types_at
 from ..schema.conditions import freeze_condition
 
 
@@ -38,6 +39,10 @@ def _loop(
         context.report((*site.at, "repeat"), "conflicting-keys", cause, fix)
     if entry.each is not None:
         over = freeze_list_path(context, entry.each, site.member("each"))
+        if "array" not in (types := types_at(over, site.scope)):
+            cause = f"`each` takes a list, so it always fails on the type {spell_types(types)}."
+            fix = "Declare a list in the schema, or make one with `| parse` or with code."
+            context.report((*site.at, "each"), "wrong-type", cause, fix, "warning")
         each = EachLoop(kind="each", over=over, concurrency=entry.concurrency)
         return each, replace(site, scope=site.scope.for_items(over["steps"]))
     if "concurrency" in entry.model_fields_set:

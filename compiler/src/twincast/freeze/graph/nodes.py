@@ -36,7 +36,9 @@ def freeze_nodes(context: Context, at: KeyPath, outer: GraphOutline) -> Graph:
         for name in names
         if _check_name(context, (*nodes_at, name), outer)
     }
-    outline = replace(outer, scope=outer.scope.adding(**known), names=[*outer.names, *known])
+    hints = {**outer.scope.hints, **_hints_for_inner_nodes(context, nodes_at)}
+    scope = replace(outer.scope.adding(**known), hints=hints)
+    outline = replace(outer, scope=scope, names=[*outer.names, *known])
     frozen = (_freeze_node(context, (*nodes_at, name), outline) for name in known)
     nodes = in_execution_order(context, {node["name"]: node for node in frozen if node}, nodes_at)
     if section is None:
@@ -61,6 +63,15 @@ def _check_name(context: Context, at: KeyPath, outer: GraphOutline) -> bool:
         fix = "Use letters, digits, `-` and `_`, and do not start with `_`."
         context.report(at, "invalid-name", f"No path can name a node `{name}`.", fix)
     return name not in RESERVED_NAMES and name not in outer.names
+
+
+def _hints_for_inner_nodes(context: Context, at: KeyPath) -> dict[str, str]:
+    return {
+        inner: f"It is inside the block `{block}`, so put it in that block's `output`. "
+        f"That is `{block}` for other nodes, and `last` in the block's own `until`."
+        for block in context.keys(at)
+        for inner in context.keys((*at, block, "graph", "nodes"))
+    }
 
 
 def _value_schema(context: Context, at: KeyPath) -> Any:

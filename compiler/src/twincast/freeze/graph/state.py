@@ -7,10 +7,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from twincast_runtime.spec import Assignment, StateMember
-from twincast_runtime.values.schema import schema_errors
+from twincast_runtime.values.schema import schema_errors, type_name
 
 from ...diagnostics import suggest
+from ...source.document import KeyPath
 from ...source.graph import SetNodeEntry
+from ...source.mistakes import spell
 from ...source.templates import NAME
 from ..base.context import Context
 from ..base.scopes import RUN_SCHEMA, properties_of
@@ -22,22 +24,30 @@ from .outline import GraphOutline
 
 def freeze_state(context: Context) -> dict[str, StateMember]:
     state: dict[str, StateMember] = {}
-    declared: dict[str, Any] = context.section("state") or {}
-    # After a mistake the names still count, so that their uses are not reported too.
-    for name in context.keys(("state",)):
+    declared = context.read(dict[str, Any], ("state",)) if context.has(("state",)) else None
+    for name, written in (declared or {}).items():
         site = TemplateSite(("state", name))
         if name.startswith("_") or not re.fullmatch(NAME, name):
             fix = "Use letters, digits, `-` and `_`, and do not start with `_`."
             context.report(site.at, "invalid-name", f"No path can name `{name}`.", fix)
-        written = declared.get(name, {})
-        written = {"type": written} if isinstance(written, str) else written
-        schema = freeze_schema(context, written, site.at)
+        schema = freeze_schema(context, _as_schema(context, written, site.at), site.at)
         default = None
         if isinstance(schema, dict) and "default" in schema:
             default = constant(schema["default"])
             _check_constant(context, default["value"], schema, site.member("default"))
         state[name] = {"name": name, "schema": schema, "default": default}
     return state
+
+
+def _as_schema(context: Context, written: Any, at: KeyPath) -> Any:
+    if isinstance(written, dict):
+        return written
+    if isinstance(written, str) and written:
+        return {"type": written}
+    cause = f"{spell(at)} must be a type or a schema, but is a value."
+    fix = f"Write `{{type: {type_name(written)}, default: {ordered_json(written)}}}`."
+    context.report(at, "wrong-type", cause, fix)
+    return {}
 
 
 def run_schema(state: Mapping[str, StateMember]) -> Any:

@@ -22,6 +22,8 @@ from .kind import ToolKind
 
 MAX_DEPTH = 8
 
+_NO_ARGUMENTS = {"type": "object", "properties": {}}
+
 
 class WorkflowToolEntry(ToolEntry):
     """A tool that is another workflow. Its one argument is `input`."""
@@ -35,9 +37,6 @@ class WorkflowToolEntry(ToolEntry):
 
 
 def _freeze(context: Context, entry: WorkflowToolEntry, name: str, at: KeyPath) -> list[FrozenTool]:
-    if entry.handoff and "ends_run" in entry.model_fields_set and not entry.ends_run:
-        cause = "The answer of a handoff always ends the run."
-        context.report((*at, "ends_run"), "conflicting-keys", cause, "Remove one of the two.")
     included = _include(context, entry, (*at, "workflow"))
     if included is None:
         return []
@@ -54,15 +53,29 @@ def _freeze(context: Context, entry: WorkflowToolEntry, name: str, at: KeyPath) 
     call = WorkflowCall(workflow=included.key)
     if entry.handoff:
         call["handoff"] = True
-    arguments, ends_run = _arguments(workflow, entry), entry.ends_run or entry.handoff
+        _check_handoff(context, entry, workflow, at)
+    arguments, ends_run = _arguments(context, workflow, entry), entry.ends_run or entry.handoff
     return [FrozenTool(name, description, arguments, read_only, ends_run, "workflow", call)]
 
 
-def _arguments(workflow: Workflow, entry: WorkflowToolEntry) -> Any:
-    """A handoff to a workflow that takes text needs none: its input is the user's own message."""
-    if entry.handoff and workflow["input_kind"] == "text":
-        return {"type": "object", "properties": {}}
-    return nest_under_input(workflow["input_schema"], {})
+def _check_handoff(
+    context: Context, entry: WorkflowToolEntry, workflow: Workflow, at: KeyPath
+) -> None:
+    if "ends_run" in entry.model_fields_set and not entry.ends_run:
+        cause = "The answer of a handoff always ends the run."
+        context.report((*at, "ends_run"), "conflicting-keys", cause, "Remove one of the two.")
+    if workflow["graph"] and "state" in workflow["graph"]:
+        cause = "Only the top workflow keeps state, so this one's is lost after each turn."
+        fix = "Move the nodes that need it into the top workflow, or use `history: true`."
+        context.report((*at, "handoff"), "unkept-state", cause, fix, "warning")
+
+
+def _arguments(context: Context, workflow: Workflow, entry: WorkflowToolEntry) -> Any:
+    """A handoff that takes text gets the user's own message, unless a node gives another."""
+    arguments = nest_under_input(workflow["input_schema"], {})
+    if not entry.handoff or workflow["input_kind"] != "text":
+        return arguments
+    return {**arguments, "required": []} if context.has(("graph",)) else _NO_ARGUMENTS
 
 
 def _include(context: Context, entry: WorkflowToolEntry, at: KeyPath) -> Included | None:

@@ -134,6 +134,11 @@ def _chosen_tools(
 def _context_of_node(context: Context, name: str, at: KeyPath) -> Context | None:
     """A context in which the node's `model` and `judge` stand at the top, on their own lines."""
     node = cast(YamlNode, context.document.node(at))
+    if context.has((*at, "model", "base_url")) and not context.has((*at, "model", "provider")):
+        cause = "A model with its own `base_url` inherits nothing, so that no key goes astray."
+        fix = "Add its `provider` and `name`, and `api_key` if it needs one."
+        context.report((*at, "model", "base_url"), "missing-key", cause, fix)
+        return None
     model = _model_block(context, at)
     if model is None:
         cause = f"The node `{at[-1]}` has no model."
@@ -150,7 +155,7 @@ def _context_of_node(context: Context, name: str, at: KeyPath) -> Context | None
 
 
 def _model_block(context: Context, at: KeyPath) -> YamlNode | None:
-    """The node's model. One with its own address inherits nothing, so no key goes astray."""
+    """The node's model: its own if that is whole, or else the workflow's with the node's keys."""
     own, default = (
         context.document.node(place) if context.has(place) else None
         for place in ((*at, "model"), ("model",))

@@ -38,7 +38,10 @@ async def call_workflow(frame: Frame, call: WorkflowCall, admitted: Admitted) ->
 
 
 def _brief(frame: Frame, call: WorkflowCall, admitted: Admitted) -> tuple[Briefing, Json]:
-    """The briefing and the input. A handoff that is given no input of its own gets the question."""
+    """The briefing and the input. A handoff that takes no input of its own gets the question.
+
+    Models add arguments even to a tool that has none. Those are passed on as remarks.
+    """
     turns, question = admitted.call.so_far
     value = value_at(admitted.arguments, "input")
     if inline := call.get("inline"):
@@ -47,10 +50,15 @@ def _brief(frame: Frame, call: WorkflowCall, admitted: Admitted) -> tuple[Briefi
         return Briefing(shown, value_at(admitted.arguments, "values"), is_inline=True), value
     if not call.get("handoff"):
         return Briefing(), value
-    if value in (None, "", question):
+    takes_input = value_at(admitted.call.tool["input_schema"], "properties", "input") is not None
+    if takes_input and value is not None:
+        passed_on = Turn(input=question, output=frame.wording.say("handoff.passed_on"))
+        return Briefing([*turns, passed_on]), value
+    if not admitted.arguments:
         return Briefing(turns), question
-    passed_on = Turn(input=question, output=frame.wording.say("handoff.passed_on"))
-    return Briefing([*turns, passed_on]), value
+    remarks = frame.wording.say("handoff.remarks", remarks=admitted.arguments)
+    noted = Turn(input=remarks, output=frame.wording.say("context.noted"))
+    return Briefing([*turns, noted]), question
 
 
 def _status(child: Frame, stop: Stop) -> ToolStatus:

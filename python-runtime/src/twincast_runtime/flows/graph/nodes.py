@@ -17,7 +17,7 @@ from .calls import run_calls
 from .loops import Body, PassResult, run_loop
 from .progress import Progress
 from .schedule import run_schedule
-from .state import change_state
+from .state import run_set
 
 
 async def run_nodes(frame: Frame, graph: Graph, progress: Progress) -> Ending | None:
@@ -70,7 +70,7 @@ async def _run_node(progress: Progress, frame: Frame, node: Node) -> PassResult:
                 chosen = next(each for each in node["choices"] if each in progress.ports)
                 return scope.get(chosen, ABSENT)
             case "set":
-                return await change_state(frame, node, progress)
+                return await run_set(frame, node, progress)
     except JsonError:
         return frame.stop("tool_error", "node_not_json", node=name)
 

@@ -46,12 +46,15 @@ class Progress:
         if value is not ABSENT:
             self.scope[node["name"]] = value
 
-    def set_state(self, state: dict[str, Json]) -> None:
-        """Replaces `run` and does not change it, since a node's value may be the old one."""
-        self.state = state
-        self.scope["run"] = {**cast("dict[str, Json]", self.scope["run"]), "state": state}
+    def change_state(self, changes: dict[str, Json]) -> None:
+        """Passes only the changes outwards, where a chain beside this pass may have made others.
+
+        `run` is replaced and not changed, since a node's value may be the old one.
+        """
+        self.state = {**(self.state or {}), **changes}
+        self.scope["run"] = {**cast("dict[str, Json]", self.scope["run"]), "state": self.state}
         if self._outer:
-            self._outer.set_state(state)
+            self._outer.change_state(changes)
 
     def _is_taken(self, edge: Edge) -> bool:
         return edge["source"] in self.ports and edge["port"] in (None, self.ports[edge["source"]])

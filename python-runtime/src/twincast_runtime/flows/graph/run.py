@@ -27,7 +27,7 @@ async def run_graph(frame: Frame, graph: Graph, value: Json) -> Ending:
         state = await compute(frame, opening_state(graph["state"], turns))
         if isinstance(state, Stop):
             return state
-        progress.set_state(state)
+        progress.change_state(state)
     ending = await run_nodes(frame, graph, progress)
     if isinstance(ending, Answer):
         ending = await compute(frame, accept_value(frame, ending.value))

@@ -28,17 +28,17 @@ def opening_state(members: list[StateMember], turns: list[Turn]) -> Work[dict[st
     return state
 
 
-async def change_state(frame: Frame, node: SetNode, progress: Progress) -> Json | Stop:
+async def run_set(frame: Frame, node: SetNode, progress: Progress) -> Json | Stop:
     changes = await compute(frame, _changes(frame, node, progress))
     if not isinstance(changes, Stop):
-        progress.set_state({**(progress.state or {}), **changes})
+        progress.change_state(changes)
     return changes
 
 
 def _changes(frame: Frame, node: SetNode, progress: Progress) -> Work[dict[str, Json] | Stop]:
     """The new values. One that is absent changes nothing."""
     changes = {}
-    where = progress.name_of(node)
+    where, limit = progress.name_of(node), frame.run.snapshot.spec["bounds"]["input_bytes"]
     for assignment in node["assignments"]:
         name = assignment["name"]
         value = yield from evaluating(assignment["value"], progress.scope)
@@ -47,8 +47,8 @@ def _changes(frame: Frame, node: SetNode, progress: Progress) -> Work[dict[str, 
         if errors := (yield from validating(assignment["schema"], value)):
             text = frame.wording.schema_errors(errors)
             return frame.stop("tool_error", "state_schema", node=where, name=name, errors=text)
+        if len((yield from writing(value)).encode()) > limit:
+            facts: dict[str, Json] = {"node": where, "name": name, "bytes": limit}
+            return frame.stop("budget_exceeded", "state_too_large", **facts)
         changes[name] = value
-    limit = frame.run.snapshot.spec["bounds"]["input_bytes"]
-    if len((yield from writing({**(progress.state or {}), **changes})).encode()) > limit:
-        return frame.stop("budget_exceeded", "state_too_large", node=where, bytes=limit)
     return changes
