@@ -68,7 +68,7 @@ def _written(frozen: Frozen, home: Path, settings: VerifySettings) -> dict[str, 
 def _generated(
     frozen: Frozen, written: Mapping[str, Scenario], settings: VerifySettings
 ) -> dict[str, Scenario]:
-    generated = generate(frozen, seed=settings.seed, count=settings.explore)
+    generated = generate(frozen, seed=settings.seed, count=settings.explore, written=written)
     return {name: scenario for name, scenario in generated.items() if name not in written}
 
 

@@ -117,9 +117,11 @@ def assemble(verified: Verified, targets: Sequence[InstallTarget], scenarios: Pa
 def _journals(frozen: Frozen, verified: Verified, scenarios: Path) -> dict[str, str]:
     """The self-test's journals, from the author's scenarios or else from generated ones."""
     record = verified.record
-    journals = record_journals(frozen, find_scenarios(frozen.spec, scenarios), record)
+    written = find_scenarios(frozen.spec, scenarios)
+    journals = record_journals(frozen, written, record)
     if not journals:
-        generated = generate(frozen, seed=record.get("seed", 0), count=record.get("explore"))
+        seed, count = record.get("seed", 0), record.get("explore")
+        generated = generate(frozen, seed=seed, count=count, written=written)
         journals = record_journals(frozen, generated, record)
     if not journals:
         raise UsageError(

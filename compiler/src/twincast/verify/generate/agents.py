@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
 
-from twincast_runtime.spec import Agent, Criterion, ReportFlow, Tool, models_of
+from twincast_runtime.host import parse_written
+from twincast_runtime.spec import Agent, Criterion, ReportFlow, Tool, code_of, models_of
 from twincast_runtime.values.corpus import search_corpus
 from twincast_runtime.values.json import Json, canonical
-from twincast_runtime.values.template import as_text, follow
+from twincast_runtime.values.template import ABSENT, as_text, follow
 from twincast_runtime.values.work import finish
 
 from . import replies
 from .constraints import ScopeConstraints
-from .drafts import Draft, Drafter
+from .drafts import Draft, Drafter, as_message, corpus_of
+from .guesses import Guesser
+from .nesting import NestedWorkflow
 from .patterns import literal
 from .plans import MOST_CALLS, Plan, PlannedCall
 from .replies import Keys
 from .sampler import Constraint, Rank
 from .schemas import having, matching
-from .targets import NestedWorkflow, criteria_of
+from .targets import Target
 
 _SOURCE = "guides/출처.md"
 _UNRENDERABLE = {"const": 1e21}
@@ -50,7 +52,7 @@ class _AgentDraft:
     def draft(self) -> Draft:
         flow = self._agent["report"]
         self._search_for_tools()
-        for call in self._plan.calls:
+        for call in self._calls_in_order():
             # A model that calls the renderer is refused. Only a report reaches it.
             if flow and call.tool["name"] == flow["renderer"]["tool"] and not call.arguments:
                 self._report(flow, call)
@@ -63,6 +65,15 @@ class _AgentDraft:
         self._fall_back("judge", self._grades)
         turns = [replies.sometimes_retried(self._sampler, turn) for turn in self._turns]
         return Draft({"model": turns, "judge": self._grades, "tools": self._entries}, self._input)
+
+    def _calls_in_order(self) -> list[PlannedCall]:
+        """Those that end the run come last, and their result is then the output."""
+        calls, output = list(self._plan.calls), self._plan.output
+        ending = [tool for tool in self._tools.values() if tool["ends_run"]]
+        if output and ending and not self._plan.failing and self._sampler.random.random() < 0.25:
+            calls.append(PlannedCall(self._sampler.random.choice(ending)))
+        last = [replace(each, result=each.result + output) for each in calls if each.tool in ending]
+        return [call for call in calls if call.tool not in ending] + last
 
     def _ask_for_report(self, flow: ReportFlow) -> None:
         shape = self._sampler.adopt(self._nested.workflow["input_schema"])
@@ -138,29 +149,34 @@ class _AgentDraft:
         return {**first, "fallback": others} if others else first
 
     def _failures(self, count: int) -> list[Keys]:
-        return [replies.model_failure(self._sampler, self._drafter.spec) for _ in range(count)]
+        return [replies.model_failure(self._sampler, self._nested.spec) for _ in range(count)]
 
     def _overspend(self, most_calls: int | None) -> None:
         """Scripts turns that pass the limits on tokens, cost and calls.
 
-        A batch that does not fit is refused whole, so its calls need no replies.
+        A batch that does not fit is refused whole, so its calls need no replies. Handoffs run
+        one at a time, and the first to succeed would end the run.
         """
         self._turns.append({**_NO_SUCH_TOOL, "usage": _BEYOND_ANY_BUDGET})
         if most_calls is not None and most_calls < MOST_CALLS and self._tools:
-            tool = self._sampler.random.choice(list(self._tools.values()))
-            self._call(PlannedCall(tool, times=most_calls + 1))
+            tools = list(self._tools.values())
+            plain = [tool for tool in tools if not tool["ends_run"]]
+            tool = self._sampler.random.choice(plain or tools)
+            self._call(PlannedCall(tool, fails=tool["ends_run"], times=most_calls + 1))
 
     def _call(self, call: PlannedCall, waiting: tuple[str, ...] = ()) -> None:
         name = call.tool["name"]
         waiting = (*waiting, name)
-        for earlier in [] if call.early else self._prerequisites(name):
-            if earlier["name"] not in (*self._entries, *waiting):
-                self._call(PlannedCall(earlier), waiting)
+        # A model node may lack such a tool, which the graph then calls.
+        for earlier in [] if call.early else self._nested.prerequisites(call.tool):
+            if earlier in self._tools and earlier not in (*self._entries, *waiting):
+                self._call(PlannedCall(self._tools[earlier]), waiting)
         calls: list[Keys] = []
         for _ in range(call.times):
-            entry, needs = self._drafter.call(self._nested, call)
-            arguments = self._sampler.value(needs)
-            self._entries.setdefault(name, []).append(entry)
+            draft = self._drafter.call(self._nested, call)
+            arguments = self._sampler.value(draft.needs)
+            self._entries.setdefault(name, []).append(draft.script)
+            self._input += as_message(self._sampler, self._nested, draft.message)
             self._note_source(call.tool, arguments)
             # A scenario sends a string as it is, so that arguments can be broken JSON.
             sent = canonical(arguments) if isinstance(arguments, str | None) else arguments
@@ -173,36 +189,51 @@ class _AgentDraft:
         Calls are settled in order within a turn, so joining the last one changes little.
         """
         last = self._turns[-1] if self._turns else {}
-        guards = self._nested.workflow["guards"]
+        guards = self._nested.guarded_by.workflow["guards"]
         is_ordered = any(guard["kind"] == "only_after" for guard in guards)
         if last.keys() == {"call"} and not is_ordered and self._sampler.random.random() < 0.5:
             last["call"] += calls
         else:
             self._turns.append({"call": calls})
 
-    def _prerequisites(self, name: str) -> Iterator[Tool]:
-        for guard in self._nested.workflow["guards"]:
-            if guard["kind"] == "only_after" and guard["tool"] in (None, name):
-                yield from (self._tools[each] for each in guard["tools"])
-
     def _note_source(self, tool: Tool, arguments: Json) -> None:
-        if corpus := self._drafter.corpus(tool):
+        if corpus := corpus_of(self._nested, tool):
             for hit in finish(search_corpus(corpus, as_text(follow(arguments, ["query"])), 1)):
                 self._sources[tool["name"]] = as_text(follow(hit, ["source"]))
 
     def _answer(self, failing: list[str]) -> None:
         workflow, judge = self._nested.workflow, self._agent["judge"]
-        checks = [(each, each["name"] not in failing) for each in criteria_of(workflow)]
+        checks = [(each, each["name"] not in failing) for each in self._nested.criteria]
         constraints = list(self._plan.output)
         for criterion, passes in checks:
             if passes:
                 constraints += self._meet(criterion)
+        constraints += self._for_code(checks)
         self._turns.append(replies.answer(self._sampler, workflow, constraints, checks))
         is_refused = any(
             each["required"] and each["kind"] != "rubric" for each, passes in checks if not passes
         )
         if judge and judge["grader"] and not is_refused:
             self._grades.append(replies.grades(self._sampler, judge, failing))
+
+    def _for_code(self, checks: list[tuple[Criterion, bool]]) -> list[Constraint]:
+        """What may get the wanted verdicts from code: an earlier answer, or else a guess."""
+        coded = [(each, code, passes) for each, passes in checks if (code := code_of(each))]
+        if not coded:
+            return []
+        nested, sampler = self._nested, self._sampler
+        failing = [(each, code, passes) for each, code, passes in coded if not passes]
+        verdicts = [
+            Target("criteria", nested.qualified(each["name"]), "passed") for each, *_ in coded
+        ]
+        said = None if failing else self._drafter.precedents.answer(nested.path, verdicts)
+        if said is not None:
+            is_text = nested.workflow["output_kind"] == "text"
+            answer = said if is_text else finish(parse_written(said))
+            return [] if answer is ABSENT else [Constraint(Rank.LIKELY, {"const": answer})]
+        guessers = [Guesser(sampler, code, []) for _, code, _ in failing or coded]
+        self._input.append(sampler.random.choice(guessers).text())
+        return [guesser.text() for guesser in guessers if not sampler.is_odd()]
 
     def _meet(self, criterion: Criterion) -> list[Constraint]:
         """Makes the calls that a criterion asks for, and returns its constraints on the answer."""

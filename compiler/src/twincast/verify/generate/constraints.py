@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from twincast_runtime.spec import (
     Condition,
@@ -21,6 +21,9 @@ from twincast_runtime.values.json import Json, JsonError, adopt, canonical
 from twincast_runtime.values.template import ABSENT, evaluate
 
 from ...freeze.base.filters import name_of
+from ...freeze.base.scopes import properties_of
+from ...freeze.base.templates import paths_in
+from .graph_map import is_state
 from .sampler import Constraint, Rank, Sampler
 from .schemas import Schema, all_of, having, item_schemas, keyword, matching, member_schemas
 
@@ -51,6 +54,17 @@ class ScopeConstraints:
     def take(self, name: str) -> list[Constraint]:
         """Removes and returns the constraints on a name."""
         return self._by_name.pop(name, [])
+
+    def apart(self) -> ScopeConstraints:
+        """An empty collection for the same names, whose constraints do not join these."""
+        return ScopeConstraints(self._sampler, self._declared)
+
+    @contextlib.contextmanager
+    def shadowing(self, *names: str) -> Iterator[None]:
+        """Inside, the names are a loop's own. What is left on them is dropped at the end."""
+        outer = {name: self.take(name) for name in names}
+        yield
+        self._by_name.update(outer)
 
     def through(self, template: Template, constraints: Iterable[Constraint]) -> None:
         """Constrains the names that `template` reads, so that its value meets `constraints`."""
@@ -85,6 +99,11 @@ class ScopeConstraints:
         segment, rest = segments[0], segments[1:]
         if isinstance(segment, str):
             return having(segment, self.at_path(rest, schema))
+        if segment is not None and segment < 0:
+            # No schema counts from the end, so all items are asked for the same.
+            if schema is False:
+                return {"type": "array", "maxItems": -segment - 1}
+            return {"type": "array", "minItems": -segment, "items": self.at_path(rest, schema)}
         if schema is False:
             return False if segment is None else {"type": "array", "maxItems": segment}
         if segment is None:
@@ -125,6 +144,10 @@ class ScopeConstraints:
             self._through_path(template, constraint)
         elif template["kind"] == "text":
             self._through_text(template, constraint)
+        elif template["kind"] == "object" and _is_search(schema):
+            open_members = [each for _, each in template["members"] if any(paths_in(each))]
+            for member in self._sampler.random.sample(open_members, min(len(open_members), 1)):
+                self._through(member, constraint)
         elif template["kind"] == "object":
             parts = self._sampler.parts([schema])
             required = {key for keys in keyword(parts, "required") for key in keys}
@@ -139,8 +162,10 @@ class ScopeConstraints:
                 self._through(item, Constraint(rank, all_of(item_schemas(parts, index))))
         elif template["kind"] == "each":
             shape = self._sampler.list_shape([schema])
-            self._through(template["value"], Constraint(rank, all_of(shape.items)))
-            self.for_items(template["over"], self.take("item"))
+            with self.shadowing("item", "index"):
+                self._through(template["value"], Constraint(rank, all_of(shape.items)))
+                items = self.take("item")
+            self.for_items(template["over"], items)
             self._through(
                 template["over"], Constraint(rank, _list_of(True, shape.least, shape.most))
             )
@@ -149,7 +174,14 @@ class ScopeConstraints:
         rank, schema = constraint
         for each in reversed(template["filters"]) if schema is not False else []:
             schema = self._before_filter(each, Constraint(rank, schema))
-        name, *segments = template["steps"]
+        name, *segments = steps = template["steps"]
+        if is_state(steps):
+            name, segments = state_key(str(steps[2])), steps[3:]
+        if _is_search(schema):
+            declared = self._sampler.adopt(self._declared.get(str(name), True))
+            for segment in segments:
+                declared = properties_of(declared).get(str(segment), True)
+            schema = self._sampler.somewhere(declared, schema)
         self.add(str(name), [Constraint(rank, self.at_path(segments, schema))])
 
     def _before_filter(self, applied: Filter, constraint: Constraint) -> Schema:
@@ -173,11 +205,20 @@ class ScopeConstraints:
 
     def _through_text(self, template: TextTemplate, constraint: Constraint) -> None:
         paths = [part for part in template["parts"] if not isinstance(part, str)]
-        patterns = keyword(self._sampler.parts([constraint.schema]), "pattern")
+        parts = self._sampler.parts([constraint.schema])
+        patterns = keyword(parts, "pattern")
         for index, path in enumerate(part for part in paths if part["kind"] == "path"):
             self._through_path(path, Constraint(Rank.LIKELY, True))
+            # Text that would do for the whole may well do for a part.
+            for texts in keyword(parts, "enum"):
+                self._through_path(path, Constraint(Rank.LIKELY, {"enum": texts}))
             for pattern in patterns if index == 0 else []:
                 self._through_path(path, Constraint(constraint.rank, matching(pattern)))
+
+
+def state_key(member: str) -> str:
+    """The name under which the constraints on a member of the state are kept."""
+    return f"run.state.{member}"
 
 
 def outline(template: Template | None) -> Schema:
@@ -192,6 +233,11 @@ def outline(template: Template | None) -> Schema:
     if template["kind"] == "each":
         return {"type": "array", "items": outline(template["value"])}
     return {"type": "array"} if template["kind"] == "array" else True
+
+
+def _is_search(schema: Schema) -> bool:
+    """Whether the schema asks only for a pattern, which a guard finds in any text of a value."""
+    return isinstance(schema, dict) and schema == matching(schema.get("pattern", ""))
 
 
 def _list_of(items: Schema, least: int, most: float) -> Schema:

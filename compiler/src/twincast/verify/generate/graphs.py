@@ -1,228 +1,255 @@
 """Drafts a graph's run. It chooses the nodes to run, then walks them backwards from the output.
 
 Each node turns the constraints that later nodes put on its value into replies, and into constraints
-on earlier nodes.
+on earlier nodes and on the state. A pass of a block is drafted as a graph is.
 """
 
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import NamedTuple, assert_never
+from functools import partial
+from typing import TypeAlias, assert_never
 
 from twincast_runtime.spec import (
-    EachNode,
+    BlockNode,
+    CallingNode,
     Graph,
-    Node,
-    RepeatNode,
     RouteNode,
-    ToolNode,
-    node_traits,
+    SetNode,
+    Template,
+    tool_traits,
 )
 
 from ...freeze.base.scopes import RUN_SCHEMA
-from .constraints import PRESENT, ScopeConstraints
-from .drafts import Draft, Drafter
-from .plans import MOST_CALLS, Plan, PlannedCall
+from ...freeze.base.templates import needed_paths_in, paths_in
+from .assignment import Assignment
+from .constraints import PRESENT, ScopeConstraints, state_key
+from .drafts import Draft, Drafter, as_message
+from .forms import Forms
+from .graph_map import GraphMap, within
+from .loops import LoopDraft, Pass
+from .nesting import NestedWorkflow
+from .plans import Plan, PlannedCall
+from .ports import PortChooser, Ports
 from .replies import Keys
-from .sampler import Constraint, Rank
-from .schemas import all_of, keyword
-from .targets import NestedWorkflow
+from .sampler import Constraint, Rank, Sampler
+from .schemas import having
+from .targets import Target
 
-_USUAL_COUNT = 2
-
-
-class _Count(NamedTuple):
-    """How many calls a node is to make, and how much that matters."""
-
-    rank: Rank
-    value: int
+_Script: TypeAlias = dict[str, dict[str, list[Keys]]]
 
 
 def draft_graph(drafter: Drafter, nested: NestedWorkflow, graph: Graph, plan: Plan) -> Draft:
     return _GraphDraft(drafter, nested, graph, plan).draft()
 
 
+def able_setters(
+    sampler: Sampler, graph_map: GraphMap, member: str, constraints: list[Constraint]
+) -> list[str]:
+    """The nodes that could give a member of the state such a value."""
+    schemas = [constraint.schema for constraint in constraints]
+    return [
+        name
+        for name, traits in graph_map.traits.items()
+        for each in traits.assignments
+        if each["name"] == member
+        and (each["value"]["kind"] != "value" or sampler.fits(schemas, each["value"]["value"]))
+    ]
+
+
 class _GraphDraft:
-    """Builds the script of one graph's run from a plan."""
+    """Builds the script of one graph's run from a plan. Nodes are named as events name them."""
 
     def __init__(self, drafter: Drafter, nested: NestedWorkflow, graph: Graph, plan: Plan) -> None:
         self._drafter = drafter
         self._sampler = drafter.sampler
         self._random = drafter.sampler.random
         self._nested = nested
+        self._map = nested.graph_map
+        self._forms = Forms(nested)
         self._graph = graph
         self._plan = plan
-        self._tools = {tool["name"]: tool for tool in nested.workflow["tools"]}
-        self._nodes = {node["name"]: node for node in graph["nodes"]}
-        self._traits = {node["name"]: node_traits(node) for node in graph["nodes"]}
-        self._calls = self._assign(plan.calls)
-        self._planned_ports = self._ports_towards([*plan.ports, *self._calls])
-        self._ports = self._choose_ports()
-        self._constraints = ScopeConstraints(
-            self._sampler, {"input": nested.workflow["input_schema"], "run": RUN_SCHEMA}
-        )
-        self._entries: dict[str, list[Keys]] = {}
+        self._assigned = Assignment(nested, plan, self._random)
+        self._chooser = PortChooser(self._map, self._random, plan.ports, self._has_precedent)
+        self._chooser.require(self._assigned.needed)
+        for member, constraints in plan.state.items():
+            setters = able_setters(self._sampler, self._map, member, constraints)
+            self._chooser.require([self._random.choice(setters)])
+        self._afresh = self._follow_precedent()
 
     def draft(self) -> Draft:
-        workflow = self._nested.workflow
-        output = [*self._plan.output, PRESENT]
+        workflow, plan, forms = self._nested.workflow, self._plan, self._forms
+        declared = {
+            node["name"]: forms.of_node(name).schema for name, node in self._map.nodes.items()
+        }
+        declared |= {"input": workflow["input_schema"], "run": RUN_SCHEMA}
+        scope = ScopeConstraints(self._sampler, declared)
+        for member, constraints in plan.state.items():
+            scope.add(state_key(member), constraints)
+        output = [*plan.output, PRESENT]
         if workflow["output_kind"] == "json":
             output.append(Constraint(Rank.NEEDED, self._sampler.adopt(workflow["output_schema"])))
-        self._constraints.through(self._graph["output"], output)
-        for name in reversed(self._ports):
-            self._walk_back(self._nodes[name], self._constraints.take(name))
-        self._drafter.run_constraints.extend(self._constraints.take("run"))
-        needs = [*self._plan.input, self._sampler.declared(workflow["input_schema"])]
-        return Draft({"tools": self._entries}, needs + self._constraints.take("input"))
+        is_to_answer = plan.state or plan.output or plan.stop == "completed"
+        if is_to_answer and plan.stop != "invalid_output":
+            self._require_output(self._graph["output"], "")
+        script = self._nodes(self._graph, "", {}, scope, output)
+        self._drafter.run_constraints.extend(scope.take("run"))
+        needs = [*plan.input, self._sampler.declared(workflow["input_schema"])]
+        members = [member["name"] for member in self._graph.get("state", [])]
+        state = {name: scope.take(state_key(name)) for name in members}
+        return Draft(script, needs + scope.take("input"), state=state)
 
-    def _assign(self, calls: list[PlannedCall]) -> dict[str, PlannedCall]:
-        """Chooses a node for each call. What must precede an `early` call is made to fail."""
-        guards = self._nested.workflow["guards"]
-        early = [call.tool["name"] for call in calls if call.early]
-        failing = [
-            PlannedCall(self._tools[name], fails=True)
-            for guard in guards
-            if guard["kind"] == "only_after" and guard["tool"] in early
-            for name in guard["tools"]
+    def _port_target(self, name: str, port: str) -> Target:
+        return Target("ports", self._nested.qualified(name), port)
+
+    def _has_precedent(self, name: str, port: str) -> bool:
+        is_behind = name in self._map.behind_code
+        return is_behind and self._drafter.precedents.reached(self._port_target(name, port))
+
+    def _follow_precedent(self) -> set[str]:
+        """Picks the run that came closest, and returns the code that decides what it missed."""
+        precedents, calls = self._drafter.precedents, self._assigned.calls
+        planned = self._chooser.planned.items()
+        aims = {name: self._port_target(name, port) for name, port in planned}
+        for name, call in calls.items():
+            aims[name] = Target("tools", self._nested.qualified(call.tool["name"]), "ok")
+        precedents.prefer(aims.values())
+        missed = [name for name, target in aims.items() if not precedents.reached(target)]
+        missed += [
+            *(name for name, call in calls.items() if call.arguments),
+            *self._assigned.passes,
         ]
-        assigned = {}
-        for call in failing + calls:
-            callers = [
-                name
-                for name, traits in self._traits.items()
-                if traits.call
-                and traits.call["tool"] == call.tool["name"]
-                and call.node in (None, name)
-            ]
-            loops = [name for name in callers if self._traits[name].loop]
-            if callers:
-                assigned[self._random.choice(loops if loops and call.times > 1 else callers)] = call
-        return assigned
+        ends = [str(path[0]) for path in paths_in(self._graph["output"]) if self._plan.output]
+        behind = self._map.behind_code.intersection([*missed, *ends])
+        return {*ends, *(each for name in behind for each in self._map.code_before(name))}
 
-    def _ports_towards(self, names: list[str]) -> dict[str, str]:
-        """The ports that must be taken for these nodes to run."""
-        ports = dict(self._plan.ports)
-        needed = set(names)
-        for name, node in reversed(self._nodes.items()):
-            if name not in needed:
-                continue
-            choices = self._traits[name].choices
-            if choices and needed.isdisjoint(choices):
-                needed.add(self._random.choice(choices))
-            for edge in node["edges"]:
-                needed.add(edge["source"])
-                if edge["port"] is not None:
-                    ports.setdefault(edge["source"], edge["port"])
-        return ports
+    def _require_output(self, output: Template, block: str) -> None:
+        names = [within(block, str(path[0])) for path in needed_paths_in(output)]
+        self._chooser.require(name for name in names if name in self._map.nodes and len(names) == 1)
 
-    def _choose_ports(self) -> dict[str, str | None]:
-        """The nodes that will run, in order, each with the port by which it leaves."""
-        ports: dict[str, str | None] = {}
-        for name, node in self._nodes.items():
-            is_reached = all(
-                edge["source"] in ports and edge["port"] in (None, ports[edge["source"]])
-                for edge in node["edges"]
-            )
-            traits = self._traits[name]
-            if not is_reached or (traits.choices and not ports.keys() & traits.choices):
-                continue
-            ports[name] = None
-            if traits.ports:
-                ports[name] = self._planned_ports.get(name) or self._random.choice(traits.ports)
-        return ports
+    def _nodes(
+        self,
+        graph: Graph,
+        block: str,
+        outer: Ports,
+        scope: ScopeConstraints,
+        output: list[Constraint],
+    ) -> Keys:
+        """The script of a graph, or of one pass of a block, whose output is to meet `output`."""
+        own = self._chooser.choose(graph, block, outer)
+        last = next(reversed(own), "")
+        if last in self._map.tools and tool_traits(self._map.tools[last]).handoff:
+            scope.add(last, output)
+        else:
+            scope.through(graph["output"], output)
+        script: _Script = {"tools": {}, "nodes": {}}
+        ports = outer | own
+        for name in reversed(own):
+            entries = self._walk_back(name, ports, scope)
+            self._place(script, name, entries, is_apart="schedule" in graph)
+        for node in graph["nodes"]:
+            scope.take(node["name"])
+        return script
 
-    def _walk_back(self, node: Node, constraints: list[Constraint]) -> None:
+    def _place(self, script: _Script, name: str, entries: list[Keys], *, is_apart: bool) -> None:
+        """Puts a node's entries, one for each pass, where its steps will look for them."""
+        call, short = self._map.traits[name].call, self._map.nodes[name]["name"]
+        if call and is_apart:
+            script["nodes"][short] = [{"tools": {call["tool"]: entries}}]
+        elif call:
+            script["tools"][call["tool"]] = entries + script["tools"].get(call["tool"], [])
+        elif entries:
+            script["nodes"][short] = entries
+
+    def _walk_back(self, name: str, ports: Ports, scope: ScopeConstraints) -> list[Keys]:
+        node = self._map.nodes[name]
+        constraints = scope.take(node["name"])
         match node["kind"]:
-            case "tool":
-                self._place_entries(node, [self._call(node, constraints)])
-            case "each":
-                self._each(node, constraints)
-            case "repeat":
-                self._repeat(node, constraints)
+            case "tool" | "each" | "repeat":
+                return self._passes(name, partial(self._call, name, node), scope, constraints)
+            case "block":
+                body = partial(self._pass, name, node, ports)
+                return self._passes(name, body, scope, constraints)
             case "route":
-                self._route(node)
+                self._route(name, node, str(ports[name]), scope)
             case "value":
-                self._constraints.through(node["value"], [*constraints, PRESENT])
+                scope.through(node["value"], [*constraints, PRESENT])
             case "first":
-                chosen = next(name for name in node["choices"] if name in self._ports)
-                self._constraints.add(chosen, constraints)
-            case "block" | "set":
-                pass
+                chosen = next(each for each in self._map.choices(name) if each in ports)
+                scope.add(self._map.nodes[chosen]["name"], constraints)
+            case "set":
+                self._set(name, node, scope, constraints)
             case _:
                 assert_never(node)
+        return []
 
-    def _route(self, node: RouteNode) -> None:
-        rank = Rank.TARGET if node["name"] in self._planned_ports else Rank.LIKELY
-        for port, condition in node["ports"]:
-            is_taken = port == self._ports[node["name"]]
-            self._constraints.decide(condition, is_taken, rank)
-            if is_taken:
-                return
+    def _passes(
+        self, name: str, body: Pass, scope: ScopeConstraints, constraints: list[Constraint]
+    ) -> list[Keys]:
+        loop = self._map.traits[name].loop
+        if loop is None:
+            return [body(scope, constraints)]
+        draft = LoopDraft(
+            self._sampler, scope, body, constraints, len(self._map.loops_around(name))
+        )
+        if name in self._chooser.needed:
+            draft.insist(self._assigned.passes.get(name), is_sure=name in self._assigned.calls)
+        if loop["kind"] == "repeat":
+            return draft.repeat(loop, may_run_out=self._plan.stop is not None)
+        if name in self._plan.spoiled:
+            return draft.no_list(loop)
+        return draft.each(loop, alike=name in self._assigned.alike)
 
-    def _each(self, node: EachNode, constraints: list[Constraint]) -> None:
-        count, results = self._count_and_results(node, constraints)
-        # A call's constraints apply to every item, so those of the first call are enough.
-        entries = [self._call(node, results, asks=index == 0) for index in range(count.value)]
-        self._place_entries(node, entries)
-        items = self._constraints.take("item")
-        call = self._calls.get(node["name"])
-        if call and call.identical:
-            items = [Constraint(Rank.TARGET, {"const": self._sampler.value(items)})]
-        self._constraints.for_items(node["over"], items)
-        exactly = {"type": "array", "minItems": count.value, "maxItems": count.value}
-        self._constraints.through(node["over"], [Constraint(Rank.NEEDED, {"type": "array"})])
-        self._constraints.through(node["over"], [Constraint(count.rank, exactly)])
-
-    def _repeat(self, node: RepeatNode, constraints: list[Constraint]) -> None:
-        count, results = self._count_and_results(node, constraints)
-        passes = max(min(count.value, node["max"]), 1)
-        runs_out = count.rank == Rank.TARGET and count.value > node["max"] and self._plan.stop
-        entries = []
-        for index in reversed(range(passes)):
-            is_last = index == passes - 1 and not runs_out
-            self._constraints.decide(node["until"], is_last, Rank.DECLARED)
-            entries.append(self._call(node, results + self._constraints.take("last")))
-        self._constraints.take("last")
-        self._place_entries(node, entries[::-1])
-
-    def _count_and_results(
-        self, node: EachNode | RepeatNode, constraints: list[Constraint]
-    ) -> tuple[_Count, list[Constraint]]:
-        """Splits constraints on a loop's results into how many calls, and constraints on each."""
-        count, results = _Count(Rank.LIKELY, _USUAL_COUNT), []
-        for rank, schema in sorted(constraints, key=lambda constraint: -constraint.rank):
-            shape = self._sampler.list_shape([schema])
-            # A guard that is to find a pattern in the list finds it in any item.
-            has_pattern = bool(keyword(self._sampler.parts([schema]), "pattern"))
-            results.append(Constraint(rank, schema if has_pattern else all_of(shape.items)))
-            if shape.least or shape.most < count.value:
-                count = _Count(
-                    rank, int(min(max(count.value, shape.least), shape.most, MOST_CALLS))
-                )
-        if call := self._calls.get(node["name"]):
-            count = _Count(Rank.TARGET, call.times if call.times > 1 else max(count.value, 1))
-        return count, results
+    def _pass(
+        self,
+        name: str,
+        block: BlockNode,
+        outer: Ports,
+        scope: ScopeConstraints,
+        constraints: list[Constraint],
+    ) -> Keys:
+        if any(rank <= Rank.DECLARED for rank, _ in constraints):
+            self._require_output(block["graph"]["output"], name)
+        return self._nodes(block["graph"], name, outer, scope, constraints)
 
     def _call(
-        self,
-        node: ToolNode | EachNode | RepeatNode,
-        constraints: list[Constraint],
-        *,
-        asks: bool = True,
+        self, name: str, node: CallingNode, scope: ScopeConstraints, constraints: list[Constraint]
     ) -> Keys:
-        call = self._calls.get(node["name"]) or PlannedCall(self._tools[node["tool"]])
-        entry, needs = self._drafter.call(
-            self._nested, replace(call, result=call.result + constraints)
-        )
+        call = self._assigned.calls.get(name) or PlannedCall(self._map.tools[name])
+        afresh = call.afresh or name in self._afresh
+        call = replace(call, result=call.result + constraints, afresh=afresh)
+        draft = self._drafter.call(self._nested, call)
         # What an earlier value itself declares comes before what a later tool needs of it.
         passed = [
-            Constraint(Rank.NEEDED, constraint.schema)
-            if constraint.rank == Rank.DECLARED
-            else constraint
-            for constraint in needs
+            Constraint(Rank.NEEDED if rank == Rank.DECLARED else rank, schema)
+            for rank, schema in draft.needs
         ]
-        self._constraints.through(node["arguments"], passed if asks else [])
-        return entry
+        scope.through(node["arguments"], passed)
+        if draft.message and any(paths_in(node["arguments"])):
+            given = [Constraint(rank, having("input", schema)) for rank, schema in draft.message]
+            scope.through(node["arguments"], given)
+        elif draft.message:
+            scope.add("input", as_message(self._sampler, self._nested, draft.message))
+        return draft.script
 
-    def _place_entries(self, node: ToolNode | EachNode | RepeatNode, entries: list[Keys]) -> None:
-        self._entries[node["tool"]] = entries + self._entries.get(node["tool"], [])
+    def _route(self, name: str, node: RouteNode, taken: str, scope: ScopeConstraints) -> None:
+        rank = Rank.TARGET if name in self._chooser.planned else Rank.LIKELY
+        for port, condition in node["ports"]:
+            scope.decide(condition, port == taken, rank)
+            if port == taken:
+                return
+
+    def _set(
+        self, name: str, node: SetNode, scope: ScopeConstraints, constraints: list[Constraint]
+    ) -> None:
+        """All values are read before any is set, so the state's constraints are taken first."""
+        later = [scope.take(state_key(each["name"])) for each in node["assignments"]]
+        for each, wanted in zip(node["assignments"], later, strict=True):
+            schema = self._sampler.adopt(each["schema"])
+            fit = Constraint(Rank.NEEDED, schema)
+            may_miss = self._forms.of(each["value"], name).may_miss(each["schema"])
+            if name in self._plan.spoiled and may_miss:
+                fit = Constraint(Rank.TARGET, self._sampler.opposite(schema))
+            scope.through(each["value"], [*wanted, fit])
+        members = [(each["name"], each["value"]) for each in node["assignments"]]
+        scope.through({"kind": "object", "members": members}, constraints)

@@ -4,33 +4,27 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from twincast_runtime.spec import (
-    DenyGuard,
-    Guard,
-    RedactGuard,
-    Spec,
-    Tool,
-    Workflow,
-    node_traits,
-    tool_traits,
-)
+from twincast_runtime.spec import DenyGuard, Guard, RedactGuard, Tool, Workflow, tool_traits
 
 from ...freeze.base.scopes import RUN_SCHEMA
 from ..scenario.steps import tool_named
 from .constraints import ScopeConstraints, outline
-from .sampler import Constraint, Rank, Sampler
-from .schemas import Schema, matching
-from .targets import (
+from .nesting import NestedWorkflow, denies
+from .possible import (
     ENDINGS,
-    NestedWorkflow,
-    Target,
+    GuardedCall,
+    asking_calls,
     blocking_guards,
-    can_fail,
-    criteria_of,
-    denies,
-    nested_workflows,
+    failing_nodes,
+    guarded_calls,
+    invalid_callers,
+    spoiled_nodes,
+    statuses,
     stop_reasons,
 )
+from .sampler import Constraint, Rank, Sampler
+from .schemas import Schema, having, matching
+from .targets import Target
 
 # A limit that takes more calls than this to reach is left unreached.
 MOST_CALLS = 200
@@ -44,7 +38,8 @@ class PlannedCall:
 
     An `unanswered` call is a write that gets no clear reply. An `early` call comes without those
     that must precede it. In a graph, `node` is the node that makes it. `inner` is what a
-    sub-workflow is to do.
+    sub-workflow is to do. Code that is called `afresh` is to give another result than in the run
+    that the draft follows.
     """
 
     tool: Tool
@@ -55,6 +50,7 @@ class PlannedCall:
     times: int = 1
     identical: bool = False
     early: bool = False
+    afresh: bool = False
     node: str | None = None
     inner: Plan | None = None
 
@@ -66,35 +62,48 @@ class Plan:
     `failing` names the criteria that the first answer fails. `stop` is the stop reason that an
     agent is to end with. `fallbacks` has, for `model` or `judge`, the number of the fallback that
     is to give one reply.
+
+    In a graph, `passes` has the number of passes for some loops. The `spoiled` nodes are to get a
+    value that `each` or `set` refuses. `state` constrains the members of the state that is left.
     """
 
     input: list[Constraint] = field(default_factory=list)
     output: list[Constraint] = field(default_factory=list)
     calls: list[PlannedCall] = field(default_factory=list)
     ports: dict[str, str] = field(default_factory=dict)
+    passes: dict[str, int] = field(default_factory=dict)
+    spoiled: list[str] = field(default_factory=list)
+    state: dict[str, list[Constraint]] = field(default_factory=dict)
     failing: list[str] = field(default_factory=list)
     fallbacks: dict[str, int] = field(default_factory=dict)
     stop: str | None = None
+
+    def calling(self, tool: Tool) -> Plan:
+        """Adds a call of a sub-workflow, and returns the plan for that."""
+        inner = Plan()
+        self.calls.append(PlannedCall(tool, inner=inner))
+        return inner
 
 
 class Planner:
     """Turns targets into one plan, and collects what they need of the run as a whole."""
 
-    def __init__(self, spec: Spec, sampler: Sampler) -> None:
+    def __init__(self, top: NestedWorkflow, sampler: Sampler) -> None:
         self.plan = Plan()
         self.run_constraints: list[Constraint] = []
         """The constraints on what templates know as `run`."""
         self.approve: bool | None = True
-        self._spec = spec
+        self._top = top
         self._sampler = sampler
         self._random = sampler.random
 
     def add_target(self, target: Target) -> None:
         """Adds a target to what the run is to reach."""
-        nested, plan, name = NestedWorkflow(self._spec), self.plan, target.name
-        # A criterion's own name may hold a slash.
+        nested, plan, name = self._top, self.plan, target.name
+        # A criterion's own name may hold a slash, and so does that of a route in a block.
         while "/" in name and (tool := tool_named(nested.workflow, name.partition("/")[0])):
-            if not tool_traits(tool).workflow:
+            is_route = target.kind == "ports" and name in nested.graph_map.nodes
+            if is_route or not tool_traits(tool).workflow:
                 break
             nested, plan = self._descend(nested, plan, tool)
             name = name.partition("/")[2]
@@ -115,14 +124,14 @@ class Planner:
     def _descend(
         self, nested: NestedWorkflow, plan: Plan, tool: Tool
     ) -> tuple[NestedWorkflow, Plan]:
-        inner = Plan()
-        plan.calls.append(PlannedCall(tool, inner=inner))
-        return nested.inside(self._spec, tool) or nested, inner
+        return nested.inside(tool) or nested, plan.calling(tool)
 
     def _status(self, nested: NestedWorkflow, plan: Plan, tool: Tool, status: str) -> None:
         guards = blocking_guards(nested, tool)
         if status == "invalid":
-            plan.calls.append(PlannedCall(tool, self._invalid_arguments(tool)))
+            nodes = invalid_callers(nested, tool)
+            node = self._random.choice(nodes) if nodes else None
+            plan.calls.append(PlannedCall(tool, self._invalid_arguments(tool), node=node))
         elif status == "blocked" and guards:
             self.approve = False
             self._tool_guard(nested, plan, self._random.choice(guards), tool)
@@ -135,7 +144,7 @@ class Planner:
 
     def _stop_inside(self, nested: NestedWorkflow, plan: Plan, tool: Tool, status: str) -> None:
         nested, plan = self._descend(nested, plan, tool)
-        possible = stop_reasons(self._spec, nested)
+        possible = stop_reasons(nested)
         if reasons := [reason for reason in ENDINGS[status] if reason in possible]:
             self._stop(nested, plan, self._random.choice(reasons))
 
@@ -151,9 +160,16 @@ class Planner:
             if point == "output":
                 plan.output.append(self._triggering(guard, self._output_shape(workflow)))
                 return
-        covered = [tool for tool in workflow["tools"] if guard["tool"] in (None, tool["name"])]
-        if covered:
-            self._tool_guard(nested, plan, guard, self._random.choice(covered))
+        if calls := guarded_calls(nested, guard):
+            self._guarded_call(nested, plan, self._random.choice(calls))
+
+    def _guarded_call(self, nested: NestedWorkflow, plan: Plan, call: GuardedCall) -> None:
+        """Plans the way down to the workflow that makes the call, and then the call."""
+        way = call.nested.with_callers()
+        for inner in reversed(way[: way.index(nested)]):
+            assert inner.tool
+            plan = plan.calling(inner.tool)
+        self._tool_guard(call.nested, plan, call.guard, call.tool)
 
     def _tool_guard(self, nested: NestedWorkflow, plan: Plan, guard: Guard, tool: Tool) -> None:
         constraints = ScopeConstraints(
@@ -171,6 +187,7 @@ class Planner:
             if self._random.choice(points) == "tool_args":
                 call.arguments.append(self._triggering(guard, tool["input_schema"]))
             else:
+                call.afresh = True
                 call.result.append(self._triggering(guard, self._result_shape(nested, tool)))
 
     def _stop(self, nested: NestedWorkflow, plan: Plan, reason: str) -> None:
@@ -180,56 +197,39 @@ class Planner:
         elif reason == "invalid_output":
             plan.output.append(self._miss(workflow["output_schema"]))
         elif reason == "criteria_unmet":
-            plan.failing += [criterion["name"] for criterion in criteria_of(workflow)]
+            plan.failing += [criterion["name"] for criterion in nested.criteria]
         elif reason == "policy_blocked":
             guards = [each for each in workflow["guards"] if denies(each, "input", "output")]
             self._guard(nested, plan, self._random.choice(guards), "input", "output")
         elif reason == "approval_required":
-            self._ask(nested, plan)
+            self._guarded_call(nested, plan, self._random.choice(asking_calls(nested)))
+            self.approve = None
         elif workflow["graph"] and reason != "completed":
             self._stop_graph(nested, plan, reason)
         plan.stop = reason
 
-    def _ask(self, nested: NestedWorkflow, plan: Plan) -> None:
-        """Plans a call that needs approval, with nobody there to give it."""
-        asking = [
-            (each.path, guard)
-            for each in nested_workflows(self._spec, nested)
-            for guard in each.workflow["guards"]
-            if guard["kind"] == "approve"
-        ]
-        path, guard = self._random.choice(asking)
-        for name in path[len(nested.path) :]:
-            nested, plan = self._descend(nested, plan, _tool(nested.workflow, name))
-        self._guard(nested, plan, guard)
-        self.approve = None
-
     def _stop_graph(self, nested: NestedWorkflow, plan: Plan, reason: str) -> None:
-        """Picks one of the nodes that could bring the stop about."""
-        workflow, calls = nested.workflow, []
-        most_calls = workflow["limits"]["tool_calls"]
-        for node in workflow["graph"]["nodes"] if workflow["graph"] else []:
-            traits = node_traits(node)
-            if traits.call is None:
-                continue
-            tool, name = _tool(workflow, traits.call["tool"]), node["name"]
-            is_workflow = tool_traits(tool).workflow is not None
-            if reason == "tool_error":
-                if traits.call["on_error"] is None and (is_workflow or can_fail(tool)):
-                    calls.append(PlannedCall(tool, fails=True, node=name))
-            elif reason == "max_iterations" and traits.loop and traits.loop["kind"] == "repeat":
-                calls.append(PlannedCall(tool, times=traits.loop["max"] + 1, node=name))
-            elif reason == "budget_exceeded" and most_calls is not None:
-                if traits.loop:
-                    calls.append(PlannedCall(tool, times=most_calls + 1, node=name))
-            elif is_workflow:
-                calls.append(PlannedCall(tool, node=name, inner=Plan(stop=reason)))
-        if calls := [call for call in calls if call.times <= MOST_CALLS]:
-            plan.calls.append(self._random.choice(calls))
+        """Picks one of the ways in which a node could bring the stop about."""
+        ways = self._failures(nested) if reason == "tool_error" else _excesses(nested, reason)
+        if ways:
+            way = self._random.choice(ways)
+            plan.calls += way.calls
+            plan.passes |= way.passes
+            plan.spoiled += way.spoiled
+
+    def _failures(self, nested: NestedWorkflow) -> list[Plan]:
+        ways = [Plan(spoiled=[name]) for name in spoiled_nodes(nested)]
+        for name in failing_nodes(nested):
+            tool = nested.graph_map.tools[name]
+            if tool_traits(tool).code or "error" in statuses(nested, tool):
+                ways.append(Plan(calls=[PlannedCall(tool, fails=True, node=name)]))
+        return ways
 
     def _invalid_arguments(self, tool: Tool) -> list[Constraint]:
         """Arguments that miss the schema, or else fit it and would climb out of the URL's path."""
         traits = tool_traits(tool)
+        if traits.inline:
+            return [Constraint(Rank.TARGET, having("input", False))]
         if traits.request and traits.gives != "hits" and self._random.random() < 0.5:
             scope = ScopeConstraints(self._sampler)
             for part in traits.request["request"]["url"]["parts"]:
@@ -257,12 +257,33 @@ class Planner:
         return outline(graph["output"]) if graph else workflow["output_schema"]
 
     def _result_shape(self, nested: NestedWorkflow, tool: Tool) -> Schema:
-        if inner := nested.inside(self._spec, tool):
+        if inner := nested.inside(tool):
             return self._output_shape(inner.workflow)
         traits = tool_traits(tool)
+        if traits.code:
+            return True
         if traits.gives == "hits":
             return {"type": "array", "items": {"type": "object", "properties": {"text": True}}}
         return outline(traits.request["select"] if traits.request else None)
+
+
+def _excesses(nested: NestedWorkflow, reason: str) -> list[Plan]:
+    """The ways in which a graph could pass a limit: by a loop, or inside a sub-workflow."""
+    graph_map, limits = nested.graph_map, nested.workflow["limits"]
+    most = limits["iterations"] if reason == "max_iterations" else limits["tool_calls"]
+    ways = []
+    for name, traits in graph_map.traits.items():
+        if reason == "max_iterations" and traits.loop and traits.loop["kind"] == "repeat":
+            ways.append(Plan(passes={name: traits.loop["max"] + 1}))
+    for name, tool in graph_map.tools.items():
+        is_workflow = tool_traits(tool).workflow is not None
+        is_counted = is_workflow or reason == "budget_exceeded"
+        if most is not None and is_counted and (loops := graph_map.loops_around(name)):
+            ways.append(Plan(calls=[PlannedCall(tool, node=name)], passes={loops[0]: most + 1}))
+        has_limit = most is not None or reason == "budget_exceeded"
+        if is_workflow and has_limit:
+            ways.append(Plan(calls=[PlannedCall(tool, node=name, inner=Plan(stop=reason))]))
+    return [way for way in ways if max(way.passes.values(), default=0) <= MOST_CALLS]
 
 
 def _tool(workflow: Workflow, name: str) -> Tool:

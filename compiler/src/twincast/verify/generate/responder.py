@@ -24,22 +24,30 @@ from ..scenario.steps import (
 from . import replies
 from .sampler import Sampler
 
-_SETUP_KEYS = {"input", "env", "caller", "now", "approve", "session", "earlier"}
+_SETUP_KEYS = {"input", "env", "caller", "now", "seed", "approve", "session"}
 
 
 def unscripted_from(spec: Spec, draft: Scenario, seed: str, oddness: float = 0) -> Unscripted:
     """Prepares a draft for `capture_drafts`. It needs only an input, and may have spare replies."""
     keys = draft.model_dump(by_alias=True, exclude_unset=True, include=_SETUP_KEYS)
-    return Unscripted(Scenario.model_validate(keys), DraftResponder(spec, draft, seed, oddness))
+    earlier = [
+        unscripted_from(spec, turn, f"{seed} turn {number}", oddness)
+        for number, turn in enumerate(draft.earlier)
+    ]
+    return Unscripted(
+        Scenario.model_validate(keys), DraftResponder(spec, draft, seed, oddness), earlier
+    )
 
 
 def capture_drafts(frozen: Frozen, unscripted: Mapping[str, Unscripted]) -> dict[str, Captured]:
-    """Captures each run, and leaves `approve` out of a scenario that asks nobody."""
+    """Captures each run, and leaves `approve` out of a turn that asks nobody."""
     runs = capture(frozen, unscripted)
     for name, (scenario, observation) in runs.items():
-        if not scenario.approve:
-            keys = scenario.model_dump(by_alias=True, exclude_unset=True, exclude={"approve"})
-            runs[name] = Captured(Scenario.model_validate(keys), observation)
+        keys = scenario.model_dump(by_alias=True, exclude_unset=True)
+        for turn in (keys, *keys.get("earlier", [])):
+            if not turn.get("approve"):
+                turn.pop("approve", None)
+        runs[name] = Captured(Scenario.model_validate(keys), observation)
     return runs
 
 

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterable
 from decimal import Decimal
 from enum import IntEnum
+from itertools import chain
 from random import Random
 from typing import NamedTuple
 
@@ -26,6 +27,8 @@ _GUESSES_IN_ALL = 600
 _FULL_DEPTH = 4
 _DEEPEST = 24
 _LARGEST = 10_000
+
+_EXAMPLE_CHANCE = 0.4
 
 _BOUNDS = ("minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum")
 
@@ -114,6 +117,8 @@ class Sampler(Schemas):
         if listed := listed + keyword(parts, "enum"):
             options = min(listed, key=len)
             return self.random.choice(options) if options else ABSENT
+        if (examples := _examples(parts)) and self.random.random() < _EXAMPLE_CHANCE:
+            return self.random.choice(examples)
         match self._type(parts, depth):
             case "string":
                 return self._string(parts)
@@ -218,6 +223,14 @@ class Sampler(Schemas):
     def _key(self, names: list[Schema]) -> str:
         drawn = self._draw([{"type": "string"}, *names], _DEEPEST) if names else ABSENT
         return drawn if isinstance(drawn, str) else self.random.choice(vocabulary.PLAIN_KEYS)
+
+
+def _examples(parts: list[Part]) -> list[Json]:
+    """The values that the schemas suggest. Code that reads a value may accept few others."""
+    lists = [each for each in keyword(parts, "examples") if isinstance(each, list)]
+    formats = keyword(parts, "format")
+    texts = [text for name, text in vocabulary.FORMATS.items() if name in formats]
+    return [*chain(*lists), *keyword(parts, "example"), *keyword(parts, "default"), *texts]
 
 
 def _near(bound: float, other: float) -> list[float]:

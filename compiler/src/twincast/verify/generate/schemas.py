@@ -192,6 +192,8 @@ def having(key: str, schema: Schema) -> Schema:
 def all_of(schemas: list[Schema]) -> Schema:
     if any(schema is False for schema in schemas):
         return False
+    if len(schemas) == 1:
+        return schemas[0]
     return {"allOf": schemas} if schemas else True
 
 

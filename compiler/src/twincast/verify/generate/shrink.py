@@ -23,8 +23,8 @@ from ..scenario import Scenario
 from ..scenario.real_servers import real_calls
 from ..scenario.save import scenario_text
 from ..scenario.steps import KeyPath
+from .nesting import NestedWorkflow
 from .responder import capture_drafts, unscripted_from
-from .targets import NestedWorkflow
 
 Failing: TypeAlias = Callable[[Mapping[str, Scenario]], Sequence[str]]
 """Runs scenarios, and names those that still fail."""
@@ -35,6 +35,8 @@ _CANDIDATES = 60
 
 # A package that crashes or hangs would do so for most candidates, and each hang is a long wait.
 _SHRINKABLE = ("request", "result", "leak")
+
+_DATA = frozenset(("input", "json", "call"))
 
 
 class _Edit(NamedTuple):
@@ -78,7 +80,7 @@ def save_difference(
         scenario = shrink(frozen, scenario, failing)
     setting = "" if wire_seed is None else f" with --seed {wire_seed}"
     comment = f"Saved from {verdict.name}, which failed on the {problem.route} route{setting}."
-    text = scenario_text(_with_no_real_server(frozen.spec, scenario), comment)
+    text = scenario_text(as_a_file(frozen.spec, scenario), comment)
     path = folder / f"difference-{sha256(text.encode()).hexdigest()[:8]}.yaml"
     folder.mkdir(parents=True, exist_ok=True)
     path.write_text(text, encoding="utf-8", newline="\n")
@@ -121,8 +123,11 @@ def _still_failing(
 
 def _edits(value: Any, path: KeyPath) -> Iterator[_Edit]:
     if isinstance(value, dict | list):
+        # To remove the only entry of a script is to remove the script, and blocks nest them deeply.
+        is_wrapper = len(value) == 1 and _DATA.isdisjoint(path)
         for key, member in value.items() if isinstance(value, dict) else enumerate(value):
-            yield _Edit((*path, key), ABSENT, _size(member) + len(str(key)))
+            if not is_wrapper:
+                yield _Edit((*path, key), ABSENT, _size(member) + len(str(key)))
             yield from _edits(member, (*path, key))
         return
     simpler: list[Any] = [1] if isinstance(value, int | float) else []
@@ -161,24 +166,29 @@ def _fails_alike(verdict: Verdict, problem: Problem) -> bool:
     return (problem.kind, problem.route) in found and all(kind != "script" for kind, _ in found)
 
 
-def _with_no_real_server(spec: Spec, scenario: Scenario) -> Scenario:
-    """Lists every MCP tool in the scenario, since a file leaves an unlisted one to its server."""
+def as_a_file(spec: Spec, scenario: Scenario) -> Scenario:
+    """A generated scenario with what it takes to mean the same when it is loaded.
+
+    A file leaves an unlisted MCP tool to its server, and takes a number for text where it can.
+    """
     keys = _keys(scenario)
     if real_calls(spec, scenario):
-        _list_mcp_tools(spec, NestedWorkflow(spec), keys)
-    earlier = [_with_no_real_server(spec, turn) for turn in scenario.earlier]
+        _list_mcp_tools(NestedWorkflow.top(spec), keys)
+    if spec["input_kind"] == "text" and isinstance(scenario.input, int | float):
+        keys["expect"] = {"stop_reason": "invalid_input"}
+    earlier = [as_a_file(spec, turn) for turn in scenario.earlier]
     return Scenario.model_validate(keys | ({"earlier": earlier} if earlier else {}))
 
 
-def _list_mcp_tools(spec: Spec, nested: NestedWorkflow, script: dict[str, Any]) -> None:
+def _list_mcp_tools(nested: NestedWorkflow, script: dict[str, Any]) -> None:
     tools = script.setdefault("tools", {})
     for tool in nested.workflow["tools"]:
         if tool_traits(tool).mcp:
             tools.setdefault(tool["name"], [])
-        elif inner := nested.inside(spec, tool):
+        elif inner := nested.inside(tool):
             entries = tools.setdefault(tool["name"], {})
             for entry in entries if isinstance(entries, list) else [entries]:
-                _list_mcp_tools(spec, inner, entry)
+                _list_mcp_tools(inner, entry)
 
 
 def _keys(scenario: Scenario) -> dict[str, Any]:

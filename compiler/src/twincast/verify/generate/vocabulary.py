@@ -27,6 +27,15 @@ ODD_TEXTS = (
     "",
 )
 
+FORMATS = {
+    "date": "2026-03-01",
+    "date-time": "2026-03-01T09:30:00Z",
+    "email": "ada@mail.invalid",
+    "time": "09:30:00Z",
+    "uri": "https://site.invalid/page",
+    "uuid": "3f2b8c1e-5a47-4d09-9c6e-7b1a2d4e8f30",
+}
+
 PLAIN_KEYS = ("note", "status", "name", "count")
 
 ODD_KEYS = (

@@ -104,6 +104,7 @@ class Playback:
         self._attempts: dict[KeyPath, int] = {}
         self._takers: dict[KeyPath, set[str]] = {}
         self._missing: dict[str, str] = {}
+        self._is_cancelled = False
         self._lock = threading.Lock()
 
     def answer(self, arrival: Arrival) -> tuple[Reply, Response, Shape]:
@@ -166,7 +167,9 @@ class Playback:
     def unused_replies(self) -> list[str]:
         unused = []
         for path, reply in self._scenario.replies():
-            if self._is_placeholder(path, reply):
+            # Of requests that go out side by side, the first to arrive may keep the others back.
+            is_overtaken = reply.fault == "cancel" and self._is_cancelled
+            if is_overtaken or self._is_placeholder(path, reply):
                 continue
             attempts = self._attempts.get(path, 0)
             if attempts == 0:
@@ -216,7 +219,9 @@ class Playback:
         attempt = len(attempts)
         self._takers.setdefault(path, set()).add(step)
         self._attempts[path] = max(attempt, self._attempts.get(path, 0))
-        return reply.before[attempt - 1] if attempt <= len(reply.before) else reply
+        reply = reply.before[attempt - 1] if attempt <= len(reply.before) else reply
+        self._is_cancelled |= reply.fault == "cancel"
+        return reply
 
     def _note_missing(self, step: str, path: KeyPath) -> None:
         self._missing[step] = f"The run asked for {show_path(path)}, which the scenario lacks."

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any, NamedTuple
 
 from ...snapshot import Frozen
@@ -21,11 +22,12 @@ from .runner import HANG_SECONDS
 class Unscripted(NamedTuple):
     """A run to capture: a scenario with no replies yet, and the responder that gives them.
 
-    Its earlier turns do have replies. If it has `approve`, the responder answers approvals too.
+    If it has `approve`, the responder answers approvals too. `earlier` are the turns before it.
     """
 
     scenario: Scenario
     responder: Responder
+    earlier: Sequence[Unscripted] = ()
 
 
 class Captured(NamedTuple):
@@ -37,18 +39,29 @@ class Captured(NamedTuple):
 
 def capture(frozen: Frozen, unscripted: Mapping[str, Unscripted]) -> dict[str, Captured]:
     """Runs each from source, and keeps its replies. No run reaches a real MCP server."""
-    scenarios = {name: each.scenario for name, each in unscripted.items()}
+    scenarios = {
+        name: _after([turn.scenario for turn in each.earlier], each.scenario)
+        for name, each in unscripted.items()
+    }
+    turns = [turn for each in unscripted.values() for turn in (*each.earlier, each)]
+    bare = cases_of(frozen.spec, scenarios, scripted=scenarios)
     cases = [
-        replace(case, responder=unscripted[case.name].responder)
-        if case.name in unscripted
-        else case
-        for case in cases_of(frozen.spec, scenarios, scripted=scenarios)
+        replace(case, responder=turn.responder) for case, turn in zip(bare, turns, strict=True)
     ]
     observations = asyncio.run(run_route(frozen.spec, SourceRoute(frozen), cases, HANG_SECONDS))
-    return {
-        name: Captured(_with_replies(scenario, observations[name]), observations[name])
-        for name, scenario in scenarios.items()
-    }
+    played = (
+        _with_replies(turn.scenario, observations[case.name])
+        for case, turn in zip(cases, turns, strict=True)
+    )
+    captured = {}
+    for name, each in unscripted.items():
+        *earlier, last = islice(played, len(each.earlier) + 1)
+        captured[name] = Captured(_after(earlier, last), observations[name])
+    return captured
+
+
+def _after(earlier: list[Scenario], scenario: Scenario) -> Scenario:
+    return scenario.model_copy(update={"earlier": earlier}) if earlier else scenario
 
 
 def _with_replies(scenario: Scenario, observation: Observation) -> Scenario:

@@ -6,7 +6,7 @@ from ...source.writing import yaml_text
 from . import MODEL_ROLES, Scenario
 
 _SETTING = ("twincast", "earlier", "input", "env", "caller", "now", "session")
-_KEY_ORDER = ("twincast", *_SETTING, *MODEL_ROLES, "tools", "approve", "expect")
+_KEY_ORDER = ("twincast", *_SETTING, *MODEL_ROLES, "tools", "nodes", "approve", "expect")
 
 
 def scenario_text(scenario: Scenario, comment: str) -> str:
