@@ -118,6 +118,17 @@ def test_an_mcp_server_that_ignores_cancellation_fails(problems_of, monkeypatch)
     assert problem.message == "The call was cancelled, but the run kept waiting for its reply."
 
 
+def test_an_mcp_server_that_goes_on_after_cancellation_fails(problems_of, monkeypatch):
+    monkeypatch.setattr("twincast.verify.run.routes.mcp._HANG_UP_SECONDS", 1.5)
+    monkeypatch.setattr("twincast.verify.run.routes.mcp._QUIET_SECONDS", 0.7)
+    gives_up = f"try: {CALL_THE_MODEL[:-1]}, timeout=0.2)\n        except OSError: time.sleep(0.2)"
+    server = CARELESS_SERVER.replace("WORK", f"{gives_up}\n        {CALL_THE_MODEL}")
+
+    [[problem]] = problems_of(server, McpRoute, model=[{"fault": "cancel"}])
+
+    assert problem.message == "The call was cancelled, but the run went on with another request."
+
+
 def test_a_wrong_exit_code_fails(problems_of):
     [[problem]] = problems_of(f"{COMPLETED}; sys.exit(1)", alone=True)
 

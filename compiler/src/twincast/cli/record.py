@@ -28,6 +28,13 @@ def record(
             help="The new scenario. Default: named after the input, in scenarios/.",
         ),
     ] = None,
+    earlier: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="INPUT",
+            help="A turn to run first, in the same new session. It may be repeated.",
+        ),
+    ] = None,
     caller: Annotated[
         str | None, typer.Option(metavar="ID", help="Who is asking. Default: TWINCAST_CALLER.")
     ] = None,
@@ -45,7 +52,7 @@ def record(
     if out:
         check_destination(out)
     options = ({"--caller": caller} if caller else {}) | ({"--json": ""} if as_json else {})
-    code, run = run_live(frozen, Invocation("run", text, options))
+    code, run = run_live(frozen, Invocation("run", text, options), earlier or ())
     kept = keep(frozen, run, out)
     print(*kept.messages, sep="\n", file=sys.stderr)
     raise typer.Exit(code if kept.is_scenario else _NOT_SAVED)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import takewhile
+from operator import eq
 from typing import Any, NamedTuple, Protocol
 from urllib.parse import unquote
 
@@ -19,6 +21,7 @@ from ..scenario.steps import (
     KeyPath,
     Position,
     find_reply,
+    node_of,
     parse_step,
     show_path,
     tool_names,
@@ -105,7 +108,8 @@ class Playback:
         self._takers: dict[KeyPath, set[str]] = {}
         self._missing: dict[str, str] = {}
         self._is_cancelled = False
-        self._lock = threading.Lock()
+        self._held = 0
+        self._lock = threading.Condition()
 
     def answer(self, arrival: Arrival) -> tuple[Reply, Response, Shape]:
         method, target, headers, body = arrival
@@ -160,6 +164,23 @@ class Playback:
         with self._lock:
             return sum(len(attempts) for attempts in self.requests.values())
 
+    @contextmanager
+    def holding(self) -> Iterator[None]:
+        """Counts a request that goes unanswered because the run is cancelled."""
+        with self._lock:
+            self._held += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._held -= 1
+                self._lock.notify_all()
+
+    def gives_up_all(self, seconds: float) -> bool:
+        """Whether the engine hangs up on every such request within the time."""
+        with self._lock:
+            return self._lock.wait_for(lambda: self._held == 0, seconds)
+
     def missing_replies(self) -> dict[str, str]:
         """By step, why its request got no reply."""
         return {step: self._missing[step] for step in sorted(self._missing, key=parse_step)}
@@ -185,11 +206,18 @@ class Playback:
         return unused
 
     def _hint(self, path: KeyPath) -> str:
-        """Nodes that run side by side each count their own calls, and so start a list anew."""
-        shared = [taken for taken, steps in self._takers.items() if len(steps) > 1]
-        if not any(each[:2] == path[:2] and each[2:3] == (0,) for each in shared):
-            return ""
-        return " Several nodes took the first of that list, so give each its own under `nodes`."
+        """Nodes and passes each count their own calls, and so may take the same reply of a list."""
+        for taken, steps in self._takers.items():
+            at = len(list(takewhile(bool, map(eq, taken, path))))
+            is_same_list = path[max(at - 2, 0) : at - 1] == ("tools",) and at < len(path)
+            nodes = sorted({node_of(parse_step(step)) for step in steps})
+            if is_same_list and isinstance(path[at], int) and len(steps) > 1 and all(nodes):
+                names = ", ".join(f"`{node}`" for node in nodes)
+                return (
+                    f" Each node and pass counts its own calls, so {len(steps)} calls in {names} "
+                    f"took {show_path(taken[: at + 1])}. Give them their replies under `nodes`."
+                )
+        return ""
 
     def _is_placeholder(self, path: KeyPath, reply: Reply) -> bool:
         """Whether a reply is a `{}` that is not meant to be asked for.

@@ -21,9 +21,6 @@ from .responses import raw_response
 Lag: TypeAlias = Callable[[str], float]
 """The seconds by which the reply to a step is late."""
 
-SEED = "scenario"
-"""What the randomness of code starts from, in every scenario and in the run that records one."""
-
 
 class MockServer:
     """Answers a run's requests from a scenario, on a loopback port.
@@ -65,7 +62,7 @@ class MockServer:
             "TWINCAST_ALLOW_LOCAL": self.address,
             "TWINCAST_NOW": setting.now,
             "TWINCAST_REROUTE": ",".join(reroutes),
-            "TWINCAST_SEED": SEED,
+            "TWINCAST_SEED": setting.seed,
             "TWINCAST_STATE_DIR": self._state.name,
         }
 
@@ -98,6 +95,11 @@ class MockServer:
             connection.send(transmit(raw_response(NO_REPLY, {}).to(arrival.method)))
             return
         reply, response, shape = playback.answer(arrival)
+        if playback.abandoned.is_set():
+            # A request that was on its way at the cancellation is no fault, if it is given up too.
+            with playback.holding():
+                connection.hold(playback.over)
+            return
 
         delay = reply.delay + (lag(arrival.headers.get(STEP_HEADER, "")) if lag else 0)
         if delay and not connection.hold(playback.over, delay):
@@ -109,7 +111,8 @@ class MockServer:
         elif reply.fault == "cancel":
             if playback.on_cancel is not None:
                 playback.on_cancel()
-            connection.hold(playback.over)
+            with playback.holding():
+                connection.hold(playback.over)
             playback.abandoned.set()
         elif reply.fault == "truncate":
             connection.send(truncated(response))

@@ -15,6 +15,8 @@ from .transcribe import transcribe
 # `verify` passes over a file with this ending, so a scenario that would fail breaks nothing.
 _DRAFT = ".draft"
 
+_REQUESTS = ("model", "http", "mcp")
+
 
 class Kept(NamedTuple):
     """Whether a usable scenario was saved, and what to tell the user."""
@@ -49,9 +51,10 @@ def keep(frozen: Frozen, run: LiveRun | None, out: Path | None) -> Kept:
 
 
 def _not_worth_keeping(run: LiveRun) -> str | None:
-    if run.result.stop_reason in ("cancelled", "timeout"):
+    if run.is_interrupted:
         return "how far an interrupted run gets depends on the clock"
-    entries = [entry for entry in run.recording.entries.values() if entry["kind"] != "clock"]
-    if entries and all("fault" in entry["reply"] for entry in entries):
+    entries = (entry for turn in (*run.earlier, run) for entry in turn.recording.entries.values())
+    replies = [entry["reply"] for entry in entries if entry["kind"] in _REQUESTS]
+    if replies and all("fault" in reply for reply in replies):
         return "no request succeeded"
     return None

@@ -1,46 +1,77 @@
-"""Makes one live run exactly as `twincast run` does, and keeps its journal in memory."""
+"""Makes live runs exactly as `twincast run` does, and keeps their journals in memory."""
 
 from __future__ import annotations
 
 import asyncio
 import os
-from collections.abc import Mapping
+import secrets
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from twincast_runtime.host import Pipeline, Result, ResumeOptions, RunOptions, Snapshot
+from twincast_runtime.host import Pipeline, Result, ResumeOptions, RunOptions, Snapshot, UsageError
 from twincast_runtime.host.command import Invocation, execute
 from twincast_runtime.host.storage import Recording, Sink
 from twincast_runtime.host.world import resolve_variables
+from twincast_runtime.spec import history_turns
 
 from ...snapshot import Frozen
-from ..mock.server import SEED
 
 
 class LiveRun(NamedTuple):
-    """A finished live run. `values` are those that its variables had."""
+    """A finished live run. `values` are those that its variables had.
+
+    `seed` is what the randomness of its code started from. `earlier` are the turns before it.
+    """
 
     recording: Recording
     result: Result[Any]
     values: Mapping[str, str]
+    seed: str
+    earlier: Sequence[LiveRun] = ()
+
+    @property
+    def is_interrupted(self) -> bool:
+        return self.result.stop_reason in ("cancelled", "timeout")
 
 
 class _Observed(Pipeline[Any, Any]):
-    """A pipeline that keeps its last run."""
+    """A pipeline that keeps its last run. Its seed is new, so that code's ids are new too."""
 
-    observed: LiveRun | None = None
+    def __init__(self, frozen: Frozen) -> None:
+        self._seed = secrets.token_hex(16)
+        self.observed: LiveRun | None = None
+        super().__init__(
+            Snapshot(frozen.spec, frozen.digest),
+            environ={**os.environ, "TWINCAST_SEED": self._seed},
+            interpreters=frozen.interpreters,
+        )
 
     async def carry_out(
         self, recording: Recording, sink: Sink, options: RunOptions | ResumeOptions
     ) -> Result[Any]:
         result = await super().carry_out(recording, sink, options)
         values = resolve_variables(self.spec["variables"], os.environ, options.get("env") or {})
-        self.observed = LiveRun(recording, result, values)
+        self.observed = LiveRun(recording, result, values, self._seed)
         return result
 
 
-def run_live(frozen: Frozen, invocation: Invocation) -> tuple[int, LiveRun | None]:
-    """The exit code, and the run unless the input was too broken for one to begin."""
-    snapshot = Snapshot(frozen.spec, frozen.digest)
-    environ = {**os.environ, "TWINCAST_SEED": SEED}
-    pipeline = _Observed(snapshot, environ=environ, interpreters=frozen.interpreters)
-    return asyncio.run(execute(pipeline, invocation)), pipeline.observed
+def run_live(
+    frozen: Frozen, invocation: Invocation, earlier: Sequence[str] = ()
+) -> tuple[int, LiveRun | None]:
+    """The exit code, and the run unless an input was too broken for one to begin.
+
+    The `earlier` inputs are run first, in a new session. One that is interrupted is the last.
+    """
+    if earlier and history_turns(frozen.spec) is None:
+        name = frozen.spec["name"]
+        raise UsageError(f"{name} has neither `history` nor `state`, so leave out --earlier.")
+    session = {"--session": f"recorded-{secrets.token_hex(8)}"} if earlier else {}
+    runs: list[LiveRun] = []
+    for text in (*earlier, invocation.operand):
+        turn = invocation._replace(operand=text, options={**invocation.options, **session})
+        pipeline = _Observed(frozen)
+        code = asyncio.run(execute(pipeline, turn))
+        if pipeline.observed is None or pipeline.observed.is_interrupted:
+            return code, pipeline.observed
+        runs.append(pipeline.observed)
+    return code, runs[-1]._replace(earlier=runs[:-1])

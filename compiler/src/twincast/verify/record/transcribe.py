@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from twincast_runtime.host import Result
-from twincast_runtime.spec import Spec
+from twincast_runtime.spec import Spec, languages_of
 
 from ...snapshot import Frozen
 from ..run.capture import Unscripted, capture
-from ..run.expect import last_verdicts, unmet_expectations
+from ..run.expect import last_verdicts
+from ..run.runner import run_from_source
 from ..scenario import Expectation, Scenario
-from ..scenario.variables import effective_values
 from .credentials import Credentials
 from .live import LiveRun
 from .replies import RecordedResponder, escaped
@@ -31,31 +31,35 @@ class Transcript(NamedTuple):
 
 def transcribe(frozen: Frozen, run: LiveRun) -> Transcript:
     """Captures a second run, which leaves out what reaches no server, such as a refused address."""
-    credentials = _credentials(frozen.spec, run)
-    responder = RecordedResponder(run.recording, credentials)
-    keys = _setting(frozen.spec, run, credentials)
-    if responder.answers:
-        keys["approve"] = []
-    unscripted = Unscripted(Scenario.model_validate(keys), responder)
-    scenario, observation = capture(frozen, {"run": unscripted})["run"]
-
-    expect = _expectation(run.result, credentials)
-    unmet = unmet_expectations(expect, observation, effective_values(frozen.spec, scenario))
-    differences = [problem.message for problem in (*observation.problems, *unmet)]
-    return Transcript(
-        scenario.model_copy(update={"expect": expect}), responder.unplayable_faults, differences
+    spec, runs = frozen.spec, [*run.earlier, run]
+    credentials = _credentials(spec, runs)
+    responders = [RecordedResponder(each.recording, credentials) for each in runs]
+    *earlier, last = (
+        Unscripted(_opening(spec, each, credentials, asks=bool(responder.answers)), responder)
+        for each, responder in zip(runs, responders, strict=True)
     )
+    captured = capture(frozen, {"run": last._replace(earlier=earlier)})["run"].scenario
+    *turns, scenario = (
+        turn.model_copy(update={"expect": _expectation(each.result, credentials)})
+        for turn, each in zip((*captured.earlier, captured), runs, strict=True)
+    )
+    if turns:
+        scenario = scenario.model_copy(update={"earlier": turns})
+    [verdict] = run_from_source(frozen, {"run": scenario}, scripted=["run"])
+    faults = {step: code for each in responders for step, code in each.unplayable_faults.items()}
+    return Transcript(scenario, faults, [problem.message for problem in verdict.problems])
 
 
-def _credentials(spec: Spec, run: LiveRun) -> Credentials:
+def _credentials(spec: Spec, runs: list[LiveRun]) -> Credentials:
     names = [variable["name"] for variable in spec["variables"] if variable["secret"]]
-    replies = [entry["reply"] for entry in run.recording.entries.values()]
-    secrets = [run.values[name] for name in names if name in run.values]
-    return Credentials(secrets, [run.recording.opening["input"], *replies])
+    inputs = [run.recording.opening["input"] for run in runs]
+    replies = [entry["reply"] for run in runs for entry in run.recording.entries.values()]
+    secrets = [run.values[name] for run in runs for name in names if name in run.values]
+    return Credentials(secrets, [*inputs, *replies])
 
 
-def _setting(spec: Spec, run: LiveRun, credentials: Credentials) -> dict[str, Any]:
-    """The scenario's input, variables, caller and time.
+def _opening(spec: Spec, run: LiveRun, credentials: Credentials, *, asks: bool) -> Scenario:
+    """A scenario with no replies yet: the run's input, variables, caller, time and seed.
 
     No variable's value is kept. Only whether it was set can change a decision.
     """
@@ -68,7 +72,9 @@ def _setting(spec: Spec, run: LiveRun, credentials: Credentials) -> dict[str, An
     for entry in run.recording.entries.values():
         if now := entry["reply"].get("now"):
             keys["now"] = now
-    return keys
+    if languages_of(spec):
+        keys["seed"] = run.seed
+    return Scenario.model_validate(keys | ({"approve": []} if asks else {}))
 
 
 def _expectation(result: Result[Any], credentials: Credentials) -> Expectation:

@@ -68,9 +68,20 @@ def _with_replies(scenario: Scenario, observation: Observation) -> Scenario:
     keys = scenario.model_dump(by_alias=True, exclude_unset=True)
     for step in sorted(observation.captured, key=parse_step):
         _insert_reply(keys, step, observation.captured[step])
+    _unwrap_single_passes(keys)
     if scenario.approve is not None:
         keys["approve"] = [approval.granted for approval in observation.approvals]
     return Scenario.model_validate(keys)
+
+
+def _unwrap_single_passes(script: dict[str, Any]) -> None:
+    """Writes the entry of a node that made one pass as a person would, without a list."""
+    for section in ("tools", "nodes"):
+        for name, entries in script.get(section, {}).items():
+            for entry in entries:
+                _unwrap_single_passes(entry)
+            if section == "nodes" and len(entries) == 1:
+                script[section][name] = entries[0]
 
 
 def _insert_reply(script: dict[str, Any], step: str, reply: Reply) -> None:

@@ -28,9 +28,10 @@ MODEL_ROLES: tuple[str, ...] = get_args(ModelRole)
 _Entry = TypeVar("_Entry")
 
 DEFAULT_NOW = "2026-01-01T00:00:00Z"
+DEFAULT_SEED = "scenario"
 
 # What an earlier turn takes from its scenario, unless it says otherwise.
-_INHERITED = ("env", "caller", "now", "session")
+_INHERITED = ("env", "caller", "now", "seed", "session")
 
 
 def _shape(value: object) -> str:
@@ -313,7 +314,8 @@ class Expectation(_Closed):
 class Scenario(Script):
     """One run to play: its input and setting, its replies, and what to expect.
 
-    A null in `env` leaves that variable unset. Without `approve`, nobody can be asked.
+    A null in `env` leaves that variable unset. Without `approve`, nobody can be asked. `seed`
+    is what the randomness of code starts from.
     """
 
     twincast: Literal[1] = 1
@@ -321,6 +323,7 @@ class Scenario(Script):
     env: dict[str, str | None] = {}
     caller: str | None = None
     now: str = Field(default=DEFAULT_NOW, pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")
+    seed: str = Field(default=DEFAULT_SEED, pattern=r"^[!-~]{1,200}$", coerce_numbers_to_str=True)
     approve: _Answers | None = None
     session: str | None = Field(default=None, min_length=1)
     earlier: list[Scenario] = []

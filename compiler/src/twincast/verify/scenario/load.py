@@ -17,7 +17,7 @@ from twincast_runtime.spec import (
 )
 
 from ...diagnostics import Diagnostic, WorkflowError, suggest
-from ...freeze.graph.references import graphs_in
+from ...freeze.graph.references import graphs_in, named_nodes, with_inner_nodes
 from ...source.document import Document, read_document
 from ...source.mistakes import Mistake
 from . import MODEL_ROLES, JudgeReply, ModelReply, Scenario, Script, ToolReply
@@ -138,6 +138,7 @@ def _script_mistakes(
     for name in script.nodes:
         yield from _node_mistakes(workflow, name, (*at, "nodes", name))
     for path, inner in script.node_entries():
+        yield from _stray_tools(workflow, str(path[1]), inner, (*at, *path))
         yield from _script_mistakes(spec, workflow, inner, (*at, *path))
 
 
@@ -150,6 +151,18 @@ def _node_mistakes(workflow: Workflow, name: str, at: KeyPath) -> Iterator[Mista
     elif not any(traits.block or (traits.call and "schedule" in graph) for graph, traits in named):
         cause = f"`{name}` is neither a block nor a node that calls beside others."
         yield Mistake(at, "unknown-node", cause, "Put its replies under `tools`.")
+
+
+def _stray_tools(workflow: Workflow, name: str, script: Script, at: KeyPath) -> Iterator[Mistake]:
+    """The tools in a node's entry that the workflow has, but that this node never calls."""
+    named = [node for _, node in named_nodes(workflow["graph"]) if node["name"] == name]
+    calls = [node_traits(each).call for node in named for each in with_inner_nodes(node)]
+    called = dict.fromkeys(call["tool"] for call in calls if call)
+    for tool in script.tools if called else []:
+        if tool not in called and tool_named(workflow, tool):
+            cause = f"The node `{name}` does not call {tool}."
+            fix = f"It calls {', '.join(called)}."
+            yield Mistake((*at, "tools", tool), "unknown-tool", cause, fix)
 
 
 def _entry_mistakes(spec: Spec, tool: Tool, entry: ToolReply, at: KeyPath) -> Iterator[Mistake]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...source.writing import yaml_text
 from . import MODEL_ROLES, Scenario
 
-_SETTING = ("twincast", "earlier", "input", "env", "caller", "now", "session")
+_SETTING = ("twincast", "earlier", "input", "env", "caller", "now", "seed", "session")
 _KEY_ORDER = ("twincast", *_SETTING, *MODEL_ROLES, "tools", "nodes", "approve", "expect")
 
 

@@ -13,13 +13,14 @@ from .variables import supplied_values
 
 
 class Setting(NamedTuple):
-    """The variables, the time and the real servers that a scenario's process starts with.
+    """The variables, time, seed and real servers that a scenario's process starts with.
 
     `real_sources` names the MCP tools that are left to their servers.
     """
 
     values: tuple[tuple[str, str], ...]
     now: str
+    seed: str
     real_sources: frozenset[str]
 
 
@@ -30,5 +31,6 @@ def setting_of(spec: Spec, scenario: Scenario, *, scripted: bool) -> Setting:
     return Setting(
         values=tuple(sorted(supplied_values(spec, scenario).items())),
         now=scenario.now if reads_clock else DEFAULT_NOW,
+        seed=scenario.seed,
         real_sources=frozenset(() if scripted else all_sources(real_calls(spec, scenario))),
     )

@@ -51,6 +51,11 @@ def called_tools(positions: Sequence[Position]) -> list[str]:
     return [position.name for position in positions if position.section == "tools"]
 
 
+def node_of(positions: Sequence[Position]) -> str:
+    """The innermost node that has steps of its own. There may be none."""
+    return next((each.name for each in reversed(positions) if each.section == "nodes"), "")
+
+
 def without_fallback(positions: Sequence[Position]) -> Sequence[Position]:
     """The step of the model call that a fallback's step lies in. Any other step stays as it is."""
     return positions[:-1] if positions and positions[-1].section == "fallback" else positions

@@ -133,10 +133,9 @@ async def _check_stopped(playback: Playback) -> Answer:
     """Checks that a cancelled run has stopped. It has no result, so only its requests can tell."""
     if not await asyncio.to_thread(playback.abandoned.wait, _HANG_UP_SECONDS):
         raise RouteError("The call was cancelled, but the run kept waiting for its reply.")
-    sent = playback.count()
     await asyncio.sleep(_QUIET_SECONDS)
-    if playback.count() != sent:
-        raise RouteError("The call was cancelled, but the run sent another request.")
+    if not await asyncio.to_thread(playback.gives_up_all, _HANG_UP_SECONDS):
+        raise RouteError("The call was cancelled, but the run went on with another request.")
     return Answer(None, "")
 
 
