@@ -124,6 +124,14 @@ def test_a_model_node_may_have_the_name_of_its_tool(tmp_path):
     assert [tool["name"] for tool in spec["tools"]] == ["look", "pay", "look_2"]
 
 
+def test_a_guard_cannot_name_a_node_that_two_blocks_have(tmp_path):
+    block = {"graph": {"nodes": {"draft": ASK}, "output": 1}}
+    guards = [{"tool": "draft", "approve": True}]
+    assert load_snapshot(graph(tmp_path, {"a": block}, model=MODEL, guards=guards)).warnings == []
+    path = graph(tmp_path, {"a": block, "b": block}, model=MODEL, guards=guards)
+    assert codes(path) == ["duplicate-tool"]
+
+
 @pytest.mark.parametrize(
     ("node", "keys", "turns"),
     [
@@ -183,6 +191,21 @@ def test_a_handoff_to_a_graph_with_state_warns_that_it_is_not_kept(tmp_path):
     tools = {"desk": {"workflow": "flow.yaml", "handoff": True}}
     top = write(tmp_path, "top", model=MODEL, prompt="Answer.", tools=tools)
     assert [warning.code for warning in load_snapshot(top).warnings] == ["unkept-state"]
+
+
+def mesh(folder, count):
+    names = [f"agent-{number}" for number in range(count)]
+    for name in names:
+        tools = {
+            each: {"workflow": f"{each}.yaml", "handoff": True} for each in names if each != name
+        }
+        write(folder, name, model=MODEL, prompt="Answer.", tools=tools)
+    return folder / "agent-0.yaml"
+
+
+def test_six_agents_may_all_name_each_other_and_twelve_are_refused_at_once(tmp_path):
+    assert len(load_snapshot(mesh(tmp_path, 6)).spec["workflows"]) == 80
+    assert "too-large" in codes(mesh(tmp_path, 12))
 
 
 @pytest.mark.parametrize("handoffs", [(True, False), (False, True)])

@@ -37,18 +37,22 @@ class Toolbox:
 
     `rejected` names the entries that could not be frozen, which others may still refer to.
     `incomplete` says that one of those may have stood for several tools. No model is offered a tool
-    in `withheld`.
+    in `withheld`. `ambiguous` has the names that nodes in several blocks share.
     """
 
     tools: dict[str, FrozenTool] = field(default_factory=dict)
     rejected: list[str] = field(default_factory=list)
     incomplete: bool = False
     withheld: set[str] = field(default_factory=set)
+    ambiguous: set[str] = field(default_factory=set)
 
     def offered(self) -> list[FrozenTool]:
         return [tool for tool in self.tools.values() if tool.name not in self.withheld]
 
     def check_reference(self, context: Context, name: str, at: KeyPath) -> None:
+        if name in self.ambiguous:
+            cause = f"Nodes in several blocks are named `{name}`."
+            context.report(at, "duplicate-tool", cause, "Give each a name of its own.")
         # An entry that failed may have stood for several tools, whose names are not known.
         if name not in self.tools and name not in self.rejected and not self.incomplete:
             fix = suggest(name, self.tools, otherwise="Declare it under `tools`.")

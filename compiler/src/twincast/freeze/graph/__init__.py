@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import Any
 
-from twincast_runtime.spec import Graph
+from twincast_runtime.spec import Graph, node_traits
 
 from ...source.document import KeyPath
 from ...source.memory import HistorySection
@@ -14,6 +15,7 @@ from ..base.toolbox import Toolbox
 from .edges import check_edges
 from .nodes import freeze_nodes
 from .outline import GraphOutline, LowerModelNode
+from .references import named_nodes
 from .state import freeze_state, run_schema
 
 MAX_NODES = 1000
@@ -34,6 +36,7 @@ def freeze_graph(
     scope = Scope({"input": input_schema, "run": run_schema(state)}, hints)
     outline = GraphOutline(toolbox, scope, state, lower_model_node)
     graph = freeze_nodes(context, ("graph",), outline)
+    toolbox.ambiguous = _shared_names(graph, outline.node_tools) - toolbox.tools.keys()
     toolbox.tools |= outline.node_tools
     check_edges(context, graph, ("graph",), {})
     if state:
@@ -55,6 +58,13 @@ def default_output_schema(context: Context) -> Any:
 def _count_nodes(context: Context, at: KeyPath) -> int:
     names = context.keys((*at, "nodes"))
     return sum(1 + _count_nodes(context, (*at, "nodes", name, "graph")) for name in names)
+
+
+def _shared_names(graph: Graph, node_tools: Collection[str]) -> set[str]:
+    """The names of the nodes whose tool had to take another."""
+    calls = [node_traits(node).call for _, node in named_nodes(graph)]
+    own = [call for call in calls if call and call["tool"] in node_tools]
+    return {call["name"] for call in own if call["name"] != call["tool"]}
 
 
 def _history_turns(context: Context, outline: GraphOutline) -> int | None:

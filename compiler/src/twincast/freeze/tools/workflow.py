@@ -10,7 +10,7 @@ from typing import Any
 from twincast_runtime.spec import Workflow, WorkflowCall
 from twincast_runtime.values.nesting import nest_under_input
 
-from ...diagnostics import WorkflowError
+from ...diagnostics import Diagnostic, WorkflowError
 from ...source.document import KeyPath, read_document
 from ...source.files import find_workflow_file
 from ...source.tools import ToolEntry
@@ -21,6 +21,8 @@ from ..base.variables import declared_variables
 from .kind import ToolKind
 
 MAX_DEPTH = 8
+# Six agents that all name each other take 80.
+MAX_HANDOFF_COPIES = 100
 
 _NO_ARGUMENTS = {"type": "object", "properties": {}}
 
@@ -95,9 +97,13 @@ def _include(context: Context, entry: WorkflowToolEntry, at: KeyPath) -> Include
     chain = [*context.callers, context.document.path]
     if any(file.samefile(caller) for caller in chain):
         cause = f"A workflow uses itself: {' → '.join(map(str, [*chain, file]))}."
-        context.report(at, "workflow-cycle", cause, "Remove one of these uses.")
+        fix = "Remove one of these uses. Only agents may hand off to each other in a circle."
+        context.report(at, "workflow-cycle", cause, fix)
         return None
     frozen, use = context.shared.included, (file, frozenset(handed_by))
+    if use not in frozen and sum(bool(files) for _, files in frozen) >= MAX_HANDOFF_COPIES:
+        _report_too_many_ways(context, chain[0])
+        return None
     if use not in frozen and len(chain) <= MAX_DEPTH:
         frozen[use] = _freeze_file(context, *use, chain)
     included = frozen.get(use)
@@ -106,6 +112,15 @@ def _include(context: Context, entry: WorkflowToolEntry, at: KeyPath) -> Include
         context.report(at, "too-deep", cause, "Move the innermost one's tools into its caller.")
         return None
     return included
+
+
+def _report_too_many_ways(context: Context, top: Path) -> None:
+    """Reports it at the top file, and so once."""
+    cause = f"The agents can hand off to each other in over {MAX_HANDOFF_COPIES} ways."
+    fix = (
+        "Remove handoffs between the specialists. Each turn starts at the top, which can reach all."
+    )
+    context.diagnostics.append(Diagnostic("too-large", str(top), 1, 1, cause, fix))
 
 
 def _freeze_file(

@@ -60,6 +60,7 @@ _STOPS = {
     "repeats": "The node {{ node }} did not meet `until` within repeat.max ({{ limit }}).",
     "state_schema": "The node {{ node }} gives {{ name }} a value of the wrong form:\n{{ errors }}",
     "state_too_large": "The node {{ node }} gives {{ name }} more than {{ bytes }} bytes.",
+    "no_input": "What the `input` of the node {{ node }} refers to is absent. Give it a `default`.",
     "no_output": "The graph's output has no value: what it refers to was skipped or is absent.",
     "output_not_json": "In the graph's output, a value that had to be JSON is not.",
     "judge_failed": "The call to the judge failed. {{ cause }}",

@@ -8,7 +8,7 @@ from ...core.frame import Call, Frame
 from ...core.tools.admission import Refusal
 from ...core.tools.batch import run_together
 from ...core.tools.outcome import Outcome
-from ...spec import CallingNode
+from ...spec import CallingNode, Tool, tool_traits
 from ...values.template import ABSENT, Scope, evaluating
 from ...values.work import collecting
 from .loops import PassResult
@@ -29,11 +29,13 @@ async def run_calls(
     outcomes = await run_together(frame, calls)
     if isinstance(outcomes, Stop):
         return outcomes
-    return [_result(frame, progress.name_of(node), outcome) for outcome in outcomes]
+    return [_result(frame, progress.name_of(node), tool, outcome) for outcome in outcomes]
 
 
-def _result(frame: Frame, node: str, outcome: Outcome) -> PassResult:
+def _result(frame: Frame, node: str, tool: Tool, outcome: Outcome) -> PassResult:
     if outcome.status == "ok":
         return outcome.value
+    if outcome.status == "invalid" and tool_traits(tool).inline:
+        return frame.stop("tool_error", "no_input", node=node)
     stop = frame.stop("tool_error", "node_failed", node=node, cause=outcome.message)
     return stop._replace(uncut=outcome.uncut)
