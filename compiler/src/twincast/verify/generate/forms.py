@@ -89,17 +89,25 @@ class Forms:
 
     def of_node(self, node: str, distance: int = 0) -> Form:
         """The form of the value of a node that has run."""
-        entry, traits = self._map.nodes[node], self._map.traits[node]
-        body = traits.call or traits.block
         if distance > _FURTHEST:
             return _UNKNOWN
-        if entry["kind"] == "value":
-            return self.of(entry["value"], node, distance + 1)
-        if traits.choices:
-            return _any_of([self.of_node(each, distance + 1) for each in self._map.choices(node)])
-        if body is None:
-            return Form(_TEXT if traits.ports else {"type": "object"}, True)
-        is_own = body["on_error"] is None
+        entry = self._map.nodes[node]
+        match entry["kind"]:
+            case "tool" | "each" | "repeat" | "block":
+                return self._of_passes(node, is_own=entry["on_error"] is None)
+            case "route":
+                return Form(_TEXT, True)
+            case "value":
+                return self.of(entry["value"], node, distance + 1)
+            case "first":
+                choices = self._map.choices(node)
+                return _any_of([self.of_node(each, distance + 1) for each in choices])
+            case "set":
+                return Form({"type": "object"}, True)
+
+    def _of_passes(self, node: str, *, is_own: bool) -> Form:
+        """Without `is_own`, the value may be that of `on_error`."""
+        traits = self._map.traits[node]
         if traits.loop:
             is_list = is_own or traits.loop["kind"] == "each"
             return Form({"type": "array"} if is_list else True, True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from twincast_runtime.spec import Spec, Tool, Workflow, node_traits, tool_traits
+from twincast_runtime.spec import NodeTraits, Spec, Tool, Workflow, node_traits, tool_traits
 
 from ...freeze.graph.references import awaited_names, named_nodes, paths_of
 
@@ -79,8 +79,7 @@ class GraphMap:
             caller in earlier
             and set(outwards(caller)[1:]) <= set(outwards(node))
             and self._conditions[caller] <= self._conditions[node]
-            and self.nodes[caller]["kind"] != "each"
-            and self.nodes[caller].get("on_error") is None
+            and _must_succeed(self.traits[caller])
             for caller in self.callers(tool)
         )
 
@@ -150,6 +149,12 @@ def outwards(node: str) -> list[str]:
 def is_state(path: list[str | int | None]) -> bool:
     """Whether a path leads to or into one member of the state."""
     return len(path) > 2 and path[:2] == ["run", "state"]
+
+
+def _must_succeed(traits: NodeTraits) -> bool:
+    """Whether the node makes at least one call, and goes on only if that succeeds."""
+    may_make_none = traits.loop is not None and traits.loop["kind"] == "each"
+    return traits.call is not None and traits.call["on_error"] is None and not may_make_none
 
 
 def _offered_by(spec: Spec, tool: Tool) -> list[Tool]:
