@@ -90,6 +90,12 @@ PLANTS = [
     Plant("failure-ends-all", "flows/graph/branches.py", ' and result.reason != "tool_error"', ""),
     Plant("oldest-state", "flows/graph/state.ts", "turns.findLast(", "turns.find(", BLOCKS),
     Plant("state-kept-in-block", "flows/graph/progress.py", "if self._outer:", "if False:", BLOCKS),
+    Plant(
+        "stale-state-passed-on",
+        "flows/graph/progress.ts",
+        "?.changeState(changes)",
+        "?.changeState(this.state)",
+    ),
     Plant("outer-ports-unseen", "flows/graph/progress.ts", "new Map(outer?.ports)", "new Map()"),
     Plant(
         "first-to-wait-leads", "core/turns.py", "min(self._waiting)", "next(iter(self._waiting))"

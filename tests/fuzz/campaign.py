@@ -17,7 +17,6 @@ from twincast.snapshot import as_frozen, load_snapshot
 from twincast_runtime.host.code import cache_folder
 
 from .census import features_of
-from .dice import Dice
 from .findings import Finding, Tally
 from .programs import draws_at_random
 from .promises import check_promises
@@ -44,9 +43,8 @@ def try_seeds(seeds, runs, keep=None, *, until_finding=False):
 
 
 def _try_seed(node, seed, runs, folder, tally):
-    dice = Dice(seed)
     folder.mkdir()
-    write_workflow(dice, folder)
+    write_workflow(seed, folder)
     try:
         frozen = without_waits(load_snapshot(folder))
     except WorkflowError as error:

@@ -5,7 +5,8 @@ import pytest
 from fuzz.campaign import try_seeds
 
 # The last few reach what is rare: a summary, a blocked run, a report and a mutual handoff.
-SEEDS = (*range(50), 125, 222, 671, 790)
+# From 900 on, graphs set their state side by side.
+SEEDS = (*range(50), 125, 222, 671, 790, *range(900, 908))
 RUNS = 5
 DEPTH = {
     "stop reason": "completed, criteria_unmet, max_iterations, budget_exceeded, policy_blocked, "

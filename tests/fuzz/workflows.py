@@ -5,9 +5,10 @@ import json
 from twincast_runtime.values.json import digest
 
 from .agents import DENIED, PROVIDERS, agent
-from .dice import SECRET
+from .dice import SECRET, Dice
 from .graphs import graph_sections
 from .schemas import condition
+from .state_graphs import state_workflow
 from .tools import FILES, MCP_SERVER, MCP_TOOLS, TOOL_KINDS
 
 # No name here resolves. A run opens no socket, or is rerouted to the fuzzer's own.
@@ -24,9 +25,13 @@ VARIABLES = {
 _POINTS = ("input", "tool_args", "tool_result", "output")
 
 
-def write_workflow(dice, folder):
-    files = {}
-    _workflow(dice, files, depth=0)
+def write_workflow(seed, folder):
+    """The last tenth of each thousand seeds gives graphs that are all about their state."""
+    dice, files = Dice(seed), {}
+    if seed % 1000 >= 900:
+        files["workflow.yaml"] = state_workflow(dice)
+    else:
+        _workflow(dice, files, depth=0)
     server = {"entry": digest(MCP_SERVER), "era": "modern", "tools": MCP_TOOLS}
     locked = {name: {"mcp": server} for name, file in files.items() if "mcp" in file["tools"]}
     files["twincast.lock"] = {"twincast_lock": 1, "workflows": locked}

@@ -48,7 +48,7 @@ def try_seeds(seeds, runs, keep=None):
 
 def _freeze(seed, folder):
     folder.mkdir()
-    write_workflow(Dice(seed), folder)
+    write_workflow(seed, folder)
     path = folder / "workflow.yaml"
     name, engine = f"fuzzed-{seed}", "dependency" if seed % _BUNDLED else "bundled"
     workflow = json.loads(path.read_bytes()) | {"name": name, "package": {"engine": engine}}
