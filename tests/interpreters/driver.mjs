@@ -1,7 +1,8 @@
 /**
- * Performs one run's code effects a line, side by side, with the Node engine.
+ * Performs the code effects of each line side by side, with the Node engine.
  *
- * `driver.py` is its twin. Each answer is a reply with the seconds that it took.
+ * `driver.py` is its twin. Each answer is a reply with the seconds that it took. Effects with the
+ * same `run` are of one run.
  */
 
 import { createInterface } from "node:readline";
@@ -14,10 +15,12 @@ function perform(run) {
   const connections = new Connections(environ, undefined, undefined, run.interpreters);
   const cancel = run.cancel_after ? AbortSignal.timeout(run.cancel_after * 1000) : undefined;
   const secrets = connections.secrets(run.secrets);
-  const world = new LiveWorld(connections, {}, secrets, run.id, run.limit, cancel);
+  const newWorld = () => new LiveWorld(connections, {}, secrets, run.id, run.limit, cancel);
+  const worlds = new Map(run.effects.map((effect) => [effect.run, newWorld()]));
   const deadline = run.deadline && { at: run.deadline, seconds: run.deadline, depth: 0 };
 
   async function timed(effect) {
+    const world = worlds.get(effect.run);
     const reply = await world.perform({ kind: "code", deadline, ...effect });
     return [reply, world.elapsed()];
   }

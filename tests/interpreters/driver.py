@@ -1,6 +1,7 @@
-"""Performs one run's code effects a line, side by side, with the Python engine.
+"""Performs the code effects of each line side by side, with the Python engine.
 
-`driver.mjs` is its twin. Each answer is a reply with the seconds that it took.
+`driver.mjs` is its twin. Each answer is a reply with the seconds that it took. Effects with the
+same `run` are of one run.
 """
 
 import asyncio
@@ -20,10 +21,14 @@ async def perform(run):
     if run["cancel_after"]:
         asyncio.get_running_loop().call_later(run["cancel_after"], cancel.set)
     secrets = connections.secrets(run["secrets"])
-    world = LiveWorld(connections, {}, secrets, run["id"], run["limit"], cancel)
+    worlds = {
+        effect.get("run"): LiveWorld(connections, {}, secrets, run["id"], run["limit"], cancel)
+        for effect in run["effects"]
+    }
     deadline = run["deadline"] and Deadline(run["deadline"], run["deadline"], 0)
 
     async def timed(effect):
+        world = worlds[effect.pop("run", None)]
         reply = await world.perform(CodeEffect(deadline=deadline, **effect))
         return [reply, world.elapsed()]
 

@@ -1,5 +1,6 @@
 """How the engines load interpreters, share them between calls and stop them."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -20,16 +21,17 @@ COMPILING = "twincast: Compiling the javascript interpreter. This takes a few se
 UNAVAILABLE = {"fault": "code_unavailable", "detail": {"language": "javascript"}}
 
 
-def test_other_calls_do_not_wait_for_endless_ones(driver):
-    endless = [effect(language, ENDLESS[language]) for language in LANGUAGES]
-    timed = driver.timed(*endless, *[*TRIVIAL.values()] * 4, cancel_after=2)
-    assert [reply.get("fault") for reply, _ in timed] == ["cancelled"] * 2 + [None] * 8
+@pytest.mark.parametrize("runs", [[1] * 10, range(10)], ids=["of one run", "of many runs"])
+def test_another_run_does_not_wait_for_endless_calls(driver, runs):
+    endless = [effect("javascript", ENDLESS["javascript"]) | {"run": run} for run in runs]
+    timed = driver.timed(*endless, *[TRIVIAL["javascript"]] * 2, cancel_after=4)
+    assert [reply.get("fault") for reply, _ in timed] == ["cancelled"] * 10 + [None] * 2
 
 
-def test_a_ninth_call_waits_and_that_does_not_count_against_its_time(driver):
+def test_a_call_waits_for_those_of_its_run_and_that_does_not_count_against_its_time(driver):
     endless = effect("javascript", ENDLESS["javascript"], timeout=1.2)
-    ninth = effect("javascript", "function main() { return 1 }", timeout=1)
-    *stopped, (reply, at) = driver.timed(*[endless] * 8, ninth)
+    last = effect("javascript", "function main() { return 1 }", timeout=1)
+    *stopped, (reply, at) = driver.timed(*[endless] * min(os.cpu_count(), 8), last)
     assert {each["fault"] for each, _ in stopped} == {"code_timeout"}
     assert reply == ONE
     assert at > 1.2

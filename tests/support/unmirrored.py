@@ -50,7 +50,7 @@ NAMES = {
     "pipeline": ("Pipeline.arun Pipeline.aresume Pipeline.aclose", ""),
     "serve/base/reading": ("mcpMessage pruned readInBackground", "splitAtLineEnds"),
     "serve/cli/batch": ("", "Semaphore.acquire Semaphore.release"),
-    "world/code/interpreters": ("", "Interpreters.inPlace"),
+    "world/code/places": ("", "Semaphore.hold"),
     "world/code/machine": ("inThread", "Machine.start exchange"),
     "world/http/auth": ("", "Grant.turn"),
     "world/http/connection": ("", "closingOnAbort"),

@@ -124,7 +124,7 @@ export class LiveWorld {
   async #callCode(effect: CodeEffect, signal: AbortSignal): Promise<Reply> {
     const seed = this.#connections.seed(this.#runId, effect.step);
     const interpreters = await this.#connections.code();
-    const reply = await interpreters.call(effect, seed, this.#responseBytes, signal);
+    const reply = await interpreters.call(effect, this, seed, this.#responseBytes, signal);
     if ("fault" in reply) return inTurns(this.#secrets.scrubbingFault(reply), signal);
     return { value: await inTurns(this.#secrets.scrubbingJson(reply.value), signal) };
   }

@@ -9,15 +9,13 @@ import { Failure } from "../failure.ts";
 import { shield, TimeoutError } from "../http/waiting.ts";
 import { inTurns } from "../pacing.ts";
 import { loadMachine, type Machine } from "./machine.ts";
+import { Places } from "./places.ts";
 import { type Call, type Outcome, readReply, resultLimits } from "./replies.ts";
-
-const MOST_AT_ONCE = 8;
 
 /** The interpreters in a folder, each in a folder named after its language. */
 export class Interpreters {
   readonly #folder: string | null;
-  // The first of these calls have a place, and each of the others has a function to wake it.
-  readonly #queue: (() => void)[] = [];
+  readonly #places = new Places();
 
   constructor(folder: string | null) {
     this.#folder = folder;
@@ -28,9 +26,10 @@ export class Interpreters {
     await this.#load(language);
   }
 
-  /** `seed` is 32 bytes in hexadecimal, and the result may have `limit` bytes. */
+  /** `run` stands for the caller, `seed` is 32 bytes in hexadecimal, and `limit` is bytes. */
   async call(
     effect: CodeEffect,
+    run: object,
     seed: string,
     limit: number,
     signal: AbortSignal,
@@ -50,12 +49,10 @@ export class Interpreters {
       mebibytes: code.memory,
       limit,
     };
+    const machine = await shield(this.#load(code.language), signal);
     let outcome: Outcome;
     try {
-      outcome = await this.#inPlace(signal, async () => {
-        const machine = await shield(this.#load(code.language), signal);
-        return machine.run(call, signal);
-      });
+      outcome = await this.#places.hold(run, signal, (begin) => machine.run(call, signal, begin));
     } catch (error) {
       if (error instanceof TimeoutError) return fault("code_timeout", { seconds: code.timeout });
       throw error;
@@ -71,21 +68,6 @@ export class Interpreters {
     } catch (error) {
       logCause("cannot load the interpreter", error);
       throw new Failure("code_unavailable", { language });
-    }
-  }
-
-  async #inPlace<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
-    let wake = () => {};
-    const turn = new Promise<void>((resolve) => {
-      wake = resolve;
-    });
-    if (this.#queue.push(wake) <= MOST_AT_ONCE) wake();
-    try {
-      await shield(turn, signal);
-      return await work();
-    } finally {
-      this.#queue.splice(this.#queue.indexOf(wake), 1);
-      this.#queue[MOST_AT_ONCE - 1]?.();
     }
   }
 }

@@ -26,7 +26,7 @@ export class Machine {
   }
 
   /** Aborting `signal` stops the call. So does its time limit, with `TimeoutError`. */
-  async run(call: Call, signal: AbortSignal): Promise<Outcome> {
+  async run(call: Call, signal: AbortSignal, begin: () => void): Promise<Outcome> {
     const idle = this.#idle.pop();
     const worker = idle ?? this.#start();
     let isReusable = false;
@@ -34,6 +34,7 @@ export class Machine {
     try {
       // The start of a thread does not count against the code's time.
       if (idle === undefined) await once(worker, "message", { signal });
+      begin();
       const ending = await within(call.seconds, signal, (stop) =>
         shield(exchange(worker, call), stop),
       );

@@ -123,7 +123,7 @@ class LiveWorld:
 
     async def _call_code(self, effect: CodeEffect) -> Reply:
         seed = self._connections.seed(self._run_id, effect.step)
-        reply = await self._connections.code().call(effect, seed, self._response_bytes)
+        reply = await self._connections.code().call(effect, self, seed, self._response_bytes)
         if "fault" in reply:
             return await in_turns(self._secrets.scrubbing_fault(reply))
         return {"value": await in_turns(self._secrets.scrubbing_json(reply["value"]))}

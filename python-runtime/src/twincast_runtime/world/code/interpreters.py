@@ -15,12 +15,11 @@ from ...values.large_json import writing
 from ..failure import Failure
 from ..pacing import in_turns
 from .machine import Machine, load_machine
+from .places import Places
 from .replies import Call, read_reply, result_limits
 
 if TYPE_CHECKING:
     from importlib.resources.abc import Traversable
-
-_MOST_AT_ONCE = 8
 
 
 class Interpreters:
@@ -30,14 +29,16 @@ class Interpreters:
         self._folder = Path(folder) if isinstance(folder, str) else folder
         self._environ = environ
         self._machines: dict[Language, Machine] = {}
-        self._places = asyncio.Semaphore(_MOST_AT_ONCE)
+        self._places = Places()
 
     async def prepare(self, language: Language) -> None:
         """Loads an interpreter ahead of its first call, or raises `Failure`."""
         await self._load(language)
 
-    async def call(self, effect: CodeEffect, seed: str, limit: int) -> CodeReply | Fault:
-        """`seed` is 32 bytes in hexadecimal, and the result may have `limit` bytes."""
+    async def call(
+        self, effect: CodeEffect, run: object, seed: str, limit: int
+    ) -> CodeReply | Fault:
+        """`run` stands for the caller, `seed` is 32 bytes in hexadecimal, and `limit` is bytes."""
         code = effect.code
         request = {
             "task": "call",
@@ -48,8 +49,8 @@ class Interpreters:
         }
         now = datetime.fromisoformat(effect.request["now"]).timestamp()
         call = Call(await in_turns(writing(request)), now, code["timeout"], code["memory"], limit)
-        async with self._places:
-            machine = await self._load(code["language"])
+        machine = await self._load(code["language"])
+        async with self._places.hold(run):
             try:
                 outcome = await machine.run(call)
             except TimeoutError:

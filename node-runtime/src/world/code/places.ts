@@ -1,0 +1,58 @@
+/**
+ * Decides when a call of code may start.
+ *
+ * A run has no more calls going than there are cores, so that its own `concurrency` cannot slow one
+ * into its `timeout`. All runs together have as many places, which keeps the threads of a burst few.
+ * A call that takes long gives up that shared place and goes on, so that it holds up no other run.
+ */
+
+import { availableParallelism } from "node:os";
+import { shield } from "../http/waiting.ts";
+
+const WIDTH = Math.min(availableParallelism(), 8);
+const LONG_SECONDS = 0.1;
+
+export class Places {
+  readonly #shared = new Semaphore();
+  readonly #byRun = new WeakMap<object, Semaphore>();
+
+  /** `work` says when its code begins, since the start of a thread does not make a call long. */
+  hold<T>(run: object, signal: AbortSignal, work: (begin: () => void) => Promise<T>): Promise<T> {
+    const own = this.#byRun.get(run) ?? new Semaphore();
+    this.#byRun.set(run, own);
+    return own.hold(signal, () =>
+      this.#shared.hold(signal, (release) => {
+        let timer: NodeJS.Timeout | undefined;
+        const begin = () => {
+          timer = setTimeout(release, LONG_SECONDS * 1000);
+        };
+        return work(begin).finally(() => clearTimeout(timer));
+      }),
+    );
+  }
+}
+
+class Semaphore {
+  // The first of these calls have a place, and each of the others has a function to wake it.
+  readonly #queue: (() => void)[] = [];
+
+  /** `work` may release its place before it ends. */
+  async hold<T>(signal: AbortSignal, work: (release: () => void) => Promise<T>): Promise<T> {
+    let wake = () => {};
+    const turn = new Promise<void>((resolve) => {
+      wake = resolve;
+    });
+    const release = () => {
+      const position = this.#queue.indexOf(wake);
+      if (position !== -1) this.#queue.splice(position, 1);
+      this.#queue[WIDTH - 1]?.();
+    };
+    if (this.#queue.push(wake) <= WIDTH) wake();
+    try {
+      await shield(turn, signal);
+      return await work(release);
+    } finally {
+      release();
+    }
+  }
+}
