@@ -142,6 +142,11 @@ def test_main_must_take_the_arguments_and_need_no_others(mistakes, language, hea
         ("python", "from typing import Dcit", "`typing` is there"),
         ("javascript", "const page = fetch(`https://example.com`)", "an HTTP tool"),
         ("javascript", "const axios = require('axios')", "an HTTP tool"),
+        ("python", "import pytz", "`zoneinfo`"),
+        ("javascript", "module.exports = { main }", "Remove it"),
+        ("javascript", "const key = process.env.KEY", "as an argument"),
+        ("javascript", "const bytes = new TextEncoder().encode('a')", "own objects"),
+        ("javascript", "const price = new Intl.NumberFormat('de')", "own objects"),
         ("javascript", "import lodash from 'lodash'", "copy what you need"),
     ],
 )
@@ -158,6 +163,8 @@ def test_a_missing_import_says_what_to_use_instead(mistakes, language, line, adv
         "// await fetch(url)",
         "const help = 'x = fetch(url)', verbs = /get|fetch(ed)?/",
         "const fetch = (key) => key; fetch(1)",
+        "class URL {}; new URL('a'); const own = {}; own.Buffer.from",
+        "if (typeof module === 'object') module.exports = {}",
         "class Store {\n  fetch(key) {}\n}",
     ],
 )

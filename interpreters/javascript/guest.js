@@ -57,7 +57,11 @@
     Math.random = () => ((next() >>> 5) * 2 ** 26 + (next() >>> 6)) / 2 ** 53;
   }
 
-  globalThis.console = { log: print, info: print, debug: print, warn: print, error: print };
+  globalThis.console = { assert: (holds, ...values) => void (holds || print(...values)) };
+  for (const name of "debug dir error group info log table trace warn".split(" ")) {
+    console[name] = print;
+  }
+  for (const name of "count groupEnd time timeEnd".split(" ")) console[name] = () => {};
   // Its origin would be the moment of the build.
   globalThis.performance = { now: () => 0 };
 

@@ -22,7 +22,7 @@ class WitWorld(wit_world.WitWorld):
         if asked["task"] == "call":
             surroundings.begin(asked["seed"])
             reply = calling.call(asked["source"], asked["arguments"], asked["most"])
-            surroundings.output.finish()
+            surroundings.finish()
         elif asked["task"] == "examine":
             reply = json.dumps(examining.examine(asked["source"]))
         else:

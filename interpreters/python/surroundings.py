@@ -8,9 +8,24 @@ import posix
 import random
 import sys
 import time
+from contextlib import suppress
 
 _MOST_LINES = 1000
 _LONGEST_LINE = 10_000
+
+
+class _Bytes(io.BufferedIOBase):
+    """The `buffer` of a stream of text."""
+
+    def __init__(self, stream):
+        self._stream = stream
+
+    def writable(self):
+        return True
+
+    def write(self, data):
+        self._stream.write(str(data, errors="replace"))
+        return len(data)
 
 
 class _Output(io.TextIOBase):
@@ -20,11 +35,15 @@ class _Output(io.TextIOBase):
 
     def __init__(self):
         self.send = None
+        self.buffer = _Bytes(self)
         self._line = ""
         self._room = _MOST_LINES
 
     def writable(self):
         return True
+
+    def reconfigure(self, **settings):
+        """Scripts call this to get UTF-8, which they have already."""
 
     def write(self, text):
         if self._room:
@@ -64,6 +83,13 @@ def begin(seed):
     _state = bytes.fromhex(seed)
     random.seed()
     logging._startTime = time.time_ns()
+
+
+def finish():
+    """Code may have put a stream of its own around the buffer."""
+    with suppress(Exception):
+        sys.stdout.flush()
+    output.finish()
 
 
 def _random_bytes(size, /):

@@ -72,4 +72,5 @@ tools:
 judge:
   criteria:
     too_few: {python: "def main(output): return True"} # expect: argument-mismatch
+    by_name: {javascript: "function main({output}) {}"} # expect: argument-mismatch
     swapped: {javascript: "function main(input, output) {}"} # expect: argument-mismatch

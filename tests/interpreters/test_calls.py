@@ -177,6 +177,23 @@ def test_printing_goes_to_the_debug_log_alone(driver, language, expression):
 @pytest.mark.parametrize(
     ("language", "source"),
     [
+        (
+            "python",
+            "import io, sys\nsys.stdout.reconfigure(encoding='utf-8')\n"
+            "sys.stdout = io.TextIOWrapper(sys.stdout.buffer, 'utf-8')\ndef main(): print('한')",
+        ),
+        ("javascript", "function main() { console.assert(1); console.table('한') }"),
+    ],
+    ids=LANGUAGES,
+)
+def test_the_habits_of_scripts_print_too(driver, language, source):
+    assert driver.call(effect(language, source), environ=DEBUG) == {"value": None}
+    assert driver.errors() == "twincast run: printed: 한\n"
+
+
+@pytest.mark.parametrize(
+    ("language", "source"),
+    [
         ("python", "def main():\n    for _ in range(5000): print('a\\nb\\nc')"),
         (
             "javascript",

@@ -61,7 +61,7 @@ def _takes_in_order(
     if any(each["name"] in names[:i] + names[i + 1 :] for i, each in enumerate(taken)):
         return False
     if language == "javascript":
-        return not set(names) <= {each["name"] for each in parameters if each["by_name"]}
+        return not any(each["by_name"] and each["name"] in names for each in parameters)
     has_room = len(taken) == len(names) or main["more_by_position"]
     return has_room and all(each in taken for each in parameters if each["required"])
 

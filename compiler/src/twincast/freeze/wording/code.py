@@ -12,7 +12,8 @@ FAULTS = {
     "code_stalled": "The code waits for something that will never happen.",
     "code_crashed": "The code brought its interpreter down.",
     "code_result": _RESULT + "is not JSON, because it holds {{ found }}.",
-    "code_result.type": _RESULT + "is not JSON, because it holds a value of type {{ found }}.",
+    "code_result.type": _RESULT + "is not JSON, because it holds a value of type {{ found }}. "
+    "Turn that into a text, a number or a list.",
     "code_result.key": _RESULT + "is not JSON, because it holds a key of type {{ found }}.",
     "code_result.range": _RESULT + "holds a number beyond the range of a double.",
     "code_result.nesting": _RESULT + "contains itself, or nests deeper than {{ most }} levels.",
