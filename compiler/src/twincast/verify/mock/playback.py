@@ -98,6 +98,8 @@ class Playback:
         self.on_cancel = on_cancel
         self.abandoned = threading.Event()
         """Set when the engine hangs up on the request at which the run was cancelled."""
+        self.holds_late_requests = False
+        """Whether what arrives after that goes unanswered, to see if the engine gives it up too."""
         self.over = threading.Event()
         self._spec = spec
         self._scenario = scenario

@@ -95,8 +95,7 @@ class MockServer:
             connection.send(transmit(raw_response(NO_REPLY, {}).to(arrival.method)))
             return
         reply, response, shape = playback.answer(arrival)
-        if playback.abandoned.is_set():
-            # A request that was on its way at the cancellation is no fault, if it is given up too.
+        if playback.holds_late_requests and playback.abandoned.is_set():
             with playback.holding():
                 connection.hold(playback.over)
             return

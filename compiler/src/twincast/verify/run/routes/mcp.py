@@ -91,6 +91,8 @@ class McpRoute:
     ) -> Answer:
         session = {} if case.session is None else {"session": case.session}
         arguments = {"input": case.scenario.input, **session}
+        # A request that was on its way at a cancellation is no fault, if it is given up too.
+        playback.holds_late_requests = True
         call = asyncio.create_task(client.call_tool("run_workflow", arguments))
         cancelled = asyncio.create_task(cancel.wait())
         try:
