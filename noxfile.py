@@ -18,6 +18,7 @@ nox.options.sessions = ["lint", "types", "tests"]
 NODE_RUNTIME = Path("node-runtime")
 LAYERS = Path("tasks", "layers")
 PARALLEL = ["--numprocesses=2", "--dist=loadfile"]
+STRESS = ["tests/fuzz", "tests/faults", "tests/interpreters"]
 
 
 @nox.session
@@ -48,12 +49,20 @@ def types(session: nox.Session) -> None:
 
 @nox.session
 def tests(session: nox.Session) -> None:
-    """Run pytest and the Node tests. With arguments after `--`, pytest alone."""
+    """Run the tests that `stress` leaves. With arguments after `--`, pytest alone."""
     use_twincast(session, "test")
     use_node_packages(session, LAYERS)
-    session.run("pytest", *(session.posargs or PARALLEL))
+    others = [*PARALLEL, *(f"--ignore={folder}" for folder in STRESS)]
+    session.run("pytest", *(session.posargs or others))
     if not session.posargs:
         npm(session, "test")
+
+
+@nox.session
+def stress(session: nox.Session) -> None:
+    """Run the seeded fuzzers, and the tests of broken peers, limits and hostile code."""
+    use_twincast(session, "test")
+    session.run("pytest", *STRESS, *PARALLEL)
 
 
 @nox.session

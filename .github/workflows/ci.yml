@@ -45,4 +45,4 @@ jobs:
         with:
           node-version: ${{ matrix.versions.node }}
       - run: ./noxw
-      - run: ./noxw -s demo install
+      - run: ./noxw -s stress demo install

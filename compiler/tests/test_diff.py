@@ -183,7 +183,7 @@ def test_every_value_of_a_graph_counts_too():
     spec = load_snapshot(ROOT / "shared-fixtures" / "workflows" / "side-by-side").spec
     harmless = {path for path in harmless_values(spec) if path.startswith(("graph", "tools"))}
     # A `set` node only checks its value against this copy of the member's schema.
-    assert harmless == {"graph.nodes.assignments.schema.default"}
+    assert harmless == {"graph.nodes.graph.nodes.assignments.schema.default"}
 
 
 @pytest.mark.parametrize(
