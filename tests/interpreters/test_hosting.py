@@ -37,6 +37,21 @@ def test_a_call_waits_for_those_of_its_run_and_that_does_not_count_against_its_t
     assert at > 1.2
 
 
+def test_calls_that_outnumber_the_cores_each_get_their_whole_time(driver):
+    endless = effect("javascript", ENDLESS["javascript"], timeout=0.5)
+    timed = driver.timed(*[endless | {"run": run} for run in range(4 * os.cpu_count())])
+    assert {reply["fault"] for reply, _ in timed} == {"code_timeout"}
+    # Four calls of 0.5 s cannot fit on each core in less.
+    assert max(at for _, at in timed) > 1.8
+
+
+@pytest.mark.parametrize("ending", ["timed out", "left running"])
+def test_a_python_process_ends_cleanly_with_a_call_still_in_its_interpreter(ending):
+    program = [sys.executable, Path(__file__).with_name("leaving.py"), FOLDER, ending]
+    finished = subprocess.run(program, capture_output=True, text=True, timeout=60)
+    assert (finished.returncode, finished.stdout) == (0, "0 calls are running\n"), finished.stderr
+
+
 @pytest.mark.parametrize(
     ("run", "expected"),
     [

@@ -51,7 +51,7 @@ NAMES = {
     "serve/base/reading": ("mcpMessage pruned readInBackground", "splitAtLineEnds"),
     "serve/cli/batch": ("", "Semaphore.acquire Semaphore.release"),
     "world/code/places": ("", "Semaphore.hold"),
-    "world/code/machine": ("inThread", "Machine.start exchange"),
+    "world/code/machine": ("Machine.stopAll inThread", "Machine.start exchange"),
     "world/http/auth": ("", "Grant.turn"),
     "world/http/connection": ("", "closingOnAbort"),
     "world/http/exchange": ("", "isSame"),

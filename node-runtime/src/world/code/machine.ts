@@ -4,7 +4,7 @@ import { AsyncResource } from "node:async_hooks";
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { log } from "../../debug.ts";
-import { shield, within } from "../http/waiting.ts";
+import { withinShare } from "./clock.ts";
 import { readInterpreter } from "./files.ts";
 import { type Call, longestReply, type Outcome } from "./replies.ts";
 import { type Message, WORKER } from "./worker.ts";
@@ -35,9 +35,7 @@ export class Machine {
       // The start of a thread does not count against the code's time.
       if (idle === undefined) await once(worker, "message", { signal });
       begin();
-      const ending = await within(call.seconds, signal, (stop) =>
-        shield(exchange(worker, call), stop),
-      );
+      const ending = await withinShare(call.seconds, signal, exchange(worker, call));
       isReusable = ending.isSmall && this.#idle.length < MOST_IDLE;
       return ending.outcome;
     } finally {

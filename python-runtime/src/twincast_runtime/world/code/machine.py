@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import asyncio
+import atexit
 import contextvars
 import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from typing import TYPE_CHECKING, TypeVar
 
+from .clock import within_share
 from .files import read_digest
 from .replies import Call, Outcome
 
@@ -30,21 +32,29 @@ _starting = threading.RLock()
 class Machine:
     def __init__(self, program: Program) -> None:
         self._program = program
+        self._running: dict[Future[Outcome], threading.Event] = {}
+        # The program is closed at exit, and a call that was still in it would crash the process.
+        atexit.register(self._stop_all)
 
     async def run(self, call: Call) -> Outcome:
         """Cancelling this stops the call. So does its time limit, with `TimeoutError`."""
         stopped = threading.Event()
         outcome = _in_thread(lambda: self._program.run(call, stopped), daemon=True)
+        self._running[outcome] = stopped
+        outcome.add_done_callback(self._running.pop)
         try:
-            async with asyncio.timeout(call.seconds):
-                return await asyncio.wrap_future(outcome)
+            return await within_share(call.seconds, asyncio.wrap_future(outcome))
         except (asyncio.CancelledError, TimeoutError):
-            stopped.set()
-            _in_thread(lambda: self._stop(outcome), daemon=True)
+            _in_thread(lambda: self._stop(outcome, stopped), daemon=False)
             raise
 
-    def _stop(self, outcome: Future[Outcome]) -> None:
+    def _stop_all(self) -> None:
+        for outcome, stopped in self._running.copy().items():
+            self._stop(outcome, stopped)
+
+    def _stop(self, outcome: Future[Outcome], stopped: threading.Event) -> None:
         """A call misses an interrupt that comes while it is looking at an earlier one."""
+        stopped.set()
         has_ended = threading.Event()
         outcome.add_done_callback(lambda _: has_ended.set())
         self._program.interrupt()

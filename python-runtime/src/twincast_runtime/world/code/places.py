@@ -1,7 +1,7 @@
 """Decides when a call of code may start.
 
-A run has no more calls going than there are cores, so that its own `concurrency` cannot slow one
-into its `timeout`. All runs together have as many places, which keeps the threads of a burst few.
+A run has no more calls going than there are cores, since more would only cost memory. All runs
+together have as many places, which keeps the threads of a burst few.
 A call that takes long gives up that shared place and goes on, so that it holds up no other run.
 """
 
