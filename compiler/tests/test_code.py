@@ -147,6 +147,9 @@ def test_main_must_take_the_arguments_and_need_no_others(mistakes, language, hea
         ("javascript", "const key = process.env.KEY", "as an argument"),
         ("javascript", "const bytes = new TextEncoder().encode('a')", "own objects"),
         ("javascript", "const price = new Intl.NumberFormat('de')", "own objects"),
+        ("javascript", "const price = `${new Intl.NumberFormat('de')} EUR`", "own objects"),
+        ("javascript", "new URL('a') // This function URL-encodes", "own objects"),
+        ("javascript", "const half = 1 / 2, page = [fetch('a') / 2]", "an HTTP tool"),
         ("javascript", "import lodash from 'lodash'", "copy what you need"),
     ],
 )
@@ -165,7 +168,11 @@ def test_a_missing_import_says_what_to_use_instead(mistakes, language, line, adv
         "const fetch = (key) => key; fetch(1)",
         "class URL {}; new URL('a'); const own = {}; own.Buffer.from",
         "if (typeof module === 'object') module.exports = {}",
-        "class Store {\n  fetch(key) {}\n}",
+        "class Store {\n  fetch(key) {}\n  setTimeout(ms) {}\n}",
+        "function setting({ process }) { return process.env }",
+        "const scheme = /URL(s)?:/, banned = [/[/]|module.exports/]",
+        "const text = `Call fetch(url) ${1} or ${'require(x)'}`",
+        "function fetch(key = String(1)) {}",
     ],
 )
 def test_javascript_may_speak_of_fetch_and_have_its_own(mistakes, line):

@@ -12,7 +12,8 @@ from ...source.code import CodeLimits, JavaScriptCode, PythonCode
 from ...source.document import KeyPath
 from ..base.context import Context
 from .arguments import Arguments, heading, mismatches
-from .imports import check_host_calls, report_import
+from .host_names import host_names
+from .imports import report_import
 from .listing import Listing, read_listing
 from .text import check_text
 
@@ -58,7 +59,8 @@ def _check_program(listing: Listing, language: Language, arguments: Arguments | 
     for missing in found["missing_imports"]:
         report_import(listing, language, missing["name"], listing.offset(missing["line"]))
     if language == "javascript":
-        check_host_calls(listing)
+        for name, offset in host_names(listing.source):
+            report_import(listing, language, name, offset)
     main = found["main"]
     if main is None:
         fix = f"Write {heading(language, arguments)} at its top level."
