@@ -15,6 +15,28 @@ SCRIPT = Script(
     nodes={"sent": [{}, {}, {"tools": {"weigh": {"text": "own"}}}]},
 )
 
+SAY, PAID = {"say": "Fine."}, {"text": "paid"}
+PAYING = """
+twincast: 1
+name: paying
+version: 1.0.0
+model: {provider: openai-compatible, name: small, base_url: "${LLM_URL}"}
+input_schema: {type: array}
+tools:
+  pay: {description: Pay., http: {method: POST, url: "${BANK_URL}/pay"}}
+graph:
+  nodes:
+    paid:
+      each: input
+      graph:
+        nodes:
+          ask: {prompt: Check it., input: "{{ item }}"}
+          size: {route: {some: {at: item, minimum: 1}}}
+          payment: {tool: pay, after: size.some}
+        output: "{{ ask }}"
+  output: "{{ paid }}"
+"""
+
 
 @pytest.mark.parametrize(
     ("step", "text"),
@@ -75,3 +97,20 @@ def test_nodes_that_share_a_list_are_named():
         "so 3 calls in `customer`, `order`, `stock` took tools.look_up, reply 1. "
         "Give them their replies under `nodes`."
     ]
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ({"tools": {"ask": {"model": [SAY, SAY]}, "pay": {}}}, "calls in `paid` took tools.ask"),
+        ({"tools": {"ask": {"model": [SAY]}, "pay": [PAID, PAID]}}, "Write `{}` for one that"),
+        ({"nodes": {"paid": [{}, {}, {}, {"tools": {"pay": PAID}}]}}, "paid, pass 4, tools.pay"),
+    ],
+)
+def test_a_reply_in_the_wrong_place_for_its_pass_is_explained(tmp_path, keys, expected):
+    (tmp_path / "workflow.yaml").write_text(PAYING, "utf-8")
+    scenario = Scenario.model_validate({"input": [1, 0, 2], **keys})
+
+    [verdict] = run_from_source(load_snapshot(tmp_path), {"case": scenario})
+
+    assert expected in " ".join(problem.message for problem in verdict.problems)

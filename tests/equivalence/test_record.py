@@ -142,6 +142,19 @@ def test_a_persons_answers_are_recorded(record, frozen, tmp_path, monkeypatch):
     assert [use["status"] for use in used] == ["blocked", "ok"]
 
 
+def test_a_pause_after_an_answer_is_not_saved_as_a_denial(record, tmp_path, monkeypatch):
+    answers = iter([True, None])
+    monkeypatch.setattr(
+        twincast_runtime.serve.cli.run, "approver", lambda *_: lambda request: next(answers)
+    )
+
+    finished = record({"model": [{"call": [{"refund": {}}] * 2}], "tools": {"refund": {}}})
+
+    assert finished.exit_code == 1
+    assert "answers all of a run's approvals or none" in finished.stderr
+    assert list(tmp_path.glob("run.*")) == []
+
+
 def test_a_service_that_was_down_is_named_and_still_fails(record, frozen, tmp_path):
     model = [{"call": {"manuals": {"query": "lamp"}}}, {"say": "Sorry."}]
 

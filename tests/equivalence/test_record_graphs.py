@@ -78,3 +78,10 @@ def test_earlier_turns_need_a_workflow_that_remembers(record):
 
     assert finished.exit_code == 2
     assert "neither `history` nor `state`" in finished.stderr
+
+
+def test_no_turn_runs_if_a_later_input_is_not_json(record):
+    finished = record(GRAPH, DEPOT, "[]", "--earlier", '[["first"]]', "--earlier", "oops")
+
+    assert (finished.exit_code, finished.stdout) == (2, "")
+    assert "turn 2 is not JSON" in finished.stderr

@@ -192,3 +192,13 @@ def test_a_missing_or_old_node_is_named(desk, tmp_path, monkeypatch, version, me
     assert finished.exit_code == 2
     assert message in finished.stderr
     assert "Install Node 20.19 or newer" in finished.stderr
+
+
+def test_a_pass_in_which_no_run_completed_says_so(desk, tmp_path):
+    failing = tmp_path / "down.yaml"
+    failing.write_text("input: Hi\nmodel: [{status: 400}]\nexpect: {stop_reason: model_error}")
+
+    finished = verify(desk, tmp_path / "dist", "--scenarios", failing, "--explore", 0)
+
+    assert finished.exit_code == 0, finished.output
+    assert "But no run completed" in finished.output

@@ -109,6 +109,7 @@ class Playback:
         self._attempts: dict[KeyPath, int] = {}
         self._takers: dict[KeyPath, set[str]] = {}
         self._missing: dict[str, str] = {}
+        self._lacked_by_nodes: set[KeyPath] = set()
         self._is_cancelled = False
         self._held = 0
         self._lock = threading.Condition()
@@ -211,7 +212,7 @@ class Playback:
         """Nodes and passes each count their own calls, and so may take the same reply of a list."""
         for taken, steps in self._takers.items():
             at = len(list(takewhile(bool, map(eq, taken, path))))
-            is_same_list = path[max(at - 2, 0) : at - 1] == ("tools",) and at < len(path)
+            is_same_list = "tools" in path[:at] and at < len(path)
             nodes = sorted({node_of(parse_step(step)) for step in steps})
             if is_same_list and isinstance(path[at], int) and len(steps) > 1 and all(nodes):
                 names = ", ".join(f"`{node}`" for node in nodes)
@@ -219,6 +220,8 @@ class Playback:
                     f" Each node and pass counts its own calls, so {len(steps)} calls in {names} "
                     f"took {show_path(taken[: at + 1])}. Give them their replies under `nodes`."
                 )
+        if any(lacked[:-1] == path[:-1] for lacked in self._lacked_by_nodes):
+            return " Each pass has its own place in a list. Write `{}` for one that makes no call."
         return ""
 
     def _is_placeholder(self, path: KeyPath, reply: Reply) -> bool:
@@ -245,6 +248,8 @@ class Playback:
             return _ANY_VECTOR
         if reply is None:
             self._note_missing(step, path)
+            if node_of(positions):
+                self._lacked_by_nodes.add(path)
             return NO_REPLY
         attempt = len(attempts)
         self._takers.setdefault(path, set()).add(step)

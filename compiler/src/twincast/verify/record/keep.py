@@ -53,8 +53,16 @@ def keep(frozen: Frozen, run: LiveRun | None, out: Path | None) -> Kept:
 def _not_worth_keeping(run: LiveRun) -> str | None:
     if run.is_interrupted:
         return "how far an interrupted run gets depends on the clock"
-    entries = (entry for turn in (*run.earlier, run) for entry in turn.recording.entries.values())
+    turns = (*run.earlier, run)
+    if any(map(_is_partly_answered, turns)):
+        return "a scenario answers all of a run's approvals or none. Answer each, and record again"
+    entries = (entry for turn in turns for entry in turn.recording.entries.values())
     replies = [entry["reply"] for entry in entries if entry["kind"] in _REQUESTS]
     if replies and all("fault" in reply for reply in replies):
         return "no request succeeded"
     return None
+
+
+def _is_partly_answered(run: LiveRun) -> bool:
+    kinds = [entry["kind"] for entry in run.recording.entries.values()]
+    return run.result.stop_reason == "approval_required" and "approval" in kinds

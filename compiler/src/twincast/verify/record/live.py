@@ -13,6 +13,7 @@ from twincast_runtime.host.command import Invocation, execute
 from twincast_runtime.host.storage import Recording, Sink
 from twincast_runtime.host.world import resolve_variables
 from twincast_runtime.spec import history_turns
+from twincast_runtime.values.json import JsonError, parse
 
 from ...snapshot import Frozen
 
@@ -65,9 +66,12 @@ def run_live(
     if earlier and history_turns(frozen.spec) is None:
         name = frozen.spec["name"]
         raise UsageError(f"{name} has neither `history` nor `state`, so leave out --earlier.")
+    texts = [*earlier, invocation.operand]
+    if earlier and frozen.spec["input_kind"] != "text":
+        _require_json(texts)
     session = {"--session": f"recorded-{secrets.token_hex(8)}"} if earlier else {}
     runs: list[LiveRun] = []
-    for text in (*earlier, invocation.operand):
+    for text in texts:
         turn = invocation._replace(operand=text, options={**invocation.options, **session})
         pipeline = _Observed(frozen)
         code = asyncio.run(execute(pipeline, turn))
@@ -75,3 +79,15 @@ def run_live(
             return code, pipeline.observed
         runs.append(pipeline.observed)
     return code, runs[-1]._replace(earlier=runs[:-1])
+
+
+def _require_json(texts: Sequence[str | None]) -> None:
+    """The turns before a broken input would have made their writes for nothing."""
+    for number, text in enumerate(texts, 1):
+        try:
+            if text not in (None, "-"):
+                parse(text or "")
+        except JsonError as error:
+            raise UsageError(
+                f"The input of turn {number} is not JSON, so nothing was run. Correct it: {text}"
+            ) from error

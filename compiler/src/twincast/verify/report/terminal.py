@@ -39,4 +39,8 @@ def conclusion(findings: Findings) -> str:
         return "No scenario could be run."
     if findings.failed:
         return f"{len(findings.failed)} of {total} failed."
-    return f"{total} passed, with equal runs from source, by both commands and on both MCP servers."
+    routes = "from source, by both commands and on both MCP servers"
+    passed = f"{total} passed, with equal runs {routes}."
+    if any(verdict.reference.stop_reason == "completed" for verdict in findings.verdicts):
+        return passed
+    return f"{passed} But no run completed, so write or record a scenario that does."

@@ -152,5 +152,6 @@ def show_path(path: KeyPath) -> str:
     text = ""
     for at, key in enumerate(path):
         noun = "pass" if at >= 2 and path[at - 2] == "nodes" else "reply"
-        text += f", {noun} {key + 1}" if isinstance(key, int) else f".{key}"
+        joint = ", " if at and isinstance(path[at - 1], int) else "."
+        text += f", {noun} {key + 1}" if isinstance(key, int) else f"{joint}{key}"
     return text.removeprefix(".")
