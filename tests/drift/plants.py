@@ -22,6 +22,10 @@ GRAPH = f"{_SHARED}[graph]"
 BLOCKS = f"{_SHARED}[blocks]"
 SIDE_BY_SIDE = f"{_SHARED}[side-by-side]"
 HANDOFFS = f"{_SHARED}[handoffs]"
+HARNESS = f"{_SHARED}[harness]"
+HTTP_TOOLS = f"{_SHARED}[http-tools]"
+KEPT = "tests/world/test_kept_connections.py"
+REPORT = f"{_SHARED}[report]"
 QUERY = "tests/world/test_public_hosts.py::test_a_frozen_query_joins_that_of_the_chosen_url"
 RELAY = "tests/surfaces/test_relay.py::test_modern_headers_follow_the_body_and_the_tools_schema"
 
@@ -47,7 +51,7 @@ PLANTS = [
     Plant("length-in-utf16", "values/text.ts", "return count;", "return text.length;", VECTORS),
     Plant("marks-not-encoded", "values/text.ts", "/[!'()*]/g", "/[!'()]/g", VECTORS),
     Plant("one-call-too-many", "core/tools/admission.py", '>= guard["limit"]', '> guard["limit"]'),
-    Plant("tokens-by-character", "core/tokens.py", "len(text.encode())", "len(text)"),
+    Plant("tokens-by-character", "core/tokens.py", "len(text.encode())", "len(text)", HARNESS),
     Plant("tool-budget-early", "core/budget.py", "tool_calls > limit:", "tool_calls >= limit:"),
     Plant("weights-ignored", "flows/agent/judge.py", 'criterion["weight"] * score', "score"),
     Plant(
@@ -149,7 +153,7 @@ PLANTS = [
         ".trim()",
         STREAMS,
     ),
-    Plant("keys-not-capitalized", "values/keys.py", "map(_capitalized, others)", "others"),
+    Plant("keys-not-capitalized", "values/keys.py", "map(_capitalized, others)", "others", REPORT),
     Plant(
         "first-rows-taken",
         "flows/agent/report/rows.ts",
@@ -167,7 +171,7 @@ PLANTS = [
         "world/http/connection.py",
         'self.reader.surplus() == b""',
         "True",
-        SOCKETS,
+        KEPT,
     ),
     Plant(
         "write-on-kept-connection",
@@ -176,7 +180,7 @@ PLANTS = [
         "",
         SOCKETS,
     ),
-    Plant("429-not-retried", "world/http/exchange.py", "in (408, 429)", "in (408,)"),
+    Plant("429-not-retried", "world/http/exchange.py", "in (408, 429)", "in (408,)", HTTP_TOOLS),
     Plant(
         "shortest-secret",
         "world/secrets.py",

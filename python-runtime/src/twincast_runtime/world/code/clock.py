@@ -20,6 +20,7 @@ _running: set[object] = set()
 async def within_share(seconds: float, work: Awaitable[Value]) -> Value:
     """Cancels `work` with `TimeoutError` when it has had `seconds` of the processor."""
     loop = asyncio.get_running_loop()
+    timer: asyncio.TimerHandle
 
     def charge(left: float, before: _Times) -> None:
         nonlocal timer
