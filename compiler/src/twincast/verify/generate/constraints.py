@@ -37,6 +37,8 @@ _MODEST = Constraint(
     Rank.LIKELY,
     {"type": ["integer", "string", "array"], "minimum": 2, "maximum": 4, "minItems": 1},
 )
+# What code returns cannot be made to fit an operand, but it lies on one side of an extreme one.
+_EXTREMES = [Constraint(Rank.LIKELY, {"const": each}) for each in (0, 1_000_000)]
 
 
 class ScopeConstraints:
@@ -88,6 +90,15 @@ class ScopeConstraints:
         for part in parts:
             self.decide(part, parts_hold, rank)
 
+    def vary_operands(self, condition: Condition) -> None:
+        """Gives extreme values to some of the condition's operands that have no value yet."""
+        if condition["kind"] != "test":
+            for part in condition["parts"]:
+                self.vary_operands(part)
+            return
+        for operand in condition.get("operands", []):
+            self._value_of(operand, self._sampler.random.choice([_MODEST, *_EXTREMES]))
+
     def for_items(self, over: PathTemplate, constraints: Iterable[Constraint]) -> None:
         for rank, schema in constraints:
             self._through(over, Constraint(rank, {"type": "array", "items": schema}))
@@ -116,17 +127,21 @@ class ScopeConstraints:
         """The test's schema, once a value is chosen for each operand. All tests share those."""
         schema = test["schema"]
         for operand in test.get("operands", []):
-            key = canonical([operand["value"], operand["shape"]])
-            if key not in self._operands:
-                self._operands[key] = adopt(self._choose(operand))
-            self._through(operand["value"], Constraint(rank, {"const": self._operands[key]}))
-            schema = placed(schema, operand["place"], self._operands[key])
+            value = self._value_of(operand, _MODEST)
+            self._through(operand["value"], Constraint(rank, {"const": value}))
+            schema = placed(schema, operand["place"], value)
         return schema
 
-    def _choose(self, operand: Operand) -> Json:
+    def _value_of(self, operand: Operand, preferred: Constraint) -> Json:
+        key = canonical([operand["value"], operand["shape"]])
+        if key not in self._operands:
+            self._operands[key] = adopt(self._choose(operand, preferred))
+        return self._operands[key]
+
+    def _choose(self, operand: Operand, preferred: Constraint) -> Json:
         """A value that the operand can have, drawn for the whole of the name that it reads."""
         shape = Constraint(Rank.TARGET, operand["shape"])
-        wanted = [shape, _MODEST]
+        wanted = [shape, preferred, _MODEST]
         name = str(operand["value"]["steps"][0])
         trial = ScopeConstraints(self._sampler)
         trial.through(operand["value"], wanted)

@@ -22,6 +22,7 @@ from twincast_runtime.spec import (
 
 from ...freeze.base.scopes import RUN_SCHEMA
 from ...freeze.base.templates import needed_paths_in, paths_in
+from ...freeze.graph.references import paths_of
 from .assignment import Assignment
 from .constraints import PRESENT, ScopeConstraints, state_key
 from .drafts import Draft, Drafter, as_message
@@ -234,7 +235,16 @@ class _GraphDraft:
 
     def _route(self, name: str, node: RouteNode, taken: str, scope: ScopeConstraints) -> None:
         rank = Rank.TARGET if name in self._chooser.planned else Rank.LIKELY
+        code = self._map.code_before(name)
+        is_repeated = code and code.isdisjoint(self._afresh) and self._has_precedent(name, taken)
+        if is_repeated and self._nested.caller is None:
+            # Code will return what it did then, so what it is compared with must stay too.
+            for path in paths_of(node):
+                if path[0] == "input":
+                    scope.add("input", self._drafter.precedents.input_at(path[1:]))
         for port, condition in node["ports"]:
+            if code:
+                scope.vary_operands(condition)
             scope.decide(condition, port == taken, rank)
             if port == taken:
                 return

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import csv
+import io
 from collections.abc import Iterator
 
 from twincast_runtime.spec import Code
 from twincast_runtime.values.json import Json, canonical
+from twincast_runtime.values.template import as_text
 
 from .clues import clues_in
 from .patterns import literal, text_for
@@ -55,11 +58,18 @@ class Guesser:
 
     def _value(self, name: str, depth: int) -> Json:
         random, kinds = self._random, self._clues.kinds_of(name)
-        if not kinds or random.random() < 0.05:
+        may_be_parsed = depth == 0 and (not kinds or "text" in kinds)
+        if may_be_parsed and self._clues.formats and random.random() < 0.6:
+            kinds = self._clues.formats
+        elif depth and not kinds and self._results and random.random() < 0.3:
+            return self._results[0]
+        elif not kinds or random.random() < 0.05:
             kinds = [*_SCALARS, *(() if depth else ("json", "list", "object"))]
         match random.choice(kinds):
             case "json":
                 return canonical(self._object(depth) if self._clues.keys else self._list(depth))
+            case "csv":
+                return self._csv()
             case "digits":
                 return str(self._number())
             case "date":
@@ -107,6 +117,17 @@ class Guesser:
         ]
         rows = (inner.join(str(make()) for make in columns) for _ in range(choose((1, 1, 2, 3))))
         return outer.join(rows)
+
+    def _csv(self) -> str:
+        """A header with the keys that the code reads, and rows below it."""
+        choose, keys = self._random.choice, self._clues.keys[:_MOST_KEYS]
+        named = [each for each in self._clues.separators if each in (";", "\t", "|")]
+        text = io.StringIO()
+        writer = csv.writer(text, delimiter=choose([",", *named]), lineterminator="\n")
+        writer.writerow(keys)
+        for _ in range(choose((1, 2, 3))):
+            writer.writerow(as_text(self._value(key, 1)) for key in keys)
+        return text.getvalue()
 
     def _word(self) -> str:
         clues, random = self._clues, self._random

@@ -26,9 +26,11 @@ def interrupted(frozen: Frozen, runs: Iterable[Captured]) -> dict[Target, Scenar
         run
         for run in runs
         if run.observation.requests
-        and not (run.observation.approvals or run.scenario.earlier)
+        and not run.scenario.earlier
         and run.observation.stop_reason != "approval_required"
     ]
+    # A run that asks for approval will do only if a request comes before its first question.
+    interruptible.sort(key=lambda run: bool(run.observation.approvals))
     seconds = frozen.spec["limits"]["seconds"]
     is_brief = seconds is not None and seconds <= _LONGEST_WAIT_SECONDS
     scenarios = {

@@ -54,12 +54,13 @@ class LoopDraft:
 
     def each(self, loop: EachLoop, *, alike: bool) -> list[Keys]:
         """The first pass constrains the scope, and all items. The others, only their own item."""
-        scope, entries, own = self._scope, [], []
+        scope, entries, own = self._scope, list[Keys](), []
         with scope.shadowing("item", "index"):
-            for index in range(self._count):
-                inner = scope.apart() if index else scope
+            while len(entries) < self._count:
+                inner = scope.apart() if entries else scope
                 entries.append(self._body(inner, self._results))
                 own.append(inner.take("item"))
+                self._reach_index(inner.take("index"))
         shared = [each for each in (own[0] if own else []) if each.rank < Rank.LIKELY]
         if alike:
             shared = [Constraint(Rank.TARGET, {"const": self._sampler.value(shared)})]
@@ -80,15 +81,22 @@ class LoopDraft:
         return []
 
     def repeat(self, loop: RepeatLoop, *, may_run_out: bool) -> list[Keys]:
-        scope, entries = self._scope, []
-        passes = max(min(self._count, loop["max"]), 1)
+        scope, entries = self._scope, list[Keys]()
         runs_out = may_run_out and self._rank == Rank.TARGET and self._count > loop["max"]
         with scope.shadowing("last", "index"):
-            for index in reversed(range(passes)):
-                is_last = index == passes - 1 and not runs_out
-                scope.decide(loop["until"], is_last, Rank.DECLARED)
+            while len(entries) < max(min(self._count, loop["max"]), 1):
+                scope.decide(loop["until"], not (entries or runs_out), Rank.DECLARED)
                 entries.append(self._body(scope, self._results + scope.take("last")))
+                self._reach_index(scope.take("index"))
         return entries[::-1]
+
+    def _reach_index(self, constraints: list[Constraint]) -> None:
+        """Adds passes until one has the `index` that a target asks for."""
+        schemas = [schema for rank, schema in constraints if rank == Rank.TARGET]
+        fitting = (index for index in range(MOST_CALLS) if self._sampler.fits(schemas, index))
+        if index := next(fitting, 0):
+            self._count = max(self._count, index + 1)
+            self._rank = Rank.TARGET
 
     def _as_list(self, schema: Schema) -> Schema:
         """For a schema that spells whole values out, one for a list like one of those."""

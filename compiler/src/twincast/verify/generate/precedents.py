@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -94,6 +94,13 @@ class Precedents:
     def input(self) -> list[Constraint]:
         """Ask last. It is for what code reads by ways that cannot be traced back."""
         return self._copied(self._left[0].input, Rank.LIKELY) if self._is_followed else []
+
+    def input_at(self, steps: Sequence[str | int | None]) -> list[Constraint]:
+        """Holds on to the member of the input into which a path leads."""
+        given = self._left[0].input
+        if steps and isinstance(given, dict):
+            given = {key: member for key, member in given.items() if key == steps[0]}
+        return self._copied(given, Rank.TARGET)
 
     def _copied(self, value: Json, rank: Rank) -> list[Constraint]:
         """Each member is a constraint of its own, so that a target can overrule just one."""

@@ -31,7 +31,8 @@ _BATCH = 8
 # With code, the search goes on until so many guesses in a row have reached nothing new.
 _PATIENCE = 96
 
-# Only code that runs into its time limit makes a batch so slow, and it would do so again.
+# Code that makes a batch so slow would do so again. This goes by the clock, since a run does not
+# show a timeout that `on_error` has caught, nor code that ends just in time.
 _SLOW_BATCH_SECONDS = 20
 
 _MOST_EARLIER_TURNS = 4
