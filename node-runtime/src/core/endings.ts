@@ -77,3 +77,9 @@ export function halt(fault: Fault, wording: Wording): Stop | null {
   );
   return reason === "approval_required" ? stop.with({ extras: { pending: fault.detail } }) : stop;
 }
+
+/** Of stops that came side by side, the outermost. A halt has left work undone, so it leads. */
+export function foremost(stops: Stop[]): Stop {
+  const rank = (stop: Stop) => 2 * stop.depth + Number(!Object.hasOwn(HALTS, stop.code));
+  return stops.reduce((best, stop) => (rank(stop) < rank(best) ? stop : best));
+}

@@ -6,7 +6,7 @@ import { toolSpan } from "../../telemetry.ts";
 import type { Work } from "../../values/work.ts";
 import { checkMerged, spendToolCalls } from "../budget.ts";
 import { compute } from "../compute.ts";
-import { Stop } from "../endings.ts";
+import { foremost, Stop } from "../endings.ts";
 import type { Call, Frame } from "../frame.ts";
 import { denyingGuard, redacted } from "../guards.ts";
 import { screenedMessage } from "../messages.ts";
@@ -62,8 +62,7 @@ async function runGroup(frame: Frame, admissions: Admission[]): Promise<Outcome[
     frame.merge(branch);
   }
   const stops = outcomes.flatMap((outcome) => outcome.stop ?? []);
-  if (stops.length > 0)
-    return stops.reduce((best, stop) => (stop.depth < best.depth ? stop : best));
+  if (stops.length > 0) return foremost(stops);
   if (frame.run.snapshot.revision < 2) return spendToolCalls(frame, 0) ?? outcomes;
   return (isShared ? checkMerged(frame) : null) ?? outcomes;
 }

@@ -1,7 +1,7 @@
 /** Runs parts of a graph side by side, with results that do not depend on timing. */
 
 import { checkMerged } from "../../core/budget.ts";
-import { Stop } from "../../core/endings.ts";
+import { foremost, Stop } from "../../core/endings.ts";
 import type { Frame } from "../../core/frame.ts";
 import type { Node } from "../../spec/index.ts";
 import { percentEncode } from "../../values/text.ts";
@@ -31,8 +31,8 @@ export async function inBranches<Part, Value>(
   const results: (Value | Stop)[] = await Promise.all(works);
   for (const branch of branches) frame.merge(branch);
   const stops = results.map(stopOfAll).filter((stop) => stop !== null);
-  const [outermost] = stops.toSorted((one, other) => one.depth - other.depth);
-  return outermost ?? (isShared ? checkMerged(frame) : null) ?? results;
+  if (stops.length > 0) return foremost(stops);
+  return (isShared ? checkMerged(frame) : null) ?? results;
 }
 
 async function runBranch<Part, Value>(

@@ -64,3 +64,8 @@ def halt(fault: Fault, wording: Wording) -> Stop | None:
     if reason == "approval_required":
         return stop._replace(extras={"pending": Pending(fault["detail"])})
     return stop
+
+
+def foremost(stops: list[Stop]) -> Stop:
+    """Of stops that came side by side, the outermost. A halt has left work undone, so it leads."""
+    return min(stops, key=lambda stop: (stop.depth, stop.code not in _HALTS))

@@ -47,7 +47,7 @@ class Coverage:
         if not self.behind_code:
             return None
         return (
-            f"Behind code, which no generated value got through: {_listed(self.behind_code)}. "
+            f"Behind code, which no scenario got through: {_listed(self.behind_code)}. "
             "Write a scenario that gets there, and the generated ones will start from its values."
         )
 

@@ -11,7 +11,7 @@ from ...telemetry import tool_span
 from ...values.work import Work
 from ..budget import check_merged, spend_tool_calls
 from ..compute import compute
-from ..endings import Stop
+from ..endings import Stop, foremost
 from ..frame import Call, Evidence, Frame
 from ..guards import denying_guard, redacted
 from ..messages import Message, screened_message
@@ -65,7 +65,7 @@ async def _run_group(frame: Frame, group: list[Admission]) -> list[Outcome] | St
         frame.merge(branch)
     stops = [outcome.stop for outcome in outcomes if outcome.stop]
     if stops:
-        return min(stops, key=lambda stop: stop.depth)
+        return foremost(stops)
     if frame.run.snapshot.revision < 2:
         return spend_tool_calls(frame, 0) or outcomes
     return (check_merged(frame) if is_shared else None) or outcomes

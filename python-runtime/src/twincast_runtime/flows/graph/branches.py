@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import TypeAlias, TypeVar
 
 from ...core.budget import check_merged
-from ...core.endings import Stop
+from ...core.endings import Stop, foremost
 from ...core.frame import Frame
 from ...spec import Node
 from ...values.text import percent_encode
@@ -37,7 +37,7 @@ async def in_branches(
     for branch in branches:
         frame.merge(branch)
     if stops := [stop for stop in map(_stop_of_all, results) if stop]:
-        return min(stops, key=lambda stop: stop.depth)
+        return foremost(stops)
     return (check_merged(frame) if is_shared else None) or results
 
 
