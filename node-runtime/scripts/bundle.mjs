@@ -5,12 +5,17 @@
  * of the built-in modules that it loads. All that a plain `run` needs is in one chunk, and whatever
  * else the source imports dynamically is loaded on demand. So is `node:crypto`, which is slow to
  * load and of no use in listing a tool: the source asks for it where it needs it.
+ *
+ * It calls `require` only for its own chunks, which an application's bundler resolves. A bundle that
+ * is an ES module has no `require` for the built-in modules, so `process.getBuiltinModule` gets them.
  */
 
 import { relative, resolve, sep } from "node:path";
 import { build, transform } from "esbuild";
 
 const TARGET = "node20.19";
+
+const BUILT_IN = /\brequire(?=\("node:[\w/]+"\))/g;
 
 const CORE = `
   export * from "./src/host/index.ts";
@@ -100,7 +105,7 @@ async function toCommonJs(text, { minify }) {
     supported: { "dynamic-import": false },
     logOverride: { "empty-import-meta": "error" },
   });
-  return code;
+  return code.replace(BUILT_IN, "process.getBuiltinModule");
 }
 
 /** The API as an ES module. It has no code of its own, so there is one copy of each class. */

@@ -11,7 +11,7 @@ export const FORMAT = 1;
 export const REVISION = 2;
 
 // A snapshot wraps its author's values in templates, so it nests deeper than they may.
-const MAX_DEPTH = 300;
+export const MAX_DEPTH = 300;
 // The last key. No string holds a line break, so only the key itself can start a line like this.
 const CORPORA = '\n"corpora":';
 const FIRST_READ_BYTES = 64 * 1024;

@@ -40,6 +40,16 @@ def test_a_built_folder_with_a_changed_file_is_refused(starter, tmp_path):
         read_snapshot(folder)
 
 
+def test_a_built_folder_with_another_workflow_s_tarball_is_refused(starter, release, tmp_path):
+    folder = shutil.copytree(starter.folder, tmp_path / "dist")
+    shutil.copy(release.tarball, folder / starter.tarball_file)
+    listing = folder / "release.json"
+    ours, theirs = (each.hashes[each.tarball_file] for each in (starter, release))
+    listing.write_text(listing.read_text("utf-8").replace(ours, theirs), "utf-8")
+    with pytest.raises(UsageError, match=r"\.tgz holds another snapshot than spec\.json"):
+        read_snapshot(folder)
+
+
 def test_a_package_that_was_cut_short_is_called_damaged(starter):
     for path in (starter.wheel, starter.tarball):
         with pytest.raises(UsageError, match="is damaged"):
@@ -60,6 +70,25 @@ def test_a_tarball_with_two_snapshots_is_refused(starter):
         tarball.add(starter.folder / "spec.json", "package/spec.json")
     with pytest.raises(UsageError, match="is not a workflow's package"):
         read_package(starter.tarball, gzip.compress(unpacked.getvalue(), 1))
+
+
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("spec.json", lambda text: text.replace(b'"description":"', b'"description":"Other. ', 1)),
+        ("embedded.json", lambda text: text.replace(b"description", b"Description", 1)),
+        ("embedded.json", lambda text: text.replace(b"sha256:", b"sha256:0", 1)),
+        ("embedded.json", lambda text: text[:-9]),
+        ("embedded.json", lambda text: None),
+    ],
+)
+def test_a_tarball_must_run_the_snapshot_that_it_shows(starter, name, change):
+    with tarfile.open(starter.tarball) as tarball:
+        files = {each.name: tarball.extractfile(each).read() for each in tarball}
+    files[f"package/{name}"] = change(files[f"package/{name}"])
+    kept = {path: data for path, data in files.items() if data and "node_modules" not in path}
+    with pytest.raises(UsageError, match=r"embedded\.json holds another snapshot than its spec"):
+        read_package(starter.tarball, write_tar_gz(kept, executable=set()))
 
 
 def test_the_snapshot_inside_is_validated(starter):

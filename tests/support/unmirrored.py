@@ -6,6 +6,7 @@ A name belongs here only if the other language or its library does the job by it
 # Node has one event loop, and Python's MCP SDK keeps its own sessions, which need only be bounded.
 # The relay is a Node program, and the compiler and the gateway are Python programs.
 # Node compiles WebAssembly by itself, and runs it off the event loop only in a worker.
+# Only JavaScript is bundled into applications.
 MODULES = {
     "python": (
         "world/event-loops",
@@ -14,7 +15,13 @@ MODULES = {
         "world/code/cache",
         "world/code/native",
     ),
-    "node": ("serve/mcp/sessions", "world/http/waiting", "relay/", "world/code/worker"),
+    "node": (
+        "serve/mcp/sessions",
+        "world/http/waiting",
+        "relay/",
+        "world/code/worker",
+        "host/embedded",
+    ),
 }
 
 # By module: the names in Python alone, and those in Node alone.

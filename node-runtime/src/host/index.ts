@@ -2,3 +2,4 @@
 
 export * from "../index.ts";
 export { main } from "../serve/command.ts";
+export { locateInterpreters, openEmbedded } from "./embedded.ts";

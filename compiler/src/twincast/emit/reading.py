@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import IO, NamedTuple, TypeVar, get_args
 
 from twincast import interpreters
-from twincast.emit import carried
+from twincast.emit import carried, embedded
 from twincast.emit.errors import EmitError
 from twincast.emit.release import RELEASE_FILE, SPEC_FILE, Release, hash_content, read_release
 from twincast.freeze.spec.saved import MAX_SNAPSHOT_BYTES, parse_saved_spec
@@ -69,6 +69,8 @@ class _Contents(NamedTuple):
     snapshot: bytes
     engine_version: str
     carried: dict[str, bytes]
+    embedded: bytes | None = None
+    """None in a wheel, and in a tarball of release 0.1.0, which run spec.json itself."""
 
 
 def read_snapshot(path: Path) -> Frozen:
@@ -108,7 +110,7 @@ def read_package(path: Path, content: bytes | None = None) -> Packaged:
         raise EmitError(f"{path} is neither a wheel ({_WHEEL}) nor an npm tarball ({_TARBALL}).")
     read = _read_wheel if suffix == _WHEEL else _read_tarball
     try:
-        snapshot, engine_version, files = read(
+        snapshot, engine_version, files, copy = read(
             path, _read_file(path) if content is None else content
         )
         text = snapshot.decode()
@@ -116,6 +118,11 @@ def read_package(path: Path, content: bytes | None = None) -> Packaged:
         raise EmitError(f"{path} is damaged: {error}. Download or build it again.") from None
     spec = parse_saved_spec(text, path / SPEC_FILE)
     frozen = replace(as_frozen(spec, path.parent, []), interpreters=carried.folder_in_memory(files))
+    if copy is not None and not embedded.is_copy_of(frozen, copy):
+        raise EmitError(
+            f"{path} is damaged: its {embedded.FILE} holds another snapshot than its {SPEC_FILE}. "
+            "Download or build it again."
+        )
     _check_interpreters(path, frozen, files)
     return Packaged(frozen, engine_version)
 
@@ -161,7 +168,8 @@ def _read_wheel(path: Path, content: bytes) -> _Contents:
 
 def _read_tarball(path: Path, content: bytes) -> _Contents:
     unpacked = _read_bounded(path, gzip.GzipFile(fileobj=io.BytesIO(content)))
-    wanted = {f"package/{name}": name for name in (SPEC_FILE, "package.json", *_CARRIED)}
+    names = (SPEC_FILE, embedded.FILE, "snapshot.cjs", "package.json", *_CARRIED)
+    wanted = {f"package/{name}": name for name in names}
     found: dict[str, bytes] = {}
     with tarfile.open(fileobj=io.BytesIO(unpacked), mode="r:") as tarball:
         for count, member in enumerate(tarball):
@@ -171,7 +179,9 @@ def _read_tarball(path: Path, content: bytes) -> _Contents:
                 found[wanted[member.name]] = _read_bounded(path, file)
     match json.loads(found.pop("package.json", b"null")):
         case {"dependencies": {"twincast-runtime": str(engine_version)}} if SPEC_FILE in found:
-            return _Contents(found.pop(SPEC_FILE), engine_version, found)
+            copy = found.get(embedded.FILE, b"" if "snapshot.cjs" in found else None)
+            files = {name: found[name] for name in _CARRIED if name in found}
+            return _Contents(found[SPEC_FILE], engine_version, files, copy)
     raise _foreign(path)
 
 

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 
-from twincast.emit import carried, engines, typescript_types
+from twincast.emit import carried, embedded, engines, typescript_types
 from twincast.emit.archives import write_tar_gz
 from twincast.emit.readme import write_readme
 from twincast.emit.render import encoded, json_document, render
@@ -13,7 +13,7 @@ from twincast.snapshot import Frozen
 from twincast_runtime.host import VERSION
 from twincast_runtime.spec import Spec, languages_of
 
-MODULES = ("command.cjs", "index.d.ts", "index.js")
+MODULES = ("command.cjs", "index.d.ts", "index.js", "interpreters.js", "snapshot.cjs")
 REPOSITORY = re.compile(r"https://(?:github|gitlab)\.com/[^/#?]+/[^/#?]+")
 
 
@@ -30,6 +30,7 @@ def package_files(frozen: Frozen, *, with_engine: bool) -> dict[str, bytes]:
     engine = engines.bundled_node_files()
     scope = {
         "digest": frozen.digest,
+        "digests": carried.carried_digests(frozen),
         "spec": spec,
         "input": typescript_types.spell(shape_of(spec["input_schema"])),
         "output": typescript_types.spell(shape_of(spec["output_schema"])),
@@ -39,6 +40,7 @@ def package_files(frozen: Frozen, *, with_engine: bool) -> dict[str, bytes]:
     files["README.md"] = write_readme("npm", spec, frozen.digest, spec["version"], launcher)
     files["package.json"] = json_document(_manifest(spec, json.loads(engine["package.json"])))
     files["spec.json"] = frozen.text
+    files[embedded.FILE] = embedded.embedded_text(frozen)
     if with_engine:
         files |= {f"node_modules/{engines.NAME}/{path}": text for path, text in engine.items()}
     return encoded(files) | carried.carried_files(frozen)
@@ -66,7 +68,12 @@ def _manifest(spec: Spec, engine: Mapping[str, object]) -> dict[str, object]:
             "./package.json": "./package.json",
         },
         "bin": {package["command"]: "command.cjs"},
-        "files": [*MODULES, "spec.json", *([carried.FOLDER] if languages_of(spec) else [])],
+        "files": [
+            *MODULES,
+            "spec.json",
+            embedded.FILE,
+            *([carried.FOLDER] if languages_of(spec) else []),
+        ],
         "engines": engine["engines"],
         "dependencies": {engines.NAME: VERSION},
         "bundleDependencies": [engines.NAME] if package["engine"] == "bundled" else [],
