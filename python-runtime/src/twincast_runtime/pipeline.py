@@ -3,101 +3,89 @@
 from __future__ import annotations
 
 import asyncio
-import copy
-import logging
+import inspect
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import AsyncGenerator, Generator, Mapping
 from contextlib import closing
 from functools import partial
-from typing import TYPE_CHECKING, Any, Generic, TypedDict, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, Unpack
 
 from .debug import debugging
 from .errors import UsageError
-from .flows.input import take_input
 from .flows.start import refuse_input, run_to_result
+from .intake import open_run
 from .journal.file import JournalFile, JournalOnPause
 from .journal.journal import Journal, Sink
-from .journal.recording import FORMAT, Opening, Recording
-from .protocol.events import Event, Listener
+from .journal.portable import PortableJournal, is_portable
+from .journal.recording import Opening, Recording
+from .options import (
+    ResumeOptions,
+    RunOptions,
+    by_name,
+    check_approver,
+    check_options,
+    lent_functions,
+)
+from .protocol.events import Listener
 from .protocol.result import Result
 from .snapshot import Snapshot
+from .streams import RunStream, StreamEvent
 from .telemetry import run_span
 from .values.json import JsonError
-from .values.text import well_formed
 from .world.connections import Connections
-from .world.event_loops import ConnectionsByLoop, close_blocking, run_blocking
-from .world.interactive import Approver, InteractiveWorld
-from .world.live import LiveWorld
+from .world.event_loops import ConnectionsByLoop, close_blocking, iterate_blocking, run_blocking
+from .world.functions import Functions
+from .world.interactive import InteractiveWorld
+from .world.live import LiveWorld, StandIn, Supplies
+from .world.outlet import Backlog, Outlet
 from .world.secrets import Secrets
+from .world.settings import pipeline_settings, run_settings
 from .world.state.conversations import Conversation, ConversationFiles, Conversations
 from .world.state.folder import state_file
+from .world.threads import in_own_thread
 from .world.variables import resolve_variables
 
 if TYPE_CHECKING:
     from importlib.resources.abc import Traversable
 
+    import httpx
+
 Input = TypeVar("Input")
 Output = TypeVar("Output")
-
-
-class _Options(TypedDict, total=False):
-    """The options that `run` and `resume` share."""
-
-    env: Mapping[str, str] | None
-    """Variables for this run alone. They win over those of the process."""
-    on_event: Listener | None
-    """Receives each `Event`. If it raises, that is reported and the run goes on."""
-    cancel: asyncio.Event | None
-    """Set it to stop the run with `cancelled`."""
-
-
-class RunOptions(_Options, total=False):
-    """The options of `run`."""
-
-    session: str | None
-    """The conversation that the run belongs to, if the workflow has `history`."""
-    caller: str | None
-    """Who asks. Templates see it as `run.caller`, and each caller has its own sessions."""
-    approve: Approver | None
-    """Decides on each call that needs approval. Without it, the run pauses there.
-
-    It gets `{tool, args}` and may be asynchronous. True approves and false denies. Anything else,
-    or an exception, pauses the run.
-    """
-    journal: str | os.PathLike[str] | None
-    """A file to record the run in, for `resume`. Without it, only a pause writes a journal."""
-
-
-class ResumeOptions(_Options, total=False):
-    """The options of `resume`. The input, session and caller come from the journal."""
-
-    approve: Approver | bool | None
-    """A function as for `run`, or true or false to answer only the pending call."""
 
 
 class Pipeline(Generic[Input, Output]):
     """Runs one workflow, and keeps its connections open from run to run.
 
-    Any number of runs may share it at once. Its API is `run`, `resume` and `close`, with their
-    asynchronous forms. The other members serve the command and the gateway, and may change.
+    Any number of runs may share it at once. Its API is `run`, `stream`, `resume` and `close`, with
+    their asynchronous forms. The other members serve the command and the gateway, and may change.
     """
 
     def __init__(
         self,
         snapshot: Snapshot,
         *,
+        env: Mapping[str, str] | None = None,
+        tools: Mapping[str, object] | None = None,
+        http_client: httpx.AsyncClient | None = None,
         environ: Mapping[str, str] = os.environ,
         conversations: Conversations | None = None,
         interpreters: Traversable | None = None,
+        stand_in: StandIn | None = None,
     ) -> None:
+        _check_client(http_client)
         self.spec = snapshot.spec
         self.digest = snapshot.digest
         self.interpreters = interpreters or _packaged_interpreters(snapshot)
+        self.tools = by_name("tools", tools)
         self._snapshot = snapshot
-        self._environ = environ
-        self._conversations = conversations or ConversationFiles(environ)
+        self._environ = pipeline_settings(environ, by_name("env", env))
+        self._conversations = conversations
+        self._stand_in = stand_in
         self._connections = ConnectionsByLoop(
-            lambda: Connections(environ, None, snapshot.revision, self.interpreters)
+            partial(
+                Connections, self._environ, None, snapshot.revision, self.interpreters, http_client
+            )
         )
 
     def run(self, input: Input, **options: Unpack[RunOptions]) -> Result[Output]:
@@ -109,20 +97,26 @@ class Pipeline(Generic[Input, Output]):
 
         Raises `UsageError` if the run cannot start. Any other failure is a result's `stop_reason`.
         """
-        _check_options(options, RunOptions.__annotations__)
-        _check_approver(options.get("approve"))
+        return await self._run(input, options, None)
+
+    def stream(
+        self, input: Input, **options: Unpack[RunOptions]
+    ) -> Generator[StreamEvent[Output], None, None]:
+        """Yields a run's events, like `astream`, but blocks."""
+        stream = self._open_stream(input, options)
+        return iterate_blocking(stream.take, stream.close)
+
+    async def astream(
+        self, input: Input, **options: Unpack[RunOptions]
+    ) -> AsyncGenerator[StreamEvent[Output], None]:
+        """Yields a run's events, and last its result. Leaving early cancels the run."""
+        stream = self._open_stream(input, options)
         try:
-            opening = self.begin(input, options)
-        except JsonError:
-            return self.refuse_input("input_not_json")
-        path = options.get("journal")
-        if path is None:
-            locate = partial(state_file, self._environ, "runs", opening["run_id"])
-            with closing(JournalOnPause(locate, opening)) as sink:
-                return await self.carry_out(Recording(opening), sink, options)
-        with closing(JournalFile(os.fspath(path))) as file:
-            file.create([opening])
-            return await self.carry_out(Recording(opening), file, options)
+            while events := await stream.take():
+                for event in events:
+                    yield event
+        finally:
+            await stream.close()
 
     def resume(
         self, journal: str | os.PathLike[str], **options: Unpack[ResumeOptions]
@@ -137,9 +131,14 @@ class Pipeline(Generic[Input, Output]):
 
         Raises `UsageError` if the journal is damaged, in use or from another snapshot.
         """
-        _check_options(options, ResumeOptions.__annotations__)
+        check_options(options, ResumeOptions.__annotations__)
         if not isinstance(options.get("approve"), bool):
-            _check_approver(options.get("approve"))
+            check_approver(options.get("approve"))
+        if is_portable(journal):
+            sink = PortableJournal()
+            return await self._carry_portably(
+                sink.reopen(str(journal), self.digest), sink, options, None
+            )
         with closing(JournalFile(os.fspath(journal))) as file:
             return await self.carry_out(file.reopen(self.digest), file, options)
 
@@ -150,37 +149,40 @@ class Pipeline(Generic[Input, Output]):
 
         # The journal may hold a secret that was too short to be removed from a reply.
         scrub = Secrets(self._secret_values(self._environ)).scrub_strictly
-        with debugging(self._environ, playback.opening["run_id"][:8], scrub):
-            return await run_to_result(self._snapshot, playback, _guarded(on_event))
+        label = playback.opening["run_id"][:8]
+        with debugging(self._environ, label, scrub), closing(Outlet(on_event)) as outlet:
+            result = await run_to_result(self._snapshot, playback, outlet.emit)
+            await outlet.finish()
+        return result
 
     def begin(self, input: Input, options: RunOptions) -> Opening:
         """Makes a journal's first record, for `carry_out`. May raise `JsonError`."""
         secrets = Secrets(self._secret_values(self._variables(options.get("env"))))
-        return {
-            "type": "run",
-            "format": FORMAT,
-            "spec_digest": self.digest,
-            "run_id": os.urandom(16).hex(),
-            "input": secrets.scrub_json(take_input(input, self.spec["bounds"]["input_bytes"])),
-            "session": _identifier("session", options.get("session")),
-            "caller": _identifier("caller", options.get("caller")),
-        }
+        return open_run(self._snapshot, input, options, secrets)
 
     async def carry_out(
-        self, recording: Recording, sink: Sink, options: RunOptions | ResumeOptions
+        self,
+        recording: Recording,
+        sink: Sink,
+        options: RunOptions | ResumeOptions,
+        backlog: Backlog | None = None,
     ) -> Result[Output]:
         """Runs on from `recording`, for a host that keeps journals itself."""
-        values = self._variables(options.get("env"))
+        values, settings = self._variables(options.get("env")), self._settings(options)
+        supplies = Supplies(recording.contents, self._functions(options), settings, self._stand_in)
         connections = await self._connections.current()
         secrets = connections.secrets(self._secret_values(values))
-        world = self._world(connections, values, secrets, recording.opening, options)
-        journal = Journal(recording, world, sink)
-        emit = _guarded(options.get("on_event"))
-        with connections.debugging(recording.opening["run_id"][:8], secrets):
+        opening, limit = recording.opening, self.spec["bounds"]["response_bytes"]
+        run_id, caller, cancel = opening["run_id"], opening["caller"], options.get("cancel")
+        live = LiveWorld(connections, values, secrets, run_id, limit, cancel, caller, supplies)
+        outlet = Outlet(options.get("on_event"), backlog)
+        journal = Journal(recording, self._world(live, opening, options, settings, outlet), sink)
+        with debugging(settings, run_id[:8], secrets.scrub_strictly), closing(outlet):
             if isinstance(approve := options.get("approve"), bool):
                 await journal.answer(approve)
-            result = await run_span(self.spec, run_to_result(self._snapshot, journal, emit))
+            result = await run_span(self.spec, run_to_result(self._snapshot, journal, outlet.emit))
             await journal.close(result.stop_reason, result.trace_digest)
+            await outlet.finish()
         return result
 
     def check_variables(self, env: Mapping[str, str] | None = None) -> None:
@@ -197,8 +199,60 @@ class Pipeline(Generic[Input, Output]):
         """Like `close`, for what `arun` and `aresume` opened on this event loop."""
         await self._connections.close_current()
 
+    async def _run(
+        self, input: Input, options: RunOptions, backlog: Backlog | None
+    ) -> Result[Output]:
+        check_options(options, RunOptions.__annotations__)
+        check_approver(options.get("approve"))
+        path, settings = options.get("journal"), self._settings(options)
+        if path is not None and options.get("portable"):
+            raise UsageError("With portable, the journal is no file. Leave out the option journal.")
+        self._functions(options)
+        try:
+            begin = partial(self.begin, input, options)
+            opening = await in_own_thread(begin) if options.get("files") else begin()
+        except JsonError:
+            return self.refuse_input("input_not_json")
+        if path is not None:
+            with closing(JournalFile(os.fspath(path))) as file:
+                file.create([opening])
+                return await self.carry_out(Recording(opening), file, options, backlog)
+        if options.get("portable") or "history" in opening:
+            portable = PortableJournal()
+            portable.create(opening)
+            return await self._carry_portably(Recording(opening), portable, options, backlog)
+        locate = partial(state_file, settings, "runs", opening["run_id"])
+        with closing(JournalOnPause(locate, opening)) as sink:
+            return await self.carry_out(Recording(opening), sink, options, backlog)
+
+    async def _carry_portably(
+        self,
+        recording: Recording,
+        journal: PortableJournal,
+        options: RunOptions | ResumeOptions,
+        backlog: Backlog | None,
+    ) -> Result[Output]:
+        """Runs on, and gives a paused run its whole journal."""
+        result = await self.carry_out(recording, journal, options, backlog)
+        if result.pending:
+            result.pending["journal"] = journal.text()
+        return result
+
+    def _open_stream(self, input: Input, options: RunOptions) -> RunStream[Output]:
+        async def start(backlog: Backlog, cancel: asyncio.Event) -> Result[Output]:
+            return await self._run(input, {**options, "cancel": cancel}, backlog)
+
+        return RunStream(start, options.get("cancel"))
+
     def _variables(self, env: Mapping[str, str] | None) -> dict[str, str]:
         return resolve_variables(self.spec["variables"], self._environ, env or {})
+
+    def _settings(self, options: RunOptions | ResumeOptions) -> Mapping[str, str]:
+        names = [variable["name"] for variable in self.spec["variables"]]
+        return run_settings(self._environ, by_name("env", options.get("env")), names)
+
+    def _functions(self, options: RunOptions | ResumeOptions) -> Functions:
+        return lent_functions(self.spec, {**self.tools, **by_name("tools", options.get("tools"))})
 
     def _secret_values(self, values: Mapping[str, str]) -> list[str]:
         names = [variable["name"] for variable in self.spec["variables"] if variable["secret"]]
@@ -206,19 +260,19 @@ class Pipeline(Generic[Input, Output]):
 
     def _world(
         self,
-        connections: Connections,
-        values: Mapping[str, str],
-        secrets: Secrets,
+        live: LiveWorld,
         opening: Opening,
         options: RunOptions | ResumeOptions,
+        settings: Mapping[str, str],
+        outlet: Outlet,
     ) -> InteractiveWorld:
-        approve = options.get("approve")
+        approve, cancel = options.get("approve"), options.get("cancel")
         approver = None if isinstance(approve, bool) else approve
-        limit = self.spec["bounds"]["response_bytes"]
-        run_id, caller, cancel = opening["run_id"], opening["caller"], options.get("cancel")
-        live = LiveWorld(connections, values, secrets, run_id, limit, cancel, caller)
-        conversation = Conversation(self.spec["name"], caller, opening["session"])
-        return InteractiveWorld(live, approver, self._conversations, conversation, run_id, cancel)
+        store = self._conversations or ConversationFiles(settings)
+        conversation = Conversation(self.spec["name"], opening["caller"], opening["session"])
+        return InteractiveWorld(
+            live, approver, store, conversation, opening["run_id"], cancel, outlet
+        )
 
 
 def _packaged_interpreters(snapshot: Snapshot) -> str | None:
@@ -226,33 +280,6 @@ def _packaged_interpreters(snapshot: Snapshot) -> str | None:
     return snapshot.path and os.path.join(os.path.dirname(snapshot.path), "interpreters")
 
 
-def _check_options(options: Mapping[str, Any], known: Collection[str]) -> None:
-    for name in options:
-        if name not in known:
-            raise UsageError(f"There is no option {name}. The options are: {', '.join(known)}.")
-
-
-def _check_approver(approve: object) -> None:
-    if approve is not None and not callable(approve):
-        raise UsageError("The option approve must be a function, which is asked for each call.")
-
-
-def _identifier(name: str, value: object) -> str | None:
-    if value is not None and not isinstance(value, str):
-        raise UsageError(f"The option {name} must be text.")
-    return well_formed(value) if value else None
-
-
-def _guarded(listener: Listener | None) -> Listener:
-    """Wraps a listener, so that its failure is reported and changes nothing in the run."""
-
-    def emit(event: Event) -> None:
-        if listener is None:
-            return
-        try:
-            # A call's arguments may be large, and so are copied as part of the run's work.
-            listener(event if event["type"] == "tool_call" else copy.deepcopy(event))
-        except Exception:
-            logging.getLogger("twincast").exception("on_event failed")
-
-    return emit
+def _check_client(client: Any) -> None:
+    if client is not None and not inspect.iscoroutinefunction(getattr(client, "send", None)):
+        raise UsageError("http_client must be an httpx.AsyncClient, even for the blocking run.")

@@ -1,6 +1,7 @@
 """Runs a package's own subcommand on a workflow that has not been packaged."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
@@ -15,7 +16,11 @@ _WHERE_RESUME_IS = (
 
 
 def run_in_engine(
-    workflow: Path, command: str, operand: str | None, options: dict[str, str | None]
+    workflow: Path,
+    command: str,
+    operand: str | None,
+    options: dict[str, str | None],
+    files: Sequence[str] = (),
 ) -> NoReturn:
     """Runs the engine's `command` on the workflow's snapshot, and exits with its code.
 
@@ -30,7 +35,7 @@ def run_in_engine(
     snapshot = Snapshot(frozen.spec, frozen.digest)
     pipeline = Pipeline[object, object](snapshot, interpreters=frozen.interpreters)
     given = {name: value for name, value in options.items() if value is not None}
-    code = asyncio.run(execute(pipeline, Invocation(command, operand, given)))
+    code = asyncio.run(execute(pipeline, Invocation(command, operand, given, files)))
     if code == APPROVAL_REQUIRED and "--json" not in given:
         print(_WHERE_RESUME_IS, file=sys.stderr)
     raise typer.Exit(code)

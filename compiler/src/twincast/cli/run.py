@@ -20,6 +20,10 @@ def run(
     as_json: Annotated[
         bool, typer.Option("--json", help="Print the whole result as JSON.")
     ] = False,
+    file: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATH", help="Give the run a file. It may be repeated."),
+    ] = None,
     session: Annotated[
         str | None, typer.Option(metavar="ID", help="The conversation that the run belongs to.")
     ] = None,
@@ -30,7 +34,11 @@ def run(
         str | None, typer.Option(metavar="FILE", help="Record the run's effects in FILE.")
     ] = None,
     artifacts: Annotated[
-        str | None, typer.Option(metavar="DIR", help="Save the pages of reports in DIR.")
+        str | None, typer.Option(metavar="DIR", help="Save the run's reports and files in DIR.")
+    ] = None,
+    tools: Annotated[
+        str | None,
+        typer.Option(metavar="MODULE", help="Take the workflow's host functions from MODULE."),
     ] = None,
 ) -> None:
     """Run a workflow once, without packaging it."""
@@ -40,5 +48,6 @@ def run(
         "--caller": caller,
         "--journal": journal,
         "--artifacts": artifacts,
+        "--tools": tools,
     }
-    run_in_engine(workflow, "run", text, options)
+    run_in_engine(workflow, "run", text, options, file or ())

@@ -105,6 +105,8 @@ class ModelNodeEntry(LoopingEntry):
     limits: LimitsSection = LimitsSection()
     history: bool = False
     """Shows the model the earlier turns of the conversation."""
+    files: bool | str | list[str] = False
+    """Shows the model the run's files, or those at a placeholder such as "{{ chart }}"."""
 
 
 class BlockNodeEntry(LoopingEntry):

@@ -14,6 +14,8 @@ class ToolEntry(Section):
     """Read-only calls run together and are retried. The default depends on the kind of call."""
     ends_run: bool = False
     """The tool's result is the run's output."""
+    artifact: bool = False
+    """The files in the tool's result go to the caller in `artifacts`, and not to the model."""
 
 
 class DeclaredToolEntry(ToolEntry):

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from .attached import FilesSection
 from .env import VariableSection
 from .limits import LimitsSection
 from .memory import ContextSection, HistorySection
@@ -32,6 +33,7 @@ class WorkflowFile(Section):
     env: dict[str, VariableSection | None] = Field(default={})
     input_schema: JsonSchema = Field(default={"type": "string"})
     output_schema: JsonSchema = Field(default={"type": "string"})
+    files: FilesSection | None = None
     prompt: str | PromptFile | None = None
     """The system prompt. It may use {{ input.x }}, {{ run.caller }} and {{ run.now }}."""
     history: HistorySection | None = None

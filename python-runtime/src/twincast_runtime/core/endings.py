@@ -11,13 +11,14 @@ from ..values.json import Json
 
 
 class Answer(NamedTuple):
-    """A workflow's output, or an input that has passed its checks.
+    """A workflow's output, and a graph's `state` after it.
 
     `text` is set only for the output of the whole run.
     """
 
     value: Json
     text: str = ""
+    state: dict[str, Json] | None = None
 
 
 class Stop(NamedTuple):

@@ -10,8 +10,10 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
+from ..protocol.deltas import Deltas
 from ..protocol.effects import Deadline, Turn, World
 from ..protocol.events import Event, Listener, Stage
+from ..protocol.files import Contents, File
 from ..protocol.result import Artifact, StopReason
 from ..protocol.steps import Steps
 from ..protocol.wording import Wording
@@ -35,37 +37,45 @@ class Run(NamedTuple):
     wording: Wording
     facts: dict[str, Json]
     has_session: bool
+    contents: Contents
     run_workflow: Callable[[Frame, Json], Awaitable[Ending]]
 
 
 class DialogueSoFar(NamedTuple):
-    """The earlier turns that a workflow knows, and the question that it is answering."""
+    """The earlier turns that a workflow knows, and the question with its files."""
 
     turns: Sequence[Turn] = ()
     question: str = ""
+    files: Sequence[File] = ()
 
 
 class Call(NamedTuple):
     """A tool and its arguments. With `named_guards_only`, guards that name no tool skip it.
 
-    Only a handoff, or a model node with `history`, is shown `so_far`.
+    Only a handoff, or a model node with `history`, is shown `so_far`. With `streams`, the call's
+    result is to be the workflow's answer.
     """
 
     tool: Tool
     arguments: Json
     named_guards_only: bool = False
     so_far: DialogueSoFar = DialogueSoFar()
+    streams: bool = False
 
 
 class Briefing(NamedTuple):
-    """What a sub-workflow is given beside its input: earlier turns, and values for its prompt.
+    """What a workflow is given beside its input: turns, files, state and values for its prompt.
 
-    One that `is_inline` stands for a model node, and its caller's guards count as its own.
+    One that `is_inline` stands for a model node, and its caller's guards count as its own. It has
+    `deltas` if its answer is to be the run's.
     """
 
     turns: Sequence[Turn] = ()
     values: Json = None
     is_inline: bool = False
+    files: Sequence[File] = ()
+    state: dict[str, Json] | None = None
+    deltas: Deltas | None = None
 
 
 class Evidence(NamedTuple):
@@ -120,10 +130,11 @@ class Frame:
         self.parent = parent
         self.forked_from = parent if parent and parent.depth == self.depth else None
         self.guarded_by: Frame = callers[0] if self.briefing.is_inline else self
+        self.deltas = self.briefing.deltas if "streams" in self.workflow else None
         self.share = share
         self.ledger = Ledger()
         self.evidence: list[Evidence] = []
-        self.artifacts: list[Artifact] = []
+        self.artifacts: list[Artifact | File] = []
         self.succeeded: set[str] = set()
         self.tallies: dict[str, int] = {}
         self._held: list[Event] = []
@@ -134,8 +145,8 @@ class Frame:
         self._steps = steps
 
     @staticmethod
-    def top(run: Run, emit: Listener) -> Frame:
-        return Frame(run, _activate(run, run.snapshot.spec, "", None, Briefing()), Steps(), emit)
+    def top(run: Run, emit: Listener, briefing: Briefing) -> Frame:
+        return Frame(run, _activate(run, run.snapshot.spec, "", None, briefing), Steps(), emit)
 
     def sub_workflow(self, tool: str, key: str, briefing: Briefing) -> Frame:
         """The frame of the workflow that `tool` runs. Its steps carry on from this frame's."""
@@ -199,6 +210,10 @@ class Frame:
     def qualified(self, name: str) -> str:
         """A name as results give it: after the path of this sub-workflow."""
         return f"{self.path}/{name}" if self.path else name
+
+    def streams_from(self, name: str) -> bool:
+        """Whether the node or the handoff of this name writes the workflow's answer."""
+        return name in self.workflow.get("streams", [])
 
     def is_renderer(self, call: Call) -> bool:
         if tool_traits(call.tool).gives == "page":

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from ..spec import DenyGuard, Guard, Point, RedactGuard
 from ..values.condition import holds
 from ..values.json import Json
-from ..values.redaction import Redaction, texts_in
+from ..values.redaction import texts_in
 from ..values.regex import matching
 from ..values.work import Work
+from .files import FileRedaction, with_files_read
 from .frame import Call, Frame
 
 
@@ -25,7 +26,9 @@ def denying_guard(
 ) -> Work[str | None]:
     """The name of the first guard that denies the value. Ask before anything is redacted."""
     for holder, guard in (yield from _guards_at(frame, point, call)):
-        if guard["kind"] == "deny" and (yield from _matches(guard, value)):
+        if guard["kind"] != "deny":
+            continue
+        if (yield from _matches(guard, (yield from with_files_read(value, frame.run.contents)))):
             announce(frame, holder, guard)
             return holder.qualified(guard["name"])
     return None
@@ -35,7 +38,7 @@ def redacted(frame: Frame, point: Point, value: Json, call: Call | None = None) 
     """The value after each `redact` guard that applies at `point`."""
     for holder, guard in (yield from _guards_at(frame, point, call)):
         if guard["kind"] == "redact":
-            redaction = Redaction(guard["redactors"])
+            redaction = FileRedaction(guard["redactors"], frame.run.contents)
             value = yield from redaction.redacting(value)
             if redaction.has_changed:
                 announce(frame, holder, guard)

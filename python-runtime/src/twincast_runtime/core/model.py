@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple, cast
 
 from ..protocol.effects import Fault, ModelEffect, ModelReply, fault
-from ..protocol.providers.messages import AssistantMessage, Message, readable_by
+from ..protocol.providers.attachments import with_file_pieces
+from ..protocol.providers.messages import AssistantMessage, Message, attachments_of, readable_by
 from ..protocol.providers.registry import encode_dialogue
 from ..protocol.requests import build_request
 from ..protocol.result import StopReason
@@ -82,8 +83,13 @@ async def _attempt(
     request = build_request(model["request"], scope)
     if "fault" in request:
         return request
-    effect = ModelEffect(step, frame.deadline, request, model)
+    if any(map(attachments_of, messages)):
+        request["body"] = with_file_pieces(request["body"] or [])
+    deltas = frame.deltas if use.role == "model" else None
+    effect = ModelEffect(step, frame.deadline, request, model, deltas)
     reply = cast("ModelReply | Fault", await frame.run.world.perform(effect))
+    if deltas:
+        deltas.settle(_answer_in(reply))
     if "fault" in reply and (stop := halt(reply, frame.wording)):
         return stop
     frame.ledger.model_calls += 1
@@ -99,6 +105,11 @@ async def _attempt(
     _charge(frame, use.price, reply, question, said)
     code = _fault_code(reply)
     return said if code is None else fault(code)
+
+
+def _answer_in(reply: ModelReply | Fault) -> str:
+    """A reply's text, unless it came with calls or is unusable."""
+    return "" if "fault" in reply or reply["calls"] or _fault_code(reply) else reply["text"]
 
 
 def _redeclared(frame: Frame, fallback: Fallback, tools: list[str]) -> list[str]:

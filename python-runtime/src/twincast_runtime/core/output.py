@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..protocol.files import files_in
 from ..values.json import Json, JsonError
 from ..values.large_json import parsing
 from ..values.schema import validating
@@ -28,6 +29,8 @@ def read_answer(frame: Frame, text: str) -> Work[Ending | str]:
 
 def accept_value(frame: Frame, value: Json) -> Work[Ending]:
     """Checks an output that no model wrote, and that so cannot be asked for again."""
+    if frame.depth == 0:
+        frame.artifacts += yield from files_in(value, frame.run.contents)
     if frame.workflow["output_kind"] == "text":
         value = yield from writing_text(value)
     answer = yield from _checked(frame, value)

@@ -18,7 +18,7 @@ from ..values.work import Work
 
 
 async def recall(frame: Frame) -> list[Turn] | Stop:
-    """The turns that the workflow's caller gave it or, at the top, those of the session."""
+    """The turns that the workflow's caller gave it, or else those of the session."""
     if frame.briefing.turns:
         return await compute(frame, _screened(frame, frame.briefing.turns))
     count = history_turns(frame.workflow)
@@ -30,15 +30,13 @@ async def recall(frame: Frame) -> list[Turn] | Stop:
     return cast("Stop", halt(reply, frame.wording)) if "fault" in reply else reply["turns"]
 
 
-async def remember(
-    frame: Frame, question: Json, answer: Answer, state: dict[str, Json] | None = None
-) -> Ending:
+async def remember(frame: Frame, question: Json, answer: Answer) -> Ending:
     """Stores the turn. If that fails, the run stops with the answer as its draft."""
     if history_turns(frame.workflow) is None or not frame.run.has_session:
         return answer
     turn: Turn = {"input": as_text(question), "output": as_text(answer.value)}
-    if state is not None:
-        turn["state"] = state
+    if answer.state is not None:
+        turn["state"] = answer.state
     effect = RememberEffect(frame.next_step("remember"), turn)
     reply = cast("HistoryReply | Fault", await frame.run.world.perform(effect))
     if "fault" in reply:

@@ -49,6 +49,8 @@ def _describe_effect(effect: Effect) -> str:
         return f"{effect.kind} {effect.request['method']} {''.join(parts).partition('?')[0]}"
     if effect.kind == "mcp" or effect.kind == "approval":
         return f"{effect.kind} {effect.request['tool']}"
+    if effect.kind == "host":
+        return f"{effect.kind} {effect.request['function']}"
     if effect.kind == "code":
         return f"{effect.kind} {effect.code['language']}"
     return effect.kind

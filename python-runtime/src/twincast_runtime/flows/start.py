@@ -6,10 +6,12 @@ from typing import Any, cast
 
 from ..core.compute import compute
 from ..core.endings import Answer, Stop, halt
-from ..core.frame import Frame, Run
+from ..core.frame import Briefing, Frame, Run
 from ..core.ledger import Ledger
 from ..debug import is_debugging, log
 from ..journal.journal import Journal
+from ..journal.recording import Opening
+from ..protocol.deltas import Deltas
 from ..protocol.effects import ClockEffect, ClockReply, Fault
 from ..protocol.events import Listener
 from ..protocol.result import Result
@@ -24,13 +26,13 @@ from .workflow import run_workflow
 async def run_to_result(snapshot: Snapshot, journal: Journal, emit: Listener) -> Result[Any]:
     wording = Wording(snapshot.spec)
     facts: dict[str, Json] = {"caller": journal.opening["caller"] or wording.say("anonymous")}
-    has_session = journal.opening["session"] is not None
+    has_session = journal.opening["session"] is not None and "history" not in journal.opening
     world = LoggedWorld(journal) if is_debugging() else journal
-    run = Run(snapshot, world, wording, facts, has_session, run_workflow)
-    frame = Frame.top(run, emit)
+    run = Run(snapshot, world, wording, facts, has_session, journal.contents, run_workflow)
+    frame = Frame.top(run, emit, _briefing(journal.opening, emit))
     ending = await _read_clock(frame) or await run_workflow(frame, journal.opening["input"])
     if isinstance(ending, Answer):
-        ending = await compute(frame, hand_over(ending))
+        ending = await compute(frame, hand_over(frame, ending))
     if audit_fault := journal.audit():
         ending = halt(audit_fault, wording) or ending
     log("completed" if isinstance(ending, Answer) else f"{ending.reason}: {ending.message}")
@@ -42,6 +44,11 @@ def refuse_input(snapshot: Snapshot, code: str) -> Result[Any]:
     limit = snapshot.spec["bounds"]["input_bytes"]
     stop = Stop("invalid_input", code, Wording(snapshot.spec).say(f"stop.{code}", bytes=limit), 0)
     return write_result(stop, Ledger(), snapshot.digest, digest([]))
+
+
+def _briefing(opening: Opening, emit: Listener) -> Briefing:
+    turns, files = opening.get("history", []), opening.get("files", [])
+    return Briefing(turns, files=files, state=opening.get("state"), deltas=Deltas(emit))
 
 
 async def _read_clock(frame: Frame) -> Stop | None:

@@ -25,5 +25,5 @@ async def _run(frame: Frame, value: Json) -> Ending:
     if isinstance(accepted, Stop):
         return accepted
     if graph := frame.workflow["graph"]:
-        return await run_graph(frame, graph, accepted.value)
-    return await run_agent(frame, cast("Agent", frame.workflow["agent"]), accepted.value)
+        return await run_graph(frame, graph, *accepted)
+    return await run_agent(frame, cast("Agent", frame.workflow["agent"]), *accepted)

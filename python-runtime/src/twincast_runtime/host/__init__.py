@@ -9,7 +9,8 @@ from pathlib import Path
 from ..core.output import parse_written
 from ..debug import debugging, log_cause
 from ..errors import UsageError
-from ..pipeline import Pipeline, ResumeOptions, RunOptions
+from ..options import ResumeOptions, RunOptions
+from ..pipeline import Pipeline
 from ..protocol.events import Event
 from ..protocol.result import Result, StopReason, ToolStatus
 from ..serve.mcp.listing import TOOL_NAME

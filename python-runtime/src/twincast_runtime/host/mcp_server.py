@@ -1,9 +1,9 @@
 """For a host that offers workflows as MCP tools, as a package's own server does."""
 
 from ..serve.mcp.approval import Person, answer_of, input_required
-from ..serve.mcp.call import Progress
 from ..serve.mcp.listing import list_tool
-from ..serve.mcp.server import as_sdk_result, person_behind
+from ..serve.mcp.progress import Progress
+from ..serve.mcp.server import as_sdk_result, person_behind, progress_to
 from ..serve.mcp.session_table import SESSION_HEADER, NoRoomError, Session, SessionTable
 
 __all__ = [
@@ -18,4 +18,5 @@ __all__ = [
     "input_required",
     "list_tool",
     "person_behind",
+    "progress_to",
 ]

@@ -6,10 +6,12 @@ from ..journal.recording import Entry, JournalRecord, Opening, Recording, read_r
 from ..json_lines import make_folder_for
 from ..protocol.effects import Turn
 from ..protocol.steps import in_order
+from ..world.outlet import Backlog
 from ..world.state.conversations import Conversation
 from ..world.state.folder import state_file
 
 __all__ = [
+    "Backlog",
     "Conversation",
     "Entry",
     "JournalFile",

@@ -9,9 +9,19 @@ from __future__ import annotations
 from typing import Protocol
 
 from ..debug import log
-from ..protocol.effects import Deadline, Effect, Fault, HttpEffect, McpEffect, Reply, World, fault
+from ..protocol.effects import (
+    Deadline,
+    Effect,
+    Fault,
+    HostEffect,
+    HttpEffect,
+    McpEffect,
+    Reply,
+    World,
+    fault,
+)
 from ..protocol.steps import in_order
-from ..values.fields import value_at
+from ..values.fields import list_at, text_at, value_at
 from ..values.json import canonical, digest
 from ..values.work import Work, finish
 from .recording import Closing, Entry, JournalRecord, Overrun, Recording, Unanswered, Unsent
@@ -35,6 +45,7 @@ class Journal:
 
     def __init__(self, recording: Recording, world: World | None, sink: Sink) -> None:
         self.opening = recording.opening
+        self.contents = recording.contents
         self._recording = recording
         self._world = world
         self._sink = sink
@@ -141,9 +152,7 @@ class Journal:
             if writes and not value_at(reply, "detail", "sent"):
                 await self._store(Unsent(type="unsent", step=step), True)
             return reply
-        record: Unanswered | Entry = Entry(
-            type="effect", step=step, kind=kind, request=request, reply=reply
-        )
+        record: Unanswered | Entry = self._entry(effect, reply)
         if reply.get("fault") == "approval_required":
             record = Unanswered(type="question", step=step, kind=kind, request=request)
         if not await self._store(record, writes or kind == "approval"):
@@ -152,6 +161,14 @@ class Journal:
             return self._unrecorded(effect)
         self._used.add(step)
         return reply
+
+    def _entry(self, effect: Effect, reply: Reply) -> Entry:
+        step, kind, request = effect.step, effect.kind, effect.request
+        entry = Entry(type="effect", step=step, kind=kind, request=request, reply=reply)
+        ids = [text_at(file, "id") for file in list_at(reply, "files")]
+        if new := {id: self.contents[id] for id in ids if id not in self._recording.stored}:
+            entry["contents"] = new
+        return entry
 
     async def _store(self, record: JournalRecord, durable: bool) -> bool:
         """After one failure nothing is added, so only the last line can be torn."""
@@ -163,4 +180,4 @@ class Journal:
 
 
 def _writes(effect: Effect) -> bool:
-    return isinstance(effect, HttpEffect | McpEffect) and effect.writes
+    return isinstance(effect, HttpEffect | McpEffect | HostEffect) and effect.writes

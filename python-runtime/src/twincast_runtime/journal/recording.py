@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal, TypeAlias, TypedDict
+from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 
 from ..errors import UsageError
 from ..json_lines import read_record
-from ..protocol.effects import Fault, Reply
+from ..protocol.effects import Fault, Reply, Turn
+from ..protocol.files import Contents, File, data_of, file_id
 from ..protocol.steps import in_order
 from ..values.json import Json
 from ..values.schema import schema_errors
@@ -16,7 +17,11 @@ FORMAT = 1
 
 
 class Opening(TypedDict):
-    """A journal's first record: what was asked, and of which snapshot."""
+    """A journal's first record: what was asked, and of which snapshot.
+
+    It has `history` and `state` if the application keeps the conversation. `contents` has the bytes
+    of its files.
+    """
 
     type: Literal["run"]
     format: int
@@ -25,6 +30,10 @@ class Opening(TypedDict):
     input: Json
     session: str | None
     caller: str | None
+    history: NotRequired[list[Turn]]
+    state: NotRequired[dict[str, Json]]
+    files: NotRequired[list[File]]
+    contents: NotRequired[Contents]
 
 
 class Unanswered(TypedDict):
@@ -48,13 +57,14 @@ class Unsent(TypedDict):
 
 
 class Entry(TypedDict):
-    """The record of a finished effect."""
+    """The record of a finished effect. `contents` has the reply's files that no earlier one has."""
 
     type: Literal["effect"]
     step: str
     kind: str
     request: Json
     reply: Reply
+    contents: NotRequired[Contents]
 
 
 class Overrun(TypedDict):
@@ -77,7 +87,10 @@ JournalRecord: TypeAlias = Opening | Unanswered | Unsent | Entry | Overrun | Clo
 
 
 class Recording:
-    """A journal's records in memory, by step. `closing` is set only while it is the last one."""
+    """A journal's records in memory, by step. `closing` is set only while it is the last one.
+
+    `contents` also takes the files that the run makes, and `stored` has the ids of those on record.
+    """
 
     def __init__(self, opening: Opening) -> None:
         self.opening = opening
@@ -86,11 +99,17 @@ class Recording:
         self.intents: set[str] = set()
         self.questions: dict[str, Unanswered] = {}
         self.closing: Closing | None = None
+        self.contents = dict(opening.get("contents", {}))
+        self.stored = set(self.contents)
 
     def add(self, record: JournalRecord) -> None:
         self.closing = record if record["type"] == "end" else None
         if record["type"] == "effect":
-            self.entries[record["step"]] = record
+            # Timing decides which entry brings a file, so the trace digest must not cover that.
+            self.entries[record["step"]] = entry = record.copy()
+            contents = entry.pop("contents", {})
+            self.contents.update(contents)
+            self.stored.update(contents)
             self.questions.pop(record["step"], None)
         elif record["type"] == "overrun":
             self.overruns[record["step"]] = record["reply"]
@@ -134,8 +153,10 @@ def _read_opening(name: str, line: str) -> Opening:
             f"The journal {name} has format {opening['format']}, and this engine reads format "
             f"{FORMAT}. Use the version of the package that wrote it."
         )
-    if schema_errors(_OPENING, opening):
+    if schema_errors({"allOf": [_OPENING, _WITH_FILES, _WITH_HISTORY]}, opening):
         raise UsageError(f"{name} is not a journal. Name a file that --journal or a pause wrote.")
+    if not _has_true_contents(opening):
+        raise UsageError(f"A file in the journal {name} is damaged. Restore it from a copy.")
     return opening
 
 
@@ -145,12 +166,25 @@ def _is_valid(record: Any) -> bool:
     if record["type"] != "effect":
         return True
     kind, reply = record["kind"], record["reply"]
+    if schema_errors(_WITH_FILES, reply) or not _has_true_contents(record):
+        return False
     if "fault" in reply:
-        may_fail = kind in ("model", "http", "mcp", "code") or reply["fault"] == "deadline"
+        may_fail = kind in _FALLIBLE or reply["fault"] == "deadline"
         return may_fail and not schema_errors(_FAULT, reply)
     if schema_errors(_REPLIES[kind], reply):
         return False
     return kind != "model" or not schema_errors(_opaque_parts(len(reply["calls"])), reply)
+
+
+def _has_true_contents(record: Any) -> bool:
+    """The trace digest covers only a file's id, so the bytes must give that id."""
+    if schema_errors(_WITH_CONTENTS, record):
+        return False
+    contents = record.get("contents", {})
+    try:
+        return all(file_id(data_of(contents, id)) == id for id in contents)
+    except ValueError:
+        return False
 
 
 def _opaque_parts(calls: int) -> Json:
@@ -168,11 +202,19 @@ _TEXT: Json = {"type": "string"}
 _NAME: Json = {"type": ["string", "null"]}
 _COUNT: Json = {"type": "integer", "minimum": 0, "maximum": 2**53 - 1}
 _FLAG: Json = {"type": "boolean"}
-_TURNS = _object(turns={"type": "array", "items": _object(input=_TEXT, output=_TEXT)})
+_TURN_LIST: Json = {"type": "array", "items": _object(input=_TEXT, output=_TEXT)}
+_TURNS = _object(turns=_TURN_LIST)
+_FILE = _object(id=_TEXT, name=_TEXT, media_type=_TEXT, size=_COUNT)
+_WITH_FILES: Json = {"properties": {"files": {"type": "array", "items": _FILE, "minItems": 1}}}
+_WITH_CONTENTS: Json = {
+    "properties": {"contents": {"type": "object", "additionalProperties": _TEXT}}
+}
+_WITH_HISTORY: Json = {"properties": {"history": _TURN_LIST, "state": _object()}}
 _CALLS: Json = {"type": "array", "items": _object(id=_TEXT, name=_TEXT, arguments=_TEXT)}
 
 _FAULT = _object(fault=_TEXT, detail={"type": "object", "properties": {"depth": _COUNT}})
 _DEADLINE: Json = {"allOf": [_FAULT, _object(fault={"const": "deadline"})]}
+_FALLIBLE = ("model", "http", "mcp", "code", "host")
 _REPLIES = {
     "clock": _object(now=_TEXT),
     "model": _object(
@@ -181,6 +223,7 @@ _REPLIES = {
     "http": _object(status=_COUNT, media_type=_TEXT, text=_TEXT),
     "mcp": _object(text=_TEXT, structured=True, is_error=_FLAG),
     "code": _object(value=True),
+    "host": _object(value=True),
     "approval": _object(approved=_FLAG),
     "recall": _TURNS,
     "remember": _TURNS,

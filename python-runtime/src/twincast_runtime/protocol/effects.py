@@ -8,9 +8,11 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple, NotRequired, Protocol, TypeAlias, TypedDict, final
 
-from ..spec import Code, Delivery, McpCall, Model, Variable
+from ..spec import Code, Delivery, HostCall, McpCall, Model, Variable
 from ..values.json import Json
 from ..values.work import Work
+from .deltas import Deltas
+from .files import File
 
 UNANSWERED = (502, 504, 520, 524)
 """The statuses of a proxy that has passed a request on, and got no usable answer."""
@@ -24,8 +26,16 @@ class Fields(TypedDict):
     fields: list[Wire]
 
 
-Wire: TypeAlias = list[str | Variable | Fields]
-"""Text that is fully encoded, but for the variables."""
+class FilePiece(TypedDict):
+    """A file's contents in a body. `json` is its text, escaped for the inside of a JSON string."""
+
+    kind: Literal["file"]
+    id: str
+    encoding: Literal["base64", "json", "bytes"]
+
+
+Wire: TypeAlias = list[str | Variable | Fields | FilePiece]
+"""Text that is fully encoded, but for the variables and the files."""
 
 
 @final
@@ -56,11 +66,16 @@ class Fault(TypedDict):
 
 @final
 class HttpReply(TypedDict):
-    """A service's response. `media_type` is in lower case and without parameters, or is empty."""
+    """A service's response. `media_type` is in lower case and without parameters, or is empty.
+
+    A body that is not text is the one item of `files`. In every reply, that key lists the files
+    that have come with it, for the journal to store.
+    """
 
     status: int
     media_type: str
     text: str
+    files: NotRequired[list[File]]
 
 
 class ToolCall(TypedDict):
@@ -96,6 +111,7 @@ class McpReply(TypedDict):
     text: str
     structured: Json
     is_error: bool
+    files: NotRequired[list[File]]
 
 
 class CodeRequest(TypedDict):
@@ -110,9 +126,15 @@ class CodeRequest(TypedDict):
 
 @final
 class CodeReply(TypedDict):
-    """What `main` returned."""
+    """What `main` returned, or a host function."""
 
     value: Json
+    files: NotRequired[list[File]]
+
+
+class HostRequest(TypedDict):
+    function: str
+    arguments: Json
 
 
 @final
@@ -172,10 +194,13 @@ class ClockEffect(NamedTuple):
 
 
 class ModelEffect(NamedTuple):
+    """A request to a model. The text of a streamed reply goes to `deltas` as it arrives."""
+
     step: str
     deadline: Deadline | None
     request: Request
     model: Model
+    deltas: Deltas | None = None
     kind: Literal["model"] = "model"
 
 
@@ -213,6 +238,17 @@ class CodeEffect(NamedTuple):
     kind: Literal["code"] = "code"
 
 
+class HostEffect(NamedTuple):
+    """Calls a function of the application."""
+
+    step: str
+    deadline: Deadline | None
+    request: HostRequest
+    call: HostCall
+    writes: bool
+    kind: Literal["host"] = "host"
+
+
 class ApprovalEffect(NamedTuple):
     step: str
     request: ApprovalRequest
@@ -241,6 +277,7 @@ Effect: TypeAlias = (
     | HttpEffect
     | McpEffect
     | CodeEffect
+    | HostEffect
     | ApprovalEffect
     | RecallEffect
     | RememberEffect

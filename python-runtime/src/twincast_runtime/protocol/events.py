@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Literal, TypeAlias, TypedDict
+from typing import Generic, Literal, TypeAlias, TypedDict
 
 from ..spec import ModelRole
 from ..values.json import Json
-from .result import CriterionScore, ToolStatus
+from .result import CriterionScore, Output, Result, ToolStatus
 
 Stage: TypeAlias = Literal[
     "input",
@@ -109,6 +109,26 @@ class TextEvent(TypedDict):
     text: str
 
 
+class TextDeltaEvent(TypedDict):
+    """More of the answer. The deltas since the last `text_reset` add up to the answer's text."""
+
+    type: Literal["text_delta"]
+    text: str
+
+
+class TextResetEvent(TypedDict):
+    """Withdraws the deltas so far, as after a retry or when the model went on to call a tool."""
+
+    type: Literal["text_reset"]
+
+
+class ResultEvent(TypedDict, Generic[Output]):
+    """The last event of `stream`."""
+
+    type: Literal["result"]
+    result: Result[Output]
+
+
 Event: TypeAlias = (
     StageEvent
     | NodeEvent
@@ -119,6 +139,8 @@ Event: TypeAlias = (
     | VerdictEvent
     | FallbackEvent
     | TextEvent
+    | TextDeltaEvent
+    | TextResetEvent
 )
 """Something that happens in a run, as plain JSON. Ignore a `type` that you do not know.
 

@@ -72,7 +72,10 @@ class Usage(Record):
 
 
 class Pending(Record):
-    """The call that waits for approval. Pass `journal` to `resume`."""
+    """The call that waits for approval. Pass `journal` to `resume`.
+
+    It is a file's path or, after a run with `portable` or `history`, the whole journal as text.
+    """
 
     tool: str
     args: Any
@@ -80,11 +83,12 @@ class Pending(Record):
 
 
 class Artifact(Record):
-    """A page that a report made."""
+    """A report's page, or a file with its name as `title` and its `content` in base64."""
 
     media_type: str
     title: str
     content: str
+    encoding: Literal["base64"] | None
 
 
 class Result(Record, Generic[Output]):
@@ -111,4 +115,13 @@ class Result(Record, Generic[Output]):
     pending: Pending | None
     """With `approval_required`: the call to decide on."""
     artifacts: list[Artifact] | None
-    """The pages of the run's reports, if it completed and made any."""
+    """The run's reports and files, if it completed and made any."""
+    state: dict[str, Any] | None
+    """The state for the next turn, if the run completed and was given `history` or `state`."""
+
+    def output(self) -> Output:
+        """The answer, typed without None. Raises `RuntimeError` unless the run completed."""
+        if self.error is not None:
+            raise RuntimeError(f"The run stopped with {self.stop_reason}: {self.error.message}")
+        answer: Output = self["final_output"]
+        return answer

@@ -56,6 +56,10 @@ async def _dispatch(
     pipeline: Pipeline[Any, Any], invocation: Invocation, stop: asyncio.Event
 ) -> int:
     spec = pipeline.spec
+    if "--tools" in invocation.options:
+        from .base.functions import load_functions
+
+        pipeline.tools = load_functions(spec, invocation.options["--tools"])
     match invocation.command:
         case "run":
             from .cli.run import run

@@ -166,6 +166,8 @@ class NodeTraits(NamedTuple):
     """Nodes of which at least one must have run, beside the sources of its edges."""
     assignments: Sequence[Assignment] = ()
     """What it changes in the state."""
+    value: Template | None = None
+    """The value that it builds."""
 
 
 def node_traits(node: Node) -> NodeTraits:
@@ -180,7 +182,7 @@ def node_traits(node: Node) -> NodeTraits:
         case "route":
             return NodeTraits(ports=[name for name, _ in node["ports"]])
         case "value":
-            return NodeTraits()
+            return NodeTraits(value=node["value"])
         case "first":
             return NodeTraits(choices=node["choices"])
         case "set":

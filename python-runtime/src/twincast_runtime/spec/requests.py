@@ -14,19 +14,36 @@ class FormTemplate(TypedDict):
     fields: list[tuple[str, Template]]
 
 
+class MultipartTemplate(TypedDict):
+    """A body of `multipart/form-data`, in which a value may be a file."""
+
+    kind: Literal["multipart"]
+    fields: list[tuple[str, Template]]
+
+
+class RawTemplate(TypedDict):
+    """A body that is the bytes of one file."""
+
+    kind: Literal["raw"]
+    file: Template
+
+
+BodyTemplate: TypeAlias = Template | FormTemplate | MultipartTemplate | RawTemplate
+
+
 class RequestTemplate(TypedDict):
     """An HTTP request, before the values of a run are filled in.
 
     `url` has no query, and its literal parts are already percent-encoded. But if its first part is
     a `PathTemplate`, that value is the whole URL, query and all. Header names are in lower case,
-    and `content-type` is among them when there is a body.
+    and `content-type` is among them when there is a body, unless that type depends on files.
     """
 
     method: str
     url: TextTemplate
     query: list[tuple[str, Template]]
     headers: list[tuple[str, Template]]
-    body: Template | FormTemplate | None
+    body: BodyTemplate | None
 
 
 class BasicAuth(TypedDict):

@@ -8,7 +8,7 @@ from .code import Language
 from .judge import code_of
 from .rag import Corpus
 from .templates import TextTemplate
-from .tools import tool_traits
+from .tools import Tool, tool_traits
 from .workflow import Workflow
 
 
@@ -62,6 +62,15 @@ class Bounds(TypedDict):
     each_items: int
 
 
+class FileRule(TypedDict):
+    """The files that a run takes. `accept` has media types, in which `*` stands for any half."""
+
+    accept: list[str]
+    max: int
+    bytes: int
+    total_bytes: int
+
+
 class Spec(Workflow):
     """A whole snapshot: the top workflow, and all that it needs.
 
@@ -84,6 +93,7 @@ class Spec(Workflow):
     variables: list[VariableContract]
     reads_clock: bool
     bounds: Bounds
+    files: NotRequired[FileRule]
     workflows: dict[str, Workflow]
     wording: dict[str, TextTemplate]
     corpora: dict[str, Corpus]
@@ -101,3 +111,14 @@ def languages_of(spec: Spec) -> list[Language]:
             if code := code_of(criterion):
                 languages.add(code["language"])
     return sorted(languages)
+
+
+def host_functions(spec: Spec) -> dict[str, Tool]:
+    """The functions that an application must lend, each with a tool that calls it, by name."""
+    functions = {
+        call["function"]: tool
+        for workflow in (spec, *spec["workflows"].values())
+        for tool in workflow["tools"]
+        if (call := tool_traits(tool).host)
+    }
+    return dict(sorted(functions.items()))

@@ -34,7 +34,7 @@ class Inline(TypedDict):
     """What the sub-workflow of a model node is shown before its input.
 
     Its tools are those of the graph, under the graph's guards. Its prompt reads `values`, which is
-    the call's second argument.
+    the call's second argument. The third, `files`, is shown with the input.
     """
 
     examples: list[Example]
@@ -65,11 +65,19 @@ class RenderCall(TypedDict):
     after: str
 
 
+class HostCall(TypedDict):
+    """A call of the function that the application lends under this name, within `timeout`."""
+
+    function: str
+    timeout: float
+
+
 class ToolContract(TypedDict):
     """What every tool has.
 
     `declaration` is the JSON text that shows the tool to the workflow's model. It is empty where no
-    model is offered the tool: in a graph, and for a report's renderers.
+    model is offered the tool: in a graph, and for a report's renderers. With `artifact`, the files
+    in its result go to the caller, and not to the model.
     """
 
     name: str
@@ -78,6 +86,7 @@ class ToolContract(TypedDict):
     declaration: str
     read_only: bool
     ends_run: bool
+    artifact: NotRequired[bool]
 
 
 class HttpTool(ToolContract):
@@ -110,7 +119,12 @@ class CodeTool(ToolContract):
     call_spec: Code
 
 
-Tool: TypeAlias = HttpTool | RagTool | McpTool | WorkflowTool | RenderTool | CodeTool
+class HostTool(ToolContract):
+    call_kind: Literal["host"]
+    call_spec: HostCall
+
+
+Tool: TypeAlias = HttpTool | RagTool | McpTool | WorkflowTool | RenderTool | CodeTool | HostTool
 
 
 class ToolTraits(NamedTuple):
@@ -136,6 +150,8 @@ class ToolTraits(NamedTuple):
     """The JSON text that it takes in one argument, and the schema of that."""
     code: Code | None = None
     """The code that it runs."""
+    host: HostCall | None = None
+    """The application's function that it calls."""
 
 
 def tool_traits(tool: Tool) -> ToolTraits:
@@ -158,3 +174,5 @@ def tool_traits(tool: Tool) -> ToolTraits:
             return ToolTraits("page", payload=tool["call_spec"])
         case "code":
             return ToolTraits("data", code=tool["call_spec"])
+        case "host":
+            return ToolTraits("data", host=tool["call_spec"])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple, TypeAlias, TypedDict
+from typing import Literal, NamedTuple, NotRequired, TypeAlias, TypedDict
 
 from .graph import Graph
 from .guards import Guard
@@ -77,6 +77,9 @@ class Workflow(TypedDict):
     """One agent or one graph, never both, with its tools, guards and limits.
 
     `input_kind` and `output_kind` are `text` where the schema's type is `string`.
+
+    Only a workflow whose answer may be shown while it is written has `streams`. That lists the
+    nodes, or an agent's handoffs, whose sub-workflow writes the answer.
     """
 
     name: str
@@ -89,6 +92,7 @@ class Workflow(TypedDict):
     limits: Limits
     agent: Agent | None
     graph: Graph | None
+    streams: NotRequired[list[str]]
 
 
 ModelRole: TypeAlias = Literal["model", "judge", "summary", "rewrite", "title"]

@@ -1,4 +1,4 @@
-"""What outlives a run: the clock's setting, the HTTP client, MCP servers and interpreters."""
+"""What outlives a run: the settings, the HTTP client, MCP servers and interpreters."""
 
 from __future__ import annotations
 
@@ -19,6 +19,8 @@ from .variables import read_variable
 if TYPE_CHECKING:
     from importlib.resources.abc import Traversable
 
+    import httpx
+
     from .code.interpreters import Interpreters
     from .mcp.sessions import Sessions
 
@@ -32,20 +34,24 @@ class Connections:
         resolve: Resolver | None = None,
         revision: int = REVISION,
         interpreters: str | Traversable | None = None,
+        http_client: httpx.AsyncClient | None = None,
     ) -> None:
-        self.http = HttpClient(environ, resolve, revision)
-        self._fixed_time = read_fixed_time(environ)
+        self.revision = revision
+        self.http = HttpClient(environ, resolve, revision, http_client)
+        read_fixed_time(environ)
         self._environ = environ
         self._folder = interpreters
         self._sessions: Sessions | None = None
         self._interpreters: Interpreters | None = None
 
-    def now(self) -> str:
-        return format_time(time.time() if self._fixed_time is None else self._fixed_time)
+    def now(self, settings: Mapping[str, str] | None = None) -> str:
+        """`settings` are those of one run, in place of the process's."""
+        fixed = read_fixed_time(settings or self._environ)
+        return format_time(time.time() if fixed is None else fixed)
 
-    def seed(self, run_id: str, step: str) -> str:
+    def seed(self, run_id: str, step: str, settings: Mapping[str, str] | None = None) -> str:
         """What code at a step draws its randomness from. `TWINCAST_SEED` makes all runs alike."""
-        run = read_variable(self._environ, "TWINCAST_SEED") or run_id
+        run = read_variable(settings or self._environ, "TWINCAST_SEED") or run_id
         return hashlib.sha256(f"seed\n{run}\n{step}".encode(errors="replace")).hexdigest()
 
     def secrets(self, values: list[str]) -> Secrets:

@@ -6,11 +6,11 @@ import asyncio
 import atexit
 import concurrent.futures
 import contextlib
-import contextvars
 import functools
 import os
+import sys
 import threading
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Callable, Coroutine, Generator, Iterator
 from typing import Any, TypeVar
 
 from ..errors import UsageError
@@ -100,38 +100,26 @@ class _CancellingClose:
         self._loop.run_until_complete(asyncio.wait(tasks, timeout=_SECONDS_TO_CLOSE))
 
 
-async def in_own_thread(work: Callable[[], T]) -> T:
-    """Calls a function that may block for any time, and holds up nothing else meanwhile.
-
-    The loop's own executor has few threads, and name look-ups need them.
-    """
-    outcome: concurrent.futures.Future[T] = concurrent.futures.Future()
-    outcome.set_running_or_notify_cancel()
-
-    def call() -> None:
-        try:
-            outcome.set_result(work())
-        except StopIteration as error:
-            # An asyncio future refuses this one, and would never finish.
-            outcome.set_exception(RuntimeError(repr(error)))
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    # Not a daemon: Python aborts at exit if one is still inside `input()`.
-    threading.Thread(target=contextvars.copy_context().run, args=[call], daemon=False).start()
-    return await asyncio.wrap_future(outcome)
-
-
 def run_blocking(coroutine: Coroutine[Any, Any, T]) -> T:
-    """Runs on one long-lived loop, so it reuses connections and works under a notebook's loop.
-
-    A callback on that loop may be waiting for this very call, which then gets a loop of its own.
-    """
-    shared = _shared_loop()
-    if _is_free(shared):
-        return _result_on(shared, coroutine)
-    with _temporary_loop() as loop:
+    """Runs on one long-lived loop, so it reuses connections and works under a notebook's loop."""
+    with _free_loop() as loop:
         return _result_on(loop, coroutine)
+
+
+def iterate_blocking(
+    take: Callable[[], Coroutine[Any, Any, list[T]]], close: Callable[[], Coroutine[Any, Any, None]]
+) -> Generator[T, None, None]:
+    """Yields what `take` gives on that loop until it gives nothing, and then calls `close`."""
+    with _free_loop() as loop:
+        try:
+            while items := _result_on(loop, take()):
+                yield from items
+        finally:
+            # Garbage is collected at exit and on any thread, where the loop could not answer.
+            if not sys.is_finalizing():
+                closed = asyncio.run_coroutine_threadsafe(close(), loop)
+                if _current_loop() is not loop:
+                    concurrent.futures.wait([closed], _SECONDS_TO_CLOSE)
 
 
 def close_blocking(close: Callable[[], Coroutine[Any, Any, None]]) -> None:
@@ -140,6 +128,12 @@ def close_blocking(close: Callable[[], Coroutine[Any, Any, None]]) -> None:
     if _current_loop() is shared:
         raise UsageError("close() cannot be called from a run's callback. Call it after the run.")
     _result_on(shared, close())
+
+
+def _free_loop() -> contextlib.AbstractContextManager[asyncio.AbstractEventLoop]:
+    """A callback on the shared loop may be waiting for this very call, which then gets its own."""
+    shared = _shared_loop()
+    return contextlib.nullcontext(shared) if _is_free(shared) else _temporary_loop()
 
 
 def _result_on(loop: asyncio.AbstractEventLoop, coroutine: Coroutine[Any, Any, T]) -> T:

@@ -1,4 +1,4 @@
-"""Adds to the live World what belongs to people: their approvals and their conversations."""
+"""Adds to the live World what belongs to people: approvals, conversations and their reading."""
 
 from __future__ import annotations
 
@@ -21,11 +21,12 @@ from ..protocol.effects import (
 )
 from ..telemetry import model_span
 from ..values.work import Work
-from .event_loops import in_own_thread
 from .failure import Failure
 from .live import LiveWorld
+from .outlet import Outlet
 from .pacing import Pacer
 from .state.conversations import Conversation, Conversations
+from .threads import in_own_thread
 
 Approver: TypeAlias = Callable[[ApprovalRequest], bool | Awaitable[bool | None] | None]
 """True approves the call and False denies it. Anything else, or an exception, pauses the run."""
@@ -34,7 +35,7 @@ Approver: TypeAlias = Callable[[ApprovalRequest], bool | Awaitable[bool | None] 
 class InteractiveWorld:
     """A World for approvals and history, which passes other effects to the live one.
 
-    Its clock stands still while a person is being asked.
+    Its clock stands still while a person is being asked, or a reader of events is catching up.
     """
 
     def __init__(
@@ -45,6 +46,7 @@ class InteractiveWorld:
         conversation: Conversation,
         run_id: str,
         cancel: asyncio.Event | None,
+        outlet: Outlet,
     ) -> None:
         self._live = live
         self._approver = approver
@@ -53,11 +55,15 @@ class InteractiveWorld:
         self._run_id = run_id
         self._cancel = cancel or asyncio.Event()
         self._pacer = Pacer(self.elapsed, self._cancel)
+        self._outlet = outlet
         self._asking = asyncio.Lock()
+        self._waits = 0
         self._waited = 0.0
         self._stopped_at: float | None = None
 
     async def perform(self, effect: Effect) -> Reply:
+        if self._outlet.is_behind():
+            await self._with_clock_stopped(self._outlet.catch_up())
         if effect.kind == "approval":
             async with self._asking:
                 return await self._approval(effect.request)
@@ -82,12 +88,19 @@ class InteractiveWorld:
     async def _approval(self, request: ApprovalRequest) -> Reply:
         answer = None
         if self._approver is not None and not self._cancel.is_set():
-            self._stopped_at = stopped_at = self.elapsed()
-            answer = await self._unless_cancelled(_ask(self._approver, request))
-            self._waited, self._stopped_at = self._live.elapsed() - stopped_at, None
+            answer = await self._with_clock_stopped(_ask(self._approver, request))
         if self._cancel.is_set():
             return fault("cancelled")
         return {"approved": answer} if isinstance(answer, bool) else fault("approval_required")
+
+    async def _with_clock_stopped(self, waiting: Awaitable[object]) -> object:
+        self._stopped_at = stopped_at = self.elapsed()
+        self._waits += 1
+        answer = await self._unless_cancelled(waiting)
+        self._waits -= 1
+        if self._waits == 0:
+            self._waited, self._stopped_at = self._live.elapsed() - stopped_at, None
+        return answer
 
     async def _unless_cancelled(self, answer: Awaitable[object]) -> object:
         tasks = [asyncio.ensure_future(answer), asyncio.ensure_future(self._cancel.wait())]

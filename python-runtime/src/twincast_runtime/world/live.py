@@ -6,9 +6,9 @@ import asyncio
 import hashlib
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
-from typing import TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from ..debug import log, report_unexpected
 from ..protocol.effects import (
@@ -16,6 +16,7 @@ from ..protocol.effects import (
     CodeEffect,
     Deadline,
     Fault,
+    HostEffect,
     HttpEffect,
     HttpReply,
     McpEffect,
@@ -24,23 +25,38 @@ from ..protocol.effects import (
     Reply,
     fault,
 )
+from ..protocol.files import Contents
 from ..protocol.providers.registry import decode_reply, is_last_event
 from ..values.text import length
 from .connections import Connections
 from .failure import Failure
+from .files import Files, is_file_reply, name_in, written_by_code
+from .functions import Functions, call_function
 from .http.body import check_parts, media_type
 from .http.charsets import charset, decode
 from .http.exchange import Exchange, deliver
-from .http.message import Response, Write, compose
+from .http.message import Message, Response, Write, compose
 from .pacing import in_turns
 from .secrets import Secrets
+from .streaming import watch_stream
 
-_SentEffect: TypeAlias = ModelEffect | HttpEffect | McpEffect | CodeEffect
+_SentEffect: TypeAlias = ModelEffect | HttpEffect | McpEffect | CodeEffect | HostEffect
 LiveEffect: TypeAlias = ClockEffect | _SentEffect
+StandIn: TypeAlias = Callable[[LiveEffect, Files], Awaitable[Reply | None]]
+"""Answers effects in place of the network, or gives None for one that is to be performed."""
+
+
+class Supplies(NamedTuple):
+    """What a run brings beside its variables. `settings` replace those of the connections."""
+
+    contents: Contents
+    functions: Functions
+    settings: Mapping[str, str] | None = None
+    stand_in: StandIn | None = None
 
 
 class LiveWorld:
-    """Performs one run's model, HTTP, MCP, code and clock effects, within its deadlines."""
+    """Performs one run's model, HTTP, MCP, code, host and clock effects, within its deadlines."""
 
     def __init__(
         self,
@@ -51,6 +67,7 @@ class LiveWorld:
         response_bytes: int,
         cancel: asyncio.Event | None,
         caller: str | None = None,
+        supplies: Supplies | None = None,
     ) -> None:
         self._connections = connections
         self._values = values
@@ -59,13 +76,15 @@ class LiveWorld:
         self._response_bytes = response_bytes
         self._cancel = cancel
         self._caller = caller
+        self._supplies = supplies or Supplies({}, {})
+        self._files = Files(self._supplies.contents, secrets)
         self._started = time.monotonic()
 
     async def perform(self, effect: LiveEffect) -> Reply:
         if self._is_cancelled() or self._remaining(effect.deadline) <= 0:
             return self._interruption(effect.deadline)
         if effect.kind == "clock":
-            return {"now": self._connections.now()}
+            return {"now": self._connections.now(self._supplies.settings)}
         writes = effect.kind != "model" and effect.kind != "code" and effect.writes
         write = Write() if writes else None
         reply = await self._reply_to(effect, write)
@@ -112,25 +131,38 @@ class LiveWorld:
                 watcher.cancel()
 
     async def _send(self, effect: _SentEffect, write: Write | None) -> Reply:
+        stand_in = self._supplies.stand_in
+        if stand_in and (reply := await stand_in(effect, self._files)):
+            return reply
         if effect.kind == "code":
             return await self._call_code(effect)
+        if effect.kind == "host":
+            function = self._supplies.functions[effect.request["function"]]
+            limit = self._response_bytes
+            return await call_function(function, effect, self._files, self._secrets, limit, write)
         if effect.kind != "mcp":
             return await self._exchange(effect, write)
         sessions = self._connections.mcp()
+        files = self._files if self._connections.revision >= 2 else None
         return await sessions.call(
-            effect, self._values, self._secrets, self._caller, self._response_bytes, write
+            effect, self._values, self._secrets, self._caller, self._response_bytes, write, files
         )
 
     async def _call_code(self, effect: CodeEffect) -> Reply:
-        seed = self._connections.seed(self._run_id, effect.step)
+        seed = self._connections.seed(self._run_id, effect.step, self._supplies.settings)
+        request: Any = await in_turns(self._files.opened(effect.request, as_bytes=False))
+        effect = effect._replace(request=request)
         reply = await self._connections.code().call(effect, self, seed, self._response_bytes)
         if "fault" in reply:
             return await in_turns(self._secrets.scrubbing_fault(reply))
-        return {"value": await in_turns(self._secrets.scrubbing_json(reply["value"]))}
+        reply = self._files.returned(reply["value"], written_by_code)
+        return {**reply, "value": await in_turns(self._secrets.scrubbing_json(reply["value"]))}
 
     async def _exchange(self, effect: ModelEffect | HttpEffect, write: Write | None) -> Reply:
         async def read(response: Response) -> Reply:
             content_type = response.headers.get("content-type", "")
+            if effect.kind == "http" and (file_reply := self._file_reply(response, content_type)):
+                return file_reply
             text = await _text_of(response, charset(self._secrets.scrub(content_type)))
             check_parts(text, self._response_bytes)
             if effect.kind == "model":
@@ -144,12 +176,9 @@ class LiveWorld:
         if effect.kind == "http" and effect.writes:
             key = self._idempotency_key(effect.repeats or effect.step)
         delivery = effect.model["delivery"] if effect.kind == "model" else effect.delivery
-        is_last = (
-            partial(is_last_event, effect.model["provider"]) if effect.kind == "model" else None
-        )
-        message = compose(effect.request, self._values, effect.step, key)
+        message = compose(effect.request, self._values, effect.step, key, self._files.contents)
         exchange = Exchange(
-            message=message._replace(write=write, is_last_event=is_last),
+            message=self._followed(message._replace(write=write), effect),
             delivery=delivery,
             limit=self._response_bytes,
             read=read,
@@ -160,8 +189,28 @@ class LiveWorld:
         )
         return await deliver(self._connections.http, exchange)
 
+    def _followed(self, message: Message, effect: ModelEffect | HttpEffect) -> Message:
+        """The message, with what reads a model's event stream while it arrives."""
+        if effect.kind != "model":
+            return message
+        provider = effect.model["provider"]
+        deltas = effect.deltas
+        watch = partial(watch_stream, provider, deltas, self._secrets) if deltas else None
+        return message._replace(is_last_event=partial(is_last_event, provider), watch=watch)
+
     def _idempotency_key(self, step: str) -> str:
         return hashlib.sha256(f"{self._run_id}\n{step}".encode()).hexdigest()
+
+    def _file_reply(self, response: Response, content_type: str) -> HttpReply | None:
+        """In revision 1, every body is read as text."""
+        kind = media_type(self._secrets.scrub(content_type))
+        if self._connections.revision < 2 or response.status >= 400:
+            return None
+        if not is_file_reply(content_type, kind, response.body):
+            return None
+        name = name_in(response.headers.get("content-disposition", ""))
+        file = self._files.keep_reply(name, kind, response.body)
+        return {"status": response.status, "media_type": kind, "text": "", "files": [file]}
 
     async def _http_reply(self, status: int, content_type: str, text: str) -> HttpReply:
         scrub = self._secrets.scrub

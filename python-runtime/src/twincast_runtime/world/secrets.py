@@ -29,6 +29,9 @@ _CHARACTERS_A_TURN = 65536
 _SHORTEST_IN_LOG = 4
 _SEPARATORS = re.compile(r"[ ,/:;=?@&]")
 _PRINTABLE_ASCII = re.compile(r"[ -~]*")
+_MARKERS = r"[\\%&]"
+# No escape holds one of these, so no spelling of a secret has more of them than the secret.
+_GAP = re.compile(r"[^!-~]")
 _NUMBER = re.compile(r"[-0-9.]+")
 
 
@@ -38,6 +41,7 @@ class Secrets:
     def __init__(self, values: list[str]) -> None:
         self._values: set[str] = set()
         self._needles: set[str] = set()
+        self._outline: tuple[re.Pattern[str], int] | None = None
         self._is_ascii = True
         self._has_number = False
         for value in values:
@@ -49,6 +53,7 @@ class Secrets:
         self._values.add(value)
         needles = _needles(value)
         self._needles.update(needles)
+        self._outline = None
         self._is_ascii &= all(map(_PRINTABLE_ASCII.fullmatch, needles))
         self._has_number |= any(map(_NUMBER.fullmatch, needles))
 
@@ -70,6 +75,27 @@ class Secrets:
             spans += [(offset + start, offset + end) for start, end in found]
             yield
         return _replaced(text, _merged(spans))
+
+    def holds_plainly(self, text: str) -> bool:
+        """Whether a secret stands in the text without escapes."""
+        return any(needle in text for needle in self._needles)
+
+    def settled_length(self, text: str) -> int:
+        """How much of a text that may go on can be scrubbed by itself.
+
+        Only the first two characters of a secret decide what is held back. If more did, a reader
+        of the pieces could have a model write guesses, and learn the secret from the pauses.
+        """
+        if not self._needles:
+            return len(text)
+        opening, most_gaps = self._outline = self._outline or _outline(frozenset(self._needles))
+        if not opening.search(text):
+            return len(text)
+        gaps = [gap.end() for gap in _GAP.finditer(text)]
+        found = opening.search(text, gaps[-most_gaps - 1] if len(gaps) > most_gaps else 0)
+        end = found.start() if found else len(text)
+        spans = self._find(text, self._needles, _MOST_LAYERS) if most_gaps else []
+        return next((start for start, stop in spans if start < end < stop), end)
 
     def scrub_strictly(self, text: str) -> str:
         """Scrubs for a log, where more may go: short secrets too, and the host of a secret URL."""
@@ -155,6 +181,16 @@ def _forms(secret: str) -> list[str]:
         encoded = b2a_base64(shifted).decode()[(offset * 8 + 5) // 6 : len(shifted) * 8 // 6]
         forms += [encoded, encoded.replace("+", "-").replace("/", "_")]
     return forms
+
+
+@lru_cache(maxsize=256)
+def _outline(needles: frozenset[str]) -> tuple[re.Pattern[str], int]:
+    """What any spelling of a secret may begin with, and the most gaps that one has inside."""
+    starts = {
+        rf"{re.escape(needle[0])}(?:{re.escape(needle[1])}|{_MARKERS}|\Z)" for needle in needles
+    }
+    most_gaps = max(len(_GAP.findall(needle)) for needle in needles)
+    return re.compile("|".join([_MARKERS, *starts])), most_gaps
 
 
 def _occurrences(needle: str, text: str) -> list[Span]:

@@ -6,7 +6,8 @@ import re
 from collections.abc import Mapping
 
 from ..errors import UsageError
-from ..protocol.effects import Fields, Wire
+from ..protocol.effects import Fields, FilePiece, Wire
+from ..protocol.files import Contents, data_of, text_of
 from ..spec import Variable, VariableContract
 from ..values.json import canonical
 from ..values.text import percent_encode
@@ -44,11 +45,14 @@ def resolve_variables(
     return values
 
 
-def fill(wire: Wire, values: Mapping[str, str]) -> str | None:
-    """Fills in the variables. None when one is unset outside any field."""
+def fill(wire: Wire, values: Mapping[str, str], contents: Contents | None = None) -> str | None:
+    """Fills in the variables and files. None when a variable is unset outside any field.
+
+    A file's bytes that are not UTF-8 stand as surrogates, for `surrogateescape` to turn back.
+    """
     pieces: list[str] = []
     for part in wire:
-        piece = _fill_part(part, values)
+        piece = _fill_part(part, values, contents or {})
         if piece is None:
             return None
         pieces.append(piece)
@@ -85,11 +89,15 @@ def _malformed(contract: VariableContract, value: str) -> str | None:
     return None
 
 
-def _fill_part(part: str | Variable | Fields, values: Mapping[str, str]) -> str | None:
+def _fill_part(
+    part: str | Variable | Fields | FilePiece, values: Mapping[str, str], contents: Contents
+) -> str | None:
     if isinstance(part, str):
         return part
+    if part["kind"] == "file":
+        return _fill_file(part, contents)
     if part["kind"] == "fields":
-        fields = [fill(field, values) for field in part["fields"]]
+        fields = [fill(field, values, contents) for field in part["fields"]]
         return part["separator"].join(field for field in fields if field is not None)
     value = values.get(part["name"])
     if value is None:
@@ -103,3 +111,16 @@ def _fill_part(part: str | Variable | Fields, values: Mapping[str, str]) -> str 
             return percent_encode(value)
         case "json":
             return canonical(value)[1:-1]
+
+
+def _fill_file(piece: FilePiece, contents: Contents) -> str:
+    """A model can write the mark of a file that the run lacks, which then stands for nothing."""
+    if piece["id"] not in contents:
+        return ""
+    match piece["encoding"]:
+        case "base64":
+            return contents[piece["id"]]
+        case "json":
+            return canonical(text_of(contents, piece["id"]))[1:-1]
+        case "bytes":
+            return data_of(contents, piece["id"]).decode(errors="surrogateescape")

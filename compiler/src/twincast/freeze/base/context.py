@@ -55,6 +55,7 @@ class Included:
     reads_clock: bool
     variable_uses: list[VariableUse]
     variables: dict[str, VariableSection]
+    takes_files: bool
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,8 @@ class Shared:
 
     `included` has each file once for each set of files that may have handed off to it.
     Given a list as `servers_to_ask`, `mcp` entries add themselves to it and freeze no tool.
+    `functions` has the file and the arguments of each host function. `takes_files` says that the
+    top workflow has `files`, and `reads_files` that some template uses them.
     """
 
     workflows: dict[str, Workflow] = field(default_factory=dict)
@@ -84,6 +87,9 @@ class Shared:
     locks: dict[Path, Lock] = field(default_factory=dict)
     server_packages: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     servers_to_ask: list[ServerToAsk] | None = None
+    functions: dict[str, tuple[Path, Any]] = field(default_factory=dict)
+    takes_files: bool = False
+    reads_files: bool = False
 
     def add_workflow(self, workflow: Workflow) -> str:
         """Keeps a sub-workflow, and gives its key. Equal ones have one key."""
@@ -124,6 +130,13 @@ class Context:
 
     def use_variable(self, use: VariableUse) -> None:
         self.variable_uses.append(use)
+
+    def use_files(self, at: KeyPath) -> None:
+        """Notes a use of `run.files`, which only the top workflow can be given."""
+        self.shared.reads_files = True
+        if not self.shared.takes_files:
+            fix = "Add `files: {}` to the top workflow, or list the types under its `accept`."
+            self.report(at, "unknown-path", "The workflow takes no files.", fix)
 
     def source(self, name: str) -> str:
         """What `TWINCAST_REROUTE` calls a model or a tool of this workflow."""

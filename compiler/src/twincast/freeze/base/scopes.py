@@ -10,10 +10,22 @@ from typing import Any, cast
 from ...diagnostics import suggest
 from ...source.templates import Placeholder, Segment, TemplateError
 
+FILE_SCHEMA = {
+    "type": "object",
+    "properties": {
+        "id": {"type": "string"},
+        "name": {"type": "string"},
+        "media_type": {"type": "string"},
+        "size": {"type": "integer"},
+    },
+    "required": ["id", "name", "media_type"],
+    "additionalProperties": False,
+}
+FILES_SCHEMA = {"type": "array", "items": FILE_SCHEMA}
 RUN_SCHEMA = {
     "type": "object",
-    "properties": {"caller": {"type": "string"}, "now": {"type": "string"}},
-    "required": ["caller", "now"],
+    "properties": {"caller": {"type": "string"}, "now": {"type": "string"}, "files": FILES_SCHEMA},
+    "required": ["caller", "now", "files"],
     "additionalProperties": False,
 }
 

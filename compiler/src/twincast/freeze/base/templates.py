@@ -222,6 +222,8 @@ def freeze_path(context: Context, placeholder: Placeholder, site: TemplateSite) 
         return path("")
     if segments in (["run"], ["run", "now"]):
         context.reads_clock = True
+    if segments[:2] == ["run", "files"]:
+        context.use_files(site.at)
     try:
         filtered_types(site.scope.schema_at(segments), placeholder.filters)
     except TemplateError as error:

@@ -25,6 +25,7 @@ class FrozenTool:
     ends_run: bool
     call_kind: str
     call_spec: Any
+    artifact: bool = False
 
     @property
     def traits(self) -> ToolTraits:
@@ -64,5 +65,8 @@ class Toolbox:
         for tool in self.tools.values():
             shown = declare and declare(tool.name, tool.description, tool.input_schema)
             declaration = ordered_json(shown) if shown and tool.name not in self.withheld else ""
-            declared.append(cast(Tool, {**vars(tool), "declaration": declaration}))
+            members = {
+                key: value for key, value in vars(tool).items() if key != "artifact" or value
+            }
+            declared.append(cast(Tool, {**members, "declaration": declaration}))
         return declared

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
 from twincast_runtime.spec import Auth, Delivery, Reach, Template
 
@@ -45,9 +46,14 @@ def delivery(
     }
 
 
-def freeze_query(context: Context, query: Query, site: TemplateSite) -> list[tuple[str, Template]]:
+def freeze_query(
+    context: Context,
+    query: Query,
+    site: TemplateSite,
+    encoding: Literal["percent", "none"] = "percent",
+) -> list[tuple[str, Template]]:
     """The pairs of a query or a form. A list becomes one pair for each item."""
-    site = replace(site, encoding="percent")
+    site = replace(site, encoding=encoding)
     pairs = []
     for name, value in query.items():
         member = site.member(name)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import cast
 
 from twincast_runtime.host import FORMAT, REVISION, VERSION
 from twincast_runtime.spec import Spec
@@ -15,6 +16,7 @@ from ..base.templates import sentence
 from ..base.variables import freeze_variables
 from ..wording import WORDING
 from ..workflow import freeze_workflow
+from ..workflow.files import check_files_are_used, freeze_file_rule
 from ..workflow.limits import BOUNDS
 from .package import freeze_package
 
@@ -23,17 +25,21 @@ def freeze_spec(document: Document, shared: Shared | None = None) -> tuple[Spec,
     """The snapshot and any warnings. Raises WorkflowError with every mistake in the files."""
     document.refuse_newer_format()
     context = Context(document, freeze_workflow, list(document.mistakes), shared=shared or Shared())
+    context.shared.takes_files = context.has(("files",))
     workflow, description = freeze_workflow(context)
     if not isinstance(document.root.value, dict):
         raise WorkflowError(context.diagnostics)
     version = context.section("version")
     package = freeze_package(context, context.section("name"), version)
     variables = freeze_variables(context)
+    files = freeze_file_rule(context)
+    if files and workflow and not context.failed:
+        check_files_are_used(context, workflow)
 
     diagnostics = in_file_order(map(_without_credentials, context.diagnostics))
     if workflow is None or context.failed:
         raise WorkflowError(diagnostics)
-    spec: Spec = {
+    spec = {
         "format": FORMAT,
         "revision": REVISION,
         "engine": {"minimum": VERSION},
@@ -48,11 +54,12 @@ def freeze_spec(document: Document, shared: Shared | None = None) -> tuple[Spec,
         **workflow,
         "reads_clock": context.reads_clock,
         "bounds": BOUNDS,
+        **({"files": files} if files else {}),
         "workflows": context.shared.workflows,
         "wording": {key: sentence(wording) for key, wording in WORDING.items()},
         "corpora": context.shared.corpora,
     }
-    return spec, diagnostics
+    return cast(Spec, spec), diagnostics
 
 
 def _without_credentials(diagnostic: Diagnostic) -> Diagnostic:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from ...source.document import KeyPath
 from ..base.context import Context
 from ..base.toolbox import Toolbox
-from . import code, http, mcp, openapi, rag, render, workflow
+from . import code, host, http, mcp, openapi, rag, render, workflow
 from .kind import ToolKind
 
 # By the key that marks an entry as being of the kind.
@@ -20,6 +21,7 @@ TOOL_KINDS: dict[str, ToolKind[Any]] = {
     "workflow": workflow.KIND,
     "render": render.KIND,
     "code": code.KIND,
+    "host": host.KIND,
 }
 
 _EXPANDING_KINDS = ("mcp", "openapi")
@@ -39,7 +41,7 @@ def freeze_tools(context: Context) -> Toolbox:
         for tool in tools:
             rename = "Give the entry a `prefix`." if key in _EXPANDING_KINDS else "Rename the tool."
             _check_name(context, tool.name, toolbox, at, rename)
-            toolbox.tools[tool.name] = tool
+            toolbox.tools[tool.name] = replace(tool, artifact=bool(entry and entry.artifact))
     return toolbox
 
 

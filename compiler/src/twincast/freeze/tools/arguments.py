@@ -8,6 +8,7 @@ from ...source.document import KeyPath
 from ...source.mistakes import spell
 from ...source.tools import DeclaredToolEntry
 from ..base.context import Context
+from ..base.scopes import FILE_SCHEMA
 from ..schema.written import freeze_schema
 
 
@@ -33,7 +34,7 @@ def _closed_object(context: Context, args: dict[str, str | dict[str, Any]], at: 
         schema = {"type": declared} if isinstance(declared, str) else dict(declared)
         is_optional = "optional" in schema and context.read(bool, (*at, name, "optional"))
         schema.pop("optional", None)
-        properties[name] = freeze_schema(context, schema, (*at, name))
+        properties[name] = freeze_schema(context, _with_files(schema), (*at, name))
         if not is_optional:
             required.append(name)
     return {
@@ -42,3 +43,11 @@ def _closed_object(context: Context, args: dict[str, str | dict[str, Any]], at: 
         "required": required,
         "additionalProperties": False,
     }
+
+
+def _with_files(schema: dict[str, Any]) -> dict[str, Any]:
+    """`file` is a type of `args` alone, for an argument or for the items of one."""
+    if schema.get("type") == "file":
+        return schema | FILE_SCHEMA
+    items = schema.get("items")
+    return {**schema, "items": _with_files(items)} if isinstance(items, dict) else schema

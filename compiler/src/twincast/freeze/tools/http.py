@@ -6,15 +6,16 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from twincast_runtime.spec import Delivery, FormTemplate, HttpCall, RequestTemplate, Template
+from twincast_runtime.spec import BodyTemplate, Delivery, HttpCall, RequestTemplate, Template
 
 from ...source.auth import AuthSection
 from ...source.document import KeyPath
 from ...source.section import Headers, Query, Seconds, Section
 from ...source.tools import DeclaredToolEntry
 from ..base.context import Context
+from ..base.files import freeze_file_value
 from ..base.frozen_text import freeze_text
-from ..base.scopes import RUN_SCHEMA, Scope, properties_of
+from ..base.scopes import FILE_SCHEMA, RUN_SCHEMA, Scope, properties_of
 from ..base.templates import TemplateSite, freeze_json, object_of, path, paths_in
 from ..base.toolbox import FrozenTool
 from ..http.auth import freeze_auth
@@ -32,6 +33,7 @@ from .kind import ToolKind
 
 _READING_METHODS = ("GET", "HEAD")
 _QUERY_METHODS = ("GET", "HEAD", "DELETE")
+_BODY_KEYS = ("body", "form", "multipart", "raw")
 
 
 def _upper_case(method: Any) -> Any:
@@ -39,7 +41,7 @@ def _upper_case(method: Any) -> Any:
 
 
 class HttpRequest(Section):
-    """Without `query`, `body` or `form`, unused arguments go where it suits the method."""
+    """Without `query` or a body, unused arguments go where it suits the method."""
 
     method: Annotated[
         Literal["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"], BeforeValidator(_upper_case)
@@ -51,6 +53,10 @@ class HttpRequest(Section):
     """Sent as JSON."""
     form: Query | None = None
     """Sent as an HTML form is."""
+    multipart: Query | None = None
+    """Sent as `multipart/form-data`. A value may be a file."""
+    raw: str | None = None
+    """A file whose bytes are the body."""
     auth: AuthSection | None = None
     hosts: str | list[str] | None = None
     """Where `url: "{{ url }}"` may lead: `public`, or a list of hosts."""
@@ -126,12 +132,16 @@ def freeze_request(
 
     if http.query is None and body is None:
         unplaced = _unplaced(arguments, [url, query, list(headers.values())])
+        _check_files_are_placed(context, arguments, unplaced, at)
         if http.method in _QUERY_METHODS:
             frozen_names = {name for name, _ in query}
             query += [(name, path("$", name)) for name in unplaced if name not in frozen_names]
         elif unplaced:
             body = object_of({name: path("$", name) for name in unplaced})
-    if body is not None:
+    if http.multipart is not None and "content-type" in headers:
+        cause = "The content type of `multipart` names a boundary, which the engine chooses."
+        context.report((*at, "headers"), "conflicting-keys", cause, "Remove Content-Type.")
+    if body is not None and body["kind"] not in ("multipart", "raw"):
         headers.setdefault(
             "content-type", FORM_CONTENT_TYPE if body["kind"] == "form" else JSON_CONTENT_TYPE
         )
@@ -144,21 +154,37 @@ def freeze_request(
     }
 
 
-def _freeze_body(
-    context: Context, http: HttpRequest, site: TemplateSite
-) -> Template | FormTemplate | None:
-    if http.body is None and http.form is None:
+def _freeze_body(context: Context, http: HttpRequest, site: TemplateSite) -> BodyTemplate | None:
+    keys = [key for key in _BODY_KEYS if getattr(http, key) is not None]
+    if not keys:
         return None
-    site = site.member("body" if http.form is None else "form")
+    site = site.member(keys[-1])
     if http.method in _READING_METHODS:
         cause = f"A {http.method} request has no body."
         context.report(site.at, "conflicting-keys", cause, "Set `method: POST`, or use `query`.")
-    if http.form is None:
-        return freeze_json(context, http.body, site)
-    if http.body is not None:
-        cause = "A request has one body, and this has both `body` and `form`."
+    if len(keys) > 1:
+        cause = f"A request has one body, and this has both `{keys[0]}` and `{keys[1]}`."
         context.report(site.at, "conflicting-keys", cause, "Remove one of the two.")
-    return {"kind": "form", "fields": freeze_query(context, http.form, site)}
+    if http.raw is not None:
+        return {"kind": "raw", "file": freeze_file_value(context, http.raw, site)}
+    if http.multipart is not None:
+        return {"kind": "multipart", "fields": freeze_query(context, http.multipart, site, "none")}
+    if http.form is not None:
+        return {"kind": "form", "fields": freeze_query(context, http.form, site)}
+    return freeze_json(context, http.body, site)
+
+
+def _check_files_are_placed(
+    context: Context, arguments: Any, names: list[str], at: KeyPath
+) -> None:
+    """In a query or in JSON, a file is only its name and id."""
+    for name in names:
+        schema = properties_of(arguments)[name]
+        inner = schema.get("items", schema) if isinstance(schema, dict) else schema
+        if properties_of(inner) == FILE_SCHEMA["properties"]:
+            cause = f"The request does not say how to send the file `{name}`."
+            fix = f'Add `multipart: {{{name}: "{{{{ {name} }}}}"}}`, or `raw: "{{{{ {name} }}}}"`.'
+            context.report(at, "missing-key", cause, fix)
 
 
 def _unplaced(arguments: Any, templates: Any) -> list[str]:

@@ -16,6 +16,7 @@ from ...source.files import find_workflow_file
 from ...source.tools import ToolEntry
 from ..base.context import Context, Included
 from ..base.frozen_text import freeze_text
+from ..base.scopes import FILES_SCHEMA
 from ..base.toolbox import FrozenTool
 from ..base.variables import declared_variables
 from .kind import ToolKind
@@ -28,7 +29,7 @@ _NO_ARGUMENTS = {"type": "object", "properties": {}}
 
 
 class WorkflowToolEntry(ToolEntry):
-    """A tool that is another workflow. Its one argument is `input`."""
+    """A tool that is another workflow. It takes `input` and, as an agent with `files`, those."""
 
     workflow: str
     """The workflow's file or folder."""
@@ -57,6 +58,8 @@ def _freeze(context: Context, entry: WorkflowToolEntry, name: str, at: KeyPath) 
         call["handoff"] = True
         _check_handoff(context, entry, workflow, at)
     arguments, ends_run = _arguments(context, workflow, entry), entry.ends_run or entry.handoff
+    if included.takes_files and workflow["agent"] and not entry.handoff:
+        arguments = nest_under_input(workflow["input_schema"], {"files": FILES_SCHEMA})
     return [FrozenTool(name, description, arguments, read_only, ends_run, "workflow", call)]
 
 
@@ -148,7 +151,15 @@ def _freeze_file(
     key = context.shared.add_workflow(workflow)
     # One use of each kind is enough, and keeps a deep diamond of workflows from multiplying them.
     uses = list(dict.fromkeys(replace(use, at=()) for use in context.variable_uses))
-    return Included(key, description, context.height, context.reads_clock, uses, variables)
+    return Included(
+        key,
+        description,
+        context.height,
+        context.reads_clock,
+        uses,
+        variables,
+        context.has(("files",)),
+    )
 
 
 KIND = ToolKind(WorkflowToolEntry, _freeze)

@@ -3,13 +3,16 @@
 The engines hold none of their own, so the two cannot word a failure differently.
 """
 
-from . import code, mcp, network, rag, report, stages
+from . import application, code, mcp, network, rag, report, stages
 
-_FAULTS = network.FAULTS | mcp.FAULTS | rag.FAULTS | report.FAULTS | code.FAULTS
-_STOPS = report.STOPS | code.STOPS
+_FAULTS = (
+    network.FAULTS | mcp.FAULTS | rag.FAULTS | report.FAULTS | code.FAULTS | application.FAULTS
+)
+_STOPS = report.STOPS | code.STOPS | application.STOPS
 
 WORDING = {
     **stages.WORDING,
+    **application.TO_THE_MODEL,
     **{f"fault.{code}": text for code, text in _FAULTS.items()},
     **{f"stop.{code}": text for code, text in _STOPS.items()},
 }

@@ -25,9 +25,11 @@ from ..graph.schedule import plan_chains
 from ..providers import read_model
 from ..schema.written import freeze_schema
 from ..tools import freeze_tools
+from .files import freeze_file_rule
 from .guards import freeze_guards
 from .limits import freeze_limits
 from .model_nodes import lower_model_node
+from .streaming import mark_streams
 
 _AGENT_KEYS = ("prompt", "judge", "disclosure", "context", "report")
 
@@ -41,6 +43,8 @@ def freeze_workflow(context: Context) -> tuple[Workflow | None, str]:
     is_graph = context.has(("graph",))
     input_schema = _schema_section(context, "input_schema")
     output_schema = _schema_section(context, "output_schema")
+    if context.callers:
+        freeze_file_rule(context)
     toolbox = freeze_tools(context)
     model = agent = graph = None
     if is_graph:
@@ -69,6 +73,7 @@ def freeze_workflow(context: Context) -> tuple[Workflow | None, str]:
     _check_every_text(context)
     if not context.failed:
         plan_chains(workflow, context.shared.workflows)
+        mark_streams(workflow, context.shared.workflows)
     return (workflow if agent or graph else None), description
 
 

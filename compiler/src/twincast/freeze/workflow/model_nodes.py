@@ -24,6 +24,7 @@ from ..agent import freeze_agent
 from ..agent.output import value_kind
 from ..agent.prompt import freeze_prompt
 from ..base.context import Context
+from ..base.files import freeze_file_value
 from ..base.frozen_text import freeze_text
 from ..base.templates import FrozenPart, TemplateSite, freeze_json, object_of, path, text
 from ..base.toolbox import FrozenTool, Toolbox
@@ -31,8 +32,13 @@ from ..graph.outline import NodeCall
 from ..providers import read_model
 from ..schema.written import freeze_schema
 from ..tools.names import distinct_name
+from .streaming import mark_streams
 
-_ARGUMENTS = {"type": "object", "properties": {"input": {}, "values": {}}, "required": ["input"]}
+_ARGUMENTS = {
+    "type": "object",
+    "properties": {"input": {}, "values": {}, "files": {}},
+    "required": ["input"],
+}
 
 
 def lower_model_node(
@@ -44,6 +50,9 @@ def lower_model_node(
     arguments = {"input": freeze_json(context, entry.input, site.member("input"))}
     if values:
         arguments["values"] = object_of(values)
+    if entry.files:
+        written = "{{ run.files }}" if entry.files is True else entry.files
+        arguments["files"] = freeze_file_value(context, written, site.member("files"))
     outputs = freeze_schema(context, entry.output_schema, (*site.at, "output_schema"))
     examples = _examples(context, entry, site.at, outputs)
     toolbox = _chosen_tools(context, entry, site.at, declared)
@@ -70,6 +79,7 @@ def lower_model_node(
         "agent": agent,
         "graph": None,
     }
+    mark_streams(workflow, context.shared.workflows)
     key = context.shared.add_workflow(workflow)
     call = WorkflowCall(workflow=key, inline={"examples": examples, "history": entry.history})
     only_reads = all(tool.read_only for tool in toolbox.tools.values())

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from twincast_runtime.host import Pipeline, Result, ResumeOptions, RunOptions, Snapshot, UsageError
 from twincast_runtime.host.command import Invocation, execute
-from twincast_runtime.host.storage import Recording, Sink
+from twincast_runtime.host.storage import Backlog, Recording, Sink
 from twincast_runtime.host.world import resolve_variables
 from twincast_runtime.spec import history_turns
 from twincast_runtime.values.json import JsonError, parse
@@ -48,9 +48,13 @@ class _Observed(Pipeline[Any, Any]):
         )
 
     async def carry_out(
-        self, recording: Recording, sink: Sink, options: RunOptions | ResumeOptions
+        self,
+        recording: Recording,
+        sink: Sink,
+        options: RunOptions | ResumeOptions,
+        backlog: Backlog | None = None,
     ) -> Result[Any]:
-        result = await super().carry_out(recording, sink, options)
+        result = await super().carry_out(recording, sink, options, backlog)
         values = resolve_variables(self.spec["variables"], os.environ, options.get("env") or {})
         self.observed = LiveRun(recording, result, values, self._seed)
         return result

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 
 from ...debug import log
+from ...protocol.files import files_in
 from ...protocol.result import ToolUse
 from ...spec import tool_traits
 from ...telemetry import tool_span
@@ -114,7 +115,9 @@ def _screened(frame: Frame, call: Call, outcome: Outcome) -> Work[Outcome]:
     call = call._replace(named_guards_only=frame.is_renderer(call))
     if (yield from denying_guard(frame, "tool_result", outcome.value, call)):
         return withheld(frame, outcome)
-    return outcome._replace(value=(yield from redacted(frame, "tool_result", outcome.value, call)))
+    value = yield from redacted(frame, "tool_result", outcome.value, call)
+    files = (yield from files_in(value, frame.run.contents)) if call.tool.get("artifact") else []
+    return outcome._replace(value=value, artifacts=[*(outcome.artifacts or []), *files])
 
 
 def _record(branch: Frame, admission: Admission, outcome: Outcome) -> None:

@@ -20,7 +20,7 @@ from .outcome import Outcome, failure, stopped
 async def call_http(
     frame: Frame, step: str, call: HttpCall, scope: Scope, writes: bool, repeats: str | None = None
 ) -> Outcome:
-    request = await compute(frame, building_request(call["request"], scope))
+    request = await compute(frame, building_request(call["request"], scope, frame.run.contents))
     if isinstance(request, Stop):
         return stopped("error", request)
     if "fault" in request:
@@ -50,6 +50,8 @@ def _read_reply(frame: Frame, call: HttpCall, reply: HttpReply, writes: bool) ->
 
 def _whole_value(reply: HttpReply) -> Work[Json]:
     """Services mislabel JSON, so any object or array is read; a scalar only when labelled."""
+    if "files" in reply:
+        return reply["files"][0]
     try:
         value = yield from parsing(reply["text"])
     except JsonError:

@@ -23,4 +23,5 @@ async def call_mcp(
         return failure(frame, reply)
     if reply["is_error"]:
         return failure(frame, fault("tool_reported", message=reply["text"]))
-    return Outcome("ok", reply["text"] if reply["structured"] is None else reply["structured"])
+    value = reply["text"] if reply["structured"] is None else reply["structured"]
+    return Outcome("ok", {"result": value, "files": reply["files"]} if "files" in reply else value)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ...protocol.effects import Fault
+from ...protocol.files import File
 from ...protocol.result import Artifact, ToolStatus
 from ...values.json import Json
 from ..endings import Stop, halt
@@ -16,6 +17,7 @@ _STATUSES: dict[str, ToolStatus] = {
     "url_value": "invalid",
     "header_value": "invalid",
     "big_integer": "invalid",
+    "not_a_file": "invalid",
     "address_refused": "blocked",
     "address_local": "blocked",
     "address_private": "blocked",
@@ -28,7 +30,7 @@ _STATUSES: dict[str, ToolStatus] = {
 class Outcome(NamedTuple):
     """The status of a call, with its value or with the `message` that says why it has none.
 
-    With `stop`, the workflow cannot go on. `artifacts` are those of a sub-workflow. `uncut` is
+    With `stop`, the workflow cannot go on. `artifacts` are for the run's caller. `uncut` is
     the whole of a service's text that is cut in the message.
     """
 
@@ -36,7 +38,7 @@ class Outcome(NamedTuple):
     value: Json = None
     message: str = ""
     stop: Stop | None = None
-    artifacts: list[Artifact] | None = None
+    artifacts: list[Artifact | File] | None = None
     uncut: str | None = None
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..frame import Frame
 from .admission import Admitted
 from .code import call_code
+from .host import call_host
 from .http import call_http
 from .mcp import call_mcp
 from .outcome import Outcome
@@ -31,3 +32,5 @@ async def call_tool(frame: Frame, admitted: Admitted) -> Outcome:
             return await call_render(frame, tool["call_spec"], arguments)
         case "code":
             return await call_code(frame, step, tool["call_spec"], arguments)
+        case "host":
+            return await call_host(frame, step, tool["call_spec"], arguments, writes)

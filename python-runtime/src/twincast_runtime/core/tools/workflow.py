@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ...protocol.effects import Turn
+from ...protocol.effects import Turn, fault
+from ...protocol.files import listed_files
 from ...protocol.result import ToolStatus
 from ...spec import WorkflowCall
 from ...values.fields import value_at
@@ -10,13 +11,20 @@ from ...values.json import Json
 from ..endings import Answer, Stop
 from ..frame import Briefing, Frame
 from .admission import Admitted
-from .outcome import Outcome, tells_unknown
+from .outcome import Outcome, failure, tells_unknown
 
 _BLOCKING = ("policy_blocked", "approval_required")
 
 
 async def call_workflow(frame: Frame, call: WorkflowCall, admitted: Admitted) -> Outcome:
     briefing, value = _brief(frame, call, admitted)
+    if not call.get("handoff"):
+        files = listed_files(value_at(admitted.arguments, "files"), frame.run.contents)
+        if files is None:
+            return failure(frame, fault("not_a_file"))._replace(status="error")
+        briefing = briefing._replace(files=files)
+    if admitted.call.streams:
+        briefing = briefing._replace(deltas=frame.deltas)
     child = frame.sub_workflow(admitted.call.tool["name"], call["workflow"], briefing)
     ending = await frame.run.run_workflow(child, value)
     frame.ledger.absorb(child.ledger)
@@ -42,7 +50,7 @@ def _brief(frame: Frame, call: WorkflowCall, admitted: Admitted) -> tuple[Briefi
 
     Models add arguments even to a tool that has none. Those are passed on as remarks.
     """
-    turns, question = admitted.call.so_far
+    turns, question, files = admitted.call.so_far
     value = value_at(admitted.arguments, "input")
     if inline := call.get("inline"):
         examples = [Turn(input=each["input"], output=each["output"]) for each in inline["examples"]]
@@ -53,12 +61,12 @@ def _brief(frame: Frame, call: WorkflowCall, admitted: Admitted) -> tuple[Briefi
     takes_input = value_at(admitted.call.tool["input_schema"], "properties", "input") is not None
     if takes_input and value is not None:
         passed_on = Turn(input=question, output=frame.wording.say("handoff.passed_on"))
-        return Briefing([*turns, passed_on]), value
+        return Briefing([*turns, passed_on], files=files), value
     if not admitted.arguments:
-        return Briefing(turns), question
+        return Briefing(turns, files=files), question
     remarks = frame.wording.say("handoff.remarks", remarks=admitted.arguments)
     noted = Turn(input=remarks, output=frame.wording.say("context.noted"))
-    return Briefing([*turns, noted]), question
+    return Briefing([*turns, noted], files=files), question
 
 
 def _status(child: Frame, stop: Stop) -> ToolStatus:

@@ -11,6 +11,8 @@ from ...core.tools.admission import Refusal
 from ...core.tools.batch import run_batch
 from ...core.tools.outcome import Outcome
 from ...protocol.effects import ToolCall
+from ...protocol.files import files_in
+from ...protocol.providers.messages import ToolMessage
 from ...values.json import JsonError
 from ...values.large_json import parsing
 from ...values.template import as_text, writing_text
@@ -19,6 +21,7 @@ from ...values.work import Work, collecting
 from .dialogue import Dialogue
 from .disclose import shown_tools
 from .handoff import dialogue_so_far, is_handoff
+from .prompt import attach
 
 # No provider allows a tool a longer name.
 _NAME_CHARACTERS = 64
@@ -58,7 +61,11 @@ def _tell(
             return (yield from accept_value(frame, outcome.value))
         whole = yield from writing_text(outcome.message if failed else outcome.value)
         text = frame.wording.shortened(whole, limit)
-        dialogue.messages.append({"role": "tool", "id": call["id"], "text": text, "failed": failed})
+        message: ToolMessage = {"role": "tool", "id": call["id"], "text": text, "failed": failed}
+        if not failed and not frame.tools[call["name"]].get("artifact"):
+            files = yield from files_in(outcome.value, frame.run.contents)
+            message["attachments"] = attach(frame, files)
+        dialogue.messages.append(message)
     return None
 
 
@@ -69,10 +76,11 @@ def _read_call(frame: Frame, call: ToolCall, so_far: DialogueSoFar) -> Work[Call
         message = frame.wording.say("tool.unknown", name=name, names=names)
         return Refusal((yield from _reported_name(frame, name)), Outcome("invalid", None, message))
     try:
-        return Call(frame.tools[name], (yield from parsing(call["arguments"])), so_far=so_far)
+        arguments = yield from parsing(call["arguments"])
     except JsonError:
         message = frame.wording.say("tool.arguments_not_json")
         return Refusal(name, Outcome("invalid", None, message))
+    return Call(frame.tools[name], arguments, so_far=so_far, streams=frame.streams_from(name))
 
 
 def _reported_name(frame: Frame, name: str) -> Work[str]:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ...protocol.providers.messages import Message, from_user
+from ...protocol.providers.attachments import Attachment
+from ...protocol.providers.messages import Message, UserMessage
 from ...spec import Agent, Model, ModelRole, ModelUse
 from ...values.json import Json
 
@@ -12,11 +13,17 @@ class Dialogue:
 
     `earlier` holds the turns before the question, and `messages` what came after it. `summary`
     stands for whatever was dropped from either. `input` is the value that
-    the question was written from.
+    the question was written from, and `attachments` are the question's files.
     """
 
     def __init__(
-        self, agent: Agent, system: str, earlier: list[Message], question: str, input: Json
+        self,
+        agent: Agent,
+        system: str,
+        earlier: list[Message],
+        question: str,
+        input: Json,
+        attachments: list[Attachment],
     ) -> None:
         self.agent = agent
         self.system = system
@@ -24,13 +31,15 @@ class Dialogue:
         self.earlier = earlier
         self.question = question
         self.input = input
+        self.attachments = attachments
         self.messages: list[Message] = []
         self.iterations = 0
         self.repairs = 0
         self.attempts = 0
 
     def transcript(self) -> list[Message]:
-        return [*self.summary, *self.earlier, from_user(self.question), *self.messages]
+        question = UserMessage(role="user", text=self.question, attachments=self.attachments)
+        return [*self.summary, *self.earlier, question, *self.messages]
 
     def use(self, role: ModelRole, model: Model) -> ModelUse:
         """One of the agent's models, at the price that the agent pays for the role."""

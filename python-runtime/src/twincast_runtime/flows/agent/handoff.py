@@ -23,7 +23,8 @@ def dialogue_so_far(frame: Frame, dialogue: Dialogue) -> DialogueSoFar:
     if calls := _finished_calls(frame, dialogue):
         notes = frame.wording.say("handoff.notes", calls=calls)
         turns.append({"input": notes, "output": frame.wording.say("context.noted")})
-    return DialogueSoFar(turns, dialogue.question)
+    files = [attachment["file"] for attachment in dialogue.attachments]
+    return DialogueSoFar(turns, dialogue.question, files)
 
 
 def _finished_calls(frame: Frame, dialogue: Dialogue) -> list[Json]:

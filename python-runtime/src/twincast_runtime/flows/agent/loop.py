@@ -5,6 +5,7 @@ from __future__ import annotations
 from ...core.compute import compute
 from ...core.endings import Answer, Ending, Stop
 from ...core.frame import Frame
+from ...protocol.files import File
 from ...spec import Agent
 from ...values.json import Json
 from ..history import recall, remember
@@ -20,11 +21,11 @@ from .report.page import make_report
 from .report.rewrite import rewrite_request
 
 
-async def run_agent(frame: Frame, agent: Agent, value: Json) -> Ending:
+async def run_agent(frame: Frame, agent: Agent, value: Json, files: list[File]) -> Ending:
     earlier = await recall(frame)
     if isinstance(earlier, Stop):
         return earlier
-    dialogue = await compute(frame, open_dialogue(frame, agent, earlier, value))
+    dialogue = await compute(frame, open_dialogue(frame, agent, earlier, value, files))
     if isinstance(dialogue, Stop):
         return dialogue
     request = dialogue.question
@@ -51,4 +52,6 @@ async def _converse(frame: Frame, dialogue: Dialogue) -> Ending:
             ending = await act(frame, dialogue, reply["calls"])
         else:
             ending = await decide(frame, dialogue, reply["text"])
+        if frame.deltas and not isinstance(ending, Answer):
+            frame.deltas.reset()
     return ending

@@ -5,6 +5,8 @@ from __future__ import annotations
 from ...core.endings import Stop
 from ...core.frame import Frame
 from ...protocol.effects import Turn
+from ...protocol.files import File
+from ...protocol.providers.attachments import Attachment, form_of
 from ...protocol.providers.messages import Message, from_user
 from ...spec import Agent
 from ...values.json import Json, JsonError
@@ -14,7 +16,7 @@ from .dialogue import Dialogue
 
 
 def open_dialogue(
-    frame: Frame, agent: Agent, turns: list[Turn], value: Json
+    frame: Frame, agent: Agent, turns: list[Turn], value: Json, files: list[File]
 ) -> Work[Dialogue | Stop]:
     frame.enter("prompt")
     scope = {"input": value, "run": frame.run.facts, "values": frame.briefing.values}
@@ -23,7 +25,17 @@ def open_dialogue(
     except JsonError:
         return frame.stop("invalid_input", "input_not_json")
     earlier = [message for turn in turns for message in _messages(turn)]
-    return Dialogue(agent, system, earlier, (yield from writing_text(value)), value)
+    question = yield from writing_text(value)
+    return Dialogue(agent, system, earlier, question, value, attach(frame, files))
+
+
+def attach(frame: Frame, files: list[File]) -> list[Attachment]:
+    """A label has the whole `File`, so that the model can pass it to a tool."""
+    keys = ["file.unshown" if form_of(file) == "unshown" else "file.shown" for file in files]
+    return [
+        {"label": frame.wording.say(key, file=file), "file": file}
+        for key, file in zip(keys, files, strict=True)
+    ]
 
 
 def _messages(turn: Turn) -> list[Message]:

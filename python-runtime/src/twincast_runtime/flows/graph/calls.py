@@ -23,8 +23,11 @@ async def run_calls(
     if isinstance(arguments, Stop):
         return arguments
     tool = frame.tools[node["tool"]]
+    call = Call(
+        tool, {}, so_far=progress.so_far, streams=frame.streams_from(progress.name_of(node))
+    )
     calls: list[Call | Refusal] = [
-        Call(tool, {} if each is ABSENT else each, so_far=progress.so_far) for each in arguments
+        call if each is ABSENT else call._replace(arguments=each) for each in arguments
     ]
     outcomes = await run_together(frame, calls)
     if isinstance(outcomes, Stop):

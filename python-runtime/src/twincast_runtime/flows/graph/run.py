@@ -6,6 +6,7 @@ from ...core.compute import compute
 from ...core.endings import Answer, Ending, Stop
 from ...core.frame import DialogueSoFar, Frame
 from ...core.output import accept_value
+from ...protocol.files import File
 from ...spec import Graph
 from ...values.json import Json, JsonError
 from ...values.template import ABSENT, Scope, as_text, evaluating
@@ -16,15 +17,15 @@ from .progress import Progress
 from .state import opening_state
 
 
-async def run_graph(frame: Frame, graph: Graph, value: Json) -> Ending:
+async def run_graph(frame: Frame, graph: Graph, value: Json, files: list[File]) -> Ending:
     turns = await recall(frame)
     if isinstance(turns, Stop):
         return turns
     progress = Progress(
-        {"input": value, "run": frame.run.facts}, DialogueSoFar(turns, as_text(value))
+        {"input": value, "run": frame.run.facts}, DialogueSoFar(turns, as_text(value), files)
     )
     if "state" in graph:
-        state = await compute(frame, opening_state(graph["state"], turns))
+        state = await compute(frame, opening_state(graph["state"], turns, frame.briefing.state))
         if isinstance(state, Stop):
             return state
         progress.change_state(state)
@@ -35,7 +36,7 @@ async def run_graph(frame: Frame, graph: Graph, value: Json) -> Ending:
         ending = await compute(frame, _output(frame, graph, progress.scope))
     if isinstance(ending, Stop):
         return ending
-    return await remember(frame, value, ending, progress.state)
+    return await remember(frame, value, ending._replace(state=progress.state))
 
 
 def _output(frame: Frame, graph: Graph, scope: Scope) -> Work[Ending]:

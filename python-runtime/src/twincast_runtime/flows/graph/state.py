@@ -15,9 +15,11 @@ from ...values.work import Work
 from .progress import Progress
 
 
-def opening_state(members: list[StateMember], turns: list[Turn]) -> Work[dict[str, Json]]:
-    """The state that was stored last. Another version of the workflow may have stored it."""
-    stored = next((turn["state"] for turn in reversed(turns) if "state" in turn), {})
+def opening_state(
+    members: list[StateMember], turns: list[Turn], given: dict[str, Json] | None
+) -> Work[dict[str, Json]]:
+    """The state that is given or was stored last, perhaps by another version of the workflow."""
+    stored = given or next((turn["state"] for turn in reversed(turns) if "state" in turn), {})
     state = {}
     for member in members:
         name = member["name"]

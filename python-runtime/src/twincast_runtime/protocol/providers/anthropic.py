@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from ...values.fields import count_at, list_at, members_at, other_members, text_at, value_at
 from ...values.json import Json, JsonError, canonical, parse
 from ...values.large_json import parsing
+from ...values.text import trim
 from ...values.work import Work
 from ..effects import Fault, ModelReply, ToolCall, fault
+from .attachments import Attachment, form_of, in_base64, label_of
 from .errors import reported_error
 from .layout import Finish, Layout, arrange
-from .messages import Message
+from .messages import Message, attachments_of
 
 # Any other stop reason is an error of that name, and nothing in its reply is used.
 _FINISHES: dict[str, Finish] = {
@@ -58,18 +62,35 @@ def decode_stream(events: list[str]) -> Work[ModelReply | Fault]:
     return fault("broken_stream")
 
 
+def follow_text() -> Callable[[Json], str]:
+    return lambda event: text_at(event, "delta", "text") or text_at(event, "content_block", "text")
+
+
 def _encode_message(message: Message) -> list[Json]:
+    text, attachments = message["text"], attachments_of(message)
     if message["role"] == "user":
-        return [_encode_text(message["text"], {})]
+        return _encode_content(text, attachments)
     if message["role"] == "tool":
         result: Json = {
             "type": "tool_result",
             "tool_use_id": message["id"],
-            "content": message["text"],
+            "content": _encode_content(text, attachments) if attachments else text,
             "is_error": message["failed"],
         }
         return [result]
     return arrange(message, _encode_text, _encode_call)
+
+
+def _encode_content(text: str, attachments: list[Attachment]) -> list[Json]:
+    blocks: list[Json] = []
+    for attachment in attachments:
+        file = attachment["file"]
+        blocks.append({"type": "text", "text": label_of(attachment)})
+        if form_of(file) in ("image", "pdf"):
+            source = {"type": "base64", "media_type": file["media_type"], "data": in_base64(file)}
+            kind = "image" if form_of(file) == "image" else "document"
+            blocks.append({"type": kind, "source": source})
+    return [*blocks, _encode_text(text, {})] if trim(text) or not blocks else blocks
 
 
 def _encode_text(text: str, fields: dict[str, Json]) -> Json:

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Literal
 
 from ...values.fields import count_at, list_at, text_at, value_at
 from ...values.json import Json
 from ...values.large_json import parsing
 from ...values.template import as_text
+from ...values.text import trim
 from ...values.work import Work
 from ..effects import Fault, ModelReply, ToolCall, fault
+from .attachments import Attachment, as_data_url, form_of, label_of
 from .errors import reported_error
-from .messages import Message
+from .messages import Message, attachments_of
 
 # Gemini, DeepSeek and OpenRouter refuse the next turn unless these come back.
 _OPAQUE_FIELDS = ("extra_content", "reasoning", "reasoning_content", "reasoning_details")
@@ -24,8 +27,17 @@ _FINISHES: dict[str, Literal["tool_calls", "length", "refusal"]] = {
 
 
 def encode(system: str, messages: list[Message]) -> dict[str, Json]:
-    opening: list[Json] = [{"role": "system", "content": system}] if system else []
-    return {"messages": [*opening, *map(_encode_message, messages)]}
+    """A tool's message holds only text, so its files follow the last of one reply's results."""
+    encoded: list[Json] = [{"role": "system", "content": system}] if system else []
+    waiting: list[Attachment] = []
+    for index, message in enumerate(messages, start=1):
+        encoded.append(_encode_message(message))
+        if message["role"] == "tool":
+            waiting += attachments_of(message)
+        if waiting and (index == len(messages) or messages[index]["role"] != "tool"):
+            encoded.append({"role": "user", "content": _encode_content("", waiting)})
+            waiting = []
+    return {"messages": encoded}
 
 
 def decode(body: Json) -> ModelReply | Fault:
@@ -48,9 +60,14 @@ def decode_stream(events: list[str]) -> Work[ModelReply | Fault]:
     return assembly.reply() if assembly.finish_reason else fault("broken_stream")
 
 
+def follow_text() -> Callable[[Json], str]:
+    return lambda chunk: _text_of(value_at(chunk, "choices", 0, "delta"))
+
+
 def _encode_message(message: Message) -> Json:
     if message["role"] == "user":
-        return {"role": "user", "content": message["text"]}
+        content = _encode_content(message["text"], attachments_of(message))
+        return {"role": "user", "content": content}
     if message["role"] == "tool":
         return {"role": "tool", "tool_call_id": message["id"], "content": message["text"]}
     opaque = message["opaque"] if isinstance(message["opaque"], dict) else {}
@@ -61,9 +78,31 @@ def _encode_message(message: Message) -> Json:
     return encoded
 
 
+def _encode_content(text: str, attachments: list[Attachment]) -> Json:
+    if not attachments:
+        return text
+    parts: list[Json] = []
+    for attachment in attachments:
+        file = attachment["file"]
+        parts.append({"type": "text", "text": label_of(attachment)})
+        if form_of(file) == "image":
+            parts.append({"type": "image_url", "image_url": {"url": as_data_url(file)}})
+        elif form_of(file) == "pdf":
+            sent: Json = {"filename": file["name"], "file_data": as_data_url(file)}
+            parts.append({"type": "file", "file": sent})
+    return [*parts, {"type": "text", "text": text}] if trim(text) else parts
+
+
 def _encode_call(call: ToolCall) -> Json:
     function = {"name": call["name"], "arguments": call["arguments"]}
     return {**call.get("opaque", {}), "id": call["id"], "type": "function", "function": function}
+
+
+def _text_of(message: Json) -> str:
+    content = value_at(message, "content")
+    if isinstance(content, str):
+        return content
+    return "".join(text_at(part, "text") for part in list_at(content))
 
 
 class _Assembly:
@@ -85,8 +124,7 @@ class _Assembly:
         self._refused = self._refused or text_at(message, "refusal") != ""
         if value_at(chunk, "usage") is not None:
             self._usage = value_at(chunk, "usage")
-        self._texts.append(text_at(message, "content"))
-        self._texts.extend(text_at(part, "text") for part in list_at(message, "content"))
+        self._texts.append(_text_of(message))
         for fragment in list_at(message, "tool_calls"):
             call = self._continued_call(fragment) if field == "delta" else None
             self._add_fragment(call or self._open_call(fragment), fragment)

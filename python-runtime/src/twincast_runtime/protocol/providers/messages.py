@@ -6,11 +6,13 @@ from typing import Literal, NotRequired, TypeAlias, TypedDict, final
 
 from ...values.json import Json
 from ..effects import ToolCall
+from .attachments import Attachment
 
 
 class UserMessage(TypedDict):
     role: Literal["user"]
     text: str
+    attachments: NotRequired[list[Attachment]]
 
 
 @final
@@ -32,6 +34,7 @@ class ToolMessage(TypedDict):
     id: str
     text: str
     failed: bool
+    attachments: NotRequired[list[Attachment]]
 
 
 Message: TypeAlias = UserMessage | AssistantMessage | ToolMessage
@@ -39,6 +42,10 @@ Message: TypeAlias = UserMessage | AssistantMessage | ToolMessage
 
 def from_user(text: str) -> UserMessage:
     return {"role": "user", "text": text}
+
+
+def attachments_of(message: Message) -> list[Attachment]:
+    return [] if message["role"] == "assistant" else message.get("attachments", [])
 
 
 def readable_by(reader: str, messages: list[Message]) -> list[Message]:

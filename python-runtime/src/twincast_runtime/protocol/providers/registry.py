@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from typing import Protocol
 
 from ...values.json import Json, JsonError
@@ -20,6 +21,8 @@ class Provider(Protocol):
     def decode(self, body: Json) -> ModelReply | Fault: ...
 
     def decode_stream(self, events: list[str]) -> Work[ModelReply | Fault]: ...
+
+    def follow_text(self) -> Callable[[Json], str]: ...
 
 
 _PROVIDERS: dict[str, Provider] = {
@@ -44,6 +47,11 @@ def decode_reply(provider: str, media_type: str, text: str) -> Work[ModelReply |
         return _PROVIDERS[provider].decode((yield from parsing(text)))
     except JsonError:
         return fault("malformed_reply")
+
+
+def follow_text(provider: str) -> Callable[[Json], str]:
+    """A reader for one stream, which gives the text that each event adds to the answer."""
+    return _PROVIDERS[provider].follow_text()
 
 
 def is_last_event(provider: str, data: str) -> bool:

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from ...values.fields import count_at, list_at, other_members, text_at, value_at
 from ...values.json import Json
 from ...values.large_json import parsing
+from ...values.text import trim
 from ...values.work import Work
 from ..effects import Fault, ModelReply, ToolCall, fault
+from .attachments import Attachment, as_data_url, form_of, label_of
 from .errors import reported_error
 from .layout import Finish, Layout, arrange
-from .messages import Message
+from .messages import Message, attachments_of
 
 _LAST_EVENTS = ("response.completed", "response.incomplete", "response.failed")
 
@@ -55,17 +59,46 @@ def decode_stream(events: list[str]) -> Work[ModelReply | Fault]:
     return fault("broken_stream")
 
 
+def follow_text() -> Callable[[Json], str]:
+    commentary: set[int | None] = set()
+
+    def text_in(event: Json) -> str:
+        index = count_at(event, "output_index")
+        if text_at(event, "item", "phase") == "commentary":
+            commentary.add(index)
+        is_answer = text_at(event, "type") == "response.output_text.delta"
+        return text_at(event, "delta") if is_answer and index not in commentary else ""
+
+    return text_in
+
+
 def _encode_message(message: Message) -> list[Json]:
+    content = _encode_content(message["text"], attachments_of(message))
     if message["role"] == "user":
-        return [{"type": "message", "role": "user", "content": message["text"]}]
+        return [{"type": "message", "role": "user", "content": content}]
     if message["role"] == "tool":
         result: Json = {
             "type": "function_call_output",
             "call_id": message["id"],
-            "output": message["text"],
+            "output": content,
         }
         return [result]
     return arrange(message, _encode_text, _encode_call)
+
+
+def _encode_content(text: str, attachments: list[Attachment]) -> Json:
+    if not attachments:
+        return text
+    parts: list[Json] = []
+    for attachment in attachments:
+        file = attachment["file"]
+        parts.append({"type": "input_text", "text": label_of(attachment)})
+        if form_of(file) == "image":
+            parts.append({"type": "input_image", "image_url": as_data_url(file), "detail": "auto"})
+        elif form_of(file) == "pdf":
+            name = file["name"]
+            parts.append({"type": "input_file", "filename": name, "file_data": as_data_url(file)})
+    return [*parts, {"type": "input_text", "text": text}] if trim(text) else parts
 
 
 def _encode_text(text: str, fields: dict[str, Json]) -> Json:

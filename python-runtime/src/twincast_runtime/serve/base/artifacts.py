@@ -1,16 +1,18 @@
-"""A result's pages outside the result: as files, and as MCP resources."""
+"""A result's pages and files outside the result: as files, and as MCP resources."""
 
 from __future__ import annotations
 
 import os
+from binascii import a2b_base64
 from typing import Any
 
 from ...errors import UsageError
 from ...protocol.result import Artifact
 from ...values.json import digest
+from ...values.media import extension_of
 from .console import cause_of, print_error, write_stderr
 
-_NOT_SAVED = "The page was not saved. Use --artifacts DIR, or --json.\n"
+_NOT_SAVED = "The {} was not saved. Use --artifacts DIR, or --json.\n"
 
 
 def prepare_folder(folder: str | None) -> None:
@@ -26,15 +28,16 @@ def prepare_folder(folder: str | None) -> None:
 def save_artifacts(artifacts: list[Artifact], folder: str | None, as_json: bool) -> bool:
     if folder is None:
         if artifacts and not as_json:
-            write_stderr(_NOT_SAVED)
+            write_stderr(_NOT_SAVED.format(_noun(artifacts[0])))
         return True
     for artifact in artifacts:
+        content = artifact["content"]
         path = os.path.normpath(os.path.join(folder, _file_name(artifact)))
         try:
             with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-                file.write(artifact["content"].encode())
+                file.write(a2b_base64(content) if artifact.get("encoding") else content.encode())
         except OSError as error:
-            print_error(f"The page could not be saved as {path}: {cause_of(error)}.")
+            print_error(f"The {_noun(artifact)} could not be saved as {path}: {cause_of(error)}.")
             return False
         write_stderr(f"Saved {path}\n")
     return True
@@ -42,10 +45,18 @@ def save_artifacts(artifacts: list[Artifact], folder: str | None, as_json: bool)
 
 def as_resource(artifact: Artifact) -> dict[str, Any]:
     uri = f"twincast://artifacts/{_file_name(artifact)}"
-    resource = {"uri": uri, "mimeType": artifact["media_type"], "text": artifact["content"]}
+    key = "blob" if artifact.get("encoding") else "text"
+    resource = {"uri": uri, "mimeType": artifact["media_type"], key: artifact["content"]}
     return {"type": "resource", "resource": resource}
 
 
+def _noun(artifact: Artifact) -> str:
+    return "file" if artifact.get("encoding") else "page"
+
+
 def _file_name(artifact: Artifact) -> str:
-    """Named after its content, so that no model chooses a path and no page replaces another."""
-    return f"report-{digest(artifact['content']).removeprefix('sha256:')[:16]}.html"
+    """Named after its content, so that no model chooses a path and no file replaces another."""
+    stem = digest(artifact["content"]).removeprefix("sha256:")[:16]
+    if artifact.get("encoding"):
+        return f"file-{stem}.{extension_of(artifact['media_type'])}"
+    return f"report-{stem}.html"

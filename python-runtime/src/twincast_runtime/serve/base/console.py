@@ -23,8 +23,12 @@ _CAUSES = {
 
 def print_line(text: str) -> bool:
     """Prints a line. False when standard output takes no more, so that the caller can stop."""
+    return write_stdout(f"{text}\n")
+
+
+def write_stdout(text: str) -> bool:
     try:
-        sys.stdout.buffer.write(f"{text}\n".encode())
+        sys.stdout.buffer.write(text.encode())
         sys.stdout.buffer.flush()
     except OSError as error:
         # Python flushes once more at exit, and would report the same failure with a traceback.

@@ -30,6 +30,8 @@ def describe(event: Event) -> str | None:
             return f"answer {event['attempt']}: {'accepted' if event['accepted'] else 'rejected'}"
         case "fallback":
             return printable(f"{event['role']}: {event['error']}, so asking {event['model']}")
+        case "text_reset":
+            return "the text so far is withdrawn"
         case _:
             return None
 

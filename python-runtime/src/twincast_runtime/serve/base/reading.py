@@ -24,11 +24,13 @@ _STRING_OR_BRACKET = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|([\[{])|([\]}])',
 
 
 def text_limit(spec: Spec) -> int:
-    """The most bytes to read for one input.
+    """The most bytes to read for one input and its files.
 
     Escapes make JSON up to six times as long as its value. The pipeline has the exact limit.
     """
-    return 8 * spec["bounds"]["input_bytes"]
+    # Base64 takes four characters for three bytes, and may have line breaks.
+    for_files = spec["files"]["total_bytes"] * 3 // 2 if "files" in spec else 0
+    return 8 * spec["bounds"]["input_bytes"] + for_files
 
 
 def decode(data: bytes) -> str | None:

@@ -6,6 +6,7 @@ No argument library is used, because no two of them accept and say the same thin
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...errors import UsageError
@@ -31,15 +32,20 @@ class Command(NamedTuple):
 
 
 class Invocation(NamedTuple):
-    """A parsed command line. A switch that was given is in `options`, with an empty value."""
+    """A parsed command line. A switch that was given is in `options`, with an empty value.
+
+    `files` has the value of each `--file`, the one option that may be repeated.
+    """
 
     command: str
     operand: str | None
     options: dict[str, str]
+    files: Sequence[str] = ()
 
 
 _AS_JSON = Option("--json", "", "Print the whole result as JSON.")
-_ARTIFACTS = Option("--artifacts", "DIR", "Save the pages of reports in DIR.")
+_ARTIFACTS = Option("--artifacts", "DIR", "Save the run's reports and files in DIR.")
+_TOOLS = Option("--tools", "MODULE", "Take the workflow's host functions from MODULE.")
 
 COMMANDS = [
     Command(
@@ -48,23 +54,25 @@ COMMANDS = [
         "Run once, on INPUT or on standard input.",
         [
             _AS_JSON,
+            Option("--file", "PATH", "Give the run a file. It may be repeated."),
             Option("--session", "ID", "The conversation that the run belongs to."),
             Option("--caller", "ID", "Who is asking. Default: TWINCAST_CALLER."),
             Option("--journal", "FILE", "Record the run's effects in FILE."),
             _ARTIFACTS,
+            _TOOLS,
         ],
     ),
     Command(
         "batch",
         "FILE.jsonl | -",
         'Run each {"input": ...} line, and print a result a line.',
-        [Option("--jobs", "N", "How many lines run at once. Default: 1.")],
+        [Option("--jobs", "N", "How many lines run at once. Default: 1."), _TOOLS],
     ),
     Command(
         "mcp",
         "",
         "Serve the MCP tool run_workflow, by default over stdio.",
-        [Option("--http", "HOST:PORT", "Serve Streamable HTTP at /mcp instead.")],
+        [Option("--http", "HOST:PORT", "Serve Streamable HTTP at /mcp instead."), _TOOLS],
     ),
     Command(
         "inspect",
@@ -96,6 +104,7 @@ COMMANDS = [
             Option("--deny", "", "Refuse that call, and let the run go on."),
             _AS_JSON,
             _ARTIFACTS,
+            _TOOLS,
         ],
     ),
 ]
@@ -137,6 +146,7 @@ def _parse_command(program: str, command: Command, words: list[str]) -> Invocati
     usage = f"\n{_usage_line(program, command)}"
     operands: list[str] = []
     options: dict[str, str] = {}
+    files: list[str] = []
     rest = list(words)
     while rest:
         word = rest.pop(0)
@@ -149,7 +159,10 @@ def _parse_command(program: str, command: Command, words: list[str]) -> Invocati
             operands.append(word)
             continue
         name, value = _take_option(command, word, rest, usage)
-        options[name] = value
+        if name == "--file":
+            files.append(value)
+        else:
+            options[name] = value
 
     if operands and not command.operand:
         raise UsageError(f"{command.name} takes no argument, but got '{operands[0]}'.{usage}")
@@ -157,7 +170,7 @@ def _parse_command(program: str, command: Command, words: list[str]) -> Invocati
         raise UsageError(f"{command.name} takes one argument. Quote text that has spaces.{usage}")
     if not operands and command.operand and not command.operand.startswith("["):
         raise UsageError(f"{command.name} needs {command.operand}.{usage}")
-    return Invocation(command.name, operands[0] if operands else None, options)
+    return Invocation(command.name, operands[0] if operands else None, options, files)
 
 
 def _take_option(command: Command, word: str, rest: list[str], usage: str) -> tuple[str, str]:

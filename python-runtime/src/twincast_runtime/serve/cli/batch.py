@@ -11,13 +11,15 @@ from collections import deque
 from typing import Any, NamedTuple
 
 from ...errors import UsageError
+from ...options import lent_functions
 from ...pipeline import Pipeline
 from ...protocol.result import Result
+from ...spec import Spec
 from ...values.json import MAX_DEPTH, Json, JsonError, canonical, parse
 from ..base.caller import process_caller
 from ..base.console import print_error, print_line
 from ..base.reading import STDIN, decode, read_lines, text_limit
-from ..base.request import Request, read_request
+from ..base.request import Request, file_keys, read_request
 from ..base.status import COMPLETED, STOPPED, exit_code
 from .arguments import Invocation
 from .progress_bar import ProgressBar
@@ -75,12 +77,13 @@ class _Runner:
         self._slots = asyncio.Semaphore(jobs)
         self._latest: dict[str, asyncio.Task[Result[Json]]] = {}
         pipeline.check_variables(self._caller.env)
+        lent_functions(pipeline.spec, pipeline.tools)
 
     async def answer(self, line: bytes) -> _LineResult:
         if len(line) > text_limit(self._pipeline.spec):
             return _LineResult(self._pipeline.refuse_input("input_too_large"), "It is too long.")
         try:
-            return _LineResult(await self._run_in_turn(_read_line(line)), None)
+            return _LineResult(await self._run_in_turn(_read_line(self._pipeline.spec, line)), None)
         except UsageError as error:
             return _LineResult(self._pipeline.refuse_input("input_not_json"), str(error))
 
@@ -107,16 +110,17 @@ class _Runner:
                 session=request.session,
                 caller=request.caller or self._caller.name,
                 env=self._caller.env,
+                files=request.files,
                 cancel=self._stop,
             )
 
 
-def _read_line(line: bytes) -> Request:
+def _read_line(spec: Spec, line: bytes) -> Request:
     text = decode(line)
     if text is None:
         raise UsageError("It is not UTF-8. Save the file as UTF-8.")
     try:
-        return read_request(parse(text, MAX_DEPTH + 1), ["session", "caller"])
+        return read_request(parse(text, MAX_DEPTH + 1), ["session", "caller", *file_keys(spec)])
     except JsonError:
         raise UsageError(_NOT_JSON) from None
 

@@ -18,20 +18,23 @@ from ..base.console import as_typed, print_error, print_line
 from ..base.reading import STDIN, decode, read_chunks, text_limit
 from ..base.status import COMPLETED, STOPPED, exit_code, result_text
 from .arguments import Invocation
-from .terminal import approver, watcher
+from .terminal import Watcher, approver
 
 _NO_INPUT = "run needs an input. Give it as an argument, or pipe it in."
 
 
 async def run(pipeline: Pipeline[Any, Any], invocation: Invocation, stop: asyncio.Event) -> int:
     prepare_folder(invocation.options.get("--artifacts"))
-    return _present(pipeline, invocation, await _obtain_result(pipeline, invocation, stop))
+    watcher = Watcher("--json" in invocation.options)
+    result = await _obtain_result(pipeline, invocation, watcher, stop)
+    return _present(pipeline, invocation, watcher, result)
 
 
 async def replay(pipeline: Pipeline[Any, Any], invocation: Invocation) -> int:
     prepare_folder(invocation.options.get("--artifacts"))
-    result = await pipeline.replay(invocation.operand or "", watcher())
-    return _present(pipeline, invocation, result)
+    watcher = Watcher("--json" in invocation.options)
+    result = await pipeline.replay(invocation.operand or "", watcher.show)
+    return _present(pipeline, invocation, watcher, result)
 
 
 async def resume(pipeline: Pipeline[Any, Any], invocation: Invocation, stop: asyncio.Event) -> int:
@@ -39,17 +42,21 @@ async def resume(pipeline: Pipeline[Any, Any], invocation: Invocation, stop: asy
     if approves and denies:
         raise UsageError("Give either --approve or --deny.")
     prepare_folder(invocation.options.get("--artifacts"))
+    watcher = Watcher("--json" in invocation.options)
     result = await pipeline.aresume(
         invocation.operand or "",
         approve=approves if approves or denies else approver(pipeline.spec, stop),
         env=process_caller(pipeline.spec).env,
-        on_event=watcher(),
+        on_event=watcher.show,
         cancel=stop,
     )
-    return _present(pipeline, invocation, result)
+    return _present(pipeline, invocation, watcher, result)
 
 
-def _present(pipeline: Pipeline[Any, Any], invocation: Invocation, result: Result[Json]) -> int:
+def _present(
+    pipeline: Pipeline[Any, Any], invocation: Invocation, watcher: Watcher, result: Result[Json]
+) -> int:
+    watcher.end_line()
     code = exit_code(result)
     as_json = "--json" in invocation.options
     saved = save_artifacts(result.artifacts or [], invocation.options.get("--artifacts"), as_json)
@@ -59,7 +66,7 @@ def _present(pipeline: Pipeline[Any, Any], invocation: Invocation, result: Resul
     if code != COMPLETED:
         print_error(text + _how_to_resume(pipeline.spec, result))
         return code
-    return code if print_line(text) and saved else STOPPED
+    return code if (watcher.has_answer or print_line(text)) and saved else STOPPED
 
 
 def _how_to_resume(spec: Spec, result: Result[Json]) -> str:
@@ -73,7 +80,7 @@ def _how_to_resume(spec: Spec, result: Result[Json]) -> str:
 
 
 async def _obtain_result(
-    pipeline: Pipeline[Any, Any], invocation: Invocation, stop: asyncio.Event
+    pipeline: Pipeline[Any, Any], invocation: Invocation, watcher: Watcher, stop: asyncio.Event
 ) -> Result[Json]:
     options = invocation.options
     caller = process_caller(pipeline.spec)
@@ -92,7 +99,8 @@ async def _obtain_result(
         env=caller.env,
         journal=options.get("--journal"),
         approve=None if invocation.operand == STDIN else approver(pipeline.spec, stop),
-        on_event=watcher(),
+        files=invocation.files,
+        on_event=watcher.show,
         cancel=stop,
     )
 

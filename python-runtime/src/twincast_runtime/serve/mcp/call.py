@@ -6,32 +6,24 @@ Nothing here knows an SDK or a transport, so any server that knows its caller ca
 from __future__ import annotations
 
 import asyncio
-import itertools
 import os
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Any, TypeAlias
+from typing import Any
 
 from ...errors import UsageError
 from ...journal.file import UNFINISHED
-from ...pipeline import Pipeline, RunOptions
+from ...options import RunOptions
+from ...pipeline import Pipeline
 from ...protocol.effects import ApprovalRequest
-from ...protocol.events import Event
 from ...protocol.result import Result
 from ...spec import Spec
 from ...values.json import MAX_SAFE_INTEGER, Json, stringify_big_integers
 from ..base.artifacts import as_resource
 from ..base.caller import Caller
-from ..base.narration import describe
-from ..base.request import Request, read_request
+from ..base.request import Request, file_keys, read_request
 from ..base.status import result_text
 from .approval import Person, Tickets, answer_of, form, input_required
-
-SendProgress: TypeAlias = Callable[[int, str], Awaitable[None]]
-"""Sends a progress notification: a count that only grows, and a message."""
-
-# Half of the ten seconds promised, so that a busy process still keeps the promise.
-_HEARTBEAT_SECONDS = 5
+from .progress import Progress, SendProgress
 
 _BIG_INTEGER = (
     "The input holds a big integer (beyond 2^53 - 1), which MCP cannot carry exactly. "
@@ -54,9 +46,9 @@ async def call_tool(
     holder: Json = [pipeline.digest, caller.name, arguments]
     options: RunOptions = {"env": caller.env, "on_event": progress.note, "cancel": cancel}
     try:
-        request = checked_request(arguments)
+        request = checked_request(pipeline.spec, arguments)
         if person.ticket is None:
-            options |= {"session": request.session, "caller": caller.name}
+            options |= {"session": request.session, "caller": caller.name, "files": request.files}
             result = await _start(pipeline, request.input, person, options)
         else:
             result = await _resume(
@@ -72,8 +64,8 @@ async def call_tool(
     return tool_result(pipeline.spec, result)
 
 
-def checked_request(arguments: Json) -> Request:
-    request = read_request(arguments, ["session"])
+def checked_request(spec: Spec, arguments: Json) -> Request:
+    request = read_request(arguments, ["session", *file_keys(spec)])
     if _holds_unsafe_number(request.input):
         raise UsageError(_BIG_INTEGER)
     return request
@@ -121,30 +113,3 @@ def _holds_unsafe_number(value: Json) -> bool:
         if isinstance(item, dict | list):
             pending.extend(item.values() if isinstance(item, dict) else item)
     return False
-
-
-class Progress:
-    """Reports each event in order, and repeats the last message while nothing happens."""
-
-    def __init__(self, report: SendProgress) -> None:
-        self._messages: asyncio.Queue[str | None] = asyncio.Queue()
-        self._sending = asyncio.create_task(self._send(report))
-
-    def note(self, event: Event) -> None:
-        if message := describe(event):
-            self._messages.put_nowait(message)
-
-    async def finish(self) -> None:
-        """A client that has gone cannot be told, and the run is no worse for it."""
-        self._messages.put_nowait(None)
-        await asyncio.gather(self._sending, return_exceptions=True)
-
-    async def _send(self, report: SendProgress) -> None:
-        message: str | None = "running"
-        for count in itertools.count(1):
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_HEARTBEAT_SECONDS):
-                    message = await self._messages.get()
-            if message is None:
-                return
-            await report(count, message)

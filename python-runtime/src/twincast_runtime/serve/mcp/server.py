@@ -16,6 +16,7 @@ from ..base.caller import Caller
 from .approval import QUESTION, Form, Person
 from .call import call_tool
 from .listing import TOOL_NAME, list_tool
+from .progress import SendProgress
 
 _FIRST_STATELESS_REVISION = "2026-07-28"
 
@@ -34,13 +35,10 @@ def build_server(pipeline: Pipeline[Any, Any], caller: Caller) -> Server[Any]:
         if params.name != TOOL_NAME:
             raise MCPError(types.INVALID_PARAMS, f"Unknown tool. The one tool is {TOOL_NAME}.")
 
-        async def report(count: int, message: str) -> None:
-            await context.session.report_progress(count, message=message)
-
         cancel = asyncio.Event()
         person = person_behind(context, params)
         call = asyncio.create_task(
-            call_tool(pipeline, params.arguments, caller, person, report, cancel)
+            call_tool(pipeline, params.arguments, caller, person, progress_to(context), cancel)
         )
         try:
             return as_sdk_result(await asyncio.shield(call))
@@ -56,6 +54,21 @@ def build_server(pipeline: Pipeline[Any, Any], caller: Caller) -> Server[Any]:
         on_list_tools=on_list_tools,
         on_call_tool=on_call_tool,
     )
+
+
+def progress_to(context: ServerRequestContext[Any]) -> SendProgress:
+    """The SDK's own `report_progress` cannot carry `_meta`."""
+    token = (context.meta or {}).get("progress_token")
+
+    async def report(told: dict[str, Any]) -> None:
+        if token is not None:
+            params = types.ProgressNotificationParams.model_validate(
+                told | {"progressToken": token}
+            )
+            notification = types.ProgressNotification(params=params)
+            await context.session.send_notification(notification, context.request_id)
+
+    return report
 
 
 def person_behind(

@@ -15,7 +15,7 @@ from mcp.shared.message import SessionMessage
 from ...pipeline import Pipeline
 from ..base.caller import process_caller
 from ..base.console import print_error
-from ..base.reading import STDIN, mcp_message, read_lines
+from ..base.reading import STDIN, mcp_message, read_lines, text_limit
 from ..base.status import COMPLETED
 from .server import build_server
 
@@ -24,8 +24,9 @@ _MESSAGE_BYTES = 64 * 1024 * 1024
 
 async def serve_stdio(pipeline: Pipeline[Any, Any], stop: asyncio.Event) -> int:
     server = build_server(pipeline, process_caller(pipeline.spec))
+    limit = max(_MESSAGE_BYTES, text_limit(pipeline.spec))
     # The SDK only iterates over its input. Its own reader blocks in a thread that nothing can stop.
-    stdin = cast("anyio.AsyncFile[str]", _read_messages(stop))
+    stdin = cast("anyio.AsyncFile[str]", _read_messages(limit, stop))
     forward, forwarded = anyio.create_memory_object_stream[SessionMessage | Exception]()
     try:
         async with stdio_server(stdin) as (incoming, outgoing), anyio.create_task_group() as tasks:
@@ -42,10 +43,10 @@ async def serve_stdio(pipeline: Pipeline[Any, Any], stop: asyncio.Event) -> int:
     return COMPLETED
 
 
-async def _read_messages(stop: asyncio.Event) -> AsyncIterator[str]:
-    async for line in read_lines(STDIN, _MESSAGE_BYTES, stop):
-        if len(line) > _MESSAGE_BYTES:
-            print_error(f"A message is larger than {_MESSAGE_BYTES} bytes, so the server stops.")
+async def _read_messages(limit: int, stop: asyncio.Event) -> AsyncIterator[str]:
+    async for line in read_lines(STDIN, limit, stop):
+        if len(line) > limit:
+            print_error(f"A message is larger than {limit} bytes, so the server stops.")
             return
         yield mcp_message(line)
 

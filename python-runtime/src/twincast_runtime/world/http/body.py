@@ -24,6 +24,7 @@ async def read_body(
     headers: Mapping[str, str],
     limit: int,
     is_last_event: Callable[[str], bool] | None,
+    on_event: Callable[[str], None] | None = None,
 ) -> bytes:
     """Reads and decompresses a body. It fails as soon as any form of it passes `limit`."""
     declared = headers.get("content-encoding", "").split(",")
@@ -34,7 +35,7 @@ async def read_body(
     for coding in reversed(codings):
         pieces = _limited(decompress(pieces, coding), limit)
     if is_last_event and media_type(headers.get("content-type", "")) == "text/event-stream":
-        pieces = _until_last_event(pieces, is_last_event, limit)
+        pieces = _until_last_event(pieces, _Events(is_last_event, on_event, limit))
     body = bytearray()
     async for piece in pieces:
         body += piece
@@ -66,11 +67,8 @@ async def _limited(pieces: AsyncIterator[bytes], limit: int) -> AsyncIterator[by
             raise Failure("too_large", bytes=limit)
 
 
-async def _until_last_event(
-    pieces: AsyncIterator[bytes], is_last_event: Callable[[str], bool], limit: int
-) -> AsyncIterator[bytes]:
+async def _until_last_event(pieces: AsyncIterator[bytes], events: _Events) -> AsyncIterator[bytes]:
     """Ends an event stream with its last event, whatever the server does after that."""
-    events = _Events(is_last_event, limit)
     async for piece in pieces:
         for start in range(0, len(piece), _STEP_BYTES):
             if start:
@@ -85,7 +83,13 @@ async def _until_last_event(
 class _Events:
     """Follows an event stream line by line."""
 
-    def __init__(self, is_last_event: Callable[[str], bool], limit: int) -> None:
+    def __init__(
+        self,
+        is_last_event: Callable[[str], bool],
+        on_event: Callable[[str], None] | None,
+        limit: int,
+    ) -> None:
+        self._on_event = on_event
         self._is_last_event = is_last_event
         self._limit = limit
         self._line = bytearray()
@@ -116,7 +120,11 @@ class _Events:
         if line:
             return False
         data, self._data = self._data, []
-        return len(data) > 1 and self._is_last("\n".join(data))
+        if len(data) > 1 and self._is_last("\n".join(data)):
+            return True
+        if data and self._on_event:
+            self._on_event("\n".join(data))
+        return False
 
     def _is_last(self, data: str) -> bool:
         check_parts(data, self._limit)

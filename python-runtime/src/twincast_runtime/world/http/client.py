@@ -23,14 +23,22 @@ _CERTIFICATE = re.compile(rb"-----BEGIN CERTIFICATE-----[A-Za-z0-9+/=\s]+-----EN
 
 
 class HttpClient:
-    """Sends single requests, on one event loop. `resolve` replaces the system's name look-up."""
+    """Sends single requests, on one event loop. `resolve` replaces the system's name look-up.
+
+    With `lent`, the application's client sends them, and stays the application's to close.
+    """
 
     def __init__(
-        self, environ: Mapping[str, str], resolve: Resolver | None = None, revision: int = REVISION
+        self,
+        environ: Mapping[str, str],
+        resolve: Resolver | None = None,
+        revision: int = REVISION,
+        lent: httpx.AsyncClient | None = None,
     ) -> None:
         self.routes = Routes(environ, revision)
         self._certificates = _read_certificates(environ)
         self._resolve = resolve
+        self._lent = lent
         self._authorizer = Authorizer(self.routes, self.send)
         self._transport: httpx.AsyncBaseTransport | None = None
 
@@ -39,6 +47,10 @@ class HttpClient:
         from .round_trip import round_trip
         from .transport import Transport
 
+        if self._lent is not None:
+            from .lent import send_lent
+
+            return await send_lent(self._lent, message, route, limit)
         if self._transport is None:
             self._transport = Transport(self._certificates, self._resolve)
         return await round_trip(self._transport, message, route, limit)

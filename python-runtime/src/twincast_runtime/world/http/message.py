@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from ...protocol.effects import Request, Wire
+from ...protocol.files import Contents
 from ...values.url import Url, parse_url
 from ...version import VERSION
 from ..failure import Failure
@@ -35,7 +36,8 @@ class Write:
 class Message(NamedTuple):
     """A request that is ready to send. One with `write` goes on a new connection, and only once.
 
-    If the reply is an event stream, `is_last_event` is given the data of each event.
+    If the reply is an event stream, `is_last_event` is given the data of each event. If it is
+    a success too, `watch` is called as it begins, and gives another function for each event's data.
     """
 
     method: str
@@ -44,6 +46,7 @@ class Message(NamedTuple):
     body: bytes | None
     write: Write | None = None
     is_last_event: Callable[[str], bool] | None = None
+    watch: Callable[[], Callable[[str], None]] | None = None
 
 
 class Response(NamedTuple):
@@ -55,9 +58,13 @@ class Response(NamedTuple):
 
 
 def compose(
-    request: Request, values: Mapping[str, str], step: str, idempotency_key: str | None
+    request: Request,
+    values: Mapping[str, str],
+    step: str,
+    idempotency_key: str | None,
+    contents: Contents | None = None,
 ) -> Message:
-    """Fills in a request's variables, and adds the engine's own headers."""
+    """Fills in a request's variables and files, and adds the engine's own headers."""
     address = _required(request["url"], values)
     query = _required(request["query"], values)
     url = parse_url(address)
@@ -75,7 +82,9 @@ def compose(
         check_header(name, value)
         headers[name] = value.strip(" \t")
     headers["twincast-step"] = step
-    body = None if request["body"] is None else _required(request["body"], values).encode()
+    body = None
+    if request["body"] is not None:
+        body = _required(request["body"], values, contents).encode(errors="surrogateescape")
     return Message(request["method"], url, headers, body)
 
 
@@ -84,8 +93,8 @@ def check_header(name: str, value: str) -> None:
         raise Failure("header_value", name=name)
 
 
-def _required(wire: Wire, values: Mapping[str, str]) -> str:
-    text = fill(wire, values)
+def _required(wire: Wire, values: Mapping[str, str], contents: Contents | None = None) -> str:
+    text = fill(wire, values, contents)
     if text is None:
         raise Failure("variable_unset")
     return text

@@ -7,6 +7,7 @@ cookies from run to run, and log each URL with the secrets in it.
 from __future__ import annotations
 
 import re
+from collections.abc import AsyncIterator
 from functools import lru_cache
 from typing import cast
 
@@ -27,7 +28,7 @@ async def round_trip(
     transport: httpx.AsyncBaseTransport, message: Message, route: Route, limit: int
 ) -> Response:
     target, headers = _request_head(message, route)
-    _check_head(target, headers)
+    check_head(target, headers)
     # Given a stream, httpx adds no header. It would normalise a path, but not the extension
     # `target`: https://www.python-httpx.org/advanced/extensions/
     request = httpx.Request(
@@ -41,16 +42,25 @@ async def round_trip(
     try:
         received = {name.decode(): value.decode() for name, value in response.headers.raw}
         pieces = aiter(cast("httpx.AsyncByteStream", response.stream))
-        body = await read_body(pieces, received, limit, message.is_last_event)
-        await response.extensions["release"]()
-    except Failure as failure:
-        # An error's status is an answer by itself.
-        if response.status_code < 400 or failure.fault["fault"] != "undecodable":
-            raise
-        body = b""
+        body = await read_reply(message, response.status_code, received, pieces, limit)
+        if body is not None:
+            await response.extensions["release"]()
     finally:
         await response.aclose()
-    return Response(response.status_code, received, body)
+    return Response(response.status_code, received, body or b"")
+
+
+async def read_reply(
+    message: Message, status: int, headers: dict[str, str], pieces: AsyncIterator[bytes], limit: int
+) -> bytes | None:
+    """The body, or None for an error's that cannot be read: its status is an answer by itself."""
+    on_event = message.watch() if message.watch and status < 300 else None
+    try:
+        return await read_body(pieces, headers, limit, message.is_last_event, on_event)
+    except Failure as failure:
+        if status < 400 or failure.fault["fault"] != "undecodable":
+            raise
+        return None
 
 
 @lru_cache(maxsize=256)
@@ -73,7 +83,7 @@ def _request_head(message: Message, route: Route) -> tuple[str, dict[str, str]]:
     return f"http://{host_header(route.origin)}{message.url.target}", headers
 
 
-def _check_head(target: str, headers: dict[str, str]) -> None:
+def check_head(target: str, headers: dict[str, str]) -> None:
     """The transport writes the head as it is, and some headers repeat what a server has said."""
     if not _TARGET.fullmatch(target):
         raise Failure("address_invalid")

@@ -6,12 +6,15 @@ from collections.abc import Mapping
 from typing import Literal, Protocol, TypeAlias
 
 from ...protocol.effects import McpReply
+from ...protocol.files import File
 from ...spec import McpCall
+from ...values.fields import text_at, value_at
 from ...values.json import Json, JsonError, canonical, equal, stringify_big_integers
 from ...values.large_json import copying, parsing
 from ...values.work import Work
 from ...version import VERSION
 from ..failure import Failure
+from ..files import Files, from_base64
 from ..http.message import Write
 from ..pacing import in_turns
 from ..secrets import Secrets
@@ -69,17 +72,21 @@ def result_of(response: Members) -> Members:
     return result
 
 
-async def reply_of(result: Members, secrets: Secrets) -> McpReply:
+async def reply_of(result: Members, secrets: Secrets, files: Files | None) -> McpReply:
+    """Without `files`, as in revision 1, the blocks that are not text are left out."""
     content = result.get("content")
     if not isinstance(content, list | None):
         raise Failure("mcp_protocol")
     text = "\n".join(text for text in map(_text_of, content or []) if text is not None)
     structured = await in_turns(copying(result.get("structuredContent"), stringify_big_integers))
-    return {
+    reply: McpReply = {
         "text": await in_turns(secrets.scrubbing(text)),
         "structured": await in_turns(secrets.scrubbing_json(structured)),
         "is_error": result.get("isError") is True,
     }
+    if files and (kept := [file for block in content or [] if (file := _file_of(block, files))]):
+        reply["files"] = kept
+    return reply
 
 
 def lock_mismatch(call: McpCall, tools: list[Members]) -> Failure | None:
@@ -98,3 +105,11 @@ def _text_of(block: Json) -> str | None:
         block = block.get("resource")
     text = block.get("text") if isinstance(block, dict) else None
     return text if isinstance(text, str) else None
+
+
+def _file_of(block: Json, files: Files) -> File | None:
+    """An image, a sound, or a resource that is not text."""
+    resource = value_at(block, "resource")
+    data = from_base64(value_at(block, "data") or value_at(resource, "blob"))
+    kind = text_at(block, "mimeType") or text_at(resource, "mimeType")
+    return files.keep_reply(text_at(resource, "uri"), kind, data) if data else None

@@ -14,6 +14,7 @@ from ...spec import Delivery
 from ...spec.mcp import ChildServer, RemoteServer
 from ...values.json import canonical
 from ..failure import Failure
+from ..files import Files
 from ..http.client import HttpClient
 from ..http.message import Write, compose
 from ..pacing import in_turns
@@ -75,6 +76,7 @@ class Sessions:
         caller: str | None,
         response_bytes: int,
         write: Write | None,
+        files: Files | None = None,
     ) -> McpReply:
         call, arguments = effect.call, effect.request["arguments"]
         access = _Access(call["server"], call["delivery"], values, secrets, caller, response_bytes)
@@ -98,7 +100,7 @@ class Sessions:
         waits = [] if effect.writes else call["delivery"]["retry_waits"]
         async with _scrubbed(secrets):
             return await reply_of(
-                await _retry(attempt, call["delivery"]["timeout"], waits), secrets
+                await _retry(attempt, call["delivery"]["timeout"], waits), secrets, files
             )
 
     async def list_tools(

@@ -1,0 +1,117 @@
+"""Files at the edge of a run: those that replies bring, and those that code and functions get."""
+
+from __future__ import annotations
+
+import re
+from binascii import a2b_base64
+from collections.abc import Callable, Mapping
+from typing import Any
+from urllib.parse import unquote
+
+from ..protocol.effects import CodeReply
+from ..protocol.files import Contents, File, data_of, keep_file, replacing_files, text_of
+from ..values.json import Json
+from ..values.media import UNKNOWN, extension_of, is_textual, is_utf8, media_type_of
+from ..values.text import cut, well_formed
+from ..values.work import Work
+from .failure import Failure
+from .secrets import Secrets
+
+_NAME_CHARACTERS = 255
+_MEMBERS = {"id", "name", "media_type", "size", "data", "text"}
+_ALWAYS_BINARY = re.compile(r"(?:image|audio|video|font)/.*|application/pdf")
+# https://www.rfc-editor.org/rfc/rfc6266#section-4.3
+_ENCODED_NAME = re.compile(r"filename\*[ \t]*=[ \t]*[Uu][Tt][Ff]-8'[^']*'([^; \t]+)")
+_PLAIN_NAME = re.compile(r'filename[ \t]*=[ \t]*(?:"([^"]*)"|([^; \t]+))')
+
+
+class Files:
+    """Adds files to the contents of one run, with no secret in their names or texts."""
+
+    def __init__(self, contents: Contents, secrets: Secrets) -> None:
+        self.contents = contents
+        self._secrets = secrets
+
+    def keep(self, name: str, declared: str, data: bytes) -> File:
+        """Only the last part of `name` is kept, since a name may become a path somewhere."""
+        name = re.split(r"[/\\]", self._secrets.scrub(well_formed(name)))[-1]
+        kind = media_type_of(name, self._secrets.scrub(declared), data)
+        if is_textual(kind) and is_utf8(data):
+            data = self._secrets.scrub(data.decode()).encode()
+        name = cut(name, _NAME_CHARACTERS) or f"file.{extension_of(kind)}"
+        return keep_file(self.contents, name, kind, data)
+
+    def keep_reply(self, name: str, declared: str, data: bytes) -> File:
+        """A secret cannot be removed from bytes without breaking the file, so the call fails."""
+        is_text = is_textual(media_type_of(name, declared, data)) and is_utf8(data)
+        if not is_text and self._secrets.holds_plainly(data.decode("latin-1")):
+            raise Failure("file_secret")
+        return self.keep(name, declared, data)
+
+    def opened(self, value: Json, as_bytes: bool) -> Work[Json]:
+        """The value with each file's `data`, in base64 or as bytes, and with its `text` if any."""
+
+        def open_file(file: File) -> Work[Json]:
+            yield
+            data = data_of(self.contents, file["id"]) if as_bytes else self.contents[file["id"]]
+            if not is_textual(file["media_type"]):
+                return {**file, "data": data}
+            return {**file, "data": data, "text": text_of(self.contents, file["id"])}
+
+        return (yield from replacing_files(value, self.contents, open_file))
+
+    def returned(self, value: Any, read: Callable[[Any], bytes | None]) -> CodeReply:
+        """Keeps the files that a function returned: the value itself, or its items or members."""
+        files: list[File] = []
+
+        def kept(item: Any) -> Any:
+            if not _is_described(item) or (data := read(item)) is None:
+                return item
+            files.append(self.keep_reply(item["name"], item["media_type"], data))
+            return files[-1]
+
+        value = kept(value)
+        if isinstance(value, list | tuple):
+            value = list(map(kept, value))
+        elif isinstance(value, Mapping) and not files:
+            value = {key: kept(member) for key, member in value.items()}
+        files.sort(key=lambda file: (file["id"], file["name"].encode(), file["media_type"]))
+        return {"value": value, "files": files} if files else {"value": value}
+
+
+def is_file_reply(content_type: str, kind: str, body: bytes) -> bool:
+    """Services call JSON `application/octet-stream`, so for most types the bytes decide."""
+    if not body or not kind or is_textual(kind):
+        return False
+    if _ALWAYS_BINARY.fullmatch(kind):
+        return True
+    return (kind == UNKNOWN or "charset" not in content_type.lower()) and not is_utf8(body)
+
+
+def name_in(disposition: str) -> str:
+    if encoded := _ENCODED_NAME.search(disposition):
+        return unquote(encoded[1])
+    plain = _PLAIN_NAME.search(disposition)
+    return (plain[1] or plain[2] or "") if plain else ""
+
+
+def from_base64(text: object) -> bytes | None:
+    """None unless the value is base64. Line breaks in it are passed over."""
+    if not isinstance(text, str):
+        return None
+    try:
+        return a2b_base64(text.replace("\r", "").replace("\n", ""), strict_mode=True)
+    except ValueError:
+        return None
+
+
+def written_by_code(file: Mapping[str, Any]) -> bytes | None:
+    """`text` wins, since code that has changed it may have left the old `data` beside it."""
+    text = file.get("text")
+    return text.encode() if isinstance(text, str) else from_base64(file.get("data"))
+
+
+def _is_described(item: Any) -> bool:
+    if not isinstance(item, Mapping) or not _MEMBERS.issuperset(item):
+        return False
+    return isinstance(item.get("name"), str) and isinstance(item.get("media_type"), str)
