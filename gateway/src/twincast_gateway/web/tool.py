@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import anyio
@@ -24,6 +25,7 @@ from twincast_runtime.host.mcp_server import (
     input_required,
     list_tool,
     person_behind,
+    progress_to,
 )
 from twincast_runtime.spec import Spec
 from twincast_runtime.values.json import Json, canonical
@@ -136,10 +138,11 @@ class _ToolCall:
         run_id, cancel = arguments.get("run_id"), arguments.get("cancel")
         others = {key: value for key, value in arguments.items() if key not in _RUN_ID_ARGUMENTS}
         if not run_id and not cancel and "input" in others:
-            request = checked_request(others)
             caller, snapshot = self._mcp_request.caller, self._mcp_request.snapshot
+            request = checked_request(snapshot.spec, others)
+            read = partial(wording.read_input, {**snapshot.spec, "corpora": {}})
             text = self._mcp_request.large_input
-            input = request.input if text is None else InputText(text, wording.read_input)
+            input = request.input if text is None else InputText(text, read)
             return await self._service.start(caller, snapshot, input, request.session)
         is_alone = set(others) <= {"input", "session"} and not others.get("input")
         if not (
@@ -189,12 +192,9 @@ class _ToolCall:
 
     async def _begin_progress(self, run: Run) -> None:
         """Starts progress reports with the run's id, so that a dropped client can come back."""
-
-        async def report(count: int, message: str) -> None:
-            await self._context.session.report_progress(count, message=message)
-
         if self._progress is None and "progress_token" in (self._context.meta or {}):
-            await report(0, f"run_id {run.id}")
+            report = progress_to(self._context)
+            await report({"progress": 0, "message": f"run_id {run.id}"})
             self._progress = Progress(report)
 
     def _note(self, event: RunEvent) -> None:

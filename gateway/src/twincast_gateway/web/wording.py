@@ -57,8 +57,8 @@ def split_body(body: bytes) -> SplitBody:
     return SplitBody(json.dumps(message).encode(), input)
 
 
-def read_input(text: str) -> Json:
-    return checked_request({"input": json.loads(text)}).input
+def read_input(spec: Spec, text: str) -> Json:
+    return checked_request(spec, {"input": json.loads(text)}).input
 
 
 def reply(spec: Spec, run_id: str, result: dict[str, Any]) -> dict[str, Any]:
