@@ -10,7 +10,7 @@ import type { Outcome } from "./replies.ts";
 export type Message = string | { outcome: Outcome; isSmall: boolean };
 
 export const WORKER = `
-const { parentPort, workerData: module } = require("node:worker_threads");
+const { parentPort, workerData: compiled } = require("node:worker_threads");
 const SMALL_BYTES = 64 * 1024 * 1024;
 
 let instance = instantiate();
@@ -54,7 +54,7 @@ function reset() {
 
 function instantiate() {
   const print = (address, size) => parentPort.postMessage("printed: " + bytes(address, size));
-  return new WebAssembly.Instance(module, { host: { print } }).exports;
+  return new WebAssembly.Instance(compiled, { host: { print } }).exports;
 }
 
 function bytes(address, size) {
