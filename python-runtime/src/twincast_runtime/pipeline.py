@@ -217,7 +217,7 @@ class Pipeline(Generic[Input, Output]):
             with closing(JournalFile(os.fspath(path))) as file:
                 file.create([opening])
                 return await self.carry_out(Recording(opening), file, options, backlog)
-        if options.get("portable") or "history" in opening:
+        if options.get("portable") or "history" in opening or self._stand_in:
             portable = PortableJournal()
             portable.create(opening)
             return await self._carry_portably(Recording(opening), portable, options, backlog)

@@ -1,8 +1,11 @@
 """Shapes as Python types. Records use TypedDict's call form, which takes any key."""
 
+import keyword
 import re
+import unicodedata
 from collections.abc import Mapping
 
+from twincast.emit.functions import Function
 from twincast.emit.render import literal
 from twincast.emit.shapes import Choice, Constant, Dictionary, Record, Scalar, Sequence, Shape
 
@@ -15,18 +18,21 @@ SCALARS = {
     "number": "float",
     "integer": "int",
     "big integer": "int",
+    "file": "HostFile",
 }
 
 
-def declare(shapes: Mapping[str, Shape]) -> list[str]:
-    """One statement for each named shape, after those of the records inside it."""
-    module = _Module(set(shapes))
+def declare(shapes: Mapping[str, Shape], functions: list[Function]) -> list[str]:
+    """One statement for each named shape, after those of the records inside it, and `Tools`."""
+    module = _Module({*shapes, "Tools"})
     for name, shape in shapes.items():
         if isinstance(shape, Record):
             module.declare_record(shape, name)
         else:
             spelled = module.spell(shape, name)
             module.statements.append(f"{name}: typing.TypeAlias = {spelled}")
+    if functions:
+        module.declare_tools(functions)
     return module.statements
 
 
@@ -63,6 +69,31 @@ class _Module:
         self.statements.append("\n".join([*lines, "    },", ")"]))
         return name
 
+    def declare_tools(self, functions: list[Function]) -> None:
+        members = [
+            f"        {literal(each.name)}: {self.declare_function(each)}," for each in functions
+        ]
+        lines = ["Tools = typing.TypedDict(", '    "Tools",', "    {", *members, "    },", ")"]
+        self.statements.append("\n".join(lines))
+
+    def declare_function(self, function: Function) -> str:
+        """Any function fits where the arguments cannot be written as parameters."""
+        record = function.arguments
+        if not isinstance(record, Record) or not all(
+            _is_parameter(each.key) for each in record.fields
+        ):
+            return "typing.Callable[..., object]"
+        name = self.claim(f"Tool{_title(function.name)}")
+        parameters = [
+            f"{field.key}: {self.spell(field.shape, name + _title(field.key))}"
+            + ("" if field.required else " = ...")
+            for field in record.fields
+        ]
+        signature = ", ".join(["__self", "/", *(["*", *parameters] if parameters else [])])
+        lines = [f"class {name}(typing.Protocol):", f"    def __call__({signature}) -> object:"]
+        self.statements.append("\n".join([*lines, f"        {literal(function.description)}"]))
+        return name
+
     def claim(self, wanted: str) -> str:
         name, number = wanted, 1
         while name in self.names:
@@ -70,6 +101,11 @@ class _Module:
             name = f"{wanted}{number}"
         self.names.add(name)
         return name
+
+
+def _is_parameter(key: str) -> bool:
+    is_plain = key.isidentifier() and unicodedata.is_normalized("NFKC", key)
+    return is_plain and not keyword.iskeyword(key) and not key.startswith("__")
 
 
 def _title(key: str) -> str:

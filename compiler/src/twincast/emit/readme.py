@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from twincast.emit.functions import functions_of
 from twincast.emit.render import render
 from twincast_runtime.spec import Spec, VariableContract, languages_of
 
@@ -12,10 +13,13 @@ def write_readme(
     """The README's text. `launcher` is the command that fetches the package and starts it."""
     name = spec["package"]["command"]
     needed = [each for each in spec["variables"] if each["required"] and each["default"] is None]
+    functions = functions_of(spec)
+    module = "/path/to/tools.py" if language == "python" else "/path/to/tools.mjs"
+    lending = ["--tools", module] if functions else []
 
     def server(reference: str) -> dict[str, object]:
         env = {each["name"]: reference.replace("NAME", each["name"]) for each in needed}
-        return {"command": launcher[0], "args": [*launcher[1:], "mcp"], "env": env}
+        return {"command": launcher[0], "args": [*launcher[1:], "mcp", *lending], "env": env}
 
     clients = {
         "Claude Code, in `.mcp.json`": {"mcpServers": {name: server("${NAME}")}},
@@ -35,6 +39,7 @@ def write_readme(
         digest=digest,
         version=version,
         clients=clients,
+        functions=functions,
         languages=languages_of(spec),
     )
 

@@ -11,7 +11,9 @@ from typing import Any, Literal, TypeAlias
 class Scalar:
     """A type with no parts. A `big integer` may be beyond 2^53, where JavaScript needs a bigint."""
 
-    kind: Literal["any", "never", "null", "boolean", "string", "number", "integer", "big integer"]
+    kind: Literal[
+        "any", "never", "null", "boolean", "string", "number", "integer", "big integer", "file"
+    ]
 
 
 @dataclass(frozen=True)

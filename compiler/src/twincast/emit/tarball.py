@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from twincast.emit import carried, embedded, engines, typescript_types
 from twincast.emit.archives import write_tar_gz
+from twincast.emit.functions import functions_of
 from twincast.emit.readme import write_readme
 from twincast.emit.render import encoded, json_document, render
 from twincast.emit.shapes import shape_of
@@ -13,7 +14,15 @@ from twincast.snapshot import Frozen
 from twincast_runtime.host import VERSION
 from twincast_runtime.spec import Spec, languages_of
 
-MODULES = ("command.cjs", "index.d.ts", "index.js", "interpreters.js", "snapshot.cjs")
+MODULES = (
+    "command.cjs",
+    "index.d.ts",
+    "index.js",
+    "interpreters.js",
+    "snapshot.cjs",
+    "testing.d.ts",
+    "testing.js",
+)
 REPOSITORY = re.compile(r"https://(?:github|gitlab)\.com/[^/#?]+/[^/#?]+")
 
 
@@ -34,6 +43,9 @@ def package_files(frozen: Frozen, *, with_engine: bool) -> dict[str, bytes]:
         "spec": spec,
         "input": typescript_types.spell(shape_of(spec["input_schema"])),
         "output": typescript_types.spell(shape_of(spec["output_schema"])),
+        "functions": [
+            (each, typescript_types.spell(each.arguments, "  ")) for each in functions_of(spec)
+        ],
     }
     launcher = ["npx", "-y", f"{package['npm']}@{spec['version']}"]
     files = {name: render(f"npm/{name}", **scope) for name in MODULES}
@@ -65,6 +77,7 @@ def _manifest(spec: Spec, engine: Mapping[str, object]) -> dict[str, object]:
         "type": "module",
         "exports": {
             ".": {"types": "./index.d.ts", "default": "./index.js"},
+            "./testing": {"types": "./testing.d.ts", "default": "./testing.js"},
             "./package.json": "./package.json",
         },
         "bin": {package["command"]: "command.cjs"},

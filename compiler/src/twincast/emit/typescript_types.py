@@ -14,6 +14,7 @@ SCALARS = {
     "number": "number",
     "integer": "number",
     "big integer": "number | bigint",
+    "file": "HostFile",
 }
 
 

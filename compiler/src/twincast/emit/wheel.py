@@ -9,6 +9,7 @@ from typing import TypeAlias, TypeVar
 from twincast.emit import engines, python_types
 from twincast.emit.archives import write_zip
 from twincast.emit.carried import carried_files
+from twincast.emit.functions import functions_of
 from twincast.emit.readme import write_readme
 from twincast.emit.render import encoded, one_line, render
 from twincast.emit.shapes import shape_of
@@ -20,7 +21,7 @@ from twincast_runtime.host.code import WASMTIME
 Headers: TypeAlias = list[tuple[str, str | None]]
 Content = TypeVar("Content")
 
-MODULES = ("__init__.py", "__main__.py", "_types.py", "mcp.py")
+MODULES = ("__init__.py", "__main__.py", "_types.py", "mcp.py", "testing.py")
 SUMMARY_LENGTH = 512  # PyPI refuses more.
 WHEEL = "Wheel-Version: 1.0\nGenerator: twincast\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
@@ -80,7 +81,8 @@ def _generated_module(frozen: Frozen) -> dict[str, str]:
         "spec": spec,
         "digest": frozen.digest,
         "engine": "._engine" if spec["package"]["engine"] == "bundled" else "twincast_runtime",
-        "declarations": python_types.declare(shapes),
+        "declarations": python_types.declare(shapes, functions_of(spec)),
+        "functions": functions_of(spec),
     }
     files = {name: render(f"python/{name}", **scope) for name in MODULES}
     return files | {"py.typed": "", "spec.json": frozen.text}

@@ -9,7 +9,16 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from twincast_runtime.spec import Graph, Node, Spec, Tool, Workflow, node_traits, tool_traits
+from twincast_runtime.spec import (
+    Graph,
+    Node,
+    Spec,
+    Tool,
+    Workflow,
+    host_functions,
+    node_traits,
+    tool_traits,
+)
 
 from ...freeze.graph.references import graphs_in, named_nodes, needed_names
 from .inclusion import assertions
@@ -19,7 +28,8 @@ from .walk import without
 def as_authored(spec: Spec) -> dict[str, Any]:
     workflows = spec["workflows"]
     authored = {key: _workflow(workflow, workflows) for key, workflow in workflows.items()}
-    return _workflow(spec, workflows) | {"workflows": authored}
+    lent = {name: assertions(tool["input_schema"]) for name, tool in host_functions(spec).items()}
+    return _workflow(spec, workflows) | {"workflows": authored, "functions": lent}
 
 
 def _workflow(workflow: Workflow, workflows: Mapping[str, Workflow]) -> dict[str, Any]:

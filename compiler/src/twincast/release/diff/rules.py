@@ -8,6 +8,7 @@ from typing import Any
 
 from twincast_runtime.spec import tool_traits
 from twincast_runtime.values.json import equal
+from twincast_runtime.values.media import is_accepted
 
 from ..versions import Bump
 from .agents import AGENT_PARTS, CODE, DELIVERY, LIMITS, REQUEST
@@ -65,6 +66,34 @@ def _variables(comparison: Comparison, old: Any, new: Any) -> Iterator[Note]:
                 "scope": whole("`scope`", scope),
             }
             yield from members(f"variable `{name}`", rules, owns=True)(here, was, now)
+
+
+def _files(comparison: Comparison, old: Any, new: Any) -> Iterable[Note]:
+    if old is None or new is None:
+        text = "now takes files" if old is None else "no longer takes files"
+        return [comparison.note("minor" if old is None else "major", f"the workflow {text}")]
+    lost = [kind for kind in old["accept"] if not is_accepted(kind, new["accept"])]
+    rules = {
+        key: whole(f"`files.{key}`", "major" if new[key] < old[key] else "minor")
+        for key in new
+        if key != "accept"
+    }
+    rules["accept"] = whole("`files.accept`", "major" if lost else "minor")
+    return members("`files`", rules)(comparison, old, new)
+
+
+def _functions(comparison: Comparison, old: Any, new: Any) -> Iterator[Note]:
+    """The application must lend each one, and take the arguments that it is given."""
+    for name in old | new:
+        here, noun = comparison.at(name), f"the host function `{name}`"
+        if name not in old:
+            yield here.note("major", f"{noun} is now required")
+        elif name not in new:
+            yield here.note("minor", f"{noun} is no longer used")
+        elif any(gaps(new[name], old[name], "arguments")):
+            yield here.note("major", f"{noun} may now get arguments that it did not")
+        elif not equal(old[name], new[name]):
+            yield here.note("minor", f"{noun} gets narrower arguments")
 
 
 def _sub_workflow(comparison: Comparison, old: Any, new: Any) -> Iterable[Note]:
@@ -156,7 +185,7 @@ _TOOL = members(
     },
     derived=["declaration"],
 )
-_DERIVED = ["input_kind", "output_kind", "lowered"]
+_DERIVED = ["input_kind", "output_kind", "lowered", "streams"]
 # The schemas of a sub-workflow are no promise to anyone outside the snapshot.
 _WORKFLOW: dict[str, Rule] = {
     "input_schema": whole("the input schema"),
@@ -168,6 +197,7 @@ _WORKFLOW: dict[str, Rule] = {
     "graph": GRAPH,
     "history": history,
     "state": state,
+    "streams": whole("what is shown of the answer while it is written"),
     "lowered": whole("the frozen form of the graph"),
 }
 _PACKAGE: dict[str, Rule] = {
@@ -187,6 +217,8 @@ SNAPSHOT = members(
         "engine": members("the engine", {"minimum": whole("the engine", "patch")}),
         "package": members("the package", _PACKAGE),
         "variables": _variables,
+        "files": _files,
+        "functions": _functions,
         "input_schema": _input_schema,
         "input_kind": _input_kind,
         "output_schema": _output_schema,
@@ -197,5 +229,5 @@ SNAPSHOT = members(
         "bounds": members("bounds", {}, owns=True),
         "wording": _wording,
     },
-    derived=["name", "output_kind", "lowered", "reads_clock", "workflows", "corpora"],
+    derived=["name", "output_kind", "lowered", "reads_clock", "streams", "workflows", "corpora"],
 )

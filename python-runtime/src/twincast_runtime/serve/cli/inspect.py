@@ -64,6 +64,7 @@ def _contract_of(pipeline: Pipeline[Any, Any]) -> dict[str, Any]:
             for criterion in _criteria_of(workflow)
         ],
         "renderers": [renderer for pair in workflows for renderer in _renderers_of(*pair)],
+        **({"files": spec["files"]} if "files" in spec else {}),
         **({"interpreters": interpreters} if interpreters else {}),
     }
 
@@ -143,6 +144,8 @@ def _describe(contract: dict[str, Any]) -> str:
         ["output", canonical(contract["output_schema"])],
         ["limits", canonical(contract["limits"])],
     ]
+    if "files" in contract:
+        facts.append(["files", canonical(contract["files"])])
     models = [
         [model["role"], model["provider"], model["name"], "" if model["frozen"] else "not frozen"]
         for model in contract["models"]

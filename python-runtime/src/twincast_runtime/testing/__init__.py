@@ -1,0 +1,1 @@
+"""The test double: a pipeline whose models and tools answer from a script."""

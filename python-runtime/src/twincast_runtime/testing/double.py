@@ -1,0 +1,103 @@
+"""A pipeline for an application's own tests. It opens no socket and writes no file."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from ..errors import UsageError
+from ..journal.journal import Sink
+from ..journal.recording import Recording
+from ..options import ResumeOptions, RunOptions
+from ..pipeline import Input, Output, Pipeline
+from ..protocol.effects import Reply, Turn, fault
+from ..protocol.result import Result
+from ..protocol.steps import in_order
+from ..snapshot import Snapshot
+from ..spec import Spec
+from ..values.fields import members_at, text_at
+from ..values.json import Json, JsonError, adopt
+from ..world.files import Files
+from ..world.live import LiveEffect
+from ..world.outlet import Backlog
+from ..world.state.conversations import Conversation
+from .replies import play
+from .script import Script, check_script, find_reply
+
+
+class ScriptedPipeline(Pipeline[Input, Output]):
+    """Each run takes its replies from the start of the script. All else in a run is real."""
+
+    def __init__(self, snapshot: Snapshot, script: Script) -> None:
+        self._script, lent = _take_script(script)
+        self._functions_in_script = check_script(snapshot.spec, self._script)
+        super().__init__(
+            snapshot,
+            tools=dict.fromkeys(self._functions_in_script, _never_called) | lent,
+            environ=_made_up_environ(snapshot.spec, self._script),
+            conversations=_ConversationsInMemory(),
+            stand_in=self._answer,
+        )
+
+    async def carry_out(
+        self,
+        recording: Recording,
+        sink: Sink,
+        options: RunOptions | ResumeOptions,
+        backlog: Backlog | None = None,
+    ) -> Result[Output]:
+        """An agent would go on after a call with no reply, and so hide the mistake in the test."""
+        result = await super().carry_out(recording, sink, options, backlog)
+        for step in in_order(list(recording.entries)):
+            if recording.entries[step]["reply"].get("fault") == "unscripted":
+                raise UsageError(f"The script has no reply for the step {step}. Add one.")
+        return result
+
+    async def _answer(self, effect: LiveEffect, files: Files) -> Reply | None:
+        if effect.kind == "code" or effect.kind == "clock":
+            return None
+        if effect.kind == "host" and effect.request["function"] not in self._functions_in_script:
+            return None
+        reply = find_reply(self._script, effect.step)
+        return fault("unscripted") if reply is None else play(effect, reply, files)
+
+
+class _ConversationsInMemory:
+    def __init__(self) -> None:
+        self._turns: dict[Conversation, dict[str, Turn]] = {}
+
+    async def recall(self, conversation: Conversation, count: int) -> list[Turn]:
+        return list(self._turns.get(conversation, {}).values())[-count:]
+
+    async def remember(self, conversation: Conversation, run_id: str, turn: Turn) -> None:
+        self._turns.setdefault(conversation, {})[run_id] = turn
+
+
+def _take_script(script: Any) -> tuple[Json, dict[str, object]]:
+    """The script as JSON, and apart from it the real functions that stand under `tools`."""
+    tools = script.get("tools") if isinstance(script, Mapping) else None
+    lent = {}
+    if isinstance(tools, Mapping):
+        lent = {name: entry for name, entry in tools.items() if callable(entry)}
+        script = {**script, "tools": {name: tools[name] for name in tools if name not in lent}}
+    try:
+        return adopt(script), lent
+    except JsonError:
+        raise UsageError("A script holds only JSON. Give a file's data in base64.") from None
+
+
+def _made_up_environ(spec: Spec, script: Json) -> dict[str, str]:
+    """No variable of the workflow comes from the process, so a test needs and sees no key."""
+    environ: dict[str, Json] = dict(os.environ)
+    for variable in spec["variables"]:
+        made_up = "http://scripted.invalid" if variable["base_url"] else f"fake-{variable['name']}"
+        environ[variable["name"]] = variable["default"] or made_up
+    environ["TWINCAST_NOW"] = text_at(script, "now") or "2026-01-01T00:00:00Z"
+    environ["TWINCAST_SEED"] = text_at(script, "seed") or "scenario"
+    environ |= members_at(script, "env")
+    return {name: value for name, value in environ.items() if isinstance(value, str)}
+
+
+def _never_called() -> None:
+    """Stands for a function whose calls the script answers."""

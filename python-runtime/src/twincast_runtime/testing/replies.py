@@ -1,0 +1,139 @@
+"""Turns the reply in a script into the one that the live World would have given."""
+
+from __future__ import annotations
+
+import re
+from typing import cast
+
+from ..protocol.effects import (
+    CodeReply,
+    Fault,
+    HostEffect,
+    HttpEffect,
+    HttpReply,
+    McpEffect,
+    McpReply,
+    ModelEffect,
+    ModelReply,
+    Reply,
+    ToolCall,
+    fault,
+)
+from ..protocol.files import File
+from ..protocol.providers.layout import Finish
+from ..values.fields import count_at, list_at, members_at, text_at, value_at
+from ..values.json import Json, canonical, sorted_keys
+from ..values.template import as_text
+from ..world.files import Files, written_by_code
+from .script import scores_in
+
+_FINISHES: dict[str, Finish] = {
+    "length": "length",
+    "max_tokens": "length",
+    "max_output_tokens": "length",
+    "refusal": "refusal",
+    "content_filter": "refusal",
+}
+_USAGE = {"input_tokens": 10, "output_tokens": 5}
+_VECTOR: Json = [0.5, -0.25, 0.125, 1]
+_WORD = re.compile(r" *[^ ]+| +")
+
+
+def play(
+    effect: ModelEffect | HttpEffect | McpEffect | HostEffect, reply: dict[str, Json], files: Files
+) -> Reply:
+    """A `fault` comes at once, and a failed attempt is not repeated."""
+    if "fault" in reply:
+        return _broken(effect, text_at(reply, "fault"))
+    status = count_at(reply, "status") or 200
+    if effect.kind == "http":
+        return _of_service(effect, reply, status, files)
+    if status >= 400:
+        return fault("status", status=status, body=_text_in(reply))
+    if effect.kind == "model":
+        return _of_model(effect, reply)
+    return _of_server(reply, files) if effect.kind == "mcp" else _of_function(reply, files)
+
+
+def _broken(effect: ModelEffect | HttpEffect | McpEffect | HostEffect, how: str) -> Fault:
+    sent: dict[str, Json] = {"sent": True} if effect.kind != "model" and effect.writes else {}
+    if effect.kind == "host":
+        return fault("host_timeout", seconds=effect.call["timeout"], **sent)
+    if how == "reset":
+        return fault("connection_lost", **sent)
+    if effect.kind == "http":
+        return fault("timeout", seconds=effect.delivery["timeout"], **sent)
+    sender = effect.model if effect.kind == "model" else effect.call
+    return fault("timeout", seconds=sender["delivery"]["timeout"], **sent)
+
+
+def _of_model(effect: ModelEffect, reply: dict[str, Json]) -> ModelReply:
+    """The text is streamed word by word."""
+    text = text_at(reply, "say")
+    if scores := scores_in(reply):
+        text = canonical({"scores": scores, "feedback": text_at(reply, "feedback")})
+    if effect.deltas:
+        for word in _WORD.findall(text):
+            effect.deltas.add(word)
+    usage = cast("dict[str, int]", _USAGE | members_at(reply, "usage"))
+    calls = _calls_in(reply)
+    return {
+        "text": text,
+        "calls": calls,
+        "finish": _FINISHES.get(text_at(reply, "finish"), "tool_calls" if calls else "stop"),
+        "input_tokens": usage["input_tokens"],
+        "output_tokens": usage["output_tokens"],
+    }
+
+
+def _calls_in(reply: dict[str, Json]) -> list[ToolCall]:
+    """They have no ids, so the agent gives each its own."""
+    calls: list[ToolCall] = []
+    for call in list_at(reply, "call") or [value_at(reply, "call")]:
+        for name in sorted_keys(members_at(call)):
+            given = value_at(call, name)
+            calls.append(
+                {"id": "", "name": name, "arguments": "" if given is None else as_text(given)}
+            )
+    return calls
+
+
+def _of_service(effect: HttpEffect, reply: dict[str, Json], status: int, files: Files) -> HttpReply:
+    if effect.step.rpartition("/")[2].split(".")[1] == "embed":
+        vector = value_at(reply, "embed") or _VECTOR
+        status, reply = 200, {"json": {"data": [{"embedding": vector}]}}
+    if file := _file_in(reply, files):
+        return {"status": status, "media_type": file["media_type"], "text": "", "files": [file]}
+    kind = "application/json" if "json" in reply else "text/plain"
+    return {"status": status, "media_type": kind, "text": _text_in(reply)}
+
+
+def _of_server(reply: dict[str, Json], files: Files) -> McpReply:
+    text = text_at(reply, "error") or _text_in(reply)
+    answer: McpReply = {"text": text, "structured": reply.get("json"), "is_error": "error" in reply}
+    file = _file_in(reply, files)
+    return {**answer, "files": [file]} if file else answer
+
+
+def _of_function(reply: dict[str, Json], files: Files) -> CodeReply | Fault:
+    if "error" in reply:
+        return fault("host_raised", message=reply["error"])
+    file = _file_in(reply, files)
+    return (
+        {"value": file, "files": [file]}
+        if file
+        else {"value": reply.get("json", reply.get("text"))}
+    )
+
+
+def _text_in(reply: dict[str, Json]) -> str:
+    return canonical(reply["json"]) if "json" in reply else text_at(reply, "text")
+
+
+def _file_in(reply: dict[str, Json], files: Files) -> File | None:
+    file = members_at(reply, "file")
+    if not file:
+        return None
+    return files.keep(
+        text_at(file, "name"), text_at(file, "media_type"), written_by_code(file) or b""
+    )

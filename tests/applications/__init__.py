@@ -1,0 +1,1 @@
+"""A workflow's packages inside an application."""

@@ -1,0 +1,75 @@
+// An application of the concierge's tarball: the twin of driver.py.
+
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { pathToFileURL } from "node:url";
+import * as lent from "./lent.mjs";
+
+const { resolve } = createRequire(join(process.argv[2], "application.js"));
+const { buildPipeline, UsageError } = await import(pathToFileURL(resolve("concierge")));
+const { scripted } = await import(pathToFileURL(resolve("concierge/testing")));
+const lines = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
+console.log = console.error;
+
+function tell(value) {
+  process.stdout.write(`${JSON.stringify(value)}\n`);
+}
+
+function build(job) {
+  if (job.script) return scripted(job.script);
+  const lentFetch = (url, init) => {
+    const headers = new Headers(init.headers);
+    headers.set("x-client", "lent");
+    return fetch(url, { ...init, headers });
+  };
+  return buildPipeline({ env: job.env, fetch: job.client ? lentFetch : null });
+}
+
+function optionsOf(job) {
+  const tools = Object.fromEntries(job.tools.map((name) => [name, lent[name]]));
+  for (const file of job.options.files ?? []) {
+    if (file.base64 === undefined) continue;
+    file.data = Buffer.from(file.base64, "base64");
+    delete file.base64;
+  }
+  return { tools, ...job.options };
+}
+
+async function note(job, event) {
+  if (event.type === job.wait_at) {
+    job.wait_at = null;
+    tell({ type: "waiting" });
+    await lines.next();
+  }
+  tell(event);
+}
+
+async function perform(pipeline, job) {
+  const options = optionsOf(job);
+  if (job.by === "stream" || job.by === "astream") {
+    for await (const event of pipeline.stream(job.input, options)) {
+      await note(job, event);
+      if (event.type === job.leave_at) break;
+    }
+    return;
+  }
+  const on_event = job.by === "on_event" ? tell : (event) => note(job, event);
+  const result = job.journal
+    ? await pipeline.resume(job.journal, { on_event, ...options })
+    : await pipeline.run(job.input, { on_event, ...options });
+  tell({ type: "result", result });
+}
+
+for await (const line of lines) {
+  const job = JSON.parse(line);
+  try {
+    const pipeline = build(job);
+    await perform(pipeline, job);
+    await pipeline.close();
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    tell({ type: "refusal", message: error.message });
+  }
+  tell(null);
+}

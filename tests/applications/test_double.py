@@ -1,0 +1,65 @@
+"""The test double answers from a script, and all else in its run is real."""
+
+import pytest
+
+from .conftest import FUNCTIONS
+
+NOTHING = {"book": [], "refund": [], "stamp": []}
+
+
+def script(model, **tools):
+    return {"tools": {"chat": {"model": model, "tools": {**NOTHING, **tools}}}}
+
+
+@pytest.fixture(autouse=True)
+def _no_request(hotel):
+    hotel.play()
+    yield
+    assert hotel.requests == []
+
+
+def test_a_scripted_run_streams_judges_and_calls_alike_in_both_packages(applications):
+    calls = [{"find_guest": {"email": "kim"}}, {"cancel_room": {"room": "7"}}]
+    model = [{"call": calls}, {"say": "RUDE"}, {"say": "Good day, Kim."}]
+    given = script(model, find_guest={"error": "down"}, cancel_room={"fault": "reset"})
+    python, node = (each.run(by="stream", script=given, tools=[]) for each in applications.values())
+    assert python == node
+    assert python.deltas == ["RUDE", None, "Good", " day,", " Kim."]
+    assert [use["status"] for use in python.result["tools_used"]] == ["ok", "error", "unknown"]
+
+
+def test_a_function_without_a_reply_in_the_script_is_the_applications_own(application):
+    given = script([{"call": {"find_guest": {"email": "nobody"}}}, {"say": "Sorry."}])
+    assert application.run(script=given).result["tools_used"][1]["status"] == "error"
+    assert "application: find_guest." in application.run(script=given, tools=[]).refusal
+
+
+def test_a_pause_is_resumed_without_a_file(application):
+    given = script([{"call": {"refund": {"amount": 5}}}, {"say": "Paid."}], refund={"text": "paid"})
+    journal = application.run(script=given).result["pending"]["journal"]
+    resumed = application.run(script=given, journal=journal, options={"approve": True})
+    assert journal.startswith("{") and resumed.result["final_output"] == "Paid."
+
+
+@pytest.mark.parametrize(
+    ("given", "refusal"),
+    [
+        (script([]), "no reply for the step 1.tool.chat.1/1.model.1"),
+        (
+            script([{"call": {"book": {"room": "7"}}}, {"say": "Booked."}]),
+            "2.tool.book.1. Add one.",
+        ),
+        (
+            script([{"says": "Hi"}]),
+            'script.tools.chat.model[0]:\n- The value must not have the property "says"',
+        ),
+        (script([], fnid_guest={}), "has fnid_guest, which is no tool"),
+        ({"approve": True}, 'must not have the property "approve"'),
+        ({"model": [{"say": "Hi"}]}, "is a graph"),
+    ],
+)
+def test_a_mistake_in_the_script_is_named_alike(applications, given, refusal):
+    python, node = (
+        each.run(script=given, tools=FUNCTIONS).refusal for each in applications.values()
+    )
+    assert python == node and refusal in python
