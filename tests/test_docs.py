@@ -159,9 +159,13 @@ def described_workflows(folder, surroundings, tutorial_folder):
     """By page, the workflow whose packages its programs use."""
     [support_desk] = blocks("yaml", pages=[ROOT / "README.md"])
     [guard] = blocks("yaml", pages=[ROOT / "docs" / "approvals.md"])
+    [lending] = blocks("yaml", pages=[ROOT / "docs" / "applications.md"])
+    [streaming] = blocks("yaml", pages=[ROOT / "docs" / "streaming.md"])
     unjudged = {key: value for key, value in surroundings.items() if key != "judge"}
     return {
         "docs/approvals.md": write_merged(folder / "approvals.yaml", guard.text, unjudged),
+        "docs/applications.md": write_merged(folder / "lending.yaml", lending.text, unjudged),
+        "docs/streaming.md": write_merged(folder / "streaming.yaml", streaming.text, unjudged),
         "docs/packages.md": write_merged(folder / "readme.yaml", support_desk.text, {}),
         "docs/tutorial.md": tutorial_folder,
     }

@@ -1,4 +1,4 @@
-"""A server that gives each request the next reply, piece by piece, and the replies of three APIs."""
+"""A server that gives each request the next reply, piece by piece, and streams of three APIs."""
 
 import json
 import socket
@@ -79,7 +79,7 @@ def framed(data):
 
 
 def says(*texts, **calls):
-    """A reply of the chat API. A text may be an event to wait for. Each call is `TOOL=ARGUMENTS`."""
+    """A reply of the chat API. A text may be an event to wait for. A call is `TOOL=ARGS`."""
     pieces = []
     for text in texts:
         is_text = isinstance(text, str)

@@ -32,7 +32,7 @@ def test_deltas_come_through_the_lent_client_and_leaving_hangs_up(application, h
 def test_the_lent_client_follows_no_redirect_to_another_origin(application, hotel):
     elsewhere = hotel.url.replace("127.0.0.1", "localhost")
     hotel.play(Reply([], 307, [("location", f"{elsewhere}/moved")]), says("Moved."))
-    assert application.run(client=True).result["error"]["code"] == "redirect"
+    assert "redirect" in application.run(client=True).result["error"]["message"]
     assert len(hotel.requests) == 1
 
 

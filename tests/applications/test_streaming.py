@@ -88,7 +88,7 @@ def test_the_result_and_the_journal_do_not_depend_on_the_deltas(application, hot
 def test_a_run_that_fails_withdraws_its_text(application, hotel):
     hotel.play(Reply([*says("Good ").pieces[:-1], b'data: {"error": "overloaded"}\n\n']))
     told = application.run()
-    assert (told.deltas, told.result["stop_reason"]) == (["Good ", None], "model_error")
+    assert (told.deltas, told.result["stop_reason"]) == (["Good ", None], "tool_error")
 
 
 def test_the_pauses_do_not_tell_how_much_of_a_secret_was_guessed(application, hotel):

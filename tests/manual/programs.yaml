@@ -23,6 +23,31 @@ docs/approvals.md:
     prints: "{'tool': 'refund', 'args': {'id': 'A-1001', 'amount': 120}}? "
   js: {runs: 1, prints: ""}
 
+docs/applications.md:
+  scenario:
+    input: Which plan do I have?
+    model:
+      - call: {find_customer: {email: kim@example.com}}
+      - say: You have gold.
+  steps: [1.model.1, 3.model.2] # The program's own function is step 2.
+  result:
+    tools_used: [{name: find_customer, status: ok}]
+  python: {runs: 1, prints: "You have gold.\n"}
+  js: {runs: 1, prints: "You have gold.\n"}
+
+docs/streaming.md:
+  scenario:
+    input: Where is A-1001?
+    model:
+      - {say: Let me look, call: {get_order: {id: A-1001}}}
+      - say: It has shipped.
+    tools:
+      get_order: {json: {status: shipped}}
+  steps: [1.model.1, 2.tool.get_order.1, 3.model.2]
+  result: {final_output: It has shipped.}
+  python: {runs: 1, prints: "Let me look [withdrawn]\nIt has shipped."}
+  js: {runs: 1, prints: "Let me look [withdrawn]\nIt has shipped."}
+
 docs/packages.md:
   scenario:
     input: Where is A-1001?

@@ -7,17 +7,23 @@ import json
 import re
 
 from twincast.emit.archives import write_zip
+from twincast.emit.errors import EmitError
 from twincast.emit.render import json_document, one_line
 from twincast.emit.tarball import package_files
 from twincast.snapshot import Frozen
 from twincast_runtime.host import TOOL_NAME
-from twincast_runtime.spec import Spec, VariableContract
+from twincast_runtime.spec import Spec, VariableContract, host_functions
 
 MANIFEST_VERSION = "0.3"
 ENTRY_POINT = "command.cjs"
 
 
 def mcp_bundle(frozen: Frozen) -> bytes:
+    if functions := host_functions(frozen.spec):
+        raise EmitError(
+            f"A desktop host cannot lend this workflow's host functions: {', '.join(functions)}. "
+            "Build without --mcpb, and remove any .mcpb file from the folder."
+        )
     files = package_files(frozen, with_engine=True)
     node = json.loads(files["package.json"])["engines"]["node"]
     files["manifest.json"] = json_document(_manifest(frozen.spec, node)).encode()

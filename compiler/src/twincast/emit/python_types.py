@@ -3,7 +3,7 @@
 import keyword
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from twincast.emit.functions import Function
 from twincast.emit.render import literal
@@ -22,7 +22,7 @@ SCALARS = {
 }
 
 
-def declare(shapes: Mapping[str, Shape], functions: list[Function]) -> list[str]:
+def declare(shapes: Mapping[str, Shape], functions: Iterable[Function] = ()) -> list[str]:
     """One statement for each named shape, after those of the records inside it, and `Tools`."""
     module = _Module({*shapes, "Tools"})
     for name, shape in shapes.items():
@@ -31,8 +31,8 @@ def declare(shapes: Mapping[str, Shape], functions: list[Function]) -> list[str]
         else:
             spelled = module.spell(shape, name)
             module.statements.append(f"{name}: typing.TypeAlias = {spelled}")
-    if functions:
-        module.declare_tools(functions)
+    if listed := list(functions):
+        module.declare_tools(listed)
     return module.statements
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from .json import Json
 from .requests import Delivery, RequestTemplate
@@ -32,6 +32,7 @@ class McpCall(TypedDict):
 
     `tool` and `listed_schema` are the server's own name and input schema for it, and `era` is its
     protocol. `TWINCAST_REROUTE` knows the server as `delivery.source`, and this tool as `source`.
+    Without `files`, a result's images and other files count only if it has nothing else.
     """
 
     server: ChildServer | RemoteServer
@@ -39,4 +40,5 @@ class McpCall(TypedDict):
     tool: str
     listed_schema: Json
     source: str
+    files: NotRequired[bool]
     delivery: Delivery

@@ -6,8 +6,7 @@ becomes the output, leaves a workflow without deltas.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from functools import cache
+from collections.abc import Mapping
 
 from twincast_runtime.spec import (
     Graph,
@@ -34,7 +33,7 @@ def mark_streams(workflow: Workflow, workflows: Mapping[str, Workflow]) -> None:
         tool["name"]: tool for tool in workflow["tools"] if _may_stream(tool, workflow, workflows)
     }
     if workflow["graph"]:
-        names = _answering_nodes(workflow["graph"], tools)
+        names = _answering_nodes(workflow["graph"], tools) if tools else []
     else:
         names = [name for name, tool in tools.items() if tool_traits(tool).handoff]
     if names or any(use.role == "model" and _is_streamed(use.model) for use in models_of(workflow)):
@@ -67,45 +66,46 @@ def _may_stream(tool: Tool, workflow: Workflow, workflows: Mapping[str, Workflow
 
 
 def _answering_nodes(graph: Graph, tools: Mapping[str, Tool]) -> list[str]:
-    """The handoffs, and the nodes whose value becomes the output. At most one writes at a time."""
+    """The nodes whose value becomes the output, and the handoffs. At most one writes at a time."""
     nodes = dict(named_nodes(graph))
-
-    @cache
-    def writers(name: str) -> list[str]:
-        node, block = nodes[name], name.rpartition("/")[0]
-        traits = node_traits(node)
-        if traits.loop:
-            return []
-        if traits.call:
-            return [name] if traits.call["tool"] in tools else []
-        if traits.block:
-            return _writers_of(traits.block["graph"]["output"], name, nodes, writers)
-        if traits.value:
-            return _writers_of(traits.value, block, nodes, writers)
-        choices = [found for each in traits.choices if (found := _find(each, block, nodes))]
-        return [writer for choice in _sure_choices(choices, nodes) for writer in writers(choice)]
-
     calls = {name: call["tool"] for name, node in nodes.items() if (call := node_traits(node).call)}
-    handoffs = [
-        name for name, tool in calls.items() if tool in tools and tool_traits(tools[tool]).handoff
-    ]
-    return list(dict.fromkeys([*_writers_of(graph["output"], "", nodes, writers), *handoffs]))
+    streaming = {name: tools[tool] for name, tool in calls.items() if tool in tools}
+    writers = {name: [name] for name in streaming if not node_traits(nodes[name]).loop}
+    handoffs = [name for name, tool in streaming.items() if tool_traits(tool).handoff]
+    return list(dict.fromkeys([*_follow_values(graph, "", nodes, writers), *handoffs]))
+
+
+def _follow_values(
+    graph: Graph, block: str, nodes: Mapping[str, Node], writers: dict[str, list[str]]
+) -> list[str]:
+    """Notes in `writers` which calls write each node's value, and gives those of the output."""
+    for node in graph["nodes"]:
+        name, traits = f"{block}/{node['name']}" if block else node["name"], node_traits(node)
+        if traits.block and not traits.loop:
+            writers[name] = _follow_values(traits.block["graph"], name, nodes, writers)
+        elif traits.value:
+            writers[name] = _writers_of(traits.value, block, nodes, writers)
+        elif traits.choices:
+            choices = [found for each in traits.choices if (found := _find(each, block, nodes))]
+            chosen = (writers.get(choice, []) for choice in _sure_choices(choices, nodes))
+            writers[name] = list(dict.fromkeys(writer for each in chosen for writer in each))
+    return _writers_of(graph["output"], block, nodes, writers)
 
 
 def _writers_of(
-    template: Template, block: str, nodes: Mapping[str, Node], writers: Callable[[str], list[str]]
+    template: Template, block: str, nodes: Mapping[str, Node], writers: Mapping[str, list[str]]
 ) -> list[str]:
     """Of a text with several whole values, the last that a model writes is shown."""
     parts = template["parts"] if template["kind"] == "text" else [template]
     for part in reversed(parts):
         if isinstance(part, str) or part["kind"] != "path" or len(part["steps"]) > 1:
             continue
-        is_whole = all(
-            not isinstance(each, str) and each["kind"] == "default" for each in part["filters"]
+        changes = any(
+            isinstance(each, str) or each["kind"] != "default" for each in part["filters"]
         )
         name = _find(str(part["steps"][0]), block, nodes)
-        if is_whole and name and (found := writers(name)):
-            return list(dict.fromkeys(found))
+        if name and writers.get(name) and not changes:
+            return writers[name]
     return []
 
 

@@ -72,7 +72,9 @@ def result_of(response: Members) -> Members:
     return result
 
 
-async def reply_of(result: Members, secrets: Secrets, files: Files | None) -> McpReply:
+async def reply_of(
+    result: Members, secrets: Secrets, files: Files | None, call: McpCall
+) -> McpReply:
     """Without `files`, as in revision 1, the blocks that are not text are left out."""
     content = result.get("content")
     if not isinstance(content, list | None):
@@ -84,9 +86,10 @@ async def reply_of(result: Members, secrets: Secrets, files: Files | None) -> Mc
         "structured": await in_turns(secrets.scrubbing_json(structured)),
         "is_error": result.get("isError") is True,
     }
-    if files and (kept := [file for block in content or [] if (file := _file_of(block, files))]):
-        reply["files"] = kept
-    return reply
+    if files is None or not (call.get("files") or (not text and structured is None)):
+        return reply
+    kept = [file for block in content or [] if (file := _file_of(block, files))]
+    return {**reply, "files": kept} if kept else reply
 
 
 def lock_mismatch(call: McpCall, tools: list[Members]) -> Failure | None:

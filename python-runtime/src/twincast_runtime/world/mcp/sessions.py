@@ -100,7 +100,7 @@ class Sessions:
         waits = [] if effect.writes else call["delivery"]["retry_waits"]
         async with _scrubbed(secrets):
             return await reply_of(
-                await _retry(attempt, call["delivery"]["timeout"], waits), secrets, files
+                await _retry(attempt, call["delivery"]["timeout"], waits), secrets, files, call
             )
 
     async def list_tools(

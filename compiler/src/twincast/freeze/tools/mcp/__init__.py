@@ -58,6 +58,8 @@ def _freeze(context: Context, entry: McpToolEntry, name: str, at: KeyPath) -> li
             "source": context.source(tool_name),
             "delivery": deliver(retried=read_only),
         }
+        if entry.files or entry.artifact:
+            call["files"] = True
         schema = _lower_arguments(context, listed_name, listed, at)
         frozen.append(
             FrozenTool(
