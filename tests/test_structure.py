@@ -20,8 +20,8 @@ SOURCES = [ROOT / "compiler" / "src", ROOT / "gateway" / "src", PYTHON, NODE]
 PURE_FOLDERS = ["spec", "values", "protocol", "core", "flows"]
 # Whatever is not listed might read a file, a socket, a clock or a random number.
 PURE_IN_PYTHON = re.compile(
-    r"(__future__|collections\.abc|copy|enum|functools|hashlib|ipaddress|itertools|json|math|re"
-    r"|regress|typing|unicodedata|urllib\.parse)(\..*)?|asyncio(\.gather|\.Event)?"
+    r"(__future__|binascii|collections\.abc|copy|enum|functools|hashlib|ipaddress|itertools|json"
+    r"|math|re|regress|typing|unicodedata|urllib\.parse)(\..*)?|asyncio(\.gather|\.Event)?"
 )
 IMPURE_BUILTINS = {"open", "print", "input", "eval", "exec", "__import__", "hash"}
 PURE_IN_NODE = (
@@ -154,6 +154,7 @@ def test_the_traits_of_each_kind_name_all_that_it_sends():
 
 
 def test_both_engines_export_the_same_few_names():
-    names = {"Event", "Pipeline", "Result", "ResumeOptions", "RunOptions", "Snapshot", "UsageError"}
+    names = {"Event", "Pipeline", "Result", "ResumeOptions", "RunOptions", "Snapshot"}
+    names |= {"StreamEvent", "UsageError"}
     exports = "".join(re.findall(r"\{(.*)\}", (NODE / "index.ts").read_text("utf-8")))
     assert set(twincast_runtime.__all__) == names == set(re.findall(r"\b[A-Z]\w+", exports))

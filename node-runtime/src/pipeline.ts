@@ -4,95 +4,87 @@ import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { debugging } from "./debug.ts";
 import { UsageError } from "./errors.ts";
-import { takeInput } from "./flows/input.ts";
 import { refuseInput, runToResult } from "./flows/start.ts";
+import { openRun } from "./intake.ts";
 import { JournalFile, JournalOnPause } from "./journal/file.ts";
 import { Journal, type Sink } from "./journal/journal.ts";
-import { FORMAT, type Opening, Recording } from "./journal/recording.ts";
-import type { Listener } from "./protocol/events.ts";
+import { isPortable, PortableJournal } from "./journal/portable.ts";
+import { type Opening, Recording } from "./journal/recording.ts";
+import {
+  type AnyTools,
+  byName,
+  checkApprover,
+  checkOptions,
+  lentFunctions,
+  RESUME_OPTIONS,
+  type ResumeOptions,
+  RUN_OPTIONS,
+  type RunOptions,
+} from "./options.ts";
+import type { Event, Listener } from "./protocol/events.ts";
 import type { Result } from "./protocol/result.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { Spec } from "./spec/index.ts";
+import { iterate, RunStream, type StreamEvent } from "./streams.ts";
 import { runSpan } from "./telemetry.ts";
 import { type Json, JsonError } from "./values/json.ts";
-import { wellFormed } from "./values/text.ts";
 import { Connections } from "./world/connections.ts";
-import { type Approver, InteractiveWorld } from "./world/interactive.ts";
-import { LiveWorld } from "./world/live.ts";
+import type { Functions } from "./world/functions.ts";
+import type { Fetch } from "./world/http/lent.ts";
+import { InteractiveWorld } from "./world/interactive.ts";
+import { LiveWorld, type StandIn } from "./world/live.ts";
+import { type Backlog, Outlet } from "./world/outlet.ts";
 import { Secrets } from "./world/secrets.ts";
+import { pipelineSettings, runSettings } from "./world/settings.ts";
 import { ConversationFiles, type Conversations } from "./world/state/conversations.ts";
 import { stateFile } from "./world/state/folder.ts";
-import { resolveVariables } from "./world/variables.ts";
+import { type Environment, resolveVariables } from "./world/variables.ts";
 
-type Environment = Readonly<Record<string, string | undefined>>;
-
-/** The options that `run` and `resume` share. */
-type Options = {
-  /** Variables for this run alone. They win over those of the process. */
+type Settings<Tools> = {
+  /** Variables and settings for all of the pipeline's runs. They win over those of the process. */
   env?: Environment | null;
-  /** Receives each `Event`. If it throws, that is reported and the run goes on. */
-  on_event?: Listener | null;
-  /** `on_event` as JavaScript would spell it. */
-  onEvent?: Listener | null;
-  /** Abort it to stop the run with `cancelled`. */
-  signal?: AbortSignal;
+  /** The workflow's host functions, by name. */
+  tools?: Tools | null;
+  /** Sends the requests to models and services, in place of the engine's own client. */
+  fetch?: Fetch | null;
+  environ?: Environment;
+  conversations?: Conversations;
+  interpreters?: string;
+  /** @internal */
+  standIn?: StandIn | null;
 };
-
-/** The options of `run`. */
-export type RunOptions = Options & {
-  /** The conversation that the run belongs to, if the workflow has `history`. */
-  session?: string | null;
-  /** Who asks. Templates see it as `run.caller`, and each caller has its own sessions. */
-  caller?: string | null;
-  /**
-   * Decides on each call that needs approval. Without it, the run pauses there.
-   *
-   * It gets `{tool, args}` and may be asynchronous. True approves and false denies. Anything else,
-   * or an exception, pauses the run.
-   */
-  approve?: Approver | null;
-  /** A file to record the run in, for `resume`. Without it, only a pause writes a journal. */
-  journal?: string | null;
-};
-
-/** The options of `resume`. The input, session and caller come from the journal. */
-export type ResumeOptions = Options & {
-  /** A function as for `run`, or true or false to answer only the pending call. */
-  approve?: Approver | boolean | null;
-};
-
-type Settings = { environ?: Environment; conversations?: Conversations; interpreters?: string };
-
-const OPTIONS = ["env", "on_event", "onEvent", "signal"];
-const RUN_OPTIONS = [...OPTIONS, "session", "caller", "approve", "journal"];
-const RESUME_OPTIONS = [...OPTIONS, "approve"];
 
 /**
  * Runs one workflow, and keeps its connections open from run to run.
  *
- * Any number of runs may share it at once. Its API is `run`, `resume` and `close`. The other
- * members serve the command and the gateway, and may change.
+ * Any number of runs may share it at once. Its API is `run`, `stream`, `resume` and `close`. The
+ * other members serve the command and the gateway, and may change.
  */
-export class Pipeline<Input = Json, Output = Json> {
+export class Pipeline<Input = Json, Output = Json, Tools extends object = AnyTools> {
   readonly spec: Spec;
   readonly digest: string;
   /** @internal */
   readonly interpreters: string | null;
+  /** @internal */
+  tools: object;
   readonly #snapshot: Snapshot;
   readonly #environ: Environment;
-  readonly #conversations: Conversations;
+  readonly #conversations: Conversations | null;
+  readonly #standIn: StandIn | null;
+  readonly #client: Fetch | null;
   #connections: Connections | null = null;
 
-  constructor(
-    snapshot: Snapshot,
-    { environ = process.env, conversations, interpreters }: Settings = {},
-  ) {
+  constructor(snapshot: Snapshot, settings: Settings<Tools> = {}) {
+    checkClient(settings.fetch);
     this.spec = snapshot.spec;
     this.digest = snapshot.digest;
-    this.interpreters = interpreters ?? packagedInterpreters(snapshot);
+    this.interpreters = settings.interpreters ?? packagedInterpreters(snapshot);
+    this.tools = byName("tools", settings.tools);
     this.#snapshot = snapshot;
-    this.#environ = environ;
-    this.#conversations = conversations ?? new ConversationFiles(environ);
+    this.#environ = pipelineSettings(settings.environ ?? process.env, byName("env", settings.env));
+    this.#conversations = settings.conversations ?? null;
+    this.#standIn = settings.standIn ?? null;
+    this.#client = settings.fetch ?? null;
   }
 
   /**
@@ -101,27 +93,16 @@ export class Pipeline<Input = Json, Output = Json> {
    * Rejects with `UsageError` if the run cannot start. Any other failure is a result's
    * `stop_reason`.
    */
-  async run(input: Input, options: RunOptions = {}): Promise<Result<Output>> {
-    checkOptions(options, RUN_OPTIONS);
-    checkApprover(options.approve);
-    let opening: Opening;
-    try {
-      opening = this.begin(input, options);
-    } catch (error) {
-      if (error instanceof JsonError) return this.refuseInput("input_not_json");
-      throw error;
-    }
-    const locate = () => stateFile(this.#environ, "runs", opening.run_id);
-    const sink =
-      options.journal == null
-        ? new JournalOnPause(locate, opening)
-        : new JournalFile(options.journal);
-    try {
-      if (sink instanceof JournalFile) sink.create([opening]);
-      return await this.carryOut(new Recording(opening), sink, options);
-    } finally {
-      sink.close();
-    }
+  run(input: Input, options: RunOptions<Tools> = {}): Promise<Result<Output>> {
+    return this.#run(input, options, null);
+  }
+
+  /** Yields a run's events, and last its result. Leaving early cancels the run. */
+  stream(
+    input: Input,
+    options: RunOptions<Tools> = {},
+  ): AsyncGenerator<StreamEvent<Output>, void, undefined> {
+    return iterate(this.#openStream(input, options));
   }
 
   /**
@@ -129,9 +110,13 @@ export class Pipeline<Input = Json, Output = Json> {
    *
    * Rejects with `UsageError` if the journal is damaged, in use or from another snapshot.
    */
-  async resume(journal: string, options: ResumeOptions = {}): Promise<Result<Output>> {
+  async resume(journal: string, options: ResumeOptions<Tools> = {}): Promise<Result<Output>> {
     checkOptions(options, RESUME_OPTIONS);
     if (typeof options.approve !== "boolean") checkApprover(options.approve);
+    if (isPortable(journal)) {
+      const sink = new PortableJournal();
+      return this.#carryPortably(sink.reopen(journal, this.digest), sink, options, null);
+    }
     const file = new JournalFile(journal);
     try {
       return await this.carryOut(file.reopen(this.digest), file, options);
@@ -144,27 +129,25 @@ export class Pipeline<Input = Json, Output = Json> {
   async replay(journal: string, onEvent?: Listener | null): Promise<Result<Output>> {
     const file = new JournalFile(journal);
     const playback = new Journal(file.read(this.digest), null, file);
-    const work = () => runToResult(this.#snapshot, playback, guarded(onEvent));
+    const outlet = new Outlet(onEvent);
+    const work = () => runToResult(this.#snapshot, playback, (event) => outlet.emit(event));
     // The journal may hold a secret that was too short to be removed from a reply.
     const secrets = new Secrets(this.#secretValues(this.#environ));
     const scrub = (text: string) => secrets.scrubStrictly(text);
     const label = playback.opening.run_id.slice(0, 8);
-    return (await debugging(this.#environ, label, scrub, work)) as Result<Output>;
+    try {
+      const result = await debugging(this.#environ, label, scrub, work);
+      await outlet.finish();
+      return result as Result<Output>;
+    } finally {
+      outlet.close();
+    }
   }
 
   /** @internal Makes a journal's first record, for `carryOut`. May throw `JsonError`. */
   begin(input: Input, options: RunOptions): Opening {
-    const { randomBytes } = process.getBuiltinModule("node:crypto");
     const secrets = new Secrets(this.#secretValues(this.#variables(options.env)));
-    return {
-      type: "run",
-      format: FORMAT,
-      spec_digest: this.digest,
-      run_id: randomBytes(16).toString("hex"),
-      input: secrets.scrubJson(takeInput(input, this.spec.bounds.input_bytes)),
-      session: identifier("session", options.session),
-      caller: identifier("caller", options.caller),
-    };
+    return openRun(this.#snapshot, input, options, secrets);
   }
 
   /** @internal Runs on from `recording`, for a host that keeps journals itself. */
@@ -172,24 +155,41 @@ export class Pipeline<Input = Json, Output = Json> {
     recording: Recording,
     sink: Sink,
     options: RunOptions | ResumeOptions,
+    backlog: Backlog | null = null,
   ): Promise<Result<Output>> {
-    const values = this.#variables(options.env);
+    const [values, settings] = [this.#variables(options.env), this.#settings(options)];
+    const { opening, contents } = recording;
+    const functions = this.#functions(options);
     this.#connections ??= new Connections(
       this.#environ,
       undefined,
       this.#snapshot.revision,
       this.interpreters,
+      this.#client,
     );
     const secrets = this.#connections.secrets(this.#secretValues(values));
-    const world = this.#world(this.#connections, values, secrets, recording.opening, options);
+    const live = new LiveWorld(
+      this.#connections,
+      values,
+      secrets,
+      opening.run_id,
+      this.spec.bounds.response_bytes,
+      options.signal,
+      opening.caller,
+      { contents, functions, settings, standIn: this.#standIn },
+    );
+    const outlet = new Outlet(options.on_event ?? options.onEvent, backlog);
+    const world = this.#world(live, opening, options, settings, outlet);
     const journal = new Journal(recording, world, sink);
-    const emit = guarded(options.on_event ?? options.onEvent);
-    return this.#connections.debugging(recording.opening.run_id.slice(0, 8), secrets, async () => {
+    const emit = (event: Event) => outlet.emit(event);
+    const scrub = (text: string) => secrets.scrubStrictly(text);
+    return debugging(settings, opening.run_id.slice(0, 8), scrub, async () => {
       if (typeof options.approve === "boolean") await journal.answer(options.approve);
       const result = await runSpan(this.spec, () => runToResult(this.#snapshot, journal, emit));
       await journal.close(result.stop_reason, result.trace_digest);
+      await outlet.finish();
       return result as Result<Output>;
-    });
+    }).finally(() => outlet.close());
   }
 
   /** @internal */
@@ -202,15 +202,72 @@ export class Pipeline<Input = Json, Output = Json> {
     return refuseInput(this.#snapshot, code) as Result<Output>;
   }
 
-  /** Closes the connections and MCP servers that `run` and `resume` opened. */
+  /** Closes the connections and MCP servers that runs have opened. */
   async close(): Promise<void> {
     const connections = this.#connections;
     this.#connections = null;
     await connections?.close();
   }
 
+  async #run(input: Input, options: RunOptions, backlog: Backlog | null): Promise<Result<Output>> {
+    checkOptions(options, RUN_OPTIONS);
+    checkApprover(options.approve);
+    const [path, settings] = [options.journal, this.#settings(options)];
+    if (path != null && options.portable) {
+      throw new UsageError("With portable, the journal is no file. Leave out the option journal.");
+    }
+    this.#functions(options);
+    let opening: Opening;
+    try {
+      opening = this.begin(input, options);
+    } catch (error) {
+      if (error instanceof JsonError) return this.refuseInput("input_not_json");
+      throw error;
+    }
+    if (path == null && (options.portable || opening.history || this.#standIn)) {
+      const portable = new PortableJournal();
+      portable.create(opening);
+      return this.#carryPortably(new Recording(opening), portable, options, backlog);
+    }
+    const locate = () => stateFile(settings, "runs", opening.run_id);
+    const sink = path == null ? new JournalOnPause(locate, opening) : new JournalFile(path);
+    try {
+      if (sink instanceof JournalFile) sink.create([opening]);
+      return await this.carryOut(new Recording(opening), sink, options, backlog);
+    } finally {
+      sink.close();
+    }
+  }
+
+  /** Runs on, and gives a paused run its whole journal. */
+  async #carryPortably(
+    recording: Recording,
+    journal: PortableJournal,
+    options: RunOptions | ResumeOptions,
+    backlog: Backlog | null,
+  ): Promise<Result<Output>> {
+    const result = await this.carryOut(recording, journal, options, backlog);
+    if (result.pending) result.pending.journal = journal.text();
+    return result;
+  }
+
+  #openStream(input: Input, options: RunOptions): RunStream<Output> {
+    const start = (backlog: Backlog, signal: AbortSignal) =>
+      this.#run(input, { ...options, signal }, backlog);
+    return new RunStream(start, options.signal);
+  }
+
   #variables(env?: Environment | null) {
     return resolveVariables(this.spec.variables, this.#environ, env ?? {});
+  }
+
+  #settings({ env }: RunOptions | ResumeOptions): Environment {
+    const names = this.spec.variables.map(({ name }) => name);
+    return runSettings(this.#environ, byName("env", env), names);
+  }
+
+  #functions({ tools }: RunOptions | ResumeOptions): Functions {
+    return lentFunctions(this.spec, this.tools, byName("tools", tools));
   }
 
   #secretValues(values: Environment): string[] {
@@ -219,23 +276,20 @@ export class Pipeline<Input = Json, Output = Json> {
   }
 
   #world(
-    connections: Connections,
-    values: Environment,
-    secrets: Secrets,
-    opening: Opening,
+    live: LiveWorld,
+    { run_id: runId, caller, session }: Opening,
     { approve, signal }: RunOptions | ResumeOptions,
+    settings: Environment,
+    outlet: Outlet,
   ): InteractiveWorld {
-    const approver = typeof approve === "function" ? approve : null;
-    const limit = this.spec.bounds.response_bytes;
-    const { run_id: runId, caller, session } = opening;
-    const live = new LiveWorld(connections, values, secrets, runId, limit, signal, caller);
     return new InteractiveWorld(
       live,
-      approver,
-      this.#conversations,
+      typeof approve === "function" ? approve : null,
+      this.#conversations ?? new ConversationFiles(settings),
       [this.spec.name, caller, session],
       runId,
       signal,
+      outlet,
     );
   }
 }
@@ -246,36 +300,8 @@ function packagedInterpreters({ path }: Snapshot): string | null {
   return resolve(typeof path === "string" ? path : fileURLToPath(path), "..", "interpreters");
 }
 
-function checkOptions(options: object, known: string[]): void {
-  for (const name of Object.keys(options)) {
-    if (!known.includes(name)) {
-      throw new UsageError(`There is no option ${name}. The options are: ${known.join(", ")}.`);
-    }
+function checkClient(client: unknown): void {
+  if (client != null && typeof client !== "function") {
+    throw new UsageError("fetch must be a function, like the global fetch.");
   }
-}
-
-function checkApprover(approve: unknown): void {
-  if (approve != null && typeof approve !== "function") {
-    throw new UsageError("The option approve must be a function, which is asked for each call.");
-  }
-}
-
-function identifier(name: string, value: unknown): string | null {
-  if (value != null && typeof value !== "string") {
-    throw new UsageError(`The option ${name} must be text.`);
-  }
-  return value ? wellFormed(value) : null;
-}
-
-/** Wraps a listener, so that its failure is reported and changes nothing in the run. */
-function guarded(listener?: Listener | null): Listener {
-  return async (event) => {
-    if (!listener) return;
-    try {
-      // A call's arguments may be large, and so are copied as part of the run's work.
-      await listener(event.type === "tool_call" ? event : structuredClone(event));
-    } catch (error) {
-      process.emitWarning("on_event failed", { detail: String(error) });
-    }
-  };
 }

@@ -10,6 +10,7 @@ A name belongs here only if the other language or its library does the job by it
 MODULES = {
     "python": (
         "world/event-loops",
+        "world/threads",
         "serve/mcp/session-table",
         "host/",
         "world/code/cache",
@@ -28,12 +29,17 @@ MODULES = {
 NAMES = {
     # What one language has built in
     "core/endings": ("", "Stop.with"),
+    "intake": ("isList", "readStart"),
     "journal/file": ("", "isFile"),
     "journal/lock": ("", "isSameStat"),
     "json-lines": ("writeWhole", ""),
+    "options": ("", "lentMember"),
+    "protocol/files": ("", "comparingBy"),
+    "protocol/result": ("Result.output", ""),
     "protocol/steps": ("", "comparePositions"),
-    "serve/base/console": ("asTyped", "quietly"),
-    "serve/cli/terminal": ("", "showsErrors"),
+    "serve/base/console": ("asTyped", "standardOutput quietly"),
+    "serve/base/functions": ("import function", "importFile functionIn printElsewhere"),
+    "serve/cli/terminal": ("", "isTerminal"),
     "serve/command": ("loadingWithoutGc", ""),
     "serve/doctor/probes": ("", "finding"),
     "values/json": (
@@ -44,19 +50,23 @@ NAMES = {
     "values/schema": ("", "passed extend"),
     "world/credentials": ("", "partition strip stripEnd"),
     "world/escapes": ("captured", ""),
+    "world/files": ("", "asBytes"),
+    "world/functions": ("", "messageOf"),
     "world/http/address": ("", "joinBits"),
     "world/http/body": ("", "count"),
     "world/http/certificate": ("", "isAmong hasWeakKey hasWeakSignature"),
     "world/http/legacy-charsets": ("decodeEach converter byCodec asShiftJis decodeModes", ""),
+    "world/http/lent": ("", "cameBeforeSending"),
     "world/http/tls": ("Tls.flush", "Tls.checkCertificate"),
     "world/mcp/process": ("", "Group.signal"),
     "world/mcp/sessions": ("", "isFault"),
     "world/secrets": ("", "longOccurrences"),
-    "world/variables": ("", "own"),
+    "world/variables": ("", "fillPieces own"),
     # asyncio, against promises, streams and signals
-    "pipeline": ("Pipeline.arun Pipeline.aresume Pipeline.aclose", ""),
+    "pipeline": ("Pipeline.arun Pipeline.astream Pipeline.aresume Pipeline.aclose", ""),
     "serve/base/reading": ("mcpMessage pruned readInBackground", "splitAtLineEnds"),
     "serve/cli/batch": ("", "Semaphore.acquire Semaphore.release"),
+    "streams": ("", "iterate"),
     "world/code/places": ("", "Semaphore.hold"),
     "world/code/machine": ("Machine.stopAll inThread", "Machine.start exchange"),
     "world/http/auth": ("", "Grant.turn"),
@@ -64,6 +74,7 @@ NAMES = {
     "world/http/exchange": ("", "isSame"),
     "world/http/tcp": ("Tcp.sendRest", "Tcp.receive Tcp.end"),
     "world/live": ("LiveWorld.untilInterrupted expireOn", ""),
+    "world/outlet": ("", "Flag.set Flag.wait"),
     "world/mcp/child": (
         "Child.connectionMade Child.pipeDataReceived Child.pipeConnectionLost Child.processExited "
         "Child.connectionLost Lines.feed Lines.add inputOf settle",

@@ -6,17 +6,19 @@ import type { Wording } from "../protocol/wording.ts";
 import { type Json, type JsonObject, member } from "../values/json.ts";
 
 /**
- * A workflow's output, or an input that has passed its checks.
+ * A workflow's output, and a graph's `state` after it.
  *
  * `text` is set only for the output of the whole run.
  */
 export class Answer {
   readonly value: Json;
   readonly text: string;
+  readonly state: JsonObject | null;
 
-  constructor(value: Json, text = "") {
+  constructor(value: Json, text = "", state: JsonObject | null = null) {
     this.value = value;
     this.text = text;
+    this.state = state;
   }
 }
 

@@ -6,8 +6,10 @@
  * merged in the order of the fork. So timing changes no result.
  */
 
+import type { Deltas } from "../protocol/deltas.ts";
 import type { Deadline, Turn, World } from "../protocol/effects.ts";
 import type { Event, Listener, Stage } from "../protocol/events.ts";
+import type { Contents, File } from "../protocol/files.ts";
 import type { Artifact } from "../protocol/result.ts";
 import { Steps } from "../protocol/steps.ts";
 import type { Wording } from "../protocol/wording.ts";
@@ -30,25 +32,41 @@ export type Run = {
   wording: Wording;
   facts: JsonObject;
   hasSession: boolean;
+  contents: Contents;
   runWorkflow: (frame: Frame, value: Json) => Promise<Ending>;
 };
 
-/** The earlier turns that a workflow knows, and the question that it is answering. */
-export type DialogueSoFar = { turns: Turn[]; question: string };
+/** The earlier turns that a workflow knows, and the question with its files. */
+export type DialogueSoFar = { turns: Turn[]; question: string; files: File[] };
 
 /**
  * A tool and its arguments. With `namedGuardsOnly`, guards that name no tool skip it.
  *
- * Only a handoff, or a model node with `history`, is shown `soFar`.
+ * Only a handoff, or a model node with `history`, is shown `soFar`. With `streams`, the call's
+ * result is to be the workflow's answer.
  */
-export type Call = { tool: Tool; args: Json; namedGuardsOnly?: boolean; soFar?: DialogueSoFar };
+export type Call = {
+  tool: Tool;
+  args: Json;
+  namedGuardsOnly?: boolean;
+  soFar?: DialogueSoFar;
+  streams?: boolean;
+};
 
 /**
- * What a sub-workflow is given beside its input: earlier turns, and values for its prompt.
+ * What a workflow is given beside its input: turns, files, state and values for its prompt.
  *
- * One that `isInline` stands for a model node, and its caller's guards count as its own.
+ * One that `isInline` stands for a model node, and its caller's guards count as its own. It has
+ * `deltas` if its answer is to be the run's.
  */
-export type Briefing = { turns?: Turn[]; values?: Json; isInline?: boolean };
+export type Briefing = {
+  turns?: Turn[];
+  values?: Json;
+  isInline?: boolean;
+  files?: File[];
+  state?: JsonObject;
+  deltas?: Deltas | null;
+};
 
 /** A tool call that succeeded. */
 export type Evidence = { tool: string; value: Json; args: Json };
@@ -87,10 +105,11 @@ export class Frame {
   readonly parent: Frame | null;
   readonly forkedFrom: Frame | null;
   readonly guardedBy: Frame;
+  readonly deltas: Deltas | null;
   readonly share: Share | null;
   readonly ledger = new Ledger();
   readonly evidence: Evidence[] = [];
-  readonly artifacts: Artifact[] = [];
+  artifacts: (Artifact | File)[] = [];
   readonly succeeded = new Set<string>();
   readonly tallies = new Map<string, number>();
   emit: Listener;
@@ -120,6 +139,7 @@ export class Frame {
     this.parent = parent;
     this.forkedFrom = parent?.depth === this.depth ? parent : null;
     this.guardedBy = this.briefing.isInline ? (activation.callers[0] as Frame) : this;
+    this.deltas = (this.workflow.streams && this.briefing.deltas) ?? null;
     this.share = share;
     this.emit = emit ?? ((event) => this.#held.push(event));
     this.#countsFrom = this.forkedFrom ?? (this.briefing.isInline ? parent : null);
@@ -127,8 +147,8 @@ export class Frame {
     this.#steps = steps;
   }
 
-  static top(run: Run, emit: Listener): Frame {
-    return new Frame(run, activate(run, run.snapshot.spec, "", null, {}), new Steps(), emit);
+  static top(run: Run, emit: Listener, briefing: Briefing): Frame {
+    return new Frame(run, activate(run, run.snapshot.spec, "", null, briefing), new Steps(), emit);
   }
 
   /** The frame of the workflow that `tool` runs. Its steps carry on from this frame's. */
@@ -201,6 +221,11 @@ export class Frame {
   /** A name as results give it: after the path of this sub-workflow. */
   qualified(name: string): string {
     return this.path ? `${this.path}/${name}` : name;
+  }
+
+  /** Whether the node or the handoff of this name writes the workflow's answer. */
+  streamsFrom(name: string): boolean {
+    return this.workflow.streams?.includes(name) ?? false;
   }
 
   isRenderer(call: Call): boolean {

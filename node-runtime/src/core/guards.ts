@@ -3,9 +3,10 @@
 import type { DenyGuard, Guard, Point, RedactGuard } from "../spec/index.ts";
 import { holds } from "../values/condition.ts";
 import type { Json } from "../values/json.ts";
-import { Redaction, textsIn } from "../values/redaction.ts";
+import { textsIn } from "../values/redaction.ts";
 import { matching } from "../values/regex.ts";
 import type { Work } from "../values/work.ts";
+import { FileRedaction, withFilesRead } from "./files.ts";
 import type { Call, Frame } from "./frame.ts";
 
 /** A guard, and the frame of the workflow that declares it. */
@@ -19,7 +20,8 @@ export function* denyingGuard(
   call?: Call,
 ): Work<string | null> {
   for (const { holder, guard } of yield* guardsAt(frame, point, call)) {
-    if (guard.kind === "deny" && (yield* matches(guard, value))) {
+    if (guard.kind !== "deny") continue;
+    if (yield* matches(guard, yield* withFilesRead(value, frame.run.contents))) {
       announce(frame, holder, guard);
       return holder.qualified(guard.name);
     }
@@ -32,7 +34,7 @@ export function* redacted(frame: Frame, point: Point, original: Json, call?: Cal
   let value = original;
   for (const { holder, guard } of yield* guardsAt(frame, point, call)) {
     if (guard.kind === "redact") {
-      const redaction = new Redaction(guard.redactors);
+      const redaction = new FileRedaction(guard.redactors, frame.run.contents);
       value = yield* redaction.redacting(value);
       if (redaction.hasChanged) announce(frame, holder, guard);
     }

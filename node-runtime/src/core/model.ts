@@ -1,7 +1,13 @@
 /** Asks a model and its fallbacks, within the budgets. Every model call goes through here. */
 
 import { type Fault, fault, type ModelEffect, type ModelReply } from "../protocol/effects.ts";
-import { type AssistantMessage, type Message, readableBy } from "../protocol/providers/messages.ts";
+import { withFilePieces } from "../protocol/providers/attachments.ts";
+import {
+  type AssistantMessage,
+  attachmentsOf,
+  type Message,
+  readableBy,
+} from "../protocol/providers/messages.ts";
 import { encodeDialogue } from "../protocol/providers/registry.ts";
 import { buildRequest } from "../protocol/requests.ts";
 import { Steps } from "../protocol/steps.ts";
@@ -81,8 +87,13 @@ async function attempt(
   if (question.tools.length > 0) scope.tools = `[${question.tools.join(",")}]`;
   const request = buildRequest(model.request, scope);
   if ("fault" in request) return request;
-  const effect: ModelEffect = { kind: "model", step, deadline: frame.deadline, request, model };
+  if (messages.some((message) => attachmentsOf(message).length > 0)) {
+    request.body = withFilePieces(request.body ?? []);
+  }
+  const [deadline, deltas] = [frame.deadline, use.role === "model" ? frame.deltas : null];
+  const effect: ModelEffect = { kind: "model", step, deadline, request, model, deltas };
   const reply = (await frame.run.world.perform(effect)) as ModelReply | Fault;
+  deltas?.settle(answerIn(reply));
   const stop = "fault" in reply && halt(reply, frame.wording);
   if (stop) return stop;
   frame.ledger.modelCalls += 1;
@@ -97,6 +108,11 @@ async function attempt(
   charge(frame, use.price, reply, question, said);
   const code = faultCode(reply);
   return code === null ? said : fault(code);
+}
+
+/** A reply's text, unless it came with calls or is unusable. */
+function answerIn(reply: ModelReply | Fault): string {
+  return "fault" in reply || reply.calls.length > 0 || faultCode(reply) ? "" : reply.text;
 }
 
 function redeclared(frame: Frame, fallback: Fallback, tools: string[]): string[] {

@@ -1,5 +1,6 @@
 /** Checks an answer against the output guards and the output schema. */
 
+import { filesIn } from "../protocol/files.ts";
 import { type Json, JsonError } from "../values/json.ts";
 import { parsing } from "../values/large-json.ts";
 import { validating } from "../values/schema.ts";
@@ -24,6 +25,9 @@ export function* readAnswer(frame: Frame, text: string): Work<Ending | string> {
 
 /** Checks an output that no model wrote, and that so cannot be asked for again. */
 export function* acceptValue(frame: Frame, given: Json): Work<Ending> {
+  if (frame.depth === 0) {
+    frame.artifacts = frame.artifacts.concat(yield* filesIn(given, frame.run.contents));
+  }
   const value = frame.workflow.output_kind === "text" ? yield* writingText(given) : given;
   const answer = yield* checked(frame, value);
   if (typeof answer !== "string") return answer;

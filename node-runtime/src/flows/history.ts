@@ -12,11 +12,11 @@ import type {
   Turn,
 } from "../protocol/effects.ts";
 import { historyTurns } from "../spec/index.ts";
-import type { Json, JsonObject } from "../values/json.ts";
+import type { Json } from "../values/json.ts";
 import { asText } from "../values/template.ts";
 import type { Work } from "../values/work.ts";
 
-/** The turns that the workflow's caller gave it or, at the top, those of the session. */
+/** The turns that the workflow's caller gave it, or else those of the session. */
 export async function recall(frame: Frame): Promise<Turn[] | Stop> {
   if (frame.briefing.turns?.length) return compute(frame, screened(frame, frame.briefing.turns));
   const turns = historyTurns(frame.workflow);
@@ -29,15 +29,10 @@ export async function recall(frame: Frame): Promise<Turn[] | Stop> {
 }
 
 /** Stores the turn. If that fails, the run stops with the answer as its draft. */
-export async function remember(
-  frame: Frame,
-  question: Json,
-  answer: Answer,
-  state: JsonObject | null = null,
-): Promise<Ending> {
+export async function remember(frame: Frame, question: Json, answer: Answer): Promise<Ending> {
   if (historyTurns(frame.workflow) === null || !frame.run.hasSession) return answer;
   const request: Turn = { input: asText(question), output: asText(answer.value) };
-  if (state !== null) request.state = state;
+  if (answer.state !== null) request.state = answer.state;
   const effect: RememberEffect = { kind: "remember", step: frame.nextStep("remember"), request };
   const reply = (await frame.run.world.perform(effect)) as HistoryReply | Fault;
   if ("fault" in reply)

@@ -59,6 +59,7 @@ function describeEffect(effect: Effect): string {
   if (effect.kind === "mcp" || effect.kind === "approval") {
     return `${effect.kind} ${effect.request.tool}`;
   }
+  if (effect.kind === "host") return `${effect.kind} ${effect.request.function}`;
   if (effect.kind === "code") return `${effect.kind} ${effect.code.language}`;
   return effect.kind;
 }

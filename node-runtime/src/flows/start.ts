@@ -2,10 +2,12 @@
 
 import { compute } from "../core/compute.ts";
 import { Answer, halt, Stop } from "../core/endings.ts";
-import { Frame } from "../core/frame.ts";
+import { type Briefing, Frame } from "../core/frame.ts";
 import { Ledger } from "../core/ledger.ts";
 import { isDebugging, log } from "../debug.ts";
 import type { Journal } from "../journal/journal.ts";
+import type { Opening } from "../journal/recording.ts";
+import { Deltas } from "../protocol/deltas.ts";
 import type { ClockEffect, ClockReply, Fault } from "../protocol/effects.ts";
 import type { Listener } from "../protocol/events.ts";
 import type { Result } from "../protocol/result.ts";
@@ -23,12 +25,13 @@ export async function runToResult(
 ): Promise<Result<Json>> {
   const wording = new Wording(snapshot.spec);
   const facts = { caller: journal.opening.caller ?? wording.say("anonymous") };
-  const hasSession = journal.opening.session !== null;
+  const hasSession = journal.opening.session !== null && !journal.opening.history;
   const world = isDebugging() ? new LoggedWorld(journal) : journal;
-  const run = { snapshot, world, wording, facts, hasSession, runWorkflow };
-  const frame = Frame.top(run, emit);
+  const { contents } = journal;
+  const run = { snapshot, world, wording, facts, hasSession, contents, runWorkflow };
+  const frame = Frame.top(run, emit, briefing(journal.opening, emit));
   let ending = (await readClock(frame)) ?? (await runWorkflow(frame, journal.opening.input));
-  if (ending instanceof Answer) ending = await compute(frame, handOver(ending));
+  if (ending instanceof Answer) ending = await compute(frame, handOver(frame, ending));
   const auditFault = journal.audit();
   if (auditFault) ending = halt(auditFault, wording) ?? ending;
   log(ending instanceof Stop ? `${ending.reason}: ${ending.message}` : "completed");
@@ -41,6 +44,10 @@ export function refuseInput(snapshot: Snapshot, code: string): Result<Json> {
   const message = new Wording(snapshot.spec).say(`stop.${code}`, { bytes });
   const stop = new Stop("invalid_input", code, message, 0);
   return writeResult(stop, new Ledger(), snapshot.digest, digest([]));
+}
+
+function briefing({ history, files, state }: Opening, emit: Listener): Briefing {
+  return { turns: history, files, state, deltas: new Deltas(emit) };
 }
 
 async function readClock(frame: Frame): Promise<Stop | null> {

@@ -18,6 +18,6 @@ export async function runWorkflow(frame: Frame, value: Json): Promise<Ending> {
 async function run(frame: Frame, value: Json): Promise<Ending> {
   const accepted = await compute(frame, acceptInput(frame, value));
   if (accepted instanceof Stop) return accepted;
-  if (frame.workflow.graph) return runGraph(frame, frame.workflow.graph, accepted.value);
-  return runAgent(frame, frame.workflow.agent as Agent, accepted.value);
+  if (frame.workflow.graph) return runGraph(frame, frame.workflow.graph, ...accepted);
+  return runAgent(frame, frame.workflow.agent as Agent, ...accepted);
 }

@@ -14,9 +14,10 @@ import {
   type Reply,
   type World,
 } from "../protocol/effects.ts";
+import type { Contents } from "../protocol/files.ts";
 import { inOrder } from "../protocol/steps.ts";
-import { valueAt } from "../values/fields.ts";
-import { canonical, digest } from "../values/json.ts";
+import { listAt, textAt, valueAt } from "../values/fields.ts";
+import { canonical, digest, fromEntries } from "../values/json.ts";
 import { finish, type Work } from "../values/work.ts";
 import type { Entry, JournalRecord, Opening, Recording, Unanswered } from "./recording.ts";
 
@@ -40,6 +41,7 @@ export interface Sink {
 /** A World that passes effects on to `world` and records them. With no `world`, it replays. */
 export class Journal implements World {
   readonly opening: Opening;
+  readonly contents: Contents;
   readonly #recording: Recording;
   readonly #world: World | null;
   readonly #sink: Sink;
@@ -49,6 +51,7 @@ export class Journal implements World {
 
   constructor(recording: Recording, world: World | null, sink: Sink) {
     this.opening = recording.opening;
+    this.contents = recording.contents;
     this.#recording = recording;
     this.#world = world;
     this.#sink = sink;
@@ -166,12 +169,22 @@ export class Journal implements World {
       }
       return reply;
     }
-    let record: Unanswered | Entry = { type: "effect", step, kind, request, reply };
+    let record: Unanswered | Entry = this.#entry(effect, reply);
     if (code === "approval_required") record = { type: "question", step, kind, request };
     if (!(await this.#store(record, isWrite || kind === "approval"))) return this.#unwritable();
     if (record.type === "question") return this.#unrecorded(effect);
     this.#used.add(step);
     return reply;
+  }
+
+  #entry({ step, kind, request }: Effect, reply: Reply): Entry {
+    const entry: Entry = { type: "effect", step, kind, request, reply };
+    const ids = listAt(reply, "files").map((file) => textAt(file, "id"));
+    const unstored = ids.filter((id) => !this.#recording.stored.has(id));
+    if (unstored.length > 0) {
+      entry.contents = fromEntries(unstored.map((id) => [id, this.contents.get(id) as string]));
+    }
+    return entry;
   }
 
   /** After one failure nothing is added, so only the last line can be torn. */

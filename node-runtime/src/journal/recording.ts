@@ -2,7 +2,8 @@
 
 import { UsageError } from "../errors.ts";
 import { readRecord } from "../json-lines.ts";
-import type { Fault, ModelReply, Reply } from "../protocol/effects.ts";
+import type { Fault, ModelReply, Reply, Turn } from "../protocol/effects.ts";
+import { type Contents, type File, fileId } from "../protocol/files.ts";
 import { inOrder } from "../protocol/steps.ts";
 import type { Json, JsonObject } from "../values/json.ts";
 import { schemaErrors } from "../values/schema.ts";
@@ -10,7 +11,15 @@ import { trim } from "../values/text.ts";
 
 export const FORMAT = 1;
 
-/** A journal's first record: what was asked, and of which snapshot. */
+/** The bytes of files in base64, by id. */
+type StoredContents = Record<string, string>;
+
+/**
+ * A journal's first record: what was asked, and of which snapshot.
+ *
+ * It has `history` and `state` if the application keeps the conversation. `contents` has the bytes
+ * of its files.
+ */
 export type Opening = {
   type: "run";
   format: number;
@@ -19,6 +28,10 @@ export type Opening = {
   input: Json;
   session: string | null;
   caller: string | null;
+  history?: Turn[];
+  state?: JsonObject;
+  files?: File[];
+  contents?: StoredContents;
 };
 
 /**
@@ -32,8 +45,15 @@ export type Unanswered = { type: "intent" | "question"; step: string; kind: stri
 /** Takes an intent back: the run was cancelled before any byte of the write had left. */
 export type Unsent = { type: "unsent"; step: string };
 
-/** The record of a finished effect. */
-export type Entry = { type: "effect"; step: string; kind: string; request: Json; reply: Reply };
+/** The record of a finished effect. `contents` has the reply's files that no earlier one has. */
+export type Entry = {
+  type: "effect";
+  step: string;
+  kind: string;
+  request: Json;
+  reply: Reply;
+  contents?: StoredContents;
+};
 
 /** The record of work that a deadline stopped. Whoever runs it again stops there too. */
 export type Overrun = { type: "overrun"; step: string; reply: Fault };
@@ -43,7 +63,11 @@ export type Closing = { type: "end"; stop_reason: string; trace_digest: string }
 
 export type JournalRecord = Opening | Unanswered | Unsent | Entry | Overrun | Closing;
 
-/** A journal's records in memory, by step. `closing` is set only while it is the last one. */
+/**
+ * A journal's records in memory, by step. `closing` is set only while it is the last one.
+ *
+ * `contents` also takes the files that the run makes, and `stored` has the ids of those on record.
+ */
 export class Recording {
   readonly opening: Opening;
   readonly entries = new Map<string, Entry>();
@@ -51,15 +75,25 @@ export class Recording {
   readonly intents = new Set<string>();
   readonly questions = new Map<string, Unanswered>();
   closing: Closing | null = null;
+  readonly contents: Contents;
+  readonly stored: Set<string>;
 
   constructor(opening: Opening) {
     this.opening = opening;
+    this.contents = new Map(Object.entries(opening.contents ?? {}));
+    this.stored = new Set(this.contents.keys());
   }
 
   add(record: JournalRecord): void {
     this.closing = record.type === "end" ? record : null;
     if (record.type === "effect") {
-      this.entries.set(record.step, record);
+      // Timing decides which entry brings a file, so the trace digest must not cover that.
+      const { contents = {}, ...entry } = record;
+      this.entries.set(record.step, entry);
+      for (const [id, content] of Object.entries(contents)) {
+        this.contents.set(id, content);
+        this.stored.add(id);
+      }
       this.questions.delete(record.step);
     } else if (record.type === "overrun") {
       this.overruns.set(record.step, record.reply);
@@ -110,8 +144,11 @@ function readOpening(name: string, line: string): Opening {
         `${FORMAT}. Use the version of the package that wrote it.`,
     );
   }
-  if (schemaErrors(OPENING, opening).length > 0) {
+  if (schemaErrors({ allOf: [OPENING, WITH_FILES, WITH_HISTORY] }, opening).length > 0) {
     throw new UsageError(`${name} is not a journal. Name a file that --journal or a pause wrote.`);
+  }
+  if (!hasTrueContents(opening)) {
+    throw new UsageError(`A file in the journal ${name} is damaged. Restore it from a copy.`);
   }
   return opening;
 }
@@ -120,13 +157,24 @@ function isValid(record: JournalRecord): boolean {
   if (schemaErrors(LATER_RECORD, record).length > 0) return false;
   if (record.type !== "effect") return true;
   const { kind, reply } = record;
+  if (schemaErrors(WITH_FILES, reply).length > 0 || !hasTrueContents(record)) return false;
   if ("fault" in reply) {
-    const mayFail = ["model", "http", "mcp", "code"].includes(kind) || reply.fault === "deadline";
+    const mayFail = FALLIBLE.includes(kind) || reply.fault === "deadline";
     return mayFail && schemaErrors(FAULT, reply).length === 0;
   }
   if (schemaErrors(REPLIES[kind] as Json, reply).length > 0) return false;
   if (kind !== "model") return true;
   return schemaErrors(opaqueParts((reply as ModelReply).calls.length), reply).length === 0;
+}
+
+/** The trace digest covers only a file's id, so the bytes must give that id. */
+function hasTrueContents(record: Opening | Entry): boolean {
+  if (schemaErrors(WITH_CONTENTS, record).length > 0) return false;
+  return Object.entries(record.contents ?? {}).every(([id, content]) => {
+    const data = Buffer.from(content, "base64");
+    // The text goes into requests as it is, and decoding passes over stray characters.
+    return fileId(data) === id && data.toString("base64") === content;
+  });
 }
 
 /** A schema for `opaque`: a call's is an object, and a slot names a call that exists. */
@@ -144,11 +192,17 @@ const TEXT = { type: "string" };
 const NAME = { type: ["string", "null"] };
 const COUNT = { type: "integer", minimum: 0, maximum: 2 ** 53 - 1 };
 const FLAG = { type: "boolean" };
-const TURNS = object({ turns: { type: "array", items: object({ input: TEXT, output: TEXT }) } });
+const TURN_LIST = { type: "array", items: object({ input: TEXT, output: TEXT }) };
+const TURNS = object({ turns: TURN_LIST });
+const FILE = object({ id: TEXT, name: TEXT, media_type: TEXT, size: COUNT });
+const WITH_FILES = { properties: { files: { type: "array", items: FILE, minItems: 1 } } };
+const WITH_CONTENTS = { properties: { contents: { type: "object", additionalProperties: TEXT } } };
+const WITH_HISTORY = { properties: { history: TURN_LIST, state: object() } };
 const CALLS = { type: "array", items: object({ id: TEXT, name: TEXT, arguments: TEXT }) };
 
 const FAULT = object({ fault: TEXT, detail: { type: "object", properties: { depth: COUNT } } });
 const DEADLINE = { allOf: [FAULT, object({ fault: { const: "deadline" } })] };
+const FALLIBLE = ["model", "http", "mcp", "code", "host"];
 const REPLIES: JsonObject = {
   clock: object({ now: TEXT }),
   model: object({
@@ -161,6 +215,7 @@ const REPLIES: JsonObject = {
   http: object({ status: COUNT, media_type: TEXT, text: TEXT }),
   mcp: object({ text: TEXT, structured: true, is_error: FLAG }),
   code: object({ value: true }),
+  host: object({ value: true }),
   approval: object({ approved: FLAG }),
   recall: TURNS,
   remember: TURNS,

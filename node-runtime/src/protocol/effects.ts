@@ -5,9 +5,11 @@
  * A failure is a reply too: `{"fault": CODE, …}`, which the snapshot words as `fault.CODE`.
  */
 
-import type { Code, Delivery, McpCall, Model, Variable } from "../spec/index.ts";
+import type { Code, Delivery, HostCall, McpCall, Model, Variable } from "../spec/index.ts";
 import type { Json, JsonObject } from "../values/json.ts";
 import type { Work } from "../values/work.ts";
+import type { Deltas } from "./deltas.ts";
+import type { File } from "./files.ts";
 
 /** The statuses of a proxy that has passed a request on, and got no usable answer. */
 export const UNANSWERED: unknown[] = [502, 504, 520, 524];
@@ -15,8 +17,11 @@ export const UNANSWERED: unknown[] = [502, 504, 520, 524];
 /** Parts joined by `separator`. One that holds an unset optional variable is left out. */
 export type Fields = { kind: "fields"; separator: string; fields: Wire[] };
 
-/** Text that is fully encoded, but for the variables. */
-export type Wire = (string | Variable | Fields)[];
+/** A file's contents in a body. `json` is its text, escaped for the inside of a JSON string. */
+export type FilePiece = { kind: "file"; id: string; encoding: "base64" | "json" | "bytes" };
+
+/** Text that is fully encoded, but for the variables and the files. */
+export type Wire = (string | Variable | Fields | FilePiece)[];
 
 /**
  * An HTTP request that lacks only the values of its variables.
@@ -39,8 +44,13 @@ export type Request = {
  */
 export type Fault = { fault: string; detail: JsonObject };
 
-/** A service's response. `media_type` is in lower case and without parameters, or is empty. */
-export type HttpReply = { status: number; media_type: string; text: string };
+/**
+ * A service's response. `media_type` is in lower case and without parameters, or is empty.
+ *
+ * A body that is not text is the one item of `files`. In every reply, that key lists the files
+ * that have come with it, for the journal to store.
+ */
+export type HttpReply = { status: number; media_type: string; text: string; files?: File[] };
 
 /** A call that a model asks for. `opaque` is what else the provider wants back unchanged. */
 export type ToolCall = { id: string; name: string; arguments: string; opaque?: JsonObject };
@@ -58,7 +68,7 @@ export type ModelReply = {
 export type McpRequest = { tool: string; arguments: Json };
 
 /** An MCP tool's result: its text blocks joined, and its structured content or null. */
-export type McpReply = { text: string; structured: Json; is_error: boolean };
+export type McpReply = { text: string; structured: Json; is_error: boolean; files?: File[] };
 
 /**
  * `main` gets the `arguments` of an object by name, and those of a list by position.
@@ -67,8 +77,10 @@ export type McpReply = { text: string; structured: Json; is_error: boolean };
  */
 export type CodeRequest = { arguments: JsonObject | Json[]; now: string };
 
-/** What `main` returned. */
-export type CodeReply = { value: Json };
+/** What `main` returned, or a host function. */
+export type CodeReply = { value: Json; files?: File[] };
+
+export type HostRequest = { function: string; arguments: Json };
 
 /** The time, in UTC to the second, as `2026-01-31T09:00:00Z`. */
 export type ClockReply = { now: string };
@@ -97,7 +109,13 @@ type Positioned = { step: string; deadline: Deadline | null };
 
 export type ClockEffect = Positioned & { kind: "clock"; request: null };
 
-export type ModelEffect = Positioned & { kind: "model"; request: Request; model: Model };
+/** A request to a model. The text of a streamed reply goes to `deltas` as it arrives. */
+export type ModelEffect = Positioned & {
+  kind: "model";
+  request: Request;
+  model: Model;
+  deltas?: Deltas | null;
+};
 
 /**
  * A tool's request. With `writes`, a resumed run never sends it a second time.
@@ -122,6 +140,14 @@ export type McpEffect = Positioned & {
 /** Calls the `main` of some code. It writes nothing, and its step seeds its randomness. */
 export type CodeEffect = Positioned & { kind: "code"; request: CodeRequest; code: Code };
 
+/** Calls a function of the application. */
+export type HostEffect = Positioned & {
+  kind: "host";
+  request: HostRequest;
+  call: HostCall;
+  writes: boolean;
+};
+
 export type ApprovalEffect = { kind: "approval"; step: string; request: ApprovalRequest };
 
 /** Reads the latest turns of the run's conversation. */
@@ -136,6 +162,7 @@ export type Effect =
   | HttpEffect
   | McpEffect
   | CodeEffect
+  | HostEffect
   | ApprovalEffect
   | RecallEffect
   | RememberEffect;

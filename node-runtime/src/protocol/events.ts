@@ -2,7 +2,7 @@
 
 import type { ModelRole } from "../spec/index.ts";
 import type { Json } from "../values/json.ts";
-import type { CriterionScore, ToolStatus } from "./result.ts";
+import type { CriterionScore, Result, ToolStatus } from "./result.ts";
 
 export type Stage =
   | "input"
@@ -66,6 +66,15 @@ export type FallbackEvent = {
 /** The whole output, once no guard, judge or schema can reject it. */
 export type TextEvent = { type: "text"; text: string };
 
+/** More of the answer. The deltas since the last `text_reset` add up to the answer's text. */
+export type TextDeltaEvent = { type: "text_delta"; text: string };
+
+/** Withdraws the deltas so far, as after a retry or when the model went on to call a tool. */
+export type TextResetEvent = { type: "text_reset" };
+
+/** The last event of `stream`. */
+export type ResultEvent<Output> = { type: "result"; result: Result<Output> };
+
 /**
  * Something that happens in a run, as plain JSON. Ignore a `type` that you do not know.
  *
@@ -81,5 +90,7 @@ export type Event =
   | GuardEvent
   | VerdictEvent
   | FallbackEvent
-  | TextEvent;
+  | TextEvent
+  | TextDeltaEvent
+  | TextResetEvent;
 export type Listener = (event: Event) => unknown;

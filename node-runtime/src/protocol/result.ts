@@ -1,6 +1,6 @@
 /** What a run returns: plain JSON, the same as in Python. */
 
-import type { Json } from "../values/json.ts";
+import type { Json, JsonObject } from "../values/json.ts";
 
 export type StopReason =
   | "completed"
@@ -38,11 +38,15 @@ export type CriterionScore = { name: string; attempt: number; score: number; pas
 /** The run's model calls, and the tokens that the providers reported for them. */
 export type Usage = { model_calls: number; input_tokens: number; output_tokens: number };
 
-/** The call that waits for approval. Pass `journal` to `resume`. */
+/**
+ * The call that waits for approval. Pass `journal` to `resume`.
+ *
+ * It is a file's path or, after a run with `portable` or `history`, the whole journal as text.
+ */
 export type Pending = { tool: string; args: Json; journal: string };
 
-/** A page that a report made. */
-export type Artifact = { media_type: string; title: string; content: string };
+/** A report's page, or a file with its name as `title` and its `content` in base64. */
+export type Artifact = { media_type: string; title: string; content: string; encoding?: "base64" };
 
 /** How a run ended. Check `stop_reason` first. */
 export type Result<Output = Json> = {
@@ -60,8 +64,10 @@ export type Result<Output = Json> = {
   draft?: Output;
   /** With `approval_required`: the call to decide on. */
   pending?: Pending;
-  /** The pages of the run's reports, if it completed and made any. */
+  /** The run's reports and files, if it completed and made any. */
   artifacts?: Artifact[];
+  /** The state for the next turn, if the run completed and was given `history` or `state`. */
+  state?: JsonObject;
 } & (
   | {
       /** The answer. Null unless the run completed. */

@@ -7,6 +7,8 @@ import { printError, printLine, stopOnSignals } from "./base/console.ts";
 import { COMPLETED, STOPPED, WRONG_USAGE } from "./base/status.ts";
 import { helpText, type Invocation, parseArguments } from "./cli/arguments.ts";
 
+const SECONDS_FOR_TOOLS_TO_END = 0.25;
+
 export async function main(
   buildPipeline: () => Pipeline,
   argv: string[] = process.argv.slice(2),
@@ -36,6 +38,10 @@ function execute(pipeline: Pipeline, invocation: Invocation): Promise<number> {
       return await dispatch(pipeline, invocation, stop);
     } finally {
       await pipeline.close();
+      // The functions' module may hold a pool or a timer, which would keep Node running.
+      if (invocation.options.has("--tools")) {
+        setTimeout(() => process.exit(), SECONDS_FOR_TOOLS_TO_END * 1000).unref();
+      }
     }
   });
 }
@@ -46,6 +52,11 @@ async function dispatch(
   stop: AbortController,
 ): Promise<number> {
   const spec = pipeline.spec;
+  const module = invocation.options.get("--tools");
+  if (module !== undefined) {
+    const { loadFunctions } = await import("./base/functions.ts");
+    pipeline.tools = await loadFunctions(spec, module);
+  }
   let text: string;
   switch (invocation.command) {
     case "run": {

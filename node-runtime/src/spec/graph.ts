@@ -101,6 +101,8 @@ export type NodeTraits = {
   choices?: string[];
   /** What it changes in the state. */
   assignments?: Assignment[];
+  /** The value that it builds. */
+  value?: Template;
 };
 
 /** The table of traits. A kind without a row here fails the type check. */
@@ -116,7 +118,7 @@ export function nodeTraits(node: Node): NodeTraits {
     case "route":
       return { ports: node.ports.map(([name]) => name) };
     case "value":
-      return {};
+      return { value: node.value };
     case "first":
       return { choices: node.choices };
     case "set":

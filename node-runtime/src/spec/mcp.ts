@@ -23,6 +23,7 @@ export type RemoteServer = { transport: "http"; request: RequestTemplate };
  *
  * `tool` and `listed_schema` are the server's own name and input schema for it, and `era` is its
  * protocol. `TWINCAST_REROUTE` knows the server as `delivery.source`, and this tool as `source`.
+ * Without `files`, a result's images and other files count only if it has nothing else.
  */
 export type McpCall = {
   server: ChildServer | RemoteServer;
@@ -30,5 +31,6 @@ export type McpCall = {
   tool: string;
   listed_schema: Json;
   source: string;
+  files?: boolean;
   delivery: Delivery;
 };

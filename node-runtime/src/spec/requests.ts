@@ -5,19 +5,27 @@ import type { Template, TextTemplate } from "./templates.ts";
 /** A body in the form of a query. */
 export type FormTemplate = { kind: "form"; fields: [string, Template][] };
 
+/** A body of `multipart/form-data`, in which a value may be a file. */
+export type MultipartTemplate = { kind: "multipart"; fields: [string, Template][] };
+
+/** A body that is the bytes of one file. */
+export type RawTemplate = { kind: "raw"; file: Template };
+
+export type BodyTemplate = Template | FormTemplate | MultipartTemplate | RawTemplate;
+
 /**
  * An HTTP request, before the values of a run are filled in.
  *
  * `url` has no query, and its literal parts are already percent-encoded. But if its first part is a
  * `PathTemplate`, that value is the whole URL, query and all. Header names are in lower case, and
- * `content-type` is among them when there is a body.
+ * `content-type` is among them when there is a body, unless that type depends on files.
  */
 export type RequestTemplate = {
   method: string;
   url: TextTemplate;
   query: [string, Template][];
   headers: [string, Template][];
-  body: Template | FormTemplate | null;
+  body: BodyTemplate | null;
 };
 
 /** Basic authentication. No `Auth` holds a value of the run, so the World fills it in alone. */

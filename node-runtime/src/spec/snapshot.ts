@@ -4,7 +4,7 @@ import type { Language } from "./code.ts";
 import { codeOf } from "./judge.ts";
 import type { Corpus } from "./rag.ts";
 import type { TextTemplate } from "./templates.ts";
-import { toolTraits } from "./tools.ts";
+import { type Tool, toolTraits } from "./tools.ts";
 import type { Workflow } from "./workflow.ts";
 
 /** What a `${NAME}` must be. With `base_url` it begins a URL, so it is an http(s) address. */
@@ -47,6 +47,9 @@ export type Bounds = {
   each_items: number;
 };
 
+/** The files that a run takes. `accept` has media types, in which `*` stands for any half. */
+export type FileRule = { accept: string[]; max: number; bytes: number; total_bytes: number };
+
 /**
  * A whole snapshot: the top workflow, and all that it needs.
  *
@@ -69,6 +72,7 @@ export type Spec = Workflow & {
   variables: VariableContract[];
   reads_clock: boolean;
   bounds: Bounds;
+  files?: FileRule;
   workflows: Record<string, Workflow>;
   wording: Record<string, TextTemplate>;
   corpora: Record<string, Corpus>;
@@ -86,4 +90,16 @@ export function languagesOf(spec: Spec): Language[] {
     }
   }
   return [...languages].sort();
+}
+
+/** The functions that an application must lend, each with a tool that calls it, by name. */
+export function hostFunctions(spec: Spec): Map<string, Tool> {
+  const functions = new Map<string, Tool>();
+  for (const workflow of [spec, ...Object.values(spec.workflows)]) {
+    for (const tool of workflow.tools) {
+      const { host } = toolTraits(tool);
+      if (host) functions.set(host.function, tool);
+    }
+  }
+  return new Map([...functions].sort(([left], [right]) => (left < right ? -1 : 1)));
 }

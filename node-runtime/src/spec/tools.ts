@@ -21,7 +21,7 @@ export type Example = { input: string; output: string };
  * What the sub-workflow of a model node is shown before its input.
  *
  * Its tools are those of the graph, under the graph's guards. Its prompt reads `values`, which is
- * the call's second argument.
+ * the call's second argument. The third, `files`, is shown with the input.
  */
 export type Inline = { examples: Example[]; history: boolean };
 
@@ -45,11 +45,15 @@ export type RenderCall = {
   after: string;
 };
 
+/** A call of the function that the application lends under this name, within `timeout`. */
+export type HostCall = { function: string; timeout: number };
+
 /**
  * What every tool has.
  *
  * `declaration` is the JSON text that shows the tool to the workflow's model. It is empty where no
- * model is offered the tool: in a graph, and for a report's renderers.
+ * model is offered the tool: in a graph, and for a report's renderers. With `artifact`, the files
+ * in its result go to the caller, and not to the model.
  */
 export type ToolContract = {
   name: string;
@@ -58,6 +62,7 @@ export type ToolContract = {
   declaration: string;
   read_only: boolean;
   ends_run: boolean;
+  artifact?: boolean;
 };
 
 export type HttpTool = ToolContract & { call_kind: "http"; call_spec: HttpCall };
@@ -72,7 +77,9 @@ export type RenderTool = ToolContract & { call_kind: "render"; call_spec: Render
 
 export type CodeTool = ToolContract & { call_kind: "code"; call_spec: Code };
 
-export type Tool = HttpTool | RagTool | McpTool | WorkflowTool | RenderTool | CodeTool;
+export type HostTool = ToolContract & { call_kind: "host"; call_spec: HostCall };
+
+export type Tool = HttpTool | RagTool | McpTool | WorkflowTool | RenderTool | CodeTool | HostTool;
 
 /** What a tool does. Code that treats tools differently asks this, and never for the kind. */
 export type ToolTraits = {
@@ -96,6 +103,8 @@ export type ToolTraits = {
   payload?: RenderCall;
   /** The code that it runs. */
   code?: Code;
+  /** The application's function that it calls. */
+  host?: HostCall;
 };
 
 /** The table of traits. A kind without a row here fails the type check. */
@@ -116,5 +125,7 @@ export function toolTraits(tool: Tool): ToolTraits {
       return { gives: "page", payload: tool.call_spec };
     case "code":
       return { gives: "data", code: tool.call_spec };
+    case "host":
+      return { gives: "data", host: tool.call_spec };
   }
 }

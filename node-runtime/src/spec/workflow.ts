@@ -55,6 +55,9 @@ export type Limits = {
  * One agent or one graph, never both, with its tools, guards and limits.
  *
  * `input_kind` and `output_kind` are `text` where the schema's type is `string`.
+ *
+ * Only a workflow whose answer may be shown while it is written has `streams`. That lists the
+ * nodes, or an agent's handoffs, whose sub-workflow writes the answer.
  */
 export type Workflow = {
   name: string;
@@ -67,6 +70,7 @@ export type Workflow = {
   limits: Limits;
   agent: Agent | null;
   graph: Graph | null;
+  streams?: string[];
 };
 
 /** What a model is asked for. It is the source in the call's step. */

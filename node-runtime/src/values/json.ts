@@ -235,7 +235,7 @@ function adoptAt(value: unknown, depth: number, maxDepth: number): Json {
   return fromEntries(entries);
 }
 
-function typeName(value: unknown): string {
+export function typeName(value: unknown): string {
   return Object.prototype.toString.call(value).slice("[object ".length, -1);
 }
 

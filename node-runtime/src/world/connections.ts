@@ -1,4 +1,4 @@
-/** What outlives a run: the clock's setting, the HTTP client, MCP servers and interpreters. */
+/** What outlives a run: the settings, the HTTP client, MCP servers and interpreters. */
 
 import { debugging } from "../debug.ts";
 import { REVISION } from "../snapshot.ts";
@@ -6,14 +6,15 @@ import { formatTime, readFixedTime } from "./clock.ts";
 import type { Interpreters } from "./code/interpreters.ts";
 import type { Resolver } from "./http/address.ts";
 import { HttpClient } from "./http/client.ts";
+import type { Fetch } from "./http/lent.ts";
 import type { Sessions } from "./mcp/sessions.ts";
 import { Secrets } from "./secrets.ts";
 import { type Environment, readVariable } from "./variables.ts";
 
 /** All that the runs of one pipeline share. `resolve` replaces the system's name look-up. */
 export class Connections {
+  readonly revision: number;
   readonly http: HttpClient;
-  readonly #fixedTime: number | null;
   readonly #environ: Environment;
   readonly #folder: string | null;
   #sessions: Promise<Sessions> | undefined;
@@ -24,21 +25,24 @@ export class Connections {
     resolve?: Resolver,
     revision = REVISION,
     interpreters: string | null = null,
+    client: Fetch | null = null,
   ) {
-    this.http = new HttpClient(environ, resolve, revision);
-    this.#fixedTime = readFixedTime(environ);
+    this.revision = revision;
+    this.http = new HttpClient(environ, resolve, revision, client);
+    readFixedTime(environ);
     this.#environ = environ;
     this.#folder = interpreters;
   }
 
-  now(): string {
-    return formatTime(this.#fixedTime ?? Date.now() / 1000);
+  /** `settings` are those of one run, in place of the process's. */
+  now(settings = this.#environ): string {
+    return formatTime(readFixedTime(settings) ?? Date.now() / 1000);
   }
 
   /** What code at a step draws its randomness from. `TWINCAST_SEED` makes all runs alike. */
-  seed(runId: string, step: string): string {
+  seed(runId: string, step: string, settings = this.#environ): string {
     const { createHash } = process.getBuiltinModule("node:crypto");
-    const run = readVariable(this.#environ, "TWINCAST_SEED") ?? runId;
+    const run = readVariable(settings, "TWINCAST_SEED") ?? runId;
     return createHash("sha256").update(`seed\n${run}\n${step}`).digest("hex");
   }
 

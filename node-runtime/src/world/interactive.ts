@@ -1,4 +1,4 @@
-/** Adds to the live World what belongs to people: their approvals and their conversations. */
+/** Adds to the live World what belongs to people: approvals, conversations and their reading. */
 
 import {
   type ApprovalRequest,
@@ -15,6 +15,7 @@ import { modelSpan } from "../telemetry.ts";
 import type { Work } from "../values/work.ts";
 import { Failure } from "./failure.ts";
 import type { LiveWorld } from "./live.ts";
+import type { Outlet } from "./outlet.ts";
 import { Pacer } from "./pacing.ts";
 import type { Conversation, Conversations } from "./state/conversations.ts";
 
@@ -24,7 +25,7 @@ export type Approver = (request: ApprovalRequest) => boolean | null | Promise<bo
 /**
  * @internal A World for approvals and history, which passes other effects to the live one.
  *
- * Its clock stands still while a person is being asked.
+ * Its clock stands still while a person is being asked, or a reader of events is catching up.
  */
 export class InteractiveWorld implements World {
   readonly #live: LiveWorld;
@@ -34,7 +35,9 @@ export class InteractiveWorld implements World {
   readonly #runId: string;
   readonly #cancel: AbortSignal | undefined;
   readonly #pacer: Pacer;
+  readonly #outlet: Outlet;
   #asking: Promise<Reply> | null = null;
+  #waits = 0;
   #waited = 0;
   #stoppedAt: number | null = null;
 
@@ -45,6 +48,7 @@ export class InteractiveWorld implements World {
     conversation: Conversation,
     runId: string,
     cancel: AbortSignal | undefined,
+    outlet: Outlet,
   ) {
     this.#live = live;
     this.#approver = approver;
@@ -53,9 +57,11 @@ export class InteractiveWorld implements World {
     this.#runId = runId;
     this.#cancel = cancel;
     this.#pacer = new Pacer(() => this.elapsed(), cancel);
+    this.#outlet = outlet;
   }
 
   async perform(effect: Effect): Promise<Reply> {
+    if (this.#outlet.isBehind()) await this.#withClockStopped(() => this.#outlet.catchUp());
     if (effect.kind === "approval") {
       this.#asking = Promise.resolve(this.#asking).then(() => this.#approval(effect.request));
       return this.#asking;
@@ -79,14 +85,24 @@ export class InteractiveWorld implements World {
 
   async #approval(request: ApprovalRequest): Promise<Reply> {
     let answer: unknown = null;
-    if (this.#approver !== null && !this.#cancel?.aborted) {
-      const stoppedAt = this.elapsed();
-      this.#stoppedAt = stoppedAt;
-      answer = await this.#unlessCancelled(ask(this.#approver, request));
-      [this.#waited, this.#stoppedAt] = [this.#live.elapsed() - stoppedAt, null];
+    const approver = this.#approver;
+    if (approver !== null && !this.#cancel?.aborted) {
+      answer = await this.#withClockStopped(() => ask(approver, request));
     }
     if (this.#cancel?.aborted) return fault("cancelled");
     return typeof answer === "boolean" ? { approved: answer } : fault("approval_required");
+  }
+
+  async #withClockStopped(wait: () => Promise<unknown>): Promise<unknown> {
+    const stoppedAt = this.elapsed();
+    this.#stoppedAt = stoppedAt;
+    this.#waits += 1;
+    const answer = await this.#unlessCancelled(wait());
+    this.#waits -= 1;
+    if (this.#waits === 0) {
+      [this.#waited, this.#stoppedAt] = [this.#live.elapsed() - stoppedAt, null];
+    }
+    return answer;
   }
 
   #unlessCancelled(answer: Promise<unknown>): Promise<unknown> {

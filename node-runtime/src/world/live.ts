@@ -5,9 +5,11 @@ import { log, reportUnexpected } from "../debug.ts";
 import {
   type ClockEffect,
   type CodeEffect,
+  type CodeRequest,
   type Deadline,
   type Fault,
   fault,
+  type HostEffect,
   type HttpEffect,
   type HttpReply,
   type McpEffect,
@@ -15,23 +17,42 @@ import {
   type ModelReply,
   type Reply,
 } from "../protocol/effects.ts";
+import type { Contents } from "../protocol/files.ts";
 import { decodeReply, isLastEvent } from "../protocol/providers/registry.ts";
 import { length } from "../values/text.ts";
 import type { Connections } from "./connections.ts";
 import { Failure } from "./failure.ts";
+import { Files, isFileReply, nameIn, writtenByCode } from "./files.ts";
+import { callFunction, type Functions, type HostFunction } from "./functions.ts";
 import { checkParts, mediaType } from "./http/body.ts";
 import { charset, decode } from "./http/charsets.ts";
 import { deliver, type Exchange } from "./http/exchange.ts";
-import { compose, type Response, type Write } from "./http/message.ts";
+import { compose, type Message, type Response, type Write } from "./http/message.ts";
 import { TimeoutError, within } from "./http/waiting.ts";
 import { inTurns } from "./pacing.ts";
 import type { Secrets } from "./secrets.ts";
+import { watchStream } from "./streaming.ts";
 import type { Environment } from "./variables.ts";
 
-type SentEffect = ModelEffect | HttpEffect | McpEffect | CodeEffect;
+type SentEffect = ModelEffect | HttpEffect | McpEffect | CodeEffect | HostEffect;
 export type LiveEffect = ClockEffect | SentEffect;
 
-/** Performs one run's model, HTTP, MCP, code and clock effects, within its deadlines. */
+/** Answers effects in place of the network, or gives null for one that is to be performed. */
+export type StandIn = (
+  effect: LiveEffect,
+  files: Files,
+  signal: AbortSignal,
+) => Promise<Reply | null>;
+
+/** What a run brings beside its variables. `settings` replace those of the connections. */
+export type Supplies = {
+  contents: Contents;
+  functions: Functions;
+  settings?: Environment;
+  standIn?: StandIn | null;
+};
+
+/** Performs one run's model, HTTP, MCP, code, host and clock effects, within its deadlines. */
 export class LiveWorld {
   readonly #connections: Connections;
   readonly #values: Environment;
@@ -40,6 +61,8 @@ export class LiveWorld {
   readonly #responseBytes: number;
   readonly #cancel: AbortSignal | undefined;
   readonly #caller: string | null;
+  readonly #supplies: Supplies;
+  readonly #files: Files;
   readonly #started = process.uptime();
 
   constructor(
@@ -50,6 +73,7 @@ export class LiveWorld {
     responseBytes: number,
     cancel: AbortSignal | undefined,
     caller: string | null = null,
+    supplies: Supplies = { contents: new Map(), functions: new Map() },
   ) {
     this.#connections = connections;
     this.#values = values;
@@ -58,6 +82,8 @@ export class LiveWorld {
     this.#responseBytes = responseBytes;
     this.#cancel = cancel;
     this.#caller = caller;
+    this.#supplies = supplies;
+    this.#files = new Files(supplies.contents, secrets);
     // Each effect in flight listens, and Node warns of a leak from the eleventh on.
     if (cancel !== undefined) setMaxListeners(0, cancel);
   }
@@ -65,7 +91,7 @@ export class LiveWorld {
   async perform(effect: LiveEffect): Promise<Reply> {
     const seconds = this.#remaining(effect.deadline);
     if (this.#isCancelled() || seconds <= 0) return this.#interruption(effect.deadline);
-    if (effect.kind === "clock") return { now: this.#connections.now() };
+    if (effect.kind === "clock") return { now: this.#connections.now(this.#supplies.settings) };
     const writes = effect.kind !== "model" && effect.kind !== "code" && effect.writes;
     const write = writes ? { sent: false } : undefined;
     const reply = await this.#replyTo(effect, write);
@@ -107,7 +133,15 @@ export class LiveWorld {
   }
 
   async #send(effect: SentEffect, write: Write | undefined, signal: AbortSignal): Promise<Reply> {
+    const { standIn, functions } = this.#supplies;
+    const scripted = standIn && (await standIn(effect, this.#files, signal));
+    if (scripted) return scripted;
     if (effect.kind === "code") return this.#callCode(effect, signal);
+    if (effect.kind === "host") {
+      const lent = functions.get(effect.request.function) as HostFunction;
+      const limit = this.#responseBytes;
+      return callFunction(lent, effect, this.#files, this.#secrets, limit, write, signal);
+    }
     if (effect.kind !== "mcp") return this.#exchange(effect, write, signal);
     const sessions = await this.#connections.mcp();
     return sessions.call(
@@ -118,15 +152,19 @@ export class LiveWorld {
       this.#responseBytes,
       write,
       signal,
+      this.#connections.revision >= 2 ? this.#files : null,
     );
   }
 
   async #callCode(effect: CodeEffect, signal: AbortSignal): Promise<Reply> {
-    const seed = this.#connections.seed(this.#runId, effect.step);
+    const seed = this.#connections.seed(this.#runId, effect.step, this.#supplies.settings);
+    const request = await inTurns(this.#files.opened(effect.request, "base64"), signal);
+    const opened = { ...effect, request: request as CodeRequest };
     const interpreters = await this.#connections.code();
-    const reply = await interpreters.call(effect, this, seed, this.#responseBytes, signal);
+    const reply = await interpreters.call(opened, this, seed, this.#responseBytes, signal);
     if ("fault" in reply) return inTurns(this.#secrets.scrubbingFault(reply), signal);
-    return { value: await inTurns(this.#secrets.scrubbingJson(reply.value), signal) };
+    const kept = this.#files.returned(reply.value, writtenByCode);
+    return { ...kept, value: await inTurns(this.#secrets.scrubbingJson(kept.value), signal) };
   }
 
   async #exchange(
@@ -136,6 +174,8 @@ export class LiveWorld {
   ): Promise<Reply> {
     const read = async (response: Response): Promise<Reply> => {
       const contentType = response.headers.get("content-type") ?? "";
+      const fileReply = effect.kind === "http" && this.#fileReply(response, contentType);
+      if (fileReply) return fileReply;
       const text = await textOf(response, charset(this.#secrets.scrub(contentType)));
       checkParts(text, this.#responseBytes);
       if (effect.kind === "model") {
@@ -151,11 +191,9 @@ export class LiveWorld {
     const writes = effect.kind === "http" && effect.writes;
     const key = writes ? this.#idempotencyKey(effect.repeats ?? effect.step) : null;
     const delivery = effect.kind === "model" ? effect.model.delivery : effect.delivery;
-    const isLast =
-      effect.kind === "model" ? isLastEvent.bind(null, effect.model.provider) : undefined;
-    const message = compose(effect.request, this.#values, effect.step, key);
+    const message = compose(effect.request, this.#values, effect.step, key, this.#files.contents);
     const exchange: Exchange = {
-      message: { ...message, write, isLastEvent: isLast },
+      message: this.#followed({ ...message, write }, effect),
       delivery,
       limit: this.#responseBytes,
       read,
@@ -172,9 +210,30 @@ export class LiveWorld {
     return deliver(this.#connections.http, exchange, signal);
   }
 
+  /** The message, with what reads a model's event stream while it arrives. */
+  #followed(message: Message, effect: ModelEffect | HttpEffect): Message {
+    if (effect.kind !== "model") return message;
+    const [provider, deltas] = [effect.model.provider, effect.deltas];
+    const watch = deltas ? () => watchStream(provider, deltas, this.#secrets) : undefined;
+    return { ...message, isLastEvent: isLastEvent.bind(null, provider), watch };
+  }
+
   #idempotencyKey(step: string): string {
     const { createHash } = process.getBuiltinModule("node:crypto");
     return createHash("sha256").update(`${this.#runId}\n${step}`).digest("hex");
+  }
+
+  /** In revision 1, every body is read as text. */
+  #fileReply({ status, headers, body }: Response, contentType: string): HttpReply | null {
+    if (this.#connections.revision < 2 || status >= 400) return null;
+    const kind = mediaType(this.#secrets.scrub(contentType));
+    if (!isFileReply(contentType, kind, body)) return null;
+    const file = this.#files.keepReply(
+      nameIn(headers.get("content-disposition") ?? ""),
+      kind,
+      body,
+    );
+    return { status, media_type: kind, text: "", files: [file] };
   }
 
   async #httpReply(

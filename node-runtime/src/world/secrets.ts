@@ -31,14 +31,20 @@ const CHARACTERS_A_TURN = 65536;
 const SHORTEST_IN_LOG = 4;
 const SEPARATORS = /[ ,/:;=?@&]/;
 const PRINTABLE_ASCII = /^[ -~]*$/;
+const MARKERS = String.raw`[\\%&]`;
+// No escape holds one of these, so no spelling of a secret has more of them than the secret.
+const GAP = /[^!-~]/gu;
 const NUMBER = /^[-0-9.]+$/;
 // V8's tables for `indexOf` cover this much of a needle, and beyond it the search is quadratic.
 const LONGEST_FOR_INDEX_OF = 250;
+
+type Outline = [opening: RegExp, mostGaps: number];
 
 /** The secret values of a run. `scrub` ignores any that is shorter than eight characters. */
 export class Secrets {
   readonly #values = new Set<string>();
   readonly #needles = new Set<string>();
+  #outline: Outline | null = null;
   #isAscii = true;
   #hasNumber = false;
 
@@ -49,6 +55,7 @@ export class Secrets {
   add(value: string): void {
     if (this.#values.has(value)) return;
     this.#values.add(value);
+    this.#outline = null;
     for (const needle of needles(value)) {
       this.#needles.add(needle);
       this.#isAscii &&= PRINTABLE_ASCII.test(needle);
@@ -77,6 +84,30 @@ export class Secrets {
       yield;
     }
     return replaced(text, merged(spans));
+  }
+
+  /** Whether a secret stands in the text without escapes. */
+  holdsPlainly(text: string): boolean {
+    return this.#find(text, this.#needles, 0).length > 0;
+  }
+
+  /**
+   * How much of a text that may go on can be scrubbed by itself.
+   *
+   * Only the first two characters of a secret decide what is held back. If more did, a reader of
+   * the pieces could have a model write guesses, and learn the secret from the pauses.
+   */
+  settledLength(text: string): number {
+    if (this.#needles.size === 0) return text.length;
+    this.#outline ??= outline([...this.#needles]);
+    const [opening, mostGaps] = this.#outline;
+    if (!opening.test(text)) return text.length;
+    const gaps = Array.from(text.matchAll(GAP), (gap) => gap.index + gap[0].length);
+    const from = gaps.at(-mostGaps - 1) ?? 0;
+    const found = text.slice(from).search(opening);
+    const end = found < 0 ? text.length : from + found;
+    const spans = mostGaps > 0 ? this.#find(text, this.#needles, MOST_LAYERS) : [];
+    return spans.find(([start, stop]) => start < end && end < stop)?.[0] ?? end;
   }
 
   /** Scrubs for a log, where more may go: short secrets too, and the host of a secret URL. */
@@ -181,6 +212,16 @@ function forms(secret: string): string[] {
     found.push(encoded, encoded.replaceAll("+", "-").replaceAll("/", "_"));
   }
   return found;
+}
+
+/** What any spelling of a secret may begin with, and the most gaps that one has inside. */
+function outline(needles: string[]): Outline {
+  const literal = (character = "") => `\\u{${character.codePointAt(0)?.toString(16)}}`;
+  const starts = needles.map(
+    ([first, second]) => `${literal(first)}(?:${literal(second)}|${MARKERS}|$)`,
+  );
+  const mostGaps = Math.max(...needles.map((needle) => needle.match(GAP)?.length ?? 0));
+  return [new RegExp([MARKERS, ...new Set(starts)].join("|"), "u"), mostGaps];
 }
 
 function occurrences(needle: string, text: string): Span[] {

@@ -1,13 +1,17 @@
 /** The values of `${NAME}`: finding them before a run, and filling them into a request. */
 
 import { UsageError } from "../errors.ts";
-import type { Fields, Wire } from "../protocol/effects.ts";
-import type { Variable, VariableContract } from "../spec/index.ts";
+import type { FilePiece, Wire } from "../protocol/effects.ts";
+import { type Contents, dataOf, textOf } from "../protocol/files.ts";
+import type { VariableContract } from "../spec/index.ts";
 import { canonical } from "../values/json.ts";
 import { percentEncode } from "../values/text.ts";
 import { parseBase } from "../values/url.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** A part of a request, as text or as a file's bytes. */
+export type Piece = string | Uint8Array;
 
 // Bytes that are not UTF-8 reach Python as surrogates, and Node as U+FFFD.
 const UNSENDABLE = /[^ -~\u0080-\ud7ff\ue000-\ufffc\ufffe-\u{10ffff}]/u;
@@ -45,13 +49,13 @@ export function resolveVariables(
 
 /** Fills in the variables. Null when one is unset outside any field. */
 export function fill(wire: Wire, values: Environment): string | null {
-  const pieces: string[] = [];
-  for (const part of wire) {
-    const piece = fillPart(part, values);
-    if (piece === null) return null;
-    pieces.push(piece);
-  }
-  return pieces.join("");
+  return fillPieces(wire, values, new Map())?.join("") ?? null;
+}
+
+/** Like `fill`, with the files too. No string can hold their bytes, so nothing is joined. */
+export function fillPieces(wire: Wire, values: Environment, contents: Contents): Piece[] | null {
+  const parts = wire.map((part) => fillPart(part, values, contents));
+  return parts.every((part) => part !== null) ? parts.flat() : null;
 }
 
 function own(source: Environment, name: string): string | undefined {
@@ -87,11 +91,16 @@ function malformed(contract: VariableContract, value: string): string | null {
   return null;
 }
 
-function fillPart(part: string | Variable | Fields, values: Environment): string | null {
+function fillPart(
+  part: Wire[number],
+  values: Environment,
+  contents: Contents,
+): Piece | Piece[] | null {
   if (typeof part === "string") return part;
+  if (part.kind === "file") return fillFile(part, contents);
   if (part.kind === "fields") {
-    const fields = part.fields.map((field) => fill(field, values));
-    return fields.filter((field) => field !== null).join(part.separator);
+    const fields = part.fields.map((field) => fillPieces(field, values, contents));
+    return fields.flatMap((field) => (field ? [part.separator, ...field] : [])).slice(1);
   }
   const value = own(values, part.name);
   if (value === undefined) return null;
@@ -104,5 +113,17 @@ function fillPart(part: string | Variable | Fields, values: Environment): string
       return percentEncode(value);
     case "json":
       return canonical(value).slice(1, -1);
+  }
+}
+
+/** A model can write the mark of a file that the run lacks, which then stands for nothing. */
+function fillFile({ id, encoding }: FilePiece, contents: Contents): Piece {
+  switch (encoding) {
+    case "base64":
+      return contents.get(id) ?? "";
+    case "json":
+      return canonical(textOf(contents, id)).slice(1, -1);
+    case "bytes":
+      return dataOf(contents, id);
   }
 }

@@ -1,6 +1,7 @@
 /** Runs tool calls that were asked for together, with outcomes that do not depend on timing. */
 
 import { log } from "../../debug.ts";
+import { filesIn } from "../../protocol/files.ts";
 import { toolTraits } from "../../spec/index.ts";
 import { toolSpan } from "../../telemetry.ts";
 import type { Work } from "../../values/work.ts";
@@ -106,7 +107,9 @@ function* screened(frame: Frame, made: Call, outcome: Outcome): Work<Outcome> {
   const call = { ...made, namedGuardsOnly: frame.isRenderer(made) };
   if (yield* denyingGuard(frame, "tool_result", outcome.value, call))
     return withheld(frame, outcome);
-  return { ...outcome, value: yield* redacted(frame, "tool_result", outcome.value, call) };
+  const value = yield* redacted(frame, "tool_result", outcome.value, call);
+  const files = call.tool.artifact ? yield* filesIn(value, frame.run.contents) : [];
+  return { ...outcome, value, artifacts: [...(outcome.artifacts ?? []), ...files] };
 }
 
 function record(branch: Frame, admission: Admission, outcome: Outcome): void {
@@ -120,7 +123,7 @@ function record(branch: Frame, admission: Admission, outcome: Outcome): void {
     log(`${name} (${outcome.status}): ${outcome.message}`);
   } else if ("step" in admission) {
     branch.evidence.push({ tool, value: outcome.value, args: admission.call.args });
-    branch.artifacts.push(...(outcome.artifacts ?? []));
+    for (const artifact of outcome.artifacts ?? []) branch.artifacts.push(artifact);
     branch.succeeded.add(tool);
     if (!admission.call.tool.read_only && !toolTraits(admission.call.tool).workflow) {
       branch.ledger.written.add(name);

@@ -26,7 +26,7 @@ export async function callHttp(
   writes: boolean,
   repeats: string | null = null,
 ): Promise<Outcome> {
-  const request = await compute(frame, buildingRequest(call.request, scope));
+  const request = await compute(frame, buildingRequest(call.request, scope, frame.run.contents));
   if (request instanceof Stop) return stopped("error", request);
   if ("fault" in request) return failure(frame, request);
   const { deadline } = frame;
@@ -67,6 +67,7 @@ function* readReply(
 
 /** Services mislabel JSON, so any object or array is read; a scalar only when labelled. */
 function* wholeValue(reply: HttpReply): Work<Json> {
+  if (reply.files) return reply.files[0] as Json;
   try {
     const value = yield* parsing(reply.text);
     const structured = typeof value === "object" && value !== null;

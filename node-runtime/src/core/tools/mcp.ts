@@ -19,5 +19,6 @@ export async function callMcp(
   const reply = (await frame.run.world.perform(effect)) as McpReply | Fault;
   if ("fault" in reply) return failure(frame, reply);
   if (reply.is_error) return failure(frame, fault("tool_reported", { message: reply.text }));
-  return { status: "ok", value: reply.structured ?? reply.text };
+  const value = reply.structured ?? reply.text;
+  return { status: "ok", value: reply.files ? { result: value, files: reply.files } : value };
 }

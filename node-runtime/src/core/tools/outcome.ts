@@ -1,6 +1,7 @@
 /** How a tool call ends. */
 
 import type { Fault } from "../../protocol/effects.ts";
+import type { File } from "../../protocol/files.ts";
 import type { Artifact, ToolStatus } from "../../protocol/result.ts";
 import { type Json, member } from "../../values/json.ts";
 import { halt, type Stop } from "../endings.ts";
@@ -12,6 +13,7 @@ const STATUSES: Record<string, ToolStatus> = {
   url_value: "invalid",
   header_value: "invalid",
   big_integer: "invalid",
+  not_a_file: "invalid",
   address_refused: "blocked",
   address_local: "blocked",
   address_private: "blocked",
@@ -23,7 +25,7 @@ const STATUSES: Record<string, ToolStatus> = {
 /**
  * The status of a call, with its value or with the `message` that says why it has none.
  *
- * With `stop`, the workflow cannot go on. `artifacts` are those of a sub-workflow. `uncut` is
+ * With `stop`, the workflow cannot go on. `artifacts` are for the run's caller. `uncut` is
  * the whole of a service's text that is cut in the message.
  */
 export type Outcome = {
@@ -31,7 +33,7 @@ export type Outcome = {
   value: Json;
   message?: string;
   stop?: Stop | null;
-  artifacts?: Artifact[];
+  artifacts?: (Artifact | File)[];
   uncut?: string | null;
 };
 

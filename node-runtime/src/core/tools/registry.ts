@@ -3,6 +3,7 @@
 import type { Frame } from "../frame.ts";
 import type { Admitted } from "./admission.ts";
 import { callCode } from "./code.ts";
+import { callHost } from "./host.ts";
 import { callHttp } from "./http.ts";
 import { callMcp } from "./mcp.ts";
 import type { Outcome } from "./outcome.ts";
@@ -32,5 +33,7 @@ export async function callTool(frame: Frame, admitted: Admitted): Promise<Outcom
       return callRender(frame, tool.call_spec, args);
     case "code":
       return callCode(frame, step, tool.call_spec, args);
+    case "host":
+      return callHost(frame, step, tool.call_spec, args, writes);
   }
 }

@@ -1,5 +1,7 @@
 /** The `workflow` kind of tool: another workflow, with its own tools, context and judge. */
 
+import { fault } from "../../protocol/effects.ts";
+import { listedFiles } from "../../protocol/files.ts";
 import type { ToolStatus } from "../../protocol/result.ts";
 import type { WorkflowCall } from "../../spec/index.ts";
 import { valueAt } from "../../values/fields.ts";
@@ -7,7 +9,7 @@ import type { Json, JsonObject } from "../../values/json.ts";
 import { Answer, type Stop } from "../endings.ts";
 import type { Briefing, Frame } from "../frame.ts";
 import type { Admitted } from "./admission.ts";
-import { type Outcome, tellsUnknown } from "./outcome.ts";
+import { failure, type Outcome, tellsUnknown } from "./outcome.ts";
 
 const BLOCKING = ["policy_blocked", "approval_required"];
 
@@ -17,6 +19,12 @@ export async function callWorkflow(
   admitted: Admitted,
 ): Promise<Outcome> {
   const [briefing, value] = brief(frame, call, admitted);
+  if (!call.handoff) {
+    const files = listedFiles(valueAt(admitted.args, "files"), frame.run.contents);
+    if (files === null) return { ...failure(frame, fault("not_a_file")), status: "error" };
+    briefing.files = files;
+  }
+  if (admitted.call.streams) briefing.deltas = frame.deltas;
   const child = frame.subWorkflow(admitted.call.tool.name, call.workflow, briefing);
   const ending = await frame.run.runWorkflow(child, value);
   frame.ledger.absorb(child.ledger);
@@ -46,7 +54,7 @@ export async function callWorkflow(
  * Models add arguments even to a tool that has none. Those are passed on as remarks.
  */
 function brief(frame: Frame, call: WorkflowCall, admitted: Admitted): [Briefing, Json] {
-  const { turns, question } = admitted.call.soFar ?? { turns: [], question: "" };
+  const { turns, question, files } = admitted.call.soFar ?? { turns: [], question: "", files: [] };
   const value = valueAt(admitted.args, "input");
   if (call.inline) {
     const { examples, history } = call.inline;
@@ -57,12 +65,12 @@ function brief(frame: Frame, call: WorkflowCall, admitted: Admitted): [Briefing,
   const takesInput = valueAt(admitted.call.tool.input_schema, "properties", "input") !== null;
   if (takesInput && value !== null) {
     const passedOn = { input: question, output: frame.wording.say("handoff.passed_on") };
-    return [{ turns: [...turns, passedOn] }, value];
+    return [{ turns: [...turns, passedOn], files }, value];
   }
-  if (Object.keys(admitted.args as JsonObject).length === 0) return [{ turns }, question];
+  if (Object.keys(admitted.args as JsonObject).length === 0) return [{ turns, files }, question];
   const remarks = frame.wording.say("handoff.remarks", { remarks: admitted.args });
   const noted = { input: remarks, output: frame.wording.say("context.noted") };
-  return [{ turns: [...turns, noted] }, question];
+  return [{ turns: [...turns, noted], files }, question];
 }
 
 function status(child: Frame, stop: Stop): ToolStatus {

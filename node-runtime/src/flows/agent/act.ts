@@ -9,6 +9,8 @@ import type { Refusal } from "../../core/tools/admission.ts";
 import { runBatch } from "../../core/tools/batch.ts";
 import type { Outcome } from "../../core/tools/outcome.ts";
 import type { ToolCall } from "../../protocol/effects.ts";
+import { filesIn } from "../../protocol/files.ts";
+import type { ToolMessage } from "../../protocol/providers/messages.ts";
 import { JsonError } from "../../values/json.ts";
 import { parsing } from "../../values/large-json.ts";
 import { asText, writingText } from "../../values/template.ts";
@@ -17,6 +19,7 @@ import { collecting, type Work } from "../../values/work.ts";
 import type { Dialogue } from "./dialogue.ts";
 import { shownTools } from "./disclose.ts";
 import { dialogueSoFar, isHandoff } from "./handoff.ts";
+import { attach } from "./prompt.ts";
 
 // No provider allows a tool a longer name.
 const NAME_CHARACTERS = 64;
@@ -65,7 +68,11 @@ function* tell(
       return yield* acceptValue(frame, outcome.value);
     const whole = yield* writingText(failed ? outcome.message : outcome.value);
     const text = frame.wording.shortened(whole, limit);
-    dialogue.messages.push({ role: "tool", id: call.id, text, failed });
+    const message: ToolMessage = { role: "tool", id: call.id, text, failed };
+    if (!failed && !frame.tools.get(call.name)?.artifact) {
+      message.attachments = attach(frame, yield* filesIn(outcome.value, frame.run.contents));
+    }
+    dialogue.messages.push(message);
   }
   return null;
 }
@@ -84,7 +91,7 @@ function* readCall(frame: Frame, call: ToolCall, soFar?: DialogueSoFar): Work<Ca
     };
   }
   try {
-    return { tool, args: yield* parsing(call.arguments), soFar };
+    return { tool, args: yield* parsing(call.arguments), soFar, streams: frame.streamsFrom(name) };
   } catch (error) {
     if (!(error instanceof JsonError)) throw error;
     const message = frame.wording.say("tool.arguments_not_json");

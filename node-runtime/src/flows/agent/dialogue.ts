@@ -1,6 +1,7 @@
 /** What an agent has said and heard so far, and how often its answer was sent back. */
 
-import { fromUser, type Message } from "../../protocol/providers/messages.ts";
+import type { Attachment } from "../../protocol/providers/attachments.ts";
+import type { Message } from "../../protocol/providers/messages.ts";
 import type { Agent, Model, ModelRole, ModelUse } from "../../spec/index.ts";
 import type { Json } from "../../values/json.ts";
 
@@ -9,7 +10,7 @@ import type { Json } from "../../values/json.ts";
  *
  * `earlier` holds the turns before the question, and `messages` what came after it. `summary`
  * stands for whatever was dropped from either. `input` is the value that the question was written
- * from.
+ * from, and `attachments` are the question's files.
  */
 export class Dialogue {
   readonly agent: Agent;
@@ -18,21 +19,31 @@ export class Dialogue {
   earlier: Message[];
   question: string;
   readonly input: Json;
+  readonly attachments: Attachment[];
   messages: Message[] = [];
   iterations = 0;
   repairs = 0;
   attempts = 0;
 
-  constructor(agent: Agent, system: string, earlier: Message[], question: string, input: Json) {
+  constructor(
+    agent: Agent,
+    system: string,
+    earlier: Message[],
+    question: string,
+    input: Json,
+    attachments: Attachment[],
+  ) {
     this.agent = agent;
     this.system = system;
     this.earlier = earlier;
     this.question = question;
     this.input = input;
+    this.attachments = attachments;
   }
 
   transcript(): Message[] {
-    return [...this.summary, ...this.earlier, fromUser(this.question), ...this.messages];
+    const question: Message = { role: "user", text: this.question, attachments: this.attachments };
+    return [...this.summary, ...this.earlier, question, ...this.messages];
   }
 
   /** One of the agent's models, at the price that the agent pays for the role. */

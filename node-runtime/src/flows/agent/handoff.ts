@@ -27,7 +27,8 @@ export function dialogueSoFar(frame: Frame, dialogue: Dialogue): DialogueSoFar {
     const notes = frame.wording.say("handoff.notes", { calls });
     turns.push({ input: notes, output: frame.wording.say("context.noted") });
   }
-  return { turns, question: dialogue.question };
+  const files = dialogue.attachments.map(({ file }) => file);
+  return { turns, question: dialogue.question, files };
 }
 
 function finishedCalls(frame: Frame, dialogue: Dialogue): Json[] {

@@ -3,6 +3,7 @@
 import { compute } from "../../core/compute.ts";
 import { Answer, type Ending, Stop } from "../../core/endings.ts";
 import type { Frame } from "../../core/frame.ts";
+import type { File } from "../../protocol/files.ts";
 import type { Agent } from "../../spec/index.ts";
 import type { Json } from "../../values/json.ts";
 import { recall, remember } from "../history.ts";
@@ -17,10 +18,15 @@ import { openDialogue } from "./prompt.ts";
 import { makeReport } from "./report/page.ts";
 import { rewriteRequest } from "./report/rewrite.ts";
 
-export async function runAgent(frame: Frame, agent: Agent, value: Json): Promise<Ending> {
+export async function runAgent(
+  frame: Frame,
+  agent: Agent,
+  value: Json,
+  files: File[],
+): Promise<Ending> {
   const earlier = await recall(frame);
   if (earlier instanceof Stop) return earlier;
-  const dialogue = await compute(frame, openDialogue(frame, agent, earlier, value));
+  const dialogue = await compute(frame, openDialogue(frame, agent, earlier, value, files));
   if (dialogue instanceof Stop) return dialogue;
   const request = dialogue.question;
   const flow = await rewriteRequest(frame, dialogue);
@@ -43,6 +49,7 @@ async function converse(frame: Frame, dialogue: Dialogue): Promise<Ending> {
     if (reply instanceof Stop) return reply;
     if (reply.calls.length > 0) ending = await act(frame, dialogue, reply.calls);
     else ending = await decide(frame, dialogue, reply.text);
+    if (!(ending instanceof Answer)) frame.deltas?.reset();
   }
   return ending;
 }

@@ -21,7 +21,8 @@ export async function runCalls(
   const values = await compute(frame, work);
   if (values instanceof Stop) return values;
   const tool = frame.tools.get(node.tool) as Tool;
-  const calls = values.map((args = {}) => ({ tool, args, soFar: progress.soFar }));
+  const streams = frame.streamsFrom(progress.nameOf(node));
+  const calls = values.map((args = {}) => ({ tool, args, soFar: progress.soFar, streams }));
   const outcomes = await runTogether(frame, calls);
   if (outcomes instanceof Stop) return outcomes;
   return outcomes.map((outcome) => result(frame, progress.nameOf(node), tool, outcome));

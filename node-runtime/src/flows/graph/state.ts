@@ -12,9 +12,13 @@ import { evaluating } from "../../values/template.ts";
 import type { Work } from "../../values/work.ts";
 import type { Progress } from "./progress.ts";
 
-/** The state that was stored last. Another version of the workflow may have stored it. */
-export function* openingState(members: StateMember[], turns: Turn[]): Work<JsonObject> {
-  const stored = turns.findLast((turn) => turn.state)?.state ?? {};
+/** The state that is given or was stored last, perhaps by another version of the workflow. */
+export function* openingState(
+  members: StateMember[],
+  turns: Turn[],
+  given: JsonObject | undefined,
+): Work<JsonObject> {
+  const stored = given ?? turns.findLast((turn) => turn.state)?.state ?? {};
   const state: JsonObject = {};
   for (const { name, schema, default: initial } of members) {
     const value = member(stored, name);

@@ -10,11 +10,13 @@ import {
   parse,
 } from "../../values/json.ts";
 import { parsing } from "../../values/large-json.ts";
+import { trim } from "../../values/text.ts";
 import type { Work } from "../../values/work.ts";
 import { type Fault, fault, type ModelReply, type ToolCall } from "../effects.ts";
+import { type Attachment, formOf, inBase64, labelOf } from "./attachments.ts";
 import { reportedError } from "./errors.ts";
 import { arrange, type Finish, Layout } from "./layout.ts";
-import type { Message } from "./messages.ts";
+import { attachmentsOf, type Message } from "./messages.ts";
 
 // Any other stop reason is an error of that name, and nothing in its reply is used.
 const FINISHES: Record<string, Finish> = {
@@ -65,18 +67,36 @@ export function* decodeStream(events: string[]): Work<ModelReply | Fault> {
   return fault("broken_stream");
 }
 
+export function followText(): (event: Json) => string {
+  return (event) => textAt(event, "delta", "text") || textAt(event, "content_block", "text");
+}
+
 function encodeMessage(message: Message): Json[] {
-  if (message.role === "user") return [encodeText(message.text, {})];
+  const [text, attachments] = [message.text, attachmentsOf(message)];
+  if (message.role === "user") return encodeContent(text, attachments);
   if (message.role === "tool") {
     const result = {
       type: "tool_result",
       tool_use_id: message.id,
-      content: message.text,
+      content: attachments.length > 0 ? encodeContent(text, attachments) : text,
       is_error: message.failed,
     };
     return [result];
   }
   return arrange(message, encodeText, encodeCall);
+}
+
+function encodeContent(text: string, attachments: Attachment[]): Json[] {
+  const blocks: Json[] = [];
+  for (const attachment of attachments) {
+    const [file, form] = [attachment.file, formOf(attachment.file)];
+    blocks.push({ type: "text", text: labelOf(attachment) });
+    if (form === "image" || form === "pdf") {
+      const source = { type: "base64", media_type: file.media_type, data: inBase64(file) };
+      blocks.push({ type: form === "image" ? "image" : "document", source });
+    }
+  }
+  return trim(text) || blocks.length === 0 ? [...blocks, encodeText(text, {})] : blocks;
 }
 
 function encodeText(text: string, fields: JsonObject): Json {

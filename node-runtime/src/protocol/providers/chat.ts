@@ -4,10 +4,12 @@ import { countAt, listAt, textAt, valueAt } from "../../values/fields.ts";
 import { isObject, type Json, type JsonObject, member } from "../../values/json.ts";
 import { parsing } from "../../values/large-json.ts";
 import { asText } from "../../values/template.ts";
+import { trim } from "../../values/text.ts";
 import type { Work } from "../../values/work.ts";
 import { type Fault, fault, type ModelReply, type ToolCall } from "../effects.ts";
+import { type Attachment, asDataUrl, formOf, labelOf } from "./attachments.ts";
 import { reportedError } from "./errors.ts";
-import type { Message } from "./messages.ts";
+import { attachmentsOf, type Message } from "./messages.ts";
 
 // Gemini, DeepSeek and OpenRouter refuse the next turn unless these come back.
 const OPAQUE_FIELDS = ["extra_content", "reasoning", "reasoning_content", "reasoning_details"];
@@ -18,9 +20,19 @@ const FINISHES: Record<string, ModelReply["finish"]> = {
   content_filter: "refusal",
 };
 
+/** A tool's message holds only text, so its files follow the last of one reply's results. */
 export function encode(system: string, messages: Message[]): JsonObject {
-  const opening = system ? [{ role: "system", content: system }] : [];
-  return { messages: [...opening, ...messages.map(encodeMessage)] };
+  const encoded: Json[] = system ? [{ role: "system", content: system }] : [];
+  let waiting: Attachment[] = [];
+  for (const [index, message] of messages.entries()) {
+    encoded.push(encodeMessage(message));
+    if (message.role === "tool") waiting = waiting.concat(attachmentsOf(message));
+    if (waiting.length > 0 && messages[index + 1]?.role !== "tool") {
+      encoded.push({ role: "user", content: encodeContent("", waiting) });
+      waiting = [];
+    }
+  }
+  return { messages: encoded };
 }
 
 export function decode(body: Json): ModelReply | Fault {
@@ -44,8 +56,14 @@ export function* decodeStream(events: string[]): Work<ModelReply | Fault> {
   return assembly.finishReason ? assembly.reply() : fault("broken_stream");
 }
 
+export function followText(): (chunk: Json) => string {
+  return (chunk) => textOf(valueAt(chunk, "choices", 0, "delta"));
+}
+
 function encodeMessage(message: Message): Json {
-  if (message.role === "user") return { role: "user", content: message.text };
+  if (message.role === "user") {
+    return { role: "user", content: encodeContent(message.text, attachmentsOf(message)) };
+  }
   if (message.role === "tool") {
     return { role: "tool", tool_call_id: message.id, content: message.text };
   }
@@ -58,9 +76,31 @@ function encodeMessage(message: Message): Json {
   return encoded;
 }
 
+function encodeContent(text: string, attachments: Attachment[]): Json {
+  if (attachments.length === 0) return text;
+  const parts: Json[] = [];
+  for (const attachment of attachments) {
+    const file = attachment.file;
+    parts.push({ type: "text", text: labelOf(attachment) });
+    if (formOf(file) === "image") {
+      parts.push({ type: "image_url", image_url: { url: asDataUrl(file) } });
+    } else if (formOf(file) === "pdf") {
+      parts.push({ type: "file", file: { filename: file.name, file_data: asDataUrl(file) } });
+    }
+  }
+  return trim(text) ? [...parts, { type: "text", text }] : parts;
+}
+
 function encodeCall(call: ToolCall): Json {
   const called = { name: call.name, arguments: call.arguments };
   return { ...call.opaque, id: call.id, type: "function", function: called };
+}
+
+function textOf(message: Json): string {
+  const content = valueAt(message, "content");
+  if (typeof content === "string") return content;
+  const texts = listAt(content).map((part) => textAt(part, "text"));
+  return texts.join("");
 }
 
 /** Gathers a reply from its chunks. A reply that is not streamed is a single chunk. */
@@ -79,8 +119,7 @@ class Assembly {
     this.finishReason = textAt(choice, "finish_reason") || this.finishReason;
     this.#refused ||= textAt(message, "refusal") !== "";
     this.#usage = valueAt(chunk, "usage") ?? this.#usage;
-    this.#texts.push(textAt(message, "content"));
-    for (const part of listAt(message, "content")) this.#texts.push(textAt(part, "text"));
+    this.#texts.push(textOf(message));
     for (const fragment of listAt(message, "tool_calls")) {
       const call = field === "delta" ? this.#continuedCall(fragment) : null;
       this.#addFragment(call ?? this.#openCall(fragment), fragment);

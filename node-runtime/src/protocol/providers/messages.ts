@@ -2,8 +2,9 @@
 
 import type { Json } from "../../values/json.ts";
 import type { ToolCall } from "../effects.ts";
+import type { Attachment } from "./attachments.ts";
 
-export type UserMessage = { role: "user"; text: string };
+export type UserMessage = { role: "user"; text: string; attachments?: Attachment[] };
 
 /**
  * What the model said. `opaque` is what the provider wants back unchanged, or null.
@@ -18,12 +19,22 @@ export type AssistantMessage = {
   author?: string;
 };
 
-export type ToolMessage = { role: "tool"; id: string; text: string; failed: boolean };
+export type ToolMessage = {
+  role: "tool";
+  id: string;
+  text: string;
+  failed: boolean;
+  attachments?: Attachment[];
+};
 
 export type Message = UserMessage | AssistantMessage | ToolMessage;
 
 export function fromUser(text: string): UserMessage {
   return { role: "user", text };
+}
+
+export function attachmentsOf(message: Message): Attachment[] {
+  return message.role === "assistant" ? [] : (message.attachments ?? []);
 }
 
 /**

@@ -15,6 +15,7 @@ interface Provider {
   encode(system: string, messages: Message[]): JsonObject;
   decode(body: Json): ModelReply | Fault;
   decodeStream(events: string[]): Work<ModelReply | Fault>;
+  followText(): (event: Json) => string;
 }
 
 type Name = Model["provider"];
@@ -44,6 +45,11 @@ export function* decodeReply(
     if (error instanceof JsonError) return fault("malformed_reply");
     throw error;
   }
+}
+
+/** A reader for one stream, which gives the text that each event adds to the answer. */
+export function followText(provider: Name): (event: Json) => string {
+  return PROVIDERS[provider].followText();
 }
 
 /** Whether a stream's reply is settled with this event, so that nothing after it counts. */

@@ -3,11 +3,13 @@
 import { countAt, listAt, otherMembers, textAt, valueAt } from "../../values/fields.ts";
 import { type Json, type JsonObject, member } from "../../values/json.ts";
 import { parsing } from "../../values/large-json.ts";
+import { trim } from "../../values/text.ts";
 import type { Work } from "../../values/work.ts";
 import { type Fault, fault, type ModelReply, type ToolCall } from "../effects.ts";
+import { type Attachment, asDataUrl, formOf, labelOf } from "./attachments.ts";
 import { reportedError } from "./errors.ts";
 import { arrange, type Finish, Layout } from "./layout.ts";
-import type { Message } from "./messages.ts";
+import { attachmentsOf, type Message } from "./messages.ts";
 
 const LAST_EVENTS = ["response.completed", "response.incomplete", "response.failed"];
 
@@ -54,12 +56,39 @@ export function* decodeStream(events: string[]): Work<ModelReply | Fault> {
   return fault("broken_stream");
 }
 
+export function followText(): (event: Json) => string {
+  const commentary = new Set<number | null>();
+
+  return (event) => {
+    const index = countAt(event, "output_index");
+    if (textAt(event, "item", "phase") === "commentary") commentary.add(index);
+    const isAnswer = textAt(event, "type") === "response.output_text.delta";
+    return isAnswer && !commentary.has(index) ? textAt(event, "delta") : "";
+  };
+}
+
 function encodeMessage(message: Message): Json[] {
-  if (message.role === "user") return [{ type: "message", role: "user", content: message.text }];
+  const content = encodeContent(message.text, attachmentsOf(message));
+  if (message.role === "user") return [{ type: "message", role: "user", content }];
   if (message.role === "tool") {
-    return [{ type: "function_call_output", call_id: message.id, output: message.text }];
+    return [{ type: "function_call_output", call_id: message.id, output: content }];
   }
   return arrange(message, encodeText, encodeCall);
+}
+
+function encodeContent(text: string, attachments: Attachment[]): Json {
+  if (attachments.length === 0) return text;
+  const parts: Json[] = [];
+  for (const attachment of attachments) {
+    const file = attachment.file;
+    parts.push({ type: "input_text", text: labelOf(attachment) });
+    if (formOf(file) === "image") {
+      parts.push({ type: "input_image", image_url: asDataUrl(file), detail: "auto" });
+    } else if (formOf(file) === "pdf") {
+      parts.push({ type: "input_file", filename: file.name, file_data: asDataUrl(file) });
+    }
+  }
+  return trim(text) ? [...parts, { type: "input_text", text }] : parts;
 }
 
 function encodeText(text: string, fields: JsonObject): Json {

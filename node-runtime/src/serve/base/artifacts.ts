@@ -1,18 +1,17 @@
-/** A result's pages outside the result: as files, and as MCP resources. */
+/** A result's pages and files outside the result: as files, and as MCP resources. */
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../../errors.ts";
 import type { Artifact } from "../../protocol/result.ts";
 import { digest } from "../../values/json.ts";
+import { extensionOf } from "../../values/media.ts";
 import { causeOf, printError, writeStderr } from "./console.ts";
 
 export type Resource = {
   type: "resource";
-  resource: { uri: string; mimeType: string; text: string };
+  resource: { uri: string; mimeType: string } & ({ text: string } | { blob: string });
 };
-
-const NOT_SAVED = "The page was not saved. Use --artifacts DIR, or --json.\n";
 
 /** Makes the folder before the run, so that nothing is spent on a page that cannot be kept. */
 export function prepareFolder(folder: string | undefined): void {
@@ -30,15 +29,17 @@ export function saveArtifacts(
   asJson: boolean,
 ): boolean {
   if (folder === undefined) {
-    if (artifacts.length > 0 && !asJson) writeStderr(NOT_SAVED);
+    if (artifacts[0] && !asJson) {
+      writeStderr(`The ${noun(artifacts[0])} was not saved. Use --artifacts DIR, or --json.\n`);
+    }
     return true;
   }
   for (const artifact of artifacts) {
     const path = join(folder, fileName(artifact));
     try {
-      writeFileSync(path, artifact.content, { mode: 0o600 });
+      writeFileSync(path, artifact.content, { encoding: artifact.encoding ?? "utf8", mode: 0o600 });
     } catch (error) {
-      printError(`The page could not be saved as ${path}: ${causeOf(error)}.`);
+      printError(`The ${noun(artifact)} could not be saved as ${path}: ${causeOf(error)}.`);
       return false;
     }
     writeStderr(`Saved ${path}\n`);
@@ -48,11 +49,17 @@ export function saveArtifacts(
 
 export function asResource(artifact: Artifact): Resource {
   const uri = `twincast://artifacts/${fileName(artifact)}`;
-  const resource = { uri, mimeType: artifact.media_type, text: artifact.content };
-  return { type: "resource", resource };
+  const content = artifact.encoding ? { blob: artifact.content } : { text: artifact.content };
+  return { type: "resource", resource: { uri, mimeType: artifact.media_type, ...content } };
 }
 
-/** Named after its content, so that no model chooses a path and no page replaces another. */
+function noun(artifact: Artifact): string {
+  return artifact.encoding ? "file" : "page";
+}
+
+/** Named after its content, so that no model chooses a path and no file replaces another. */
 function fileName(artifact: Artifact): string {
-  return `report-${digest(artifact.content).replace("sha256:", "").slice(0, 16)}.html`;
+  const stem = digest(artifact.content).replace("sha256:", "").slice(0, 16);
+  if (artifact.encoding) return `file-${stem}.${extensionOf(artifact.media_type)}`;
+  return `report-${stem}.html`;
 }

@@ -13,13 +13,25 @@ const CAUSES: Record<string, string> = {
   ENOSPC: "the disk is full",
 };
 
+let output: NodeJS.WriteStream | undefined;
+
 /** Prints a line. False when standard output takes no more, so that the caller can stop. */
-export async function printLine(text: string): Promise<boolean> {
+export function printLine(text: string): Promise<boolean> {
+  return writeStdout(`${text}\n`);
+}
+
+export async function writeStdout(text: string): Promise<boolean> {
   const error = await new Promise<NodeJS.ErrnoException | null | undefined>((resolve) => {
-    quietly(process.stdout).write(`${text}\n`, resolve);
+    quietly(standardOutput()).write(text, resolve);
   });
   if (error && error.code !== "EPIPE") printError(`Cannot write the output: ${causeOf(error)}.`);
   return !error;
+}
+
+/** The real standard output. With `--tools`, `process.stdout` is standard error. */
+export function standardOutput(): NodeJS.WriteStream {
+  output ??= process.stdout;
+  return output;
 }
 
 export function printError(message: string): void {

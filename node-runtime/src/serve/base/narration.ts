@@ -28,6 +28,8 @@ export function describe(event: Event): string | null {
       return `answer ${event.attempt}: ${event.accepted ? "accepted" : "rejected"}`;
     case "fallback":
       return printable(`${event.role}: ${event.error}, so asking ${event.model}`);
+    case "text_reset":
+      return "the text so far is withdrawn";
     default:
       return null;
   }

@@ -9,12 +9,14 @@ import { causeOf } from "./console.ts";
 export const STDIN = "-";
 
 /**
- * The most bytes to read for one input.
+ * The most bytes to read for one input and its files.
  *
  * Escapes make JSON up to six times as long as its value. The pipeline has the exact limit.
  */
 export function textLimit(spec: Spec): number {
-  return 8 * spec.bounds.input_bytes;
+  // Base64 takes four characters for three bytes, and may have line breaks.
+  const forFiles = Math.floor(((spec.files?.total_bytes ?? 0) * 3) / 2);
+  return 8 * spec.bounds.input_bytes + forFiles;
 }
 
 /** Reads UTF-8 and drops a byte order mark. Null for any other bytes. */

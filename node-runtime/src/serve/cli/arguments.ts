@@ -23,15 +23,29 @@ interface Command {
   options: Option[];
 }
 
-/** A parsed command line. A switch that was given is in `options`, with an empty value. */
+/**
+ * A parsed command line. A switch that was given is in `options`, with an empty value.
+ *
+ * `files` has the value of each `--file`, the one option that may be repeated.
+ */
 export interface Invocation {
   command: string;
   operand?: string;
   options: Map<string, string>;
+  files?: string[];
 }
 
 const AS_JSON = { name: "--json", value: "", help: "Print the whole result as JSON." };
-const ARTIFACTS = { name: "--artifacts", value: "DIR", help: "Save the pages of reports in DIR." };
+const ARTIFACTS = {
+  name: "--artifacts",
+  value: "DIR",
+  help: "Save the run's reports and files in DIR.",
+};
+const TOOLS = {
+  name: "--tools",
+  value: "MODULE",
+  help: "Take the workflow's host functions from MODULE.",
+};
 
 const COMMANDS: Command[] = [
   {
@@ -40,17 +54,22 @@ const COMMANDS: Command[] = [
     help: "Run once, on INPUT or on standard input.",
     options: [
       AS_JSON,
+      { name: "--file", value: "PATH", help: "Give the run a file. It may be repeated." },
       { name: "--session", value: "ID", help: "The conversation that the run belongs to." },
       { name: "--caller", value: "ID", help: "Who is asking. Default: TWINCAST_CALLER." },
       { name: "--journal", value: "FILE", help: "Record the run's effects in FILE." },
       ARTIFACTS,
+      TOOLS,
     ],
   },
   {
     name: "batch",
     operand: "FILE.jsonl | -",
     help: 'Run each {"input": ...} line, and print a result a line.',
-    options: [{ name: "--jobs", value: "N", help: "How many lines run at once. Default: 1." }],
+    options: [
+      { name: "--jobs", value: "N", help: "How many lines run at once. Default: 1." },
+      TOOLS,
+    ],
   },
   {
     name: "mcp",
@@ -58,6 +77,7 @@ const COMMANDS: Command[] = [
     help: "Serve the MCP tool run_workflow, by default over stdio.",
     options: [
       { name: "--http", value: "HOST:PORT", help: "Serve Streamable HTTP at /mcp instead." },
+      TOOLS,
     ],
   },
   {
@@ -90,6 +110,7 @@ const COMMANDS: Command[] = [
       { name: "--deny", value: "", help: "Refuse that call, and let the run go on." },
       AS_JSON,
       ARTIFACTS,
+      TOOLS,
     ],
   },
 ];
@@ -134,6 +155,7 @@ function parseCommand(program: string, command: Command, words: string[]): Invoc
   const usage = `\n${usageLine(program, command)}`;
   const operands: string[] = [];
   const options = new Map<string, string>();
+  const files: string[] = [];
   const rest = [...words];
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
     if (word === "--") {
@@ -148,7 +170,8 @@ function parseCommand(program: string, command: Command, words: string[]): Invoc
       continue;
     }
     const [name, value] = takeOption(command, word, rest, usage);
-    options.set(name, value);
+    if (name === "--file") files.push(value);
+    else options.set(name, value);
   }
 
   if (operands.length > 0 && !command.operand) {
@@ -160,7 +183,7 @@ function parseCommand(program: string, command: Command, words: string[]): Invoc
   if (operands.length === 0 && command.operand && !command.operand.startsWith("[")) {
     throw new UsageError(`${command.name} needs ${command.operand}.${usage}`);
   }
-  return { command: command.name, operand: operands[0], options };
+  return { command: command.name, operand: operands[0], options, files };
 }
 
 function takeOption(

@@ -5,13 +5,15 @@
  */
 
 import { UsageError } from "../../errors.ts";
+import { lentFunctions } from "../../options.ts";
 import type { Pipeline } from "../../pipeline.ts";
 import type { Result } from "../../protocol/result.ts";
+import type { Spec } from "../../spec/index.ts";
 import { canonical, type Json, JsonError, MAX_DEPTH, parse } from "../../values/json.ts";
 import { type Caller, processCaller } from "../base/caller.ts";
 import { printError, printLine } from "../base/console.ts";
 import { decode, readLines, STDIN, textLimit } from "../base/reading.ts";
-import { type Request, readRequest } from "../base/request.ts";
+import { fileKeys, type Request, readRequest } from "../base/request.ts";
 import { COMPLETED, exitCode, STOPPED } from "../base/status.ts";
 import type { Invocation } from "./arguments.ts";
 import { ProgressBar } from "./progress-bar.ts";
@@ -75,6 +77,7 @@ class Runner {
     this.#caller = processCaller(pipeline.spec);
     this.#slots = new Semaphore(jobs);
     pipeline.checkVariables(this.#caller.env);
+    lentFunctions(pipeline.spec, pipeline.tools);
   }
 
   async answer(line: Buffer): Promise<LineResult> {
@@ -82,7 +85,8 @@ class Runner {
       return { result: this.#pipeline.refuseInput("input_too_large"), problem: "It is too long." };
     }
     try {
-      return { result: await this.#runInTurn(readLine(line)), problem: null };
+      const request = readLine(this.#pipeline.spec, line);
+      return { result: await this.#runInTurn(request), problem: null };
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
       return { result: this.#pipeline.refuseInput("input_not_json"), problem: error.message };
@@ -109,6 +113,7 @@ class Runner {
         session: request.session,
         caller: request.caller ?? this.#caller.name,
         env: this.#caller.env,
+        files: request.files,
         signal: this.#stop,
       });
     } finally {
@@ -117,11 +122,11 @@ class Runner {
   }
 }
 
-function readLine(line: Buffer): Request {
+function readLine(spec: Spec, line: Buffer): Request {
   const text = decode(line);
   if (text === null) throw new UsageError("It is not UTF-8. Save the file as UTF-8.");
   try {
-    return readRequest(parse(text, MAX_DEPTH + 1), ["session", "caller"]);
+    return readRequest(parse(text, MAX_DEPTH + 1), ["session", "caller", ...fileKeys(spec)]);
   } catch (error) {
     if (!(error instanceof JsonError)) throw error;
     throw new UsageError(NOT_JSON);

@@ -57,6 +57,7 @@ async function contractOf(pipeline: Pipeline) {
       })),
     ),
     renderers: workflows.flatMap((pair) => renderersOf(...pair)),
+    ...(spec.files ? { files: spec.files } : {}),
     ...(interpreters.length > 0 ? { interpreters } : {}),
   };
 }
@@ -123,6 +124,7 @@ function describe(contract: Awaited<ReturnType<typeof contractOf>>): string {
     ["output", canonical(contract.output_schema)],
     ["limits", canonical(contract.limits)],
   ];
+  if (contract.files) facts.push(["files", canonical(contract.files)]);
   const models = contract.models.map((model) => [
     model.role,
     model.provider,

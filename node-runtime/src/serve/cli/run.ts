@@ -12,7 +12,7 @@ import { printError, printLine } from "../base/console.ts";
 import { decode, readChunks, STDIN, textLimit } from "../base/reading.ts";
 import { COMPLETED, exitCode, resultText, STOPPED } from "../base/status.ts";
 import type { Invocation } from "./arguments.ts";
-import { approver, watcher } from "./terminal.ts";
+import { approver, Watcher } from "./terminal.ts";
 
 const NO_INPUT = "run needs an input. Give it as an argument, or pipe it in.";
 
@@ -22,13 +22,16 @@ export async function run(
   stop: AbortController,
 ): Promise<number> {
   prepareFolder(invocation.options.get("--artifacts"));
-  return present(pipeline, invocation, await obtainResult(pipeline, invocation, stop.signal));
+  const watcher = new Watcher(invocation.options.has("--json"));
+  const result = await obtainResult(pipeline, invocation, watcher, stop.signal);
+  return present(pipeline, invocation, watcher, result);
 }
 
 export async function replay(pipeline: Pipeline, invocation: Invocation): Promise<number> {
   prepareFolder(invocation.options.get("--artifacts"));
-  const result = await pipeline.replay(invocation.operand ?? "", watcher());
-  return present(pipeline, invocation, result);
+  const watcher = new Watcher(invocation.options.has("--json"));
+  const result = await pipeline.replay(invocation.operand ?? "", (event) => watcher.show(event));
+  return present(pipeline, invocation, watcher, result);
 }
 
 export async function resume(
@@ -40,20 +43,23 @@ export async function resume(
   const denies = invocation.options.has("--deny");
   if (approves && denies) throw new UsageError("Give either --approve or --deny.");
   prepareFolder(invocation.options.get("--artifacts"));
+  const watcher = new Watcher(invocation.options.has("--json"));
   const result = await pipeline.resume(invocation.operand ?? "", {
     approve: approves || denies ? approves : approver(pipeline.spec, stop.signal),
     env: processCaller(pipeline.spec).env,
-    on_event: watcher(),
+    on_event: (event) => watcher.show(event),
     signal: stop.signal,
   });
-  return present(pipeline, invocation, result);
+  return present(pipeline, invocation, watcher, result);
 }
 
 async function present(
   pipeline: Pipeline,
   invocation: Invocation,
+  watcher: Watcher,
   result: Result<Json>,
 ): Promise<number> {
+  await watcher.endLine();
   const code = exitCode(result);
   const asJson = invocation.options.has("--json");
   const folder = invocation.options.get("--artifacts");
@@ -64,7 +70,7 @@ async function present(
     printError(text + howToResume(pipeline.spec, result));
     return code;
   }
-  return (await printLine(text)) && saved ? code : STOPPED;
+  return (watcher.hasAnswer || (await printLine(text))) && saved ? code : STOPPED;
 }
 
 function howToResume(spec: Spec, { pending }: Result<Json>): string {
@@ -79,6 +85,7 @@ function howToResume(spec: Spec, { pending }: Result<Json>): string {
 async function obtainResult(
   pipeline: Pipeline,
   invocation: Invocation,
+  watcher: Watcher,
   stop: AbortSignal,
 ): Promise<Result<Json>> {
   const options = invocation.options;
@@ -99,7 +106,8 @@ async function obtainResult(
     env: caller.env,
     journal: options.get("--journal"),
     approve: invocation.operand === STDIN ? null : approver(pipeline.spec, stop),
-    on_event: watcher(),
+    files: invocation.files,
+    on_event: (event) => watcher.show(event),
     signal: stop,
   });
 }

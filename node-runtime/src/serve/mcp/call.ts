@@ -7,15 +7,14 @@
 import { unlink } from "node:fs";
 import { UsageError } from "../../errors.ts";
 import { UNFINISHED } from "../../journal/file.ts";
-import type { Pipeline, RunOptions } from "../../pipeline.ts";
-import type { Event } from "../../protocol/events.ts";
+import type { RunOptions } from "../../options.ts";
+import type { Pipeline } from "../../pipeline.ts";
 import type { Result } from "../../protocol/result.ts";
 import type { Spec } from "../../spec/index.ts";
 import { type Json, stringifyBigIntegers } from "../../values/json.ts";
 import { asResource, type Resource } from "../base/artifacts.ts";
 import type { Caller } from "../base/caller.ts";
-import { describe } from "../base/narration.ts";
-import { type Request, readRequest } from "../base/request.ts";
+import { fileKeys, type Request, readRequest } from "../base/request.ts";
 import { resultText } from "../base/status.ts";
 import {
   answerOf,
@@ -25,18 +24,13 @@ import {
   type Person,
   Tickets,
 } from "./approval.ts";
-
-/** Sends a progress notification: a count that only grows, and a message. */
-export type SendProgress = (count: number, message: string) => Promise<void>;
+import { Progress, type SendProgress } from "./progress.ts";
 
 export type ToolResult = {
   content: ({ type: "text"; text: string } | Resource)[];
   structuredContent?: Json;
   isError: boolean;
 };
-
-// Half of the ten seconds promised, so that a busy process still keeps the promise.
-const HEARTBEAT_SECONDS = 5;
 
 const BIG_INTEGER =
   "The input holds a big integer (beyond 2^53 - 1), which MCP cannot carry exactly. " +
@@ -61,9 +55,10 @@ export async function callTool(
   };
   let result: Result<Json>;
   try {
-    const { input, session } = checkedRequest(toolArguments);
+    const { input, session, files } = checkedRequest(pipeline.spec, toolArguments);
     if (person.ticket === undefined) {
-      result = await start(pipeline, input, person, { ...options, session, caller: caller.name });
+      const opening = { ...options, session, caller: caller.name, files };
+      result = await start(pipeline, input, person, opening);
     } else {
       result = await resume(pipeline, TICKETS.redeem(person.ticket, holder), person, options);
     }
@@ -80,8 +75,8 @@ export async function callTool(
   return toolResult(pipeline.spec, result);
 }
 
-function checkedRequest(toolArguments: Json): Request {
-  const request = readRequest(toolArguments, ["session"]);
+function checkedRequest(spec: Spec, toolArguments: Json): Request {
+  const request = readRequest(toolArguments, ["session", ...fileKeys(spec)]);
   if (holdsUnsafeNumber(request.input)) throw new UsageError(BIG_INTEGER);
   return request;
 }
@@ -130,37 +125,4 @@ function holdsUnsafeNumber(value: Json): boolean {
     }
   }
   return false;
-}
-
-/** Reports each event in order, and repeats the last message while nothing happens. */
-class Progress {
-  readonly #report: SendProgress;
-  readonly #heartbeat = setInterval(() => this.#send(), HEARTBEAT_SECONDS * 1000);
-  #sending = Promise.resolve();
-  #message = "running";
-  #count = 0;
-
-  constructor(report: SendProgress) {
-    this.#report = report;
-  }
-
-  note(event: Event): void {
-    const message = describe(event);
-    if (message === null) return;
-    this.#message = message;
-    this.#heartbeat.refresh();
-    this.#send();
-  }
-
-  async finish(): Promise<void> {
-    clearInterval(this.#heartbeat);
-    await this.#sending;
-  }
-
-  /** A client that has gone cannot be told, and the run is no worse for it. */
-  #send(): void {
-    const count = ++this.#count;
-    const message = this.#message;
-    this.#sending = this.#sending.then(() => this.#report(count, message)).catch(() => {});
-  }
 }

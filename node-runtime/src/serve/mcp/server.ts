@@ -14,6 +14,7 @@ import type { Caller } from "../base/caller.ts";
 import { type Form, type Person, QUESTION } from "./approval.ts";
 import { callTool } from "./call.ts";
 import { listTool, TOOL_NAME } from "./listing.ts";
+import type { SendProgress } from "./progress.ts";
 
 // The longest timer that Node has. The SDK would give a person one minute.
 const ELICITATION_MILLISECONDS = 2 ** 31 - 1;
@@ -40,21 +41,12 @@ export function buildServer(
       );
     }
 
-    async function report(progress: number, message: string): Promise<void> {
-      const progressToken = mcpReq._meta?.progressToken;
-      if (progressToken === undefined) return;
-      await mcpReq.notify({
-        method: "notifications/progress",
-        params: { progressToken, progress, message },
-      });
-    }
-
     const call = callTool(
       pipeline,
       (params.arguments ?? null) as Json,
       caller,
       personBehind(server, mcpReq),
-      report,
+      progressTo(mcpReq),
       mcpReq.signal,
     );
     calls.add(call);
@@ -66,6 +58,14 @@ export function buildServer(
   });
 
   return server;
+}
+
+function progressTo(request: ServerContext["mcpReq"]): SendProgress {
+  const progressToken = request._meta?.progressToken;
+  return async (told) => {
+    if (progressToken === undefined) return;
+    await request.notify({ method: "notifications/progress", params: { progressToken, ...told } });
+  };
 }
 
 /** Finds out from the client's capabilities how its user can be asked. */

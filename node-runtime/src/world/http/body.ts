@@ -15,6 +15,7 @@ const BRACKET_OR_COMMA = /[[{,]/;
 
 type Pieces = AsyncIterable<Buffer>;
 type IsLastEvent = (data: string) => boolean;
+type OnEvent = (data: string) => void;
 
 /** Reads and decompresses a body. It fails as soon as any form of it passes `limit`. */
 export async function readBody(
@@ -23,6 +24,7 @@ export async function readBody(
   limit: number,
   isLastEvent: IsLastEvent | undefined,
   signal: AbortSignal,
+  onEvent?: OnEvent,
 ): Promise<Buffer> {
   const declared = (headers.get("content-encoding") ?? "").split(",");
   const codings = declared.filter((coding) => coding !== "" && coding !== "identity");
@@ -31,7 +33,7 @@ export async function readBody(
   for (const coding of codings.reverse())
     pieces = limited(decompress(pieces, coding, signal), limit);
   if (isLastEvent && mediaType(headers.get("content-type") ?? "") === "text/event-stream") {
-    pieces = untilLastEvent(pieces, isLastEvent, limit, signal);
+    pieces = untilLastEvent(pieces, new Events(isLastEvent, onEvent, limit), signal);
   }
   // A list of the pieces would cost far more than their bytes, if they are many and small.
   let [body, size] = [Buffer.alloc(0), 0];
@@ -75,13 +77,7 @@ async function* limited(pieces: Pieces, limit: number): Pieces {
 }
 
 /** Ends an event stream with its last event, whatever the server does after that. */
-async function* untilLastEvent(
-  pieces: Pieces,
-  isLastEvent: IsLastEvent,
-  limit: number,
-  signal: AbortSignal,
-): Pieces {
-  const events = new Events(isLastEvent, limit);
+async function* untilLastEvent(pieces: Pieces, events: Events, signal: AbortSignal): Pieces {
   for await (const piece of pieces) {
     for (let start = 0; start < piece.length; start += STEP_BYTES) {
       if (start) await nextTurn(undefined, { signal });
@@ -96,6 +92,7 @@ async function* untilLastEvent(
 /** Follows an event stream line by line. */
 class Events {
   readonly #isLastEvent: IsLastEvent;
+  readonly #onEvent: OnEvent | undefined;
   readonly #limit: number;
   /** One character for each byte, since a piece may end inside a character. */
   #line = "";
@@ -103,8 +100,9 @@ class Events {
   #data: string[] = [];
   #followsReturn = false;
 
-  constructor(isLastEvent: IsLastEvent, limit: number) {
+  constructor(isLastEvent: IsLastEvent, onEvent: OnEvent | undefined, limit: number) {
     this.#isLastEvent = isLastEvent;
+    this.#onEvent = onEvent;
     this.#limit = limit;
   }
 
@@ -135,7 +133,9 @@ class Events {
     }
     if (line) return false;
     const data = this.#data.splice(0);
-    return data.length > 1 && this.#isLast(data.join("\n"));
+    if (data.length > 1 && this.#isLast(data.join("\n"))) return true;
+    if (data.length > 0) this.#onEvent?.(data.join("\n"));
+    return false;
   }
 
   #isLast(data: string): boolean {

@@ -8,6 +8,7 @@ import type { Secrets } from "../secrets.ts";
 import { type Environment, readVariable } from "../variables.ts";
 import type { Resolver } from "./address.ts";
 import { Authorizer } from "./auth.ts";
+import type { Fetch } from "./lent.ts";
 import type { Message, Response } from "./message.ts";
 import { roundTrip } from "./round-trip.ts";
 import { type Route, Routes } from "./routes.ts";
@@ -15,22 +16,42 @@ import { Transport } from "./transport.ts";
 
 const CERTIFICATE = /-----BEGIN CERTIFICATE-----[A-Za-z0-9+/=\s]+-----END CERTIFICATE-----/g;
 
-/** Sends single requests. `resolve` replaces the system's name look-up. */
+/**
+ * Sends single requests. `resolve` replaces the system's name look-up.
+ *
+ * With `lent`, the application's `fetch` sends them.
+ */
 export class HttpClient {
   readonly routes: Routes;
   readonly #certificates: string | null;
   readonly #resolve: Resolver | undefined;
+  readonly #lent: Fetch | null;
   readonly #authorizer: Authorizer;
   #transport: Transport | undefined;
 
-  constructor(environ: Environment, resolve?: Resolver, revision = REVISION) {
+  constructor(
+    environ: Environment,
+    resolve?: Resolver,
+    revision = REVISION,
+    lent: Fetch | null = null,
+  ) {
     this.routes = new Routes(environ, revision);
     this.#certificates = readCertificates(environ);
     this.#resolve = resolve;
+    this.#lent = lent;
     this.#authorizer = new Authorizer(this.routes, this.send.bind(this));
   }
 
-  send(message: Message, route: Route, limit: number, signal: AbortSignal): Promise<Response> {
+  async send(
+    message: Message,
+    route: Route,
+    limit: number,
+    signal: AbortSignal,
+  ): Promise<Response> {
+    if (this.#lent !== null) {
+      const { sendLent } = await import("./lent.ts");
+      return sendLent(this.#lent, message, route, limit, signal);
+    }
     this.#transport ??= new Transport(this.#certificates, this.#resolve);
     return roundTrip(this.#transport, message, route, limit, signal);
   }

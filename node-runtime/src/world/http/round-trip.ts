@@ -21,20 +21,35 @@ export async function roundTrip(
   signal.throwIfAborted();
   const [target, headers] = requestHead(message, route);
   checkHead(target, headers);
-  const { method, write, isLastEvent } = message;
+  const { method, write } = message;
   const request = { method, target, headers, body: message.body ?? Buffer.alloc(0), route, write };
   const response = await transport.send(request, signal);
   try {
-    const body = await readBody(response.body, response.headers, limit, isLastEvent, signal);
-    await response.release();
-    return { status: response.status, headers: response.headers, body };
-  } catch (error) {
-    // An error's status is an answer by itself.
-    const isUndecodable = error instanceof Failure && error.fault.fault === "undecodable";
-    if (response.status < 400 || !isUndecodable) throw error;
-    return { status: response.status, headers: response.headers, body: Buffer.alloc(0) };
+    const { status, headers: received } = response;
+    const body = await readReply(message, status, received, response.body, limit, signal);
+    if (body !== null) await response.release();
+    return { status, headers: received, body: body ?? Buffer.alloc(0) };
   } finally {
     response.close();
+  }
+}
+
+/** The body, or null for an error's that cannot be read: its status is an answer by itself. */
+export async function readReply(
+  message: Message,
+  status: number,
+  headers: Map<string, string>,
+  pieces: AsyncIterable<Buffer>,
+  limit: number,
+  signal: AbortSignal,
+): Promise<Buffer | null> {
+  const onEvent = status < 300 ? message.watch?.() : undefined;
+  try {
+    return await readBody(pieces, headers, limit, message.isLastEvent, signal, onEvent);
+  } catch (error) {
+    const isUndecodable = error instanceof Failure && error.fault.fault === "undecodable";
+    if (status < 400 || !isUndecodable) throw error;
+    return null;
   }
 }
 
@@ -54,7 +69,7 @@ function requestHead(message: Message, route: Route): [string, Map<string, strin
 }
 
 /** The transport writes the head as it is, and some headers repeat what a server has said. */
-function checkHead(target: string, headers: Map<string, string>): void {
+export function checkHead(target: string, headers: Map<string, string>): void {
   if (!TARGET.test(target)) throw new Failure("address_invalid");
   for (const [name, value] of headers) checkHeader(name, value);
 }

@@ -1,7 +1,9 @@
 /** MCP's messages, whichever way they travel. */
 
 import type { McpReply } from "../../protocol/effects.ts";
+import type { File } from "../../protocol/files.ts";
 import type { McpCall } from "../../spec/index.ts";
+import { textAt, valueAt } from "../../values/fields.ts";
 import {
   canonical,
   equal,
@@ -15,6 +17,7 @@ import { copying, parsing } from "../../values/large-json.ts";
 import type { Work } from "../../values/work.ts";
 import { VERSION } from "../../version.ts";
 import { Failure } from "../failure.ts";
+import { type Files, fromBase64 } from "../files.ts";
 import type { Write } from "../http/message.ts";
 import { inTurns } from "../pacing.ts";
 import type { Secrets } from "../secrets.ts";
@@ -75,9 +78,12 @@ export function resultOf({ error, result }: JsonObject): JsonObject {
   return result;
 }
 
+/** Without `files`, as in revision 1, the blocks that are not text are left out. */
 export async function replyOf(
   result: JsonObject,
   secrets: Secrets,
+  files: Files | null,
+  call: McpCall,
   signal?: AbortSignal,
 ): Promise<McpReply> {
   const content = result.content ?? [];
@@ -87,11 +93,14 @@ export async function replyOf(
     copying(result.structuredContent ?? null, stringifyBigIntegers),
     signal,
   );
-  return {
+  const reply: McpReply = {
     text: await inTurns(secrets.scrubbing(texts.join("\n")), signal),
     structured: await inTurns(secrets.scrubbingJson(structured), signal),
     is_error: result.isError === true,
   };
+  if (files === null || !(call.files || (!reply.text && structured === null))) return reply;
+  const kept = content.flatMap((block) => fileOf(block, files) ?? []);
+  return kept.length > 0 ? { ...reply, files: kept } : reply;
 }
 
 /** How the server's tool differs from the one that was locked. */
@@ -108,4 +117,12 @@ export function lockMismatch(call: McpCall, tools: JsonObject[]): Failure | null
 function textOf(block: Json): string | null {
   const holder = isObject(block) && block.type === "resource" ? block.resource : block;
   return isObject(holder) && typeof holder.text === "string" ? holder.text : null;
+}
+
+/** An image, a sound, or a resource that is not text. */
+function fileOf(block: Json, files: Files): File | null {
+  const resource = valueAt(block, "resource");
+  const data = fromBase64(valueAt(block, "data") || valueAt(resource, "blob"));
+  const kind = textAt(block, "mimeType") || textAt(resource, "mimeType");
+  return data?.length ? files.keepReply(textAt(resource, "uri"), kind, data) : null;
 }

@@ -8,6 +8,7 @@ import type { Delivery } from "../../spec/index.ts";
 import type { ChildServer, RemoteServer } from "../../spec/mcp.ts";
 import type { JsonObject } from "../../values/json.ts";
 import { Failure } from "../failure.ts";
+import type { Files } from "../files.ts";
 import type { HttpClient } from "../http/client.ts";
 import { compose, type Write } from "../http/message.ts";
 import { TimeoutError, within } from "../http/waiting.ts";
@@ -68,6 +69,7 @@ export class Sessions {
     responseBytes: number,
     write: Write | undefined,
     outer: AbortSignal,
+    files: Files | null = null,
   ): Promise<McpReply> {
     const { call, request } = effect;
     const { server, delivery, era } = call;
@@ -90,7 +92,7 @@ export class Sessions {
 
     const waits = effect.writes ? [] : delivery.retry_waits;
     const result = await scrubbed(secrets, retry(work, delivery.timeout, waits, outer), outer);
-    return replyOf(result, secrets, outer);
+    return replyOf(result, secrets, files, call, outer);
   }
 
   /** The tools as the server lists them. With no `era`, the modern one is tried first. */

@@ -1,0 +1,44 @@
+/** A journal as a value, which an application keeps where it likes. It is a journal file's text. */
+
+import { UsageError } from "../errors.ts";
+import { canonical } from "../values/json.ts";
+import { trim } from "../values/text.ts";
+import type { Sink } from "./journal.ts";
+import { type JournalRecord, type Opening, type Recording, readRecording } from "./recording.ts";
+
+const NAME = "that was passed as text";
+
+/** Whether this is a journal's text, and not its path. */
+export function isPortable(journal: unknown): boolean {
+  return typeof journal === "string" && trim(journal).startsWith('{"');
+}
+
+/** Keeps the records in memory, and writes them out only if the run pauses. */
+export class PortableJournal implements Sink {
+  readonly location = "";
+  #earlier = "";
+  readonly #records: JournalRecord[] = [];
+
+  create(opening: Opening): void {
+    this.#records.push(opening);
+  }
+
+  /** A text that was cut short may have lost a write, which must not be made again. */
+  reopen(text: string, specDigest: string): Recording {
+    const recording = readRecording(NAME, text.split("\n"), specDigest);
+    if (recording.closing === null) {
+      throw new UsageError(`The journal ${NAME} is cut short. Store all of pending.journal.`);
+    }
+    this.#earlier = `${trim(text)}\n`;
+    return recording;
+  }
+
+  async append(record: JournalRecord): Promise<boolean> {
+    this.#records.push(record);
+    return true;
+  }
+
+  text(): string {
+    return this.#earlier + this.#records.map((record) => `${canonical(record)}\n`).join("");
+  }
+}

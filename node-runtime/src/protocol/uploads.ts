@@ -1,0 +1,73 @@
+/** The bodies of a tool's request that carry files. */
+
+import type { MultipartTemplate, RawTemplate, Template } from "../spec/index.ts";
+import { textAt } from "../values/fields.ts";
+import { digest, type Json } from "../values/json.ts";
+import { asText, evaluate, type Scope } from "../values/template.ts";
+import { percentEncode } from "../values/text.ts";
+import type { FilePiece, Wire } from "./effects.ts";
+import { asFile, type Contents, type File, listedFiles } from "./files.ts";
+import { headerWire } from "./wire.ts";
+
+// https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#multipart-form-data
+// A backslash is escaped too, since many servers read it as an escape.
+const UNQUOTABLE = /["\\]|[^ -\uffff]/g;
+
+/** A body, and its type where that depends on the run. */
+export type Body = { wire: Wire | null; mediaType?: string };
+
+export function rawBody(template: RawTemplate, scope: Scope, contents: Contents): Body | null {
+  const [file, another] = listedFiles(evaluate(template.file, scope) ?? null, contents) ?? [];
+  if (!file || another) return null;
+  return { wire: [bytesOf(file)], mediaType: file.media_type };
+}
+
+/** A list repeats its name, and an absent value or null is left out, as in a form. */
+export function multipartBody(
+  template: MultipartTemplate,
+  scope: Scope,
+  contents: Contents,
+): Body | null {
+  const parts: Wire[] = [];
+  for (const [name, field] of template.fields) {
+    const head = `Content-Disposition: form-data; name="${quoted(name)}"`;
+    if (field.kind === "text") {
+      parts.push([`${head}\r\n\r\n`, ...(headerWire(field, scope) ?? [])]);
+      continue;
+    }
+    for (const value of values(field, scope)) {
+      const wire = part(head, value, contents);
+      if (wire === null) return null;
+      parts.push(wire);
+    }
+  }
+  // No part can hold the digest of all parts.
+  const boundary = `twincast${digest(parts).slice(-32)}`;
+  const fields = parts.map((each) => [`--${boundary}\r\n`, ...each, "\r\n"]);
+  const wire: Wire = [{ kind: "fields", separator: "", fields }, `--${boundary}--\r\n`];
+  return { wire, mediaType: `multipart/form-data; boundary=${boundary}` };
+}
+
+function values(field: Template, scope: Scope): Json[] {
+  const value = evaluate(field, scope) ?? null;
+  return (Array.isArray(value) ? value : [value]).filter((item) => item !== null);
+}
+
+/** Null for what looks like a file and is none of this run's, as a model may write it. */
+function part(head: string, value: Json, contents: Contents): Wire | null {
+  const file = asFile(value, contents);
+  if (file) {
+    const described = `; filename="${quoted(file.name)}"\r\nContent-Type: ${file.media_type}`;
+    return [`${head}${described}\r\n\r\n`, bytesOf(file)];
+  }
+  const isLikeFile = textAt(value, "id") && textAt(value, "media_type");
+  return isLikeFile ? null : [`${head}\r\n\r\n${asText(value)}`];
+}
+
+function bytesOf(file: File): FilePiece {
+  return { kind: "file", id: file.id, encoding: "bytes" };
+}
+
+function quoted(text: string): string {
+  return text.replace(UNQUOTABLE, (match) => percentEncode(match));
+}
