@@ -3,6 +3,7 @@
 import pytest
 from support.bank import running_bank, write_bank
 from support.gateway import Site
+from support.scribe import running_scribe, write_scribe
 
 CALLERS = ("alice", "bob", "hasty", "busy", "greedy")
 
@@ -14,7 +15,13 @@ def bank():
 
 
 @pytest.fixture(scope="session")
-def site(bank, tmp_path_factory):
+def scribe():
+    with running_scribe() as scribe:
+        yield scribe
+
+
+@pytest.fixture(scope="session")
+def site(bank, scribe, tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
     usual = bank.settings(*CALLERS)
     settings = {
@@ -23,6 +30,9 @@ def site(bank, tmp_path_factory):
             "branch": usual,
             "payroll": {"env": usual["env"]},
             "audited": {**usual, "keep_content": True},
+            "scribe": scribe.settings(),
+            "chatty": scribe.settings(),
+            "rerouted": {**usual, "caller_env": {"alice": {"TWINCAST_REROUTE": "a=b"}}},
             "endless": {"keep_content": True},
         },
         "limits": {
@@ -31,12 +41,14 @@ def site(bank, tmp_path_factory):
                 "hasty": {"requests_per_minute": 2},
                 "busy": {"concurrent_runs": 1},
                 "greedy": {"sessions": 2, "concurrent_runs": 2, "memory_mib": 1},
+                "modest": {"memory_mib": 30},
             },
         },
     }
     site = Site(folder, settings)
     for name in ("bank", "audited"):
         site.deploy(write_bank(folder / name, name=name))
+    site.deploy(write_scribe(folder / "scribe"))
     return site
 
 
@@ -51,6 +63,11 @@ def gateway(site):
 @pytest.fixture(scope="session")
 def alice(site, gateway):
     return gateway.caller(site.token("alice", "bank", "audited"), "bank")
+
+
+@pytest.fixture(scope="session")
+def writer(site, gateway):
+    return gateway.caller(site.token("alice", "scribe"), "scribe")
 
 
 @pytest.fixture(scope="session")

@@ -71,6 +71,31 @@ def messages_in(lines):
             yield json.loads(line.removeprefix("data: "))
 
 
+def text_events(messages):
+    """The `text_delta` and `text_reset` events that progress notifications carry."""
+    for message in messages:
+        if event := message.get("params", {}).get("_meta", {}).get("twincast/event"):
+            yield event
+
+
+def text_after(events):
+    """What a reader has on screen after these events."""
+    text = ""
+    for event in events:
+        if event["type"] in ("text_delta", "text_reset"):
+            text = text + event["text"] if event["type"] == "text_delta" else ""
+    return text
+
+
+def read_until(events, text, seen):
+    """Moves events to the list `seen` until they add up to `text`."""
+    for event in events:
+        seen.append(event)
+        if text_after(seen) == text:
+            return
+    raise AssertionError(f"The text came to {text_after(seen)!r}, and never to {text!r}.")
+
+
 class Site:
     """A database and a configuration file, which any number of processes may share."""
 
@@ -205,6 +230,12 @@ class Caller:
         response = self.post(arguments, **params)
         assert response.status_code == 200, response.text
         return list(messages_in(response.text.split("\n")))[-1]["result"]
+
+    @contextmanager
+    def watching(self, **arguments):
+        """The messages of a call that asks for progress, as they arrive."""
+        with self.stream(arguments, meta={"progressToken": 1}) as response:
+            yield messages_in(response.iter_lines())
 
     def call(self, **arguments):
         return self.reply(arguments)["structuredContent"]

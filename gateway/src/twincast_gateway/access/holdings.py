@@ -41,14 +41,17 @@ class Holdings:
             if not table[caller]:
                 del table[caller]
 
+    def most_bytes(self, caller: str) -> int:
+        return self._settings.current.limits.of(caller).memory_mib * _MIB
+
     def check_room(self, caller: str, size: int) -> None:
         """Raises `Refusal` if that many more bytes are too many."""
-        most = self._settings.current.limits.of(caller).memory_mib
-        if self._bytes[caller] + size > most * _MIB:
+        most = self.most_bytes(caller)
+        if self._bytes[caller] + size > most:
             raise Refusal(
                 "too_much_memory",
-                f"Your requests, runs and answers may hold {most} MiB at once. Have fewer large "
-                "ones under way, or ask the operator to raise `limits.memory_mib`.",
+                f"Your requests, runs and answers may hold {most // _MIB} MiB at once. Have fewer "
+                "large ones under way, or ask the operator to raise `limits.memory_mib`.",
                 retry_after=1,
             )
 
@@ -74,6 +77,11 @@ class Hold:
         if not self._blocks:
             self._holdings.count(self._caller, -self._requests, -self.size)
 
+    @property
+    def most_bytes(self) -> int:
+        """What the caller may hold in all."""
+        return self._holdings.most_bytes(self._caller)
+
     def take(self, size: int) -> None:
         """Adds bytes, or raises `Refusal` if the caller has no room for them."""
         self._holdings.check_room(self._caller, size)
@@ -92,3 +100,6 @@ class Hold:
         """Adds bytes that cannot be refused."""
         self.size += size
         self._holdings.count(self._caller, 0, size)
+
+    def give_back(self, size: int) -> None:
+        self.add(-min(size, self.size))

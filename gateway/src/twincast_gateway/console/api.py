@@ -16,7 +16,7 @@ from starlette.types import ASGIApp
 from twincast_runtime.host import UsageError
 from twincast_runtime.host.http_server import refusal
 
-from ..access.bodies import pieces_of
+from ..access.bodies import most_body_bytes, pieces_of
 from ..access.caller import Caller
 from ..access.holdings import Hold
 from ..outcome import RunEvent
@@ -42,6 +42,7 @@ class _Start(BaseModel):
     workflow: str
     input: str
     session: str | None = None
+    files: str | None = None
 
 
 class _Action(BaseModel):
@@ -87,7 +88,11 @@ def build_api(service: RunService) -> ASGIApp:
 
 
 async def _list_workflows(service: RunService, caller: Caller, request: Request) -> Response:
-    workflows = [views.workflow(each.spec) for each in await service.workflows(caller)]
+    specs, hold = [each.spec for each in await service.workflows(caller)], request.scope["hold"]
+    workflows = [
+        views.workflow(spec) | {"files": views.file_rule(spec, most_body_bytes(spec, hold))}
+        for spec in specs
+    ]
     return JSONResponse({"caller": caller.name, "workflows": workflows})
 
 
@@ -103,7 +108,8 @@ async def _start(service: RunService, caller: Caller, request: Request) -> Respo
     asked = await _read(_Start, service, request)
     snapshot = await service.workflow(caller, asked.workflow)
     read = str if snapshot.spec["input_kind"] == "text" else reading.read_json_input
-    run = await service.start(caller, snapshot, InputText(asked.input, read), asked.session or None)
+    input = InputText(asked.input, read)
+    run = await service.start(caller, snapshot, input, asked.session or None, asked.files)
     return JSONResponse(run.record(), 201)
 
 

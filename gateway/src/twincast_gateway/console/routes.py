@@ -6,14 +6,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias
 
-from starlette.datastructures import Headers, MutableHeaders
+from starlette.datastructures import Headers, MutableHeaders, QueryParams
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from twincast_runtime.host.http_server import Audience, check_audience, refusal
 
 from ..access.authenticator import Authenticator
-from ..access.bodies import read_body
+from ..access.bodies import BODY_BYTES, most_body_bytes, read_body
 from ..access.holdings import Holdings
 from ..refusal import Refusal
 from ..runs.service import RunService
@@ -77,7 +77,11 @@ def build_console(
         try:
             caller = await authenticator.admit(Headers(scope=scope).get("authorization"))
             with holdings.for_request(caller.name) as hold:
-                body = await read_body(scope, receive, hold)
+                most = BODY_BYTES
+                # The limit must be known before the body is read, so the address names it.
+                if name := QueryParams(scope["query_string"]).get("files_for"):
+                    most = most_body_bytes((await service.workflow(caller, name)).spec, hold)
+                body = await read_body(scope, receive, hold, most)
                 await api({**scope, "caller": caller, "hold": hold, "body": body}, receive, send)
         except Refusal as refused:
             await refuse(refused, scope["path"])(scope, receive, send)

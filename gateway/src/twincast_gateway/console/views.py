@@ -30,6 +30,14 @@ def workflow(spec: Spec) -> dict[str, Any]:
     }
 
 
+def file_rule(spec: Spec, body_bytes: int) -> dict[str, Any] | None:
+    """What may be attached. The page checks it, as a browser hides the refusal of a long upload."""
+    if (rule := spec.get("files")) is None:
+        return None
+    room = (body_bytes - spec["bounds"]["input_bytes"]) * 3 // 4
+    return {**rule, "total_bytes": min(rule["total_bytes"], room)}
+
+
 def event_lines(events: list[RunEvent]) -> bytes:
     return b"".join(_line({"event": _event(each)}) for each in events)
 

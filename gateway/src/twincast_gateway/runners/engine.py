@@ -8,10 +8,12 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from twincast.emit.carried import folder_in_memory
 from twincast_runtime.host import Pipeline, RunOptions, Snapshot, UsageError
+from twincast_runtime.host.mcp_messages import checked_request
 from twincast_runtime.host.storage import Conversation, JournalRecord, Turn, read_recording
 from twincast_runtime.host.world import Failure
 from twincast_runtime.spec import languages_of
@@ -23,6 +25,7 @@ from .events import EventLog
 from .program import Job
 
 _IDLE_SECONDS = 600
+_LONG_JOURNAL = 2**20
 
 _JOB: ContextVar[Job] = ContextVar("job")
 
@@ -46,23 +49,31 @@ class InputText(NamedTuple):
 
 
 def first_line(
-    pipeline: Pipeline[Any, Any], input: Json | InputText, options: RunOptions
+    pipeline: Pipeline[Any, Any], input: Json | InputText, files: str | None, options: RunOptions
 ) -> tuple[str, str]:
-    """A new run's id, and the first line of its journal."""
+    """A new run's id, and the first line of its journal. `files` is the MCP argument, as JSON."""
     value = input.read(input.text) if isinstance(input, InputText) else input
+    if files is not None:
+        # `begin` would open a path on this machine, and this lets none through.
+        request = checked_request(pipeline.spec, {"input": None, "files": json.loads(files)})
+        options = {**options, "files": request.files}
+    try:
+        pipeline.check_variables(options["env"])
+    except UsageError as error:
+        key = f"workflows.{pipeline.spec['name']}.caller_env.{options['caller']}"
+        raise not_configured(key, error) from None
     try:
         opening = pipeline.begin(value, options)
     except JsonError as error:
         raise UsageError(f"The input cannot be taken: {error}.") from None
-    except UsageError as error:
-        key = f"workflows.{pipeline.spec['name']}.caller_env.{options['caller']}"
-        raise not_configured(key, error) from None
     return opening["run_id"], canonical(opening)
 
 
-async def begin(job: Job, setup: Setup, input: InputText, options: RunOptions) -> tuple[str, str]:
+async def begin(
+    job: Job, setup: Setup, input: Json | InputText, files: str | None, options: RunOptions
+) -> tuple[str, str]:
     async with _PIPELINES.using(job, setup) as pipeline:
-        return await job.compute(first_line, pipeline, input, options)
+        return await job.compute(first_line, pipeline, input, files, options)
 
 
 async def carry_out(
@@ -72,17 +83,17 @@ async def carry_out(
     _JOB.set(job)
     events = EventLog(job, attempt)
     async with _PIPELINES.using(job, setup) as pipeline:
-        recording = read_recording(f"of run {run_id}", journal, setup.digest)
+        read = partial(read_recording, f"of run {run_id}", journal, setup.digest)
+        recording = await job.compute(read) if sum(map(len, journal)) > _LONG_JOURNAL else read()
         journal.clear()
         options: RunOptions = {"env": setup.env, "on_event": events.note, "cancel": job.cancel}
         result: dict[str, Any] = dict(
             await pipeline.carry_out(recording, _Sink(job, run_id), options)
         )
-    events.flush()
     if job.cancel_error is not None and result["stop_reason"] == "cancelled":
         message = with_warning(job.cancel_error["message"], result["tools_used"])
         result["error"] = {**job.cancel_error, "message": message}
-    return summarize(result), Outcome.of(result, events.kept)
+    return summarize(result), Outcome.of(result, events.finish())
 
 
 class _Sink:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -14,12 +13,14 @@ from ..access.holdings import Hold
 from ..outcome import Outcome, RunEvent
 from ..refusal import Refusal
 from ..runners import engine
+from ..runners.draft import Draft
 from ..runners.process import Runner
 from ..store import content, conversations
 from ..store.database import BULKY_BYTES, Database
 from ..store.records import Run
 from .catalog import SpecSource
 from .feeds import Feed
+from .news import News, Published, news_since
 
 
 class Attempt(SpecSource):
@@ -29,10 +30,11 @@ class Attempt(SpecSource):
         super().__init__(database, run.workflow, run.version)
         self.run = run
         self.is_superseded = False
+        self.published = Published()
         self._feed = feed
         self._hold = hold
         self._events: list[RunEvent] = []
-        self._published = 0
+        self._draft = Draft()
         self._is_cancelled = run.cancelled_at is not None
         self._send_cancel: Callable[[dict[str, str] | None], None] | None = None
         self.note([{"type": "attempt", "attempt": run.attempt}])
@@ -60,15 +62,20 @@ class Attempt(SpecSource):
         self._is_cancelled = True
 
     def note(self, events: list[RunEvent]) -> None:
-        self._feed.add_events(self.run.attempt, len(self._events), events)
-        self._events += events
+        attempt, draft = self.run.attempt, self._draft
+        for event in events:
+            if event["type"] == "text_delta":
+                self._feed.add_text(attempt, draft.resets, draft.length, event["text"])
+                draft.add(event["text"])
+            elif event["type"] == "text_reset":
+                draft.reset()
+                self._feed.add_text(attempt, draft.resets, 0, "")
+            else:
+                self._feed.add_events(attempt, len(self._events), [event])
+                self._events.append(event)
 
-    def has_unpublished(self) -> bool:
-        return self._published < len(self._events)
-
-    def unpublished(self) -> str:
-        start, self._published = self._published, len(self._events)
-        return json.dumps([self.run.attempt, start, self._events[start:]])
+    def unpublished(self) -> News | None:
+        return news_since(self.published, self.run, self._events, self._draft)
 
     async def append(self, line: str, durable: bool) -> bool:
         self._count(sys.getsizeof(line))

@@ -16,7 +16,7 @@ from ..runners.engine import Setup
 from ..settings import SettingsFile, WorkflowSettings
 from ..store import releases
 from ..store.database import Database
-from .sandbox import environment
+from .sandbox import check_caller_env, environment
 
 _IDLE_SECONDS = 600
 _VERSION = re.compile(r"[0-9a-z.-]{1,100}")
@@ -83,6 +83,10 @@ class Catalog:
             prepared = _Prepared(settings, environ, Pipeline(snapshot, environ=environ))
             self._prepared[snapshot.digest] = prepared
         env = settings.caller_env.get(caller, {})
+        try:
+            check_caller_env(snapshot.spec, env, prepared.environ)
+        except UsageError as error:
+            raise not_configured(f"workflows.{name}.caller_env.{caller}", error) from None
         return prepared.pipeline, Setup(snapshot.digest, prepared.environ, env)
 
     def forget_idle(self) -> None:

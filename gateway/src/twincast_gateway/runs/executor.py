@@ -20,7 +20,7 @@ from ..refusal import Refusal, unavailable
 from ..runners.pool import Runners
 from ..runners.process import Runner
 from ..settings import SettingsFile
-from ..store import content, records, transitions
+from ..store import records, transitions
 from ..store.database import Database
 from ..store.records import Run
 from ..store.tables import runs
@@ -95,15 +95,18 @@ class Executor:
                     attempt.cancel()
 
     async def publish_events(self) -> None:
-        """Stores new events in the database, for followers in other processes."""
-        batches = [(each, each.unpublished()) for each in self._attempts if each.has_unpublished()]
+        """Stores new events and text in the database, for followers in other processes."""
+        batches = [(each, news) for each in self._attempts if (news := each.unpublished())]
 
         def store(connection: Connection) -> None:
-            for attempt, batch in batches:
-                content.append(connection, attempt.run, "events", batch)
+            for attempt, news in batches:
+                news.store(connection, attempt.run)
 
         if batches:
             await self._database.call(store)
+        # Only now, so that an outage leaves no gap.
+        for attempt, news in batches:
+            attempt.published = news.published
 
     async def _execute_alone(self, run: Run) -> None:
         """The others wait as queued, so a crash of this whole process counts against one only."""

@@ -25,6 +25,7 @@ _ENGINE_SETTINGS = (
     "TWINCAST_ALLOW_LOCAL",
     "TWINCAST_DEBUG",
 )
+_SETTINGS_OF_A_RUN = ("TWINCAST_DEBUG", "TWINCAST_NOW", "TWINCAST_SEED")
 
 
 def environment(spec: Spec, settings: WorkflowSettings) -> dict[str, str]:
@@ -37,10 +38,23 @@ def environment(spec: Spec, settings: WorkflowSettings) -> dict[str, str]:
     values = resolve_variables(shared, settings.env, {})
     for server in child_servers(spec):
         _check_command(server, values, settings)
-    environ = machine | settings.env
+    # Of a proxy's two spellings the lower-case one wins, even if it is the machine's.
+    replaced = {name.lower() for name in _PROXIES if name in settings.env}
+    environ = {name: machine[name] for name in machine if name not in replaced} | settings.env
     # It opens nothing yet, and refuses a bad proxy or certificate before a run is accepted.
     Connections(environ)
     return environ
+
+
+def check_caller_env(spec: Spec, env: dict[str, str], environ: dict[str, str]) -> None:
+    """Raises `UsageError` for a setting that the engine would refuse once the run is accepted."""
+    allowed = {*_SETTINGS_OF_A_RUN, *(variable["name"] for variable in spec["variables"])}
+    for name, value in env.items():
+        is_setting = name.startswith("TWINCAST_") or name in _ENGINE_SETTINGS
+        if is_setting and name not in allowed and value != environ.get(name, ""):
+            raise UsageError(
+                f"{name} cannot be set for one caller. Move it to the workflow's `env`."
+            )
 
 
 def child_servers(spec: Spec) -> list[ChildServer]:

@@ -78,19 +78,24 @@ class RunService:
         snapshot: Snapshot,
         input: Json | InputText,
         session: str | None = None,
+        files: str | None = None,
     ) -> Run:
-        """Accepts a run. It then goes on whatever becomes of the caller or this process."""
+        """Accepts a run. It then goes on whatever becomes of the caller or this process.
+
+        `files` is the JSON of a list of `{name, media_type, data}`, which has yet to be checked.
+        """
         name, version = snapshot.spec["name"], snapshot.spec["version"]
         caller.check_grant(name)
         pipeline, setup = self._catalog.prepare(snapshot, caller.name)
         options: RunOptions = {"session": session, "caller": caller.name, "env": setup.env}
-        if isinstance(input, InputText) and len(input.text) > SMALL_TEXT:
+        unread = len(input.text) if isinstance(input, InputText) else 0
+        if unread + len(files or "") > SMALL_TEXT:
             source = SpecSource(self._database, name, version)
             run_id, line = await self.runners.do(
-                caller.name, engine.begin, setup, input, options, host=source
+                caller.name, engine.begin, setup, input, files, options, host=source
             )
         else:
-            run_id, line = engine.first_line(pipeline, input, options)
+            run_id, line = engine.first_line(pipeline, input, files, options)
         settings, now = self._settings.current, time.time()
         run = Run(run_id, name, version, caller.name, settings.of(name).keep_content, now, now)
         most = settings.limits.of(caller.name).concurrent_runs
@@ -118,7 +123,8 @@ class RunService:
     async def wait(self, run: Run, seconds: float, follower: Follower) -> Run:
         """Returns when the run pauses or ends, the time is up, or the service closes.
 
-        The follower is told every event from the run's start, and must not raise.
+        The follower is told every event from the run's start, and must not raise. Of the text that
+        was written before, they get only what has not been withdrawn.
         """
         if run.is_settled:
             for event in run.outcome.events() if run.outcome else []:

@@ -1,7 +1,8 @@
-"""What a run was asked, saw and answered. There are three kinds of row.
+"""What a run was asked, saw and answered. There are four kinds of row.
 
 A `journal` row is a line of the run's journal. An `events` row tells other processes what has just
-happened. The `outcome` row replaces those when the run pauses or ends.
+happened, and a `text` row how the answer has grown. The `outcome` row replaces both kinds when the
+run pauses or ends.
 """
 
 import json
@@ -9,15 +10,16 @@ import time
 from collections.abc import Mapping
 from typing import Any, Literal, TypeAlias
 
-from sqlalchemy import Connection, Text, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, Text, bindparam, delete, func, insert, select, update
 
 from .database import BULKY_BYTES, expect_bulk
 from .records import Run, read_runs
 from .tables import content, runs
 
-Kind: TypeAlias = Literal["journal", "events", "outcome"]
+Kind: TypeAlias = Literal["journal", "events", "text", "outcome"]
 
 _OF_RUN = content.c.run_id == bindparam("run")
+_TEXTS = _OF_RUN & (content.c.kind == "text")
 _ADD = insert(content)
 _ERASE = delete(content).where(_OF_RUN)
 _ERASE_ALL_BUT_JOURNAL = _ERASE.where(content.c.kind != "journal")
@@ -58,6 +60,13 @@ def append(connection: Connection, run: Run, kind: Kind, text: str) -> bool:
     return connection.execute(_APPEND, row).rowcount == 1
 
 
+def append_text(connection: Connection, run: Run, text: str, *, is_whole: bool) -> None:
+    """Adds a `text` row. One that holds the whole text takes the place of those before it."""
+    if append(connection, run, "text", text) and is_whole:
+        latest = connection.scalar(select(func.max(content.c.id)).where(_TEXTS), {"run": run.id})
+        connection.execute(delete(content).where(_TEXTS, content.c.id < latest), {"run": run.id})
+
+
 def mark_bulky(connection: Connection, run_id: str) -> None:
     connection.execute(update(runs).where(runs.c.id == run_id).values(is_bulky=True))
 
@@ -68,17 +77,17 @@ def read_journal(connection: Connection, run_id: str) -> list[str]:
 
 def read_new_events(
     connection: Connection, cursors: Mapping[str, int]
-) -> tuple[list[Run], dict[str, list[tuple[int, Any]]]]:
-    """Each run as it stands, and its rows of events past its cursor."""
+) -> tuple[list[Run], dict[str, list[tuple[int, Kind, Any]]]]:
+    """Each run as it stands, and its rows of events and text past its cursor."""
     listed = select(content.c.id, content.c.run_id).where(
-        content.c.run_id.in_(list(cursors)), content.c.kind == "events"
+        content.c.run_id.in_(list(cursors)), content.c.kind.in_(["events", "text"])
     )
     unseen = [row.id for row in connection.execute(listed) if row.id > cursors[row.run_id]]
-    batches: dict[str, list[tuple[int, Any]]] = {}
+    batches: dict[str, list[tuple[int, Kind, Any]]] = {}
     if unseen:
         query = select(content).where(content.c.id.in_(unseen)).order_by(content.c.id)
         for row in connection.execute(query):
-            batches.setdefault(row.run_id, []).append((row.id, json.loads(row.text)))
+            batches.setdefault(row.run_id, []).append((row.id, row.kind, json.loads(row.text)))
     return read_runs(connection, list(cursors)), batches
 
 

@@ -9,7 +9,7 @@ from twincast import interpreters
 from twincast.emit import carried
 from twincast.snapshot import Frozen
 from twincast_runtime.host import UsageError
-from twincast_runtime.spec import Language
+from twincast_runtime.spec import Language, host_functions
 
 from .database import expect_bulk, lock
 from .tables import interpreter_files, releases, workflows
@@ -66,6 +66,12 @@ def list_deployments(connection: Connection) -> list[Deployment]:
 def deploy(connection: Connection, frozen: Frozen) -> str | None:
     """Makes the snapshot's version the current one, and returns the one that was."""
     name, version = frozen.spec["name"], frozen.spec["version"]
+    if functions := host_functions(frozen.spec):
+        raise UsageError(
+            f"The gateway cannot run {name} {version}, because only an application can lend its "
+            f"host functions: {', '.join(functions)}. Make each an `http`, `mcp` or `code` tool "
+            "and build again, or serve the package itself and give it `--tools MODULE`."
+        )
     lock(connection, "releases")
     before = current_version(connection, name)
     digests = carried.carried_digests(frozen)

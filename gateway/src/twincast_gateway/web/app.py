@@ -6,7 +6,7 @@ import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from starlette.datastructures import Headers
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -21,7 +21,7 @@ from twincast_runtime.host.http_server import (
 
 from .. import logs, metrics
 from ..access.authenticator import Authenticator
-from ..access.bodies import read_body
+from ..access.bodies import most_body_bytes, read_body
 from ..access.caller import Caller
 from ..access.holdings import Holdings
 from ..console.routes import build_console, is_console
@@ -34,7 +34,8 @@ from .wording import SplitBody, split_body
 _METADATA = "/.well-known/oauth-protected-resource"
 _ENDPOINT = re.compile(r"/w/(?P<name>[\w-]+)(?:/(?P<version>[\w.-]+))?/mcp/?", re.ASCII)
 _TOO_MUCH_BESIDE_INPUT = (
-    f"Apart from its input, a message may have {SMALL_BODY_BYTES} bytes. Send a smaller one."
+    f"Apart from its input and files, a message may have {SMALL_BODY_BYTES} bytes. "
+    "Send a smaller one."
 )
 _NOTHING = (
     "There is nothing at this path. A workflow is at /w/NAME/mcp or /w/NAME/VERSION/mcp, "
@@ -64,8 +65,11 @@ def build_app(
         caller = await authenticator.admit(Headers(scope=scope).get("authorization"), path)
         snapshot = await service.workflow(caller, *endpoint.groups())
         with holdings.for_request(caller.name) as hold:
-            message, input = await read_message(caller, await read_body(scope, receive, hold))
-            scope["mcp_request"] = McpRequest(caller, snapshot, hold, input)
+            most = most_body_bytes(snapshot.spec, hold)
+            message, large = await read_message(caller, await read_body(scope, receive, hold, most))
+            scope["mcp_request"] = McpRequest(caller, snapshot, hold, large)
+            # The SDK would hold the length of the whole body against its own limit.
+            MutableHeaders(scope=scope)["content-length"] = str(len(message))
             await mcp(scope, replaying(message, receive), send)
 
     async def read_message(caller: Caller, body: bytes) -> SplitBody:

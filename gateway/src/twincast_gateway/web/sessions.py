@@ -38,14 +38,14 @@ _SESSIONS_OF_ALL = 10_000
 class McpRequest:
     """One authenticated HTTP request to a workflow's MCP endpoint.
 
-    `large_input` is the JSON of an input that was taken out of the message.
+    `large_arguments` has the JSON of the input and files that were taken out of the message.
     `is_disconnected` is set once nothing more can be sent in answer to it.
     """
 
     caller: Caller
     snapshot: Snapshot
     hold: Hold
-    large_input: str | None
+    large_arguments: dict[str, str]
     large_reply: LargeReply = field(default_factory=LargeReply)
     has_session: bool = False
     is_disconnected: bool = False

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
@@ -120,11 +121,14 @@ class _ToolCall:
         self._mcp_request = _mcp_request(context)
         self._person = person
         self._progress: Progress | None = None
+        self._is_returning = False
 
     async def answer(self, arguments: dict[str, Any]) -> dict[str, Any]:
         # A client that leaves just now must not strand a run between the database and a worker.
         with anyio.CancelScope(shield=True):
             run = await self._open(arguments)
+        # From here on the files count as the run's journal, and must not count twice.
+        self._mcp_request.hold.give_back(len(self._mcp_request.large_arguments.pop("files", "")))
         try:
             return await self._present(await self._follow_and_ask(run))
         finally:
@@ -138,19 +142,30 @@ class _ToolCall:
         run_id, cancel = arguments.get("run_id"), arguments.get("cancel")
         others = {key: value for key, value in arguments.items() if key not in _RUN_ID_ARGUMENTS}
         if not run_id and not cancel and "input" in others:
-            caller, snapshot = self._mcp_request.caller, self._mcp_request.snapshot
-            request = checked_request(snapshot.spec, others)
-            read = partial(wording.read_input, {**snapshot.spec, "corpora": {}})
-            text = self._mcp_request.large_input
-            input = request.input if text is None else InputText(text, read)
-            return await self._service.start(caller, snapshot, input, request.session)
-        is_alone = set(others) <= {"input", "session"} and not others.get("input")
+            return await self._start(others)
+        is_alone = set(others) <= {"input", "session", "files"} and not (
+            others.get("input") or others.get("files")
+        )
         if not (
             run_id and isinstance(run_id, str) and isinstance(cancel, bool | None) and is_alone
         ):
             raise UsageError(_ARGUMENTS)
         run = await self._find(run_id)
+        self._is_returning = True
         return await self._service.cancel(run) if cancel else run
+
+    async def _start(self, arguments: dict[str, Any]) -> Run:
+        caller, snapshot = self._mcp_request.caller, self._mcp_request.snapshot
+        large = self._mcp_request.large_arguments
+        # The files are checked where they are decoded.
+        no_files = {"files": None} if "files" in arguments else {}
+        request = checked_request(snapshot.spec, arguments | no_files)
+        input: Json | InputText = request.input
+        if "input" in large:
+            read = partial(wording.read_input, {**snapshot.spec, "corpora": {}})
+            input = InputText(large["input"], read)
+        files = large.get("files", json.dumps(arguments["files"]) if no_files else None)
+        return await self._service.start(caller, snapshot, input, request.session, files)
 
     async def _answer_ticket(self, ticket: str) -> Run:
         """Applies a person's answer to the question that the ticket names.
@@ -196,6 +211,9 @@ class _ToolCall:
             report = progress_to(self._context)
             await report({"progress": 0, "message": f"run_id {run.id}"})
             self._progress = Progress(report)
+            # The text comes from its start, and the client may have some from an earlier call.
+            if self._is_returning and "streams" in await self._spec_of(run):
+                self._progress.note({"type": "text_reset"})
 
     def _note(self, event: RunEvent) -> None:
         if self._progress is not None and event["type"] != "attempt" and event["type"] != "omitted":

@@ -1,7 +1,7 @@
 """Reads and writes the parts of MCP messages that can be large, in a runner if they are.
 
 The SDK goes over a message several times, and nothing else is served meanwhile. So it is given a
-stand-in for a large input or result.
+stand-in for a large input, large files or a large result.
 """
 
 from __future__ import annotations
@@ -14,9 +14,11 @@ from twincast_runtime.host.mcp_messages import checked_request, form, mcp_messag
 from twincast_runtime.spec import Spec
 from twincast_runtime.values.json import Json, canonical
 
+from ..access.bodies import BODY_BYTES, check_before_parsing, check_beside_files
 from ..outcome import Outcome, with_warning
 from ..runners.pool import SMALL_TEXT
 
+_MAY_BE_LARGE = ("input", "files")
 _HOW_TO_APPROVE = (
     "A person must answer, in a client that supports elicitation. "
     "There, call {tool} with {arguments}. No argument can approve it."
@@ -24,10 +26,10 @@ _HOW_TO_APPROVE = (
 
 
 class SplitBody(NamedTuple):
-    """A message, and apart from it the JSON of a large input. The message then has `true` there."""
+    """A message, and the JSON of those arguments that are large. It has `true` in their place."""
 
     message: bytes
-    input: str | None = None
+    large: dict[str, str]
 
 
 class WrittenReply(NamedTuple):
@@ -38,23 +40,27 @@ class WrittenReply(NamedTuple):
 
 
 def split_body(body: bytes) -> SplitBody:
+    check_before_parsing(body)
     text = mcp_message(body)
     if len(text) <= SMALL_TEXT:
-        return SplitBody(text.encode())
+        return SplitBody(text.encode(), {})
     try:
         message = json.loads(text)
     except (ValueError, RecursionError):
         # The SDK has the same to say of this, and says it sooner.
-        return SplitBody(b"{")
+        return SplitBody(b"{", {})
     try:
         arguments = message["params"]["arguments"]
-        input = json.dumps(arguments["input"])
+        written = {key: json.dumps(arguments[key]) for key in _MAY_BE_LARGE if key in arguments}
     except (LookupError, TypeError):
-        return SplitBody(text.encode())
-    if len(input) <= SMALL_TEXT:
-        return SplitBody(text.encode())
-    arguments["input"] = True
-    return SplitBody(json.dumps(message).encode(), input)
+        return SplitBody(text.encode(), {})
+    large = {key: each for key, each in written.items() if len(each) > SMALL_TEXT}
+    if not large:
+        return SplitBody(text.encode(), {})
+    if len(body) > BODY_BYTES:
+        check_beside_files(len(written.get("input", "")))
+    arguments.update(dict.fromkeys(large, True))
+    return SplitBody(json.dumps(message).encode(), large)
 
 
 def read_input(spec: Spec, text: str) -> Json:

@@ -1,5 +1,6 @@
 // Where an input is typed: a message, or for JSON a form and an editor.
 
+import { Attachments, encoded } from "./attachments.js";
 import { button, codeBlock, configured, element, notice } from "./dom.js";
 import { field, jsonOf } from "./fields.js";
 
@@ -8,15 +9,19 @@ export class Composer {
   #notice = notice();
   #submit;
   #entry;
+  #attachments = null;
   #isHeld = false;
   #isSending = false;
 
-  /** `send(text)` starts a run, or throws. */
+  /** `send(text, files)` starts a run, or throws. */
   constructor(workflow, send) {
     this.#send = send;
     this.#submit = element("button.primary", workflow.schema ? "Run" : "Send");
-    this.#entry = (workflow.schema ? jsonEntry : messageEntry)(workflow, this.#submit);
-    this.node = element("form.composer", this.#notice, this.#entry.node);
+    if (workflow.files) this.#attachments = new Attachments(workflow.files, this.#notice);
+    const buttons = [this.#attachments?.button, this.#submit];
+    this.#entry = (workflow.schema ? jsonEntry : messageEntry)(workflow, buttons);
+    this.node = element("form.composer", this.#notice, this.#attachments?.node, this.#entry.node);
+    this.#attachments?.receiveFrom(this.node);
     this.node.onkeydown = sendOnEnter;
     this.node.onsubmit = (event) => {
       event.preventDefault();
@@ -37,12 +42,16 @@ export class Composer {
   /** What the gateway refuses stays where it was typed. */
   async #deliver() {
     const text = this.#entry.read();
-    if (text.trim() === "") return;
+    const files = this.#attachments?.files ?? [];
+    if (text.trim() === "" && files.length === 0) return;
     this.#isSending = true;
     this.#notice.textContent = "";
     try {
-      await this.#send(text);
-      this.#entry.sent?.(text);
+      await this.#send(text, await Promise.all(files.map(encoded)));
+      if (this.#entry.sent) {
+        this.#entry.sent(text);
+        this.#attachments?.remove(files);
+      }
     } catch (error) {
       this.#notice.textContent = error.message;
     }
@@ -59,11 +68,11 @@ function sendOnEnter(event) {
   event.currentTarget.requestSubmit();
 }
 
-function messageEntry({ name }, submit) {
+function messageEntry({ name }, buttons) {
   const label = `Message to ${name}`;
   const box = configured(element("textarea"), { rows: 1, placeholder: label, ariaLabel: label });
   return {
-    node: element("div.box.message", box, submit),
+    node: element("div.box.message", box, ...buttons),
     read: () => box.value,
     sent(text) {
       if (box.value.startsWith(text)) box.value = box.value.slice(text.length);
@@ -72,7 +81,7 @@ function messageEntry({ name }, submit) {
 }
 
 /** It is not emptied after a run, because the next input is usually a variation. */
-function jsonEntry(workflow, submit) {
+function jsonEntry(workflow, buttons) {
   const fields = workflow.fields.map(field);
   const form = element("fieldset.fields", ...fields.map(({ node }) => node));
   const editor = element("textarea.editor");
@@ -94,7 +103,7 @@ function jsonEntry(workflow, submit) {
 
   useEditor(fields.length === 0);
   const schema = element("details", element("summary", "Schema"), codeBlock(workflow.schema));
-  const actions = element("div.actions", schema, fields.length > 0 && toggle, submit);
+  const actions = element("div.actions", schema, fields.length > 0 && toggle, ...buttons);
   return {
     node: element("div.box", form, editor, actions),
     read: () => (editor.hidden ? jsonOf(fields) : editor.value),

@@ -33,7 +33,7 @@ export class Conversation {
     const { name, description, remembers } = this.workflow;
     const memory = element("p.soft", remembers ? REMEMBERS : FORGETS);
     this.#transcript.append(element("div.welcome", element("h2", description || name), memory));
-    this.#composer = new Composer(this.workflow, (input) => this.#send(input));
+    this.#composer = new Composer(this.workflow, (input, files) => this.#send(input, files));
     this.node.append(this.#composer.node);
   }
 
@@ -42,8 +42,8 @@ export class Conversation {
   }
 
   /** `input` is null for a run that another page or client started. */
-  addTurn(record, input) {
-    const turn = new Turn(this.#gateway, record, input, () => this.#changed());
+  addTurn(record, input, fileNames = []) {
+    const turn = new Turn(this.#gateway, record, input, fileNames, () => this.#changed());
     this.#turns.set(record.run_id, turn);
     this.#transcript.append(turn.node);
     this.#growth.observe(turn.node);
@@ -64,9 +64,10 @@ export class Conversation {
     for (const turn of this.#turns.values()) turn.unwatch();
   }
 
-  async #send(input) {
-    const record = await this.#gateway.start(this.workflow.name, input, this.#session);
-    const turn = this.addTurn(record, input);
+  async #send(input, files) {
+    const record = await this.#gateway.start(this.workflow.name, input, this.#session, files);
+    const names = files.map(({ name }) => name);
+    const turn = this.addTurn(record, input, names);
     turn.node.scrollIntoView({ block: "nearest" });
     if (!this.node.hidden) turn.watch();
     this.#changed();

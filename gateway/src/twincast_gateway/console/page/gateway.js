@@ -35,8 +35,9 @@ export class Gateway {
     return (await this.#send(before ? `runs?before=${before}` : "runs")).json();
   }
 
-  async start(workflow, input, session) {
-    return (await this.#send("runs", { body: { workflow, input, session } })).json();
+  async start(workflow, input, session, files) {
+    const path = files.length > 0 ? `runs?files_for=${encodeURIComponent(workflow)}` : "runs";
+    return (await this.#send(path, { body: { workflow, input, session, files } })).json();
   }
 
   async act(runId, action, leg) {

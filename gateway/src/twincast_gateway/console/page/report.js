@@ -1,9 +1,9 @@
 // A run's page: shown where it can reach nothing, and saved on request.
 
 import { button, configured, element } from "./dom.js";
+import { download } from "./files.js";
 
 const LONGEST_FILE_NAME = 60;
-const DOWNLOAD_MILLISECONDS = 60_000;
 
 export function report({ title, content }) {
   // Not srcdoc: a page written here would inherit the console's policy, which runs no script.
@@ -15,17 +15,14 @@ export function report({ title, content }) {
   // A sandboxed frame has no origin to name.
   frame.onload = () => frame.contentWindow.postMessage({ title, content }, "*");
   const enlarge = button("button.quiet", "Full screen", () => frame.requestFullscreen());
-  const download = button("button", "Download", () => save(title, content));
+  const keep = button("button", "Download", () => save(title, content));
   const name = element("b", title);
-  const caption = element("figcaption", name, document.fullscreenEnabled && enlarge, download);
+  const caption = element("figcaption", name, document.fullscreenEnabled && enlarge, keep);
   return element("figure.report", caption, frame);
 }
 
 function save(title, content) {
-  // As text/html, this address would open the page with the console's origin.
-  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   const words = title.match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["report"];
   const stem = [...words.join("-")].slice(0, LONGEST_FILE_NAME).join("");
-  configured(element("a"), { href, download: `${stem}.html` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MILLISECONDS);
+  download(`${stem}.html`, content);
 }

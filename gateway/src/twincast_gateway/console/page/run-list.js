@@ -66,7 +66,7 @@ export class RunList {
 
   #entry(record) {
     const { label, tone } = standing(record);
-    const name = element("span.name", this.#inputOf(record.run_id) ?? record.workflow);
+    const name = element("span.name", this.#inputOf(record.run_id) || record.workflow);
     const entry = button("button.entry", name, () => this.#onOpen(record));
     entry.append(element("small", element(`span.state.${tone}`, label), startTime(record)));
     if (record.warning) entry.append(element("small", "A write may have happened"));

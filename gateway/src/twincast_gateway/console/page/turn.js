@@ -1,6 +1,8 @@
 // One run on screen: what was asked, what is happening, and how it ended.
 
 import { button, codeBlock, configured, element, notice } from "./dom.js";
+import { Draft } from "./draft.js";
+import { file } from "./files.js";
 import { isSettled, spending, standing } from "./record.js";
 import { report } from "./report.js";
 import { Trace } from "./trace.js";
@@ -13,6 +15,7 @@ export class Turn {
   #run;
   #onChange;
   #trace = new Trace();
+  #draft = new Draft();
   #outcome = configured(element("div.outcome"), { ariaLive: "polite" });
   #notice = notice();
   #state = configured(element("span"), { role: "status" });
@@ -22,14 +25,20 @@ export class Turn {
   #isComplete = false;
   #isActing = false;
 
-  constructor(gateway, record, input, onChange) {
+  constructor(gateway, record, input, fileNames, onChange) {
     this.#gateway = gateway;
     this.#onChange = onChange;
     this.input = input;
     const id = element("span.id", `${record.version} · ${record.run_id}`);
     const footer = element("footer", this.#state, this.#spending, id, this.#cancel);
-    const card = element("div.card", this.#trace.node, this.#outcome, this.#notice, footer);
-    this.node = element("article.turn", input && element("p.asked", input), card);
+    const parts = [this.#trace.node, this.#draft.node, this.#outcome, this.#notice, footer];
+    const names = fileNames.map((name) => element("li", name));
+    this.node = element(
+      "article.turn",
+      names.length > 0 && configured(element("ul.attached", ...names), { ariaLabel: "Files sent" }),
+      input && element("p.asked", input),
+      element("div.card", ...parts),
+    );
     configured(this.node, { tabIndex: -1, ariaLabel: `Run of ${record.workflow}` });
     this.#drawRecord(record);
   }
@@ -60,11 +69,15 @@ export class Turn {
     let hadBreak = false;
     while (!signal.aborted) {
       let seconds = PAUSE_SECONDS;
+      let isFirst = true;
       try {
         for await (const { event, run } of this.#gateway.follow(this.#run.run_id, signal)) {
           if (signal.aborted) return;
           if (hadBreak) this.#notice.textContent = "";
           hadBreak = false;
+          // Each connection tells the text from its start.
+          if (isFirst) this.#draft.reset();
+          isFirst = false;
           if (event) this.#tell(event);
           else if (isSettled(run)) return this.#settle(run);
         }
@@ -80,6 +93,8 @@ export class Turn {
   }
 
   #tell(event) {
+    if (event.type === "text_delta") return this.#draft.add(event.text);
+    if (event.type === "text_reset") return this.#draft.reset();
     const isNews = this.#trace.tell(event);
     if (!isNews || this.#run.state === "running") return;
     // A paused run tells news only when it was answered elsewhere, or is first opened.
@@ -91,6 +106,7 @@ export class Turn {
 
   #settle(run) {
     this.#trace.settle(run);
+    this.#draft.clear();
     this.#drawRecord(run);
     const warning = run.warning && element("p.warning", run.warning);
     this.#outcome.replaceChildren(...[warning, ...this.#present(run)].filter(Boolean));
@@ -120,7 +136,7 @@ export class Turn {
       output && answer(output),
       error && element("p.failure", element("code", error.code), message),
       draft && element("details", element("summary", "The rejected answer"), answer(draft)),
-      ...artifacts.map(report),
+      ...artifacts.map((artifact) => (artifact.encoding ? file(artifact) : report(artifact))),
     ];
   }
 
