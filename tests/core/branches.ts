@@ -57,6 +57,6 @@ function work(frame: Frame, actions: Action[], lastFirst: boolean): void {
 const [spec, actions, lastFirst] = JSON.parse(readFileSync(0, "utf8"));
 const events: string[] = [];
 const run = { snapshot: new Snapshot(spec, ""), wording: new Wording(spec) } as Run;
-const frame = Frame.top(run, (event) => events.push("text" in event ? event.text : ""));
+const frame = Frame.top(run, (event) => events.push("text" in event ? event.text : ""), {});
 work(frame, actions, lastFirst);
 console.log(JSON.stringify([events, frame.ledger.toolsUsed.map(({ name }) => name)]));

@@ -11,7 +11,7 @@ from support.packages import ENGINES, ROOT, WORKFLOWS
 from twincast.snapshot import load_snapshot
 from twincast_runtime import Snapshot
 from twincast_runtime.core.budget import check_model_budgets, spend_tokens, spend_tool_calls
-from twincast_runtime.core.frame import Frame, Run
+from twincast_runtime.core.frame import Briefing, Frame, Run
 from twincast_runtime.protocol.wording import Wording
 
 CASES = json.loads((ROOT / "shared-fixtures" / "branches.json").read_bytes())
@@ -51,8 +51,8 @@ def work(frame, actions, last_first):
 
 def in_python(spec, actions, last_first):
     events = []
-    run = Run(Snapshot(spec, ""), None, Wording(spec), {}, False, None)
-    frame = Frame.top(run, lambda event: events.append(event["text"]))
+    run = Run(Snapshot(spec, ""), None, Wording(spec), {}, False, {}, None)
+    frame = Frame.top(run, lambda event: events.append(event["text"]), Briefing())
     work(frame, actions, last_first)
     return [events, [use["name"] for use in frame.ledger.tools_used]]
 
