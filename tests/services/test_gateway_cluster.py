@@ -1,6 +1,7 @@
 """Two replicas and two workers that share a real PostgreSQL and a real Temporal."""
 
 import asyncio
+import base64
 import json
 import threading
 from collections import Counter
@@ -14,7 +15,8 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from support.bank import MODEL_KEY, running_bank, write_bank
-from support.gateway import Site, eventually, messages_in
+from support.gateway import Site, eventually, messages_in, read_until, text_after, text_events
+from support.scribe import PLAN, png, running_scribe, write_scribe
 from temporalio.client import Client
 
 from services.postgres import postgres
@@ -36,10 +38,14 @@ BACKLOG_SECONDS = 600
 def cluster(tmp_path_factory):
     with ExitStack() as stack:
         bank, db = stack.enter_context(running_bank()), stack.enter_context(postgres())
+        scribe = stack.enter_context(running_scribe())
         temporal = stack.enter_context(running_temporal())
         limits = {"requests_per_minute": 100_000, "concurrent_runs": RUNS}
         settings = {
-            "workflows": {"bank": bank.settings("alice", "busy", "crowd")},
+            "workflows": {
+                "bank": bank.settings("alice", "busy", "crowd"),
+                "scribe": scribe.settings(),
+            },
             "limits": {**limits, "callers": {"busy": {"concurrent_runs": 3}}},
         }
         site = Site(tmp_path_factory.mktemp("site"), settings, db)
@@ -52,7 +58,12 @@ def cluster(tmp_path_factory):
             processes = list(pool.map(stack.enter_context, starts))
         site.deploy(write_bank(site.folder))
         yield SimpleNamespace(
-            bank=bank, site=site, temporal=temporal, replicas=processes[:2], workers=processes[2:]
+            bank=bank,
+            scribe=scribe,
+            site=site,
+            temporal=temporal,
+            replicas=processes[:2],
+            workers=processes[2:],
         )
 
 
@@ -66,6 +77,29 @@ def test_the_migrations_make_the_tables_that_the_code_expects(cluster):
         return compare_metadata(MigrationContext.configure(connection), schema)
 
     assert cluster.site.query(compare) == []
+
+
+def test_files_and_streamed_text_cross_replicas_and_workers(cluster, tmp_path):
+    cluster.site.deploy(write_scribe(tmp_path))
+    token, (data, digest) = cluster.site.token("alice", "scribe"), png(2**20)
+    first, second = (replica.caller(token, "scribe") for replica in cluster.replicas)
+    files = [{"name": "photo.png", "data": base64.b64encode(data).decode()}]
+    script = "say:Wait. hold:a call:fetch call:send files hold:b say:."
+    run_id, seen = first.start_and_hang_up(input=script, files=files), []
+    with second.watching(run_id=run_id) as messages:
+        read_until(text_events(messages), "Wait.", seen)
+        cluster.scribe.release("a")
+        read_until(text_events(messages), "", seen)
+    ticket = eventually(lambda: first.reply({"run_id": run_id}, elicits=True).get("requestState"))
+    answered = {"requestState": ticket, "inputResponses": {"approval": {"action": "accept"}}}
+    with second.stream({}, elicits=True, meta={"progressToken": 1}, **answered) as response:
+        messages = messages_in(response.iter_lines())
+        read_until(text_events(messages), digest, seen)
+        cluster.scribe.release("b")
+        *told, last = messages
+    result = last["result"]["structuredContent"]
+    assert text_after([*seen, *text_events(told)]) == result["final_output"] == f"{digest}."
+    assert base64.b64decode(result["artifacts"][0]["content"]) == PLAN
 
 
 def test_workers_take_an_interpreter_from_the_database(cluster, tmp_path):
