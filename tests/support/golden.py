@@ -24,7 +24,11 @@ def shared_workflows():
 
 
 def golden_record(verdicts):
-    return {"format": FORMAT, "scenarios": {each.name: _pinned(each) for each in verdicts}}
+    """`deltas` has each run's pieces of text, with null for a reset."""
+    record = {"format": FORMAT, "scenarios": {each.name: _pinned(each) for each in verdicts}}
+    runs = {each.name: each.reference for each in verdicts if not each.reference.interrupted}
+    deltas = {name: run.deltas for name, run in runs.items() if run.deltas}
+    return record | ({"deltas": deltas} if deltas else {})
 
 
 def read_golden(folder):

@@ -35,6 +35,14 @@ def record(
             help="A turn to run first, in the same new session. It may be repeated.",
         ),
     ] = None,
+    file: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATH", help="Give the last turn a file. It may be repeated."),
+    ] = None,
+    tools: Annotated[
+        str | None,
+        typer.Option(metavar="MODULE", help="Take the workflow's host functions from MODULE."),
+    ] = None,
     caller: Annotated[
         str | None, typer.Option(metavar="ID", help="Who is asking. Default: TWINCAST_CALLER.")
     ] = None,
@@ -51,8 +59,9 @@ def record(
     frozen = load(workflow)
     if out:
         check_destination(out)
-    options = ({"--caller": caller} if caller else {}) | ({"--json": ""} if as_json else {})
-    code, run = run_live(frozen, Invocation("run", text, options), earlier or ())
+    given = {"--caller": caller or None, "--tools": tools, "--json": "" if as_json else None}
+    options = {name: value for name, value in given.items() if value is not None}
+    code, run = run_live(frozen, Invocation("run", text, options, file or ()), earlier or ())
     kept = keep(frozen, run, out)
     print(*kept.messages, sep="\n", file=sys.stderr)
     raise typer.Exit(code if kept.is_scenario else _NOT_SAVED)

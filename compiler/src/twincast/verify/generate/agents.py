@@ -14,6 +14,7 @@ from twincast_runtime.values.work import finish
 from . import replies
 from .constraints import ScopeConstraints
 from .drafts import Draft, Drafter, as_message, corpus_of
+from .files import may_return_a_file, returning_a_file, takes_a_file
 from .guesses import Guesser
 from .nesting import NestedWorkflow
 from .patterns import literal
@@ -171,6 +172,8 @@ class _AgentDraft:
         for earlier in [] if call.early else self._nested.prerequisites(call.tool):
             if earlier in self._tools and earlier not in (*self._entries, *waiting):
                 self._call(PlannedCall(self._tools[earlier]), waiting)
+        if takes_a_file(call.tool) and "files" not in self._nested.spec:
+            self._fetch_a_file(waiting)
         calls: list[Keys] = []
         for _ in range(call.times):
             draft = self._drafter.call(self._nested, call)
@@ -182,6 +185,21 @@ class _AgentDraft:
             sent = canonical(arguments) if isinstance(arguments, str | None) else arguments
             calls.append(calls[0] if calls and call.identical else {name: sent})
         self._say_calls(calls)
+
+    def _fetch_a_file(self, waiting: tuple[str, ...]) -> None:
+        """Has a tool return the file that a later call names, in a turn of its own."""
+        sources = [
+            tool
+            for name, tool in self._tools.items()
+            if may_return_a_file(tool) and name not in waiting
+            if not (tool["ends_run"] or takes_a_file(tool))
+        ]
+        if sources:
+            tool = self._sampler.random.choice(sources)
+            result = [Constraint(Rank.NEEDED, returning_a_file(tool))]
+            self._call(PlannedCall(tool, result=result), waiting)
+            # No call joins a turn that has text.
+            self._turns[-1]["say"] = self._sampler.text()
 
     def _say_calls(self, calls: list[Keys]) -> None:
         """Has the model make the calls, in a new turn or sometimes in the last one.

@@ -12,6 +12,7 @@ from twincast_runtime.values.json import canonical
 from ...freeze.base.scopes import properties_of
 from ..scenario.endpoints import tool_endpoint
 from .constraints import ScopeConstraints
+from .files import A_FILE
 from .guesses import Guesser
 from .nesting import NestedWorkflow
 from .plans import Plan, PlannedCall
@@ -69,7 +70,8 @@ class Drafter(NamedTuple):
         if call.fails:
             return Draft(service_failure(sampler, nested.spec, tool), needs)
         reply = service_reply(sampler, tool, call.result)
-        return Draft(sometimes_retried(sampler, reply) if tool["read_only"] else reply, needs)
+        is_retried = tool["read_only"] and not tool_traits(tool).host
+        return Draft(sometimes_retried(sampler, reply) if is_retried else reply, needs)
 
     def _inner_plan(self, inner: NestedWorkflow, call: PlannedCall) -> Plan:
         plan = call.inner or Plan()
@@ -100,13 +102,15 @@ class Drafter(NamedTuple):
             return [Constraint(Rank.LIKELY, having("query", {"const": query}))]
         if traits.request is None or traits.gives == "hits":
             return []
+        scope, body = ScopeConstraints(self.sampler), traits.request["request"]["body"]
+        if body and body["kind"] == "raw":
+            scope.through(body["file"], [A_FILE])
         start = traits.request["request"]["url"]["parts"][0]
         if isinstance(start, str) or start["kind"] != "path":
-            return []
+            return scope.take("$")
         # The request is rerouted like any other, so the host is never reached.
         host = random.choice(traits.request["delivery"]["hosts"] or ["site.invalid"])
         url = f"https://{host.replace('*', 'www')}/{self.sampler.text()}"
-        scope = ScopeConstraints(self.sampler)
         scope.through(start, [Constraint(Rank.NEEDED, {"const": url})])
         return scope.take("$")
 

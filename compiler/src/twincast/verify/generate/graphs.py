@@ -26,6 +26,7 @@ from ...freeze.graph.references import paths_of
 from .assignment import Assignment
 from .constraints import PRESENT, ScopeConstraints, state_key
 from .drafts import Draft, Drafter, as_message
+from .files import SOME_FILES
 from .forms import Forms
 from .graph_map import GraphMap, within
 from .loops import LoopDraft, Pass
@@ -226,6 +227,9 @@ class _GraphDraft:
             for rank, schema in draft.needs
         ]
         scope.through(node["arguments"], passed)
+        if tool_traits(call.tool).inline and node["arguments"]["kind"] == "object":
+            for shown in [each for key, each in node["arguments"]["members"] if key == "files"]:
+                scope.through(shown, [SOME_FILES])
         if draft.message and any(paths_in(node["arguments"])):
             given = [Constraint(rank, having("input", schema)) for rank, schema in draft.message]
             scope.through(node["arguments"], given)

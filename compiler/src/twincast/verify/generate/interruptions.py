@@ -10,6 +10,7 @@ from ..run.capture import Captured
 from ..run.runner import run_from_source
 from ..scenario import Scenario
 from ..scenario.steps import parse_step, without_fallback, without_nodes
+from .possible import LONGEST_WAIT_SECONDS
 from .targets import Target
 
 INTERRUPTIONS = {
@@ -17,8 +18,6 @@ INTERRUPTIONS = {
     Target("stop_reasons", "timeout"): "stall",
 }
 """The stop reasons that no plan aims at, each with the fault that causes it."""
-
-_LONGEST_WAIT_SECONDS = 2
 
 
 def interrupted(frozen: Frozen, runs: Iterable[Captured]) -> dict[Target, Scenario]:
@@ -32,7 +31,7 @@ def interrupted(frozen: Frozen, runs: Iterable[Captured]) -> dict[Target, Scenar
     # A run that asks for approval will do only if a request comes before its first question.
     interruptible.sort(key=lambda run: bool(run.observation.approvals))
     seconds = frozen.spec["limits"]["seconds"]
-    is_brief = seconds is not None and seconds <= _LONGEST_WAIT_SECONDS
+    is_brief = seconds is not None and seconds <= LONGEST_WAIT_SECONDS
     scenarios = {
         target.name: _with_fault(run, fault)
         for run in interruptible[:1]
@@ -50,7 +49,7 @@ def _with_fault(run: Captured, fault: str) -> Scenario:
     One reply serves all calls of a tool, however many of them arrive before the run ends. Where
     nodes run side by side any of their requests may be the first, so each has that reply.
     """
-    keys = run.scenario.model_dump(include={"input", "caller"}, exclude_unset=True)
+    keys = run.scenario.model_dump(include={"input", "files", "caller"}, exclude_unset=True)
     steps = list(map(parse_step, run.observation.requests))
     is_alone = steps[0] == without_nodes(steps[0])
     for positions in steps[:1] if is_alone else steps:

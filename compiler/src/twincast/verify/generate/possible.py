@@ -17,6 +17,9 @@ ENDINGS = {
 }
 """Stop reasons of a sub-workflow that give its tool each status."""
 
+LONGEST_WAIT_SECONDS = 2
+"""A longer time limit is not tried, since each route would wait for it."""
+
 _RAISES = re.compile(r"^\s*(?:raise|assert)\b|:\s*raise\b|\bthrow\b", re.MULTILINE)
 
 
@@ -34,10 +37,14 @@ def statuses(nested: NestedWorkflow, tool: Tool) -> list[str]:
     raises = traits.code is not None and _is_meant_to_fail(traits.code)
     # The packages of an older snapshot may carry an engine that lacks the status `unknown`.
     knows_unknown = nested.spec.get("revision", 1) >= 2
+    may_go_unanswered = traits.host is None or traits.host["timeout"] <= LONGEST_WAIT_SECONDS
     possible = {
         "ok": True,
         "error": tool_endpoint(tool) or traits.payload or raises or stops & {*ENDINGS["error"]},
-        "unknown": not tool["read_only"] and tool_endpoint(tool) and knows_unknown,
+        "unknown": not tool["read_only"]
+        and tool_endpoint(tool)
+        and knows_unknown
+        and may_go_unanswered,
         "invalid": nested.workflow["agent"] or invalid_callers(nested, tool),
         "blocked": blocking_guards(nested, tool) or stops & {*ENDINGS["blocked"]},
     }
@@ -67,7 +74,7 @@ def stop_reasons(nested: NestedWorkflow) -> list[str]:
         or (thinks and (limits["tokens"] is not None or limits["cost"] is not None)),
         "policy_blocked": any(denies(guard, "input", "output") for guard in workflow["guards"]),
         "approval_required": asking_calls(nested),
-        "invalid_input": workflow["input_schema"] not in (True, {}),
+        "invalid_input": workflow["input_schema"] not in (True, {}) or "files" in workflow,
         "invalid_output": _may_miss_the_output(nested),
         "model_error": models_of(workflow),
         "tool_error": (agent and agent["report"]) or failing_nodes(nested) or spoiled_nodes(nested),

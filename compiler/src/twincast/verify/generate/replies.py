@@ -10,6 +10,7 @@ from twincast_runtime.values.json import Json, canonical
 from twincast_runtime.values.template import as_text
 
 from .constraints import PRESENT, ScopeConstraints
+from .files import file_reply, may_return_a_file, returning_a_file
 from .sampler import Constraint, Rank, Sampler
 from .schemas import Schema, matching
 
@@ -37,23 +38,31 @@ def service_reply(sampler: Sampler, tool: Tool, constraints: list[Constraint]) -
     if select is not None:
         scope = ScopeConstraints(sampler)
         scope.through(select, [*constraints, PRESENT])
-        return {"json": sampler.value(scope.take("$"))}
+        whole = sampler.value(scope.take("$"))
+        return file_reply(sampler, tool, whole) or {"json": whole}
+    if tool.get("artifact") and may_return_a_file(tool):
+        constraints = [*constraints, Constraint(Rank.NEEDED, returning_a_file(tool))]
     if not constraints and sampler.random.random() < 0.25:
         return {"text": sampler.text()}
     value = sampler.value([*constraints, Constraint(Rank.LIKELY, {"type": "object"})])
+    if reply := file_reply(sampler, tool, value):
+        return reply
     is_text = traits.mcp is not None and not isinstance(value, dict)
     return {"text": as_text(value)} if is_text else {"json": value}
 
 
 def service_failure(sampler: Sampler, spec: Spec, tool: Tool) -> Keys:
     message = _error_message(sampler, spec)
-    if tool_traits(tool).mcp and sampler.random.random() < 0.75:
+    traits = tool_traits(tool)
+    if traits.host or (traits.mcp and sampler.random.random() < 0.75):
         return {"error": message}
     return {"status": sampler.random.choice(_FAILING_STATUSES), "text": message}
 
 
 def unclear_reply(sampler: Sampler, tool: Tool) -> Keys:
     """A reply that leaves the outcome of a write unknown."""
+    if tool_traits(tool).host:
+        return {"fault": "stall"}
     replies: list[Keys] = [{"fault": "reset"}, {"fault": "truncate", "text": sampler.text()}]
     if not tool_traits(tool).mcp:
         replies += [{"status": status, "text": sampler.text()} for status in (502, 504)]

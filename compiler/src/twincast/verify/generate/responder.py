@@ -22,9 +22,10 @@ from ..scenario.steps import (
     workflow_at,
 )
 from . import replies
+from .files import choose_files
 from .sampler import Sampler
 
-_SETUP_KEYS = {"input", "env", "caller", "now", "seed", "approve", "session"}
+_SETUP_KEYS = {"input", "files", "env", "caller", "now", "seed", "approve", "session"}
 
 
 def unscripted_from(spec: Spec, draft: Scenario, seed: str, oddness: float = 0) -> Unscripted:
@@ -73,6 +74,7 @@ class DraftResponder:
         if drafted is not None:
             return drafted
         sampler = Sampler(Random(f"{self._seed} {step}"), self._oddness)
+        choose_files(sampler, None)
         if endpoint.kind == "embed":
             return Reply.model_validate(embedding([sampler.random.uniform(-1, 1), 1e-7, -0.0, 1]))
         if endpoint.tool is not None:

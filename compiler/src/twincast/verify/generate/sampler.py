@@ -14,6 +14,8 @@ from typing import NamedTuple
 from twincast_runtime.values.json import Json, canonical
 from twincast_runtime.values.template import ABSENT, Absent
 
+from ...freeze.base.scopes import FILE_SCHEMA
+from ..scenario.files import ScenarioFile
 from . import vocabulary
 from .patterns import text_for
 from .schemas import Part, Schema, Schemas, allowed_types, item_schemas, keyword, member_schemas
@@ -57,6 +59,8 @@ class Sampler(Schemas):
 
     def __init__(self, random: Random, oddness: float) -> None:
         super().__init__(random)
+        self.files: dict[ScenarioFile, Json] = {}
+        """The files that a value may name, each with the value that names it."""
         self._oddness = oddness
         self._guesses = 0
         self._last_guess = 0
@@ -117,6 +121,9 @@ class Sampler(Schemas):
         if listed := listed + keyword(parts, "enum"):
             options = min(listed, key=len)
             return self.random.choice(options) if options else ABSENT
+        is_file = FILE_SCHEMA["properties"] in keyword(parts, "properties")
+        if is_file and (files := [each for each in self.files.values() if self.fits(parts, each)]):
+            return self.random.choice(files)
         if (examples := _examples(parts)) and self.random.random() < _EXAMPLE_CHANCE:
             return self.random.choice(examples)
         match self._type(parts, depth):

@@ -12,6 +12,7 @@ from twincast_runtime.values.template import follow
 from ..scenario import Scenario
 from .agents import draft_agent
 from .drafts import Draft, Drafter
+from .files import choose_files, given_files, refused_files
 from .graphs import able_setters, draft_graph
 from .nesting import NestedWorkflow
 from .plans import Plan, Planner
@@ -32,6 +33,7 @@ def draft_scenario(
 ) -> Scenario:
     """A guess at a scenario that reaches all of `wanted`. A run of it shows what it does reach."""
     sampler, top = Sampler(Random(seed), oddness), NestedWorkflow.top(spec)
+    choose_files(sampler, rule := spec.get("files"))
     planner = Planner(top, sampler)
     for target in wanted:
         planner.add_target(target)
@@ -40,6 +42,10 @@ def draft_scenario(
     draft = _draft_workflow(drafter, top, planner.plan)
     given = sampler.value([*draft.needs, *followed.input()])
     keys = {"input": given, "approve": planner.approve, **draft.script}
+    if rule and planner.plan.stop == "invalid_input" and sampler.random.random() < 0.5:
+        keys["files"] = refused_files(sampler, rule)
+    elif rule:
+        keys["files"] = given_files(sampler, rule, planner.run_constraints)
     if earlier := _earlier_turns(drafter, top, draft.state):
         keys["earlier"] = earlier
     run = sampler.value(planner.run_constraints) if planner.run_constraints else None
@@ -82,6 +88,8 @@ def _earlier_turns(
         draft = _draft_workflow(drafter, top, Plan(state=unmet))
         given = within_mcp(sampler.value(draft.needs))
         turns.insert(0, {"input": given, "approve": True, **draft.script})
+        if rule := top.spec.get("files"):
+            turns[0]["files"] = given_files(sampler, rule, drafter.run_constraints)
         state, weakest = draft.state, Rank.DECLARED
     return turns
 

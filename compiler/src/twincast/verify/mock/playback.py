@@ -31,7 +31,7 @@ from ..scenario.steps import (
 from ..scenario.variables import effective_values
 from .loopback import Arrival
 from .providers import WIRE_FORMATS
-from .responses import Response, mcp_response, model_response, raw_response
+from .responses import Response, host_response, mcp_response, model_response, raw_response
 from .shapes import PLAIN, Shape, choose_shape
 
 STEP_HEADER = "twincast-step"
@@ -121,10 +121,13 @@ class Playback:
             return _TOKEN, raw_response(_TOKEN, {}), PLAIN
         positions = parse_step(step)
         endpoint = endpoint_at(self._spec, positions)
-        is_mcp = endpoint is not None and endpoint.kind == "mcp"
+        kind = endpoint.kind if endpoint else None
         names = {STEP_HEADER, *(endpoint.headers if endpoint else ())}
         declared = {name: headers[name] for name in sorted(names & headers.keys())}
-        request = Received(method, target, headers, declared, _tool_call(body) if is_mcp else body)
+        compared = (
+            _tool_call(body) if kind == "mcp" else _arguments(body) if kind == "host" else body
+        )
+        request = Received(method, target, headers, declared, compared)
         with self._lock:
             self.requests.setdefault(step, []).append(request)
             attempt = len(self.requests[step])
@@ -132,7 +135,10 @@ class Playback:
                 self._choose(step, positions, endpoint) if endpoint else self._unknown_step(step)
             )
 
-        if is_mcp:
+        if kind == "host":
+            # The exchange is that of `verify` with its own function, so it gets no wire shape.
+            return reply, host_response(reply, self._values), PLAIN
+        if kind == "mcp":
             response = mcp_response(reply, self._values, body)
         elif endpoint and endpoint.provider and isinstance(reply, ModelReply):
             wire = WIRE_FORMATS[endpoint.provider]
@@ -264,6 +270,13 @@ class Playback:
     def _unknown_step(self, step: str) -> Reply:
         self._missing[step] = "A request came for a step that this workflow cannot have."
         return NO_REPLY
+
+
+def _arguments(body: bytes) -> bytes:
+    """What a host function was given, whichever language has written it down."""
+    with suppress(JsonError):
+        return canonical(parse(body.decode(errors="replace"))).encode()
+    return body
 
 
 def _tool_call(body: bytes) -> bytes:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from ...freeze.base.templates import ordered_json
 from ..scenario import JudgeReply, ModelReply, Reply, ToolReply
+from ..scenario.files import ScenarioFile
 from ..scenario.variables import fill
 from .providers.turn import Call, StreamEvent, Turn, WireFormat
 
@@ -33,6 +35,11 @@ class Response(NamedTuple):
 
 
 def raw_response(reply: Reply, values: Mapping[str, str]) -> Response:
+    for file in _files_of(reply, values):
+        response = _respond(reply, values, file.media_type or file.kind(), "")
+        name = quote(file.name, safe="", errors="replace")
+        named = {"content-disposition": f"attachment; filename*=UTF-8''{name}"}
+        return response._replace(headers=named | response.headers, body=file.content())
     if reply.has("json_body"):
         return _respond(
             reply, values, "application/json", ordered_json(fill(reply.json_body, values))
@@ -70,8 +77,39 @@ def mcp_response(reply: Reply, values: Mapping[str, str], request: bytes) -> Res
         result["structuredContent"] = fill(reply.json_body, values)
         text = ordered_json(result["structuredContent"])
     result["content"] = [] if text is None else [{"type": "text", "text": text}]
+    for file in _files_of(reply, values):
+        blob = file.as_json()["data"]
+        resource = {"uri": f"file:///{file.name}", "mimeType": file.kind(), "blob": blob}
+        result["content"].append({"type": "resource", "resource": resource})
     message = {"jsonrpc": "2.0", "id": _members(request).get("id"), "result": result}
     return _respond(reply, values, "application/json", ordered_json(message))
+
+
+def host_response(reply: Reply, values: Mapping[str, str]) -> Response:
+    """Tells a scripted function what to raise, or what to return and where that has bytes."""
+    told: dict[str, Any] = {"error": reply.text}
+    if isinstance(reply, ToolReply):
+        is_raised = reply.error is not None
+        told = {"error": fill(reply.error, values)} if is_raised else _returned(reply, values)
+    return _respond(Reply(), values, "application/json", ordered_json(told))
+
+
+def _returned(reply: ToolReply, values: Mapping[str, str]) -> dict[str, Any]:
+    files = [file.as_json() for file in _files_of(reply, values)]
+    if isinstance(reply.file, ScenarioFile) and not reply.bodies():
+        return {"value": files[0], "bytes": [["value", "data"]]}
+    if files and not reply.bodies():
+        return {"value": files, "bytes": [["value", index, "data"] for index in range(len(files))]}
+    value = fill(reply.json_body if reply.has("json_body") else reply.text, values)
+    places = {fill(key, values): files[index] for key, index in reply.file_places().items()}
+    for key, file in places.items():
+        value[key] = file
+    return {"value": value, "bytes": [["value", key, "data"] for key in places]}
+
+
+def _files_of(reply: Reply, values: Mapping[str, str]) -> list[ScenarioFile]:
+    files = reply.files() if isinstance(reply, ToolReply) else []
+    return [file.model_copy(update={"text": fill(file.text, values)}) for file in files]
 
 
 def _turn(reply: ModelReply, values: Mapping[str, str], ordinal: int) -> Turn:

@@ -6,6 +6,7 @@ import itertools
 import os
 import re
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 from twincast_runtime.host import UsageError
@@ -38,7 +39,7 @@ def default_name(scenario: Scenario) -> str:
     return "-".join(["recorded", *words])[:_NAME_CHARACTERS].rstrip("-") + ".yaml"
 
 
-def why_unreadable(spec: Spec, text: str) -> str | None:
+def why_unreadable(spec: Spec, text: str, files: Mapping[str, bytes]) -> str | None:
     """Why the text could not be loaded as a scenario, or None if it can.
 
     Replies can be larger or deeper than a scenario file may be.
@@ -46,11 +47,22 @@ def why_unreadable(spec: Spec, text: str) -> str | None:
     with tempfile.TemporaryDirectory(prefix="twincast-") as folder:
         path = Path(folder, "scenario.yaml")
         path.write_text(text, encoding="utf-8")
+        write_files(path.parent, files)
         try:
             load_scenarios(spec, path)
         except WorkflowError as error:
             return error.diagnostics[0].cause
     return None
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
+    """Writes a scenario's large files. Each is named after its bytes, so an earlier one stays."""
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(exist_ok=True)
+        if not os.path.lexists(path):
+            path.write_bytes(content)
+    return [folder / name for name in files]
 
 
 def write_new(wanted: Path, text: str, ending: str = "") -> Path:

@@ -7,15 +7,14 @@ from typing import NamedTuple
 
 from ...snapshot import Frozen
 from ..scenario.save import scenario_text
-from .destination import default_name, why_unreadable, write_new
+from .destination import default_name, why_unreadable, write_files, write_new
 from .live import LiveRun
-from .replies import STAND_IN_STATUS
 from .transcribe import transcribe
 
 # `verify` passes over a file with this ending, so a scenario that would fail breaks nothing.
 _DRAFT = ".draft"
 
-_REQUESTS = ("model", "http", "mcp")
+_REQUESTS = ("model", "http", "mcp", "host")
 
 
 class Kept(NamedTuple):
@@ -33,16 +32,17 @@ def keep(frozen: Frozen, run: LiveRun | None, out: Path | None) -> Kept:
 
     scenario, unplayable_faults, differences = transcribe(frozen, run)
     name, version = frozen.spec["name"], frozen.spec["version"]
-    text = scenario_text(scenario, f"Recorded from a live run of {name} {version}.")
+    files: dict[str, bytes] = {}
+    text = scenario_text(scenario, f"Recorded from a live run of {name} {version}.", files)
     messages = [
-        f"Step {step} met the fault {code}, which the scenario plays as HTTP {STAND_IN_STATUS}."
-        for step, code in sorted(unplayable_faults.items())
+        f"Step {step} met the fault {fault}." for step, fault in sorted(unplayable_faults.items())
     ]
-    obstacle = why_unreadable(frozen.spec, text)
+    obstacle = why_unreadable(frozen.spec, text, files)
     if differences:
         obstacle = " ".join(["Played again, the run does not end as it did.", *differences])
     wanted = out or frozen.folder / "scenarios" / default_name(scenario)
     path = write_new(wanted, text, _DRAFT if obstacle else "")
+    messages += [f"Saved the file {each}." for each in write_files(path.parent, files)]
     if obstacle:
         advice = f"Saved as {path}, which `verify` ignores. Correct it, then remove `{_DRAFT}`."
         return Kept(False, [*messages, f"{obstacle} {advice}"])

@@ -73,10 +73,14 @@ def run_live(
     texts = [*earlier, invocation.operand]
     if earlier and frozen.spec["input_kind"] != "text":
         _require_json(texts)
+    if earlier and invocation.files:
+        # The turns before a file that is missing would have made their writes for nothing.
+        _Observed(frozen).begin(None, {"files": invocation.files})
     session = {"--session": f"recorded-{secrets.token_hex(8)}"} if earlier else {}
     runs: list[LiveRun] = []
-    for text in texts:
-        turn = invocation._replace(operand=text, options={**invocation.options, **session})
+    for number, text in enumerate(texts, 1):
+        files = invocation.files if number == len(texts) else ()
+        turn = Invocation("run", text, {**invocation.options, **session}, files)
         pipeline = _Observed(frozen)
         code = asyncio.run(execute(pipeline, turn))
         if pipeline.observed is None or pipeline.observed.is_interrupted:

@@ -2,26 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from base64 import b64decode
+from collections.abc import Callable, Mapping
 from typing import Any
 from urllib.parse import unquote
 
 from twincast_runtime.host import parse_written
 from twincast_runtime.host.storage import Recording, in_order
 from twincast_runtime.values.json import JsonError, parse
+from twincast_runtime.values.media import is_utf8
 
 from ..mock.playback import NO_REPLY, Received
 from ..scenario import JudgeReply, ModelReply, Reply, ToolReply
 from ..scenario.endpoints import Endpoint
+from ..scenario.files import ScenarioFile
 from ..scenario.steps import parse_step, without_fallback
 from .credentials import Credentials
 
-STAND_IN_STATUS = 502
-
+_STAND_IN_STATUS = 502
 _HIGHEST_STATUS = 599
 _FINISHES = {"length": "length", "refusal": "content_filter"}
 _PLAYED_FAULTS: dict[str, dict[str, Any]] = {
     "connection_lost": {"fault": "reset"},
+    "host_timeout": {"fault": "stall"},
     "malformed_reply": {"text": "This is not a model's reply."},
 }
 
@@ -29,12 +32,14 @@ _PLAYED_FAULTS: dict[str, dict[str, Any]] = {
 class RecordedResponder:
     """Answers each step as the live run was answered.
 
-    `unplayable_faults` has, by step, each fault that the mock server cannot cause.
+    `unplayable_faults` has, by step, each fault that the mock server cannot cause, and what
+    stands in for it.
     """
 
     def __init__(self, recording: Recording, credentials: Credentials) -> None:
         self.unplayable_faults: dict[str, str] = {}
         self._entries = {unquote(step): entry for step, entry in recording.entries.items()}
+        self._recording = recording
         self._clean = credentials.remove
         self.answers = [
             entry["reply"].get("approved") is True
@@ -53,23 +58,36 @@ class RecordedResponder:
         is_judge = without_fallback(parse_step(step))[-1].section == "judge"
         shape = JudgeReply if is_judge else ModelReply if endpoint.kind == "model" else ToolReply
         if "fault" in reply:
-            keys = self._failure(step, reply)
+            keys = self._failure(step, reply, endpoint)
         elif endpoint.kind == "model":
             keys = self._model_reply(reply, is_judge)
         elif endpoint.kind == "mcp":
-            keys = self._tool_result(reply)
+            keys = self._tool_result(reply) | self._files(reply.get("files", []))
+        elif endpoint.kind == "host":
+            keys = self._returned(reply["value"], reply.get("files", []))
+        elif "files" in reply:
+            keys = self._files(reply["files"])
+            keys |= {} if reply["status"] == 200 else {"status": reply["status"]}
         else:
             keys = self._response(reply["status"], reply["media_type"], reply["text"])
         return shape.model_validate(keys)
 
-    def _failure(self, step: str, reply: Mapping[str, Any]) -> dict[str, Any]:
+    def _failure(self, step: str, reply: Mapping[str, Any], endpoint: Endpoint) -> dict[str, Any]:
         code, detail = reply["fault"], reply["detail"]
         if code == "status":
             return self._response(detail["status"], "", detail["body"])
+        if code == "host_raised":
+            return {"error": self._literal(detail["message"])}
         if code in _PLAYED_FAULTS:
             return _PLAYED_FAULTS[code]
-        self.unplayable_faults[step] = code
-        return {"status": STAND_IN_STATUS, "text": f"The live run met the fault {code}."}
+        text = f"The live run met the fault {code}."
+        if endpoint.kind == "host":
+            self.unplayable_faults[step] = f"{code}, which the scenario plays as an exception"
+            return {"error": text}
+        self.unplayable_faults[step] = (
+            f"{code}, which the scenario plays as HTTP {_STAND_IN_STATUS}"
+        )
+        return {"status": _STAND_IN_STATUS, "text": text}
 
     def _model_reply(self, reply: Mapping[str, Any], is_judge: bool) -> dict[str, Any]:
         keys: dict[str, Any] = {}
@@ -98,6 +116,29 @@ class RecordedResponder:
             return {"text": self._literal(reply["text"])}
         return {"json": self._literal(reply["structured"])}
 
+    def _returned(self, value: Any, files: list[Any]) -> dict[str, Any]:
+        """A host function's value, in which an item or a member may be a file."""
+
+        def marked(item: Any) -> Any:
+            return {"file": distinct.index(item) + 1} if item in files else item
+
+        distinct = [file for index, file in enumerate(files) if file not in files[:index]]
+        if value in files:
+            return self._files([value])
+        if isinstance(value, list):
+            value = list(map(marked, value))
+        elif isinstance(value, dict):
+            value = {key: marked(member) for key, member in value.items()}
+        return {"json": self._literal(value)} | self._files(distinct)
+
+    def _files(self, files: list[Any]) -> dict[str, Any]:
+        kept = [recorded_file(file, self._recording, self._clean) for file in files]
+        kept = [
+            file.model_copy(update={"text": escaped(file.text)}) if file.text else file
+            for file in kept
+        ]
+        return {"file": kept[0] if len(kept) == 1 else kept} if kept else {}
+
     def _response(self, status: int, media_type: str, text: str) -> dict[str, Any]:
         keys: dict[str, Any] = {} if status == 200 else {"status": min(status, _HIGHEST_STATUS)}
         structure = _structure(text)
@@ -110,6 +151,20 @@ class RecordedResponder:
 
     def _literal(self, value: Any) -> Any:
         return escaped(self._clean(value))
+
+
+def recorded_file(
+    file: Mapping[str, Any], recording: Recording, clean: Callable[[str], str]
+) -> ScenarioFile:
+    """A journal lacks the contents of files that the run refused, so those are left empty."""
+    content = b64decode(recording.contents.get(file["id"], ""))
+    kept = ScenarioFile.of(clean(file["name"]), file["media_type"], content)
+    return kept.model_copy(update={"text": clean(kept.text)}) if kept.text else kept
+
+
+def texts_of_files(recording: Recording) -> list[str]:
+    contents = map(b64decode, recording.contents.values())
+    return [content.decode("utf-8-sig") for content in contents if is_utf8(content)]
 
 
 def escaped(value: Any) -> Any:

@@ -15,7 +15,7 @@ from ..run.runner import run_from_source
 from ..scenario import Expectation, Scenario
 from .credentials import Credentials
 from .live import LiveRun
-from .replies import RecordedResponder, escaped
+from .replies import RecordedResponder, escaped, recorded_file, texts_of_files
 
 
 class Transcript(NamedTuple):
@@ -54,8 +54,9 @@ def _credentials(spec: Spec, runs: list[LiveRun]) -> Credentials:
     names = [variable["name"] for variable in spec["variables"] if variable["secret"]]
     inputs = [run.recording.opening["input"] for run in runs]
     replies = [entry["reply"] for run in runs for entry in run.recording.entries.values()]
+    texts = [text for run in runs for text in texts_of_files(run.recording)]
     secrets = [run.values[name] for run in runs for name in names if name in run.values]
-    return Credentials(secrets, [*inputs, *replies])
+    return Credentials(secrets, [*inputs, *replies, *texts])
 
 
 def _opening(spec: Spec, run: LiveRun, credentials: Credentials, *, asks: bool) -> Scenario:
@@ -65,6 +66,8 @@ def _opening(spec: Spec, run: LiveRun, credentials: Credentials, *, asks: bool) 
     """
     opening = run.recording.opening
     keys: dict[str, Any] = {"input": credentials.remove(opening["input"])}
+    if files := opening.get("files"):
+        keys["files"] = [recorded_file(each, run.recording, credentials.remove) for each in files]
     if unset := [each["name"] for each in spec["variables"] if each["name"] not in run.values]:
         keys["env"] = dict.fromkeys(unset)
     if opening["caller"]:
@@ -81,6 +84,13 @@ def _expectation(result: Result[Any], credentials: Credentials) -> Expectation:
     keys: dict[str, Any] = {"stop_reason": result.stop_reason, "tools_used": result.tools_used}
     if criteria := last_verdicts(result["criteria_applied"]):
         keys["criteria"] = criteria
+    if files := [each for each in result.artifacts or [] if each.get("encoding")]:
+        keys["artifacts"] = [
+            credentials.remove({"title": each.title, "media_type": each.media_type})
+            if each in files
+            else {}
+            for each in result.artifacts or []
+        ]
     if result.stop_reason == "completed":
         keys["final_output"] = escaped(credentials.remove(result.final_output))
     return Expectation.model_validate(keys)

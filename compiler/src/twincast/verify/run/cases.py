@@ -37,17 +37,22 @@ def single_out(spec: Spec, cases: list[Case], references: Mapping[str, Observati
     """Marks the cases that go through the command's `run`, and not `batch`.
 
     Only `run` has a run's exit code and can be cancelled. Some cases need a process of their own
-    anyway, and one more is added for each exit code that those lack.
+    anyway, and one more is added for each exit code that those lack. So is one for `--file`.
     """
     settings = [_setting(spec, case) for case in cases]
     counts = Counter(settings)
     reasons = {case.name: references[case.name].stop_reason for case in cases}
-    fitting = {case.name for case in cases if run_can_take(spec, case.scenario)}
+    for_api = {case.number for case in cases if case.scenario.needs_the_api()}
+    served = [case for case in cases if case.number not in for_api]
+    fitting = {case.name for case in served if run_can_take(spec, case.scenario)}
     alone = {
         case.name
         for case, setting in zip(cases, settings, strict=True)
         if reasons[case.name] == "cancelled" or (counts[setting] == 1 and case.name in fitting)
     }
+    alone &= {case.name for case in served}
+    with_files = [case.name for case in served if case.scenario.files and case.name in fitting]
+    alone.update(sorted(with_files, key=lambda name: reasons[name] != "completed")[:1])
     codes = {exit_code_of(reasons[name]) for name in alone}
     for name, reason in reasons.items():
         if name in fitting and exit_code_of(reason) not in codes:

@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 import json
+import re
 from itertools import zip_longest
 from typing import Any
 
 from twincast_runtime.values.json import equal, stringify_big_integers
+from twincast_runtime.values.media import is_utf8
 
 from ..mock.playback import Received
 from ..scenario.steps import parse_step
 from .observation import Observation, Problem, Sides
+
+# Controls, the backslash, and what `surrogateescape` makes of a byte that is not UTF-8.
+_UNREADABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\\\x7f\udc80-\udcff]")
 
 
 def first_difference(
@@ -40,7 +45,11 @@ def show_json(value: Any) -> str:
 
 
 def show_body(body: bytes) -> str:
-    return body.decode(errors="backslashreplace")
+    """Text stays as it is. In any other body, each byte that is not readable becomes `\\xNN`."""
+    if is_utf8(body):
+        return body.decode()
+    text = body.decode(errors="surrogateescape")
+    return _UNREADABLE.sub(lambda found: f"\\x{ord(found[0]) % 256:02x}", text)
 
 
 def _request_difference(reference: Observation, other: Observation) -> Problem | None:
@@ -68,7 +77,17 @@ def differing_part(expected: Received | None, actual: Received | None) -> str | 
         "body": expected.body == actual.body,
     }
     parts = [part for part, same in agreement.items() if not same]
-    return f"differs in its {' and '.join(parts)}" if parts else None
+    if not parts:
+        return None
+    is_binary = "body" in parts and not (is_utf8(expected.body) and is_utf8(actual.body))
+    place = f" ({_place_of_difference(expected.body, actual.body)})" if is_binary else ""
+    return f"differs in its {' and '.join(parts)}{place}"
+
+
+def _place_of_difference(expected: bytes, actual: bytes) -> str:
+    pairs = enumerate(zip_longest(expected, actual), start=1)
+    number = next(number for number, (left, right) in pairs if left != right)
+    return f"{len(actual):,} bytes for {len(expected):,}, and first at byte {number:,}"
 
 
 def show_request(request: Received | None) -> str:

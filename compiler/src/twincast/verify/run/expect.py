@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from base64 import b64decode
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -80,6 +81,8 @@ def _result_claims(
         yield _Claim("criteria", expect.criteria, actual)
     if expect.has("final_output"):
         yield _Claim("final_output", fill(expect.final_output, values), result["final_output"])
+    if expect.state is not None:
+        yield _Claim("state", fill(expect.state, values), result.get("state"))
     if expect.artifacts is not None:
         yield from _artifact_claims(expect.artifacts, result.get("artifacts", []), values)
 
@@ -91,9 +94,19 @@ def _artifact_claims(
     for number, (wanted, artifact) in enumerate(zip(expected, made, strict=False), start=1):
         if wanted.title is not None:
             yield _Claim(f"The title of artifact {number}", wanted.title, artifact["title"])
+        if wanted.media_type is not None:
+            yield _Claim(
+                f"The type of artifact {number}", wanted.media_type, artifact["media_type"]
+            )
+        content = artifact["content"]
+        if artifact.get("encoding"):
+            content = show_body(b64decode(content))
+        if wanted.file is not None:
+            exact = show_body(wanted.file.content())
+            yield _Claim(f"The content of artifact {number}", exact, content)
         for present, phrases in ((True, wanted.contains), (False, wanted.lacks)):
             for phrase in fill([phrases] if isinstance(phrases, str) else phrases, values):
-                found = phrase in artifact["content"]
+                found = phrase in content
                 yield _Claim(f"Whether artifact {number} holds {phrase!r}", present, found)
 
 
@@ -131,6 +144,8 @@ def _request_claims(
         yield _Claim("target", fill(expected.target, values), request.target)
     for name, value in expected.headers.items():
         yield _Claim(f"header {name}", fill(value, values), request.headers.get(name.lower()))
+    if expected.file is not None:
+        yield _Claim("body", show_body(expected.file.content()), show_body(request.body))
     if expected.has("body"):
         text = show_body(request.body)
         actual = text if isinstance(expected.body, str) else _parsed(text)

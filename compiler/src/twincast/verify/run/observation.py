@@ -53,9 +53,10 @@ class WireEvidence(NamedTuple):
 class Observation:
     """What happened when one route ran one case.
 
-    `result` is None where the route broke or gives none. Only the run from source has `events`, and
-    `captured` if a responder gave the replies. `requests` and `approvals` are ordered by step.
-    Only a package's run has `shapes`, by step and attempt.
+    `result` is None where the route broke or gives none. The run from source has all `events`, and
+    `captured` if a responder gave the replies. A package's API has the events that carry text.
+    `requests` and `approvals` are ordered by step. Only a package's run has `shapes`, by step and
+    attempt. In `deltas`, None is a reset, and a command shows none at all.
     """
 
     route: str
@@ -63,6 +64,7 @@ class Observation:
     requests: dict[str, list[Received]] = field(default_factory=dict)
     approvals: list[Approval] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
+    deltas: list[str | None] | None = None
     captured: dict[str, Reply] = field(default_factory=dict)
     shapes: dict[tuple[str, int], Shape] = field(default_factory=dict)
     missing_replies: dict[str, str] = field(default_factory=dict)
@@ -83,7 +85,7 @@ class Verdict:
     """Whether one scenario passed on all routes, and if not, why.
 
     `reference` is the run from source, of the last turn if there are several. `others` are the
-    packages' runs of that turn, one for each route.
+    packages' runs of that turn, one for each route that takes the scenario.
     """
 
     name: str

@@ -18,6 +18,7 @@ from ..scenario import Scenario
 from ..scenario.steps import parse_step
 from ..scenario.variables import leaked_secrets
 from .case_queue import CaseQueue
+from .deltas import deltas_in
 from .observation import Observation, Problem
 from .routes.route import Ask, Case, Route, RouteError
 
@@ -131,10 +132,12 @@ class _RouteRun:
             case.scenario, on_cancel, responder=case.responder, lag=lag, wire_seed=self._wire_seed
         ) as playback:
             observation.requests, observation.shapes = playback.requests, playback.shapes
-            observation.result, output = await ask(case, playback, cancel)
+            observation.result, output, events = await ask(case, playback, cancel)
+            observation.deltas = None if events is None else deltas_in(events)
             if observation.interrupted:
                 await asyncio.sleep(_SETTLE_SECONDS)
-        self._look_for_leaks(case, output)
+        # A secret that is cut across deltas shows only when they are joined.
+        self._look_for_leaks(case, output + "".join(filter(None, observation.deltas or [])))
         # Each paused run is saved under a name of its own.
         if observation.result and isinstance(pending := observation.result.get("pending"), dict):
             pending.pop("journal", None)

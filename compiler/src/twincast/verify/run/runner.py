@@ -1,4 +1,4 @@
-"""Runs scenarios on all five routes and gives a verdict on each."""
+"""Runs scenarios on all routes and gives a verdict on each."""
 
 from __future__ import annotations
 
@@ -12,13 +12,16 @@ from twincast_runtime.spec import Spec
 
 from ...snapshot import Frozen
 from ..scenario import Scenario
+from ..scenario.real_servers import real_calls
 from ..scenario.variables import effective_values
 from .cases import alternate_eras, cases_of, single_out, with_approvals
 from .compare import first_difference
+from .deltas import delta_problems
 from .environments.install import ENGINES, Installed
 from .expect import unmet_expectations
 from .observation import Observation, Problem, Verdict
 from .route_run import Jitter, run_route
+from .routes.api import ApiRoute, has_application
 from .routes.command import CommandRoute
 from .routes.mcp import McpRoute
 from .routes.route import Case, Route
@@ -54,13 +57,23 @@ def verify_installed(
     references = asyncio.run(run_route(spec, SourceRoute(frozen), cases, hang_seconds))
     cases = alternate_eras(spec, single_out(spec, cases, references), both_eras=both_eras)
     cases = with_approvals(spec, cases, references)
-    routes: list[Route] = [CommandRoute(spec, installed, engine) for engine in ENGINES]
-    routes += [McpRoute(spec, installed, engine) for engine in ENGINES]
-    routes = [route for route in routes if only in (None, route.name)]
+    for_api = {case.number for case in cases if case.scenario.needs_the_api()}
+    # A real MCP server is spared the calls of two more routes.
+    real = {case.number for case in cases if not case.scripted and real_calls(spec, case.scenario)}
+    for_all = {case.number for case in cases} - real if has_application(spec) else set()
+    served = [case for case in cases if case.number not in for_api]
+    called = [case for case in cases if case.number in for_api or case.number in for_all]
+    routes: dict[Route, list[Case]] = {
+        **{CommandRoute(spec, installed, engine): served for engine in ENGINES},
+        **{McpRoute(spec, installed, engine): served for engine in ENGINES},
+        **{ApiRoute(spec, installed, engine): called for engine in ENGINES},
+    }
+    routes = {route: own for route, own in routes.items() if own and only in (None, route.name)}
 
     async def run_packages() -> list[_RouteObservations]:
         running = (
-            run_route(spec, route, cases, hang_seconds, jitter, wire_seed) for route in routes
+            run_route(spec, route, own, hang_seconds, jitter, wire_seed)
+            for route, own in routes.items()
         )
         return list(zip(routes, await asyncio.gather(*running), strict=True))
 
@@ -90,7 +103,7 @@ def _verdicts(
                 spec,
                 turn,
                 references[turn.name],
-                [(route, observations[turn.name]) for route, observations in by_route],
+                [(route, runs[turn.name]) for route, runs in by_route if turn.name in runs],
             )
             for turn in turns
         )
@@ -113,12 +126,15 @@ def _verdict(
         *reference.problems,
         *_script_problems(reference),
         *unmet_expectations(case.scenario.expect, reference, values),
+        *delta_problems(spec, reference, reference),
     ]
     for route, observation in others:
         problems += observation.problems
         as_text = route.big_integers_as_text
         if difference := first_difference(reference, observation, big_integers_as_text=as_text):
             problems.append(difference)
+        else:
+            problems += delta_problems(spec, reference, observation)
     return Verdict(case.name, reference, problems, [observation for _, observation in others])
 
 

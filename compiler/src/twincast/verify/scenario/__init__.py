@@ -22,6 +22,8 @@ from pydantic import (
 from twincast_runtime.host import StopReason, ToolStatus
 from twincast_runtime.spec import ModelRole
 
+from .files import ScenarioFile
+
 MODEL_ROLES: tuple[str, ...] = get_args(ModelRole)
 """What a model is called for. Each is a key of a script, and the middle of a step."""
 
@@ -81,6 +83,10 @@ _Texts: TypeAlias = Annotated[
 ]
 _Events: TypeAlias = Annotated[
     Annotated[str, Tag("<one>")] | Annotated[list[Any], Tag("<list>")], Discriminator(_shape)
+]
+_Files: TypeAlias = Annotated[
+    Annotated[ScenarioFile, Tag("<one>")] | Annotated[list[ScenarioFile], Tag("<list>")],
+    Discriminator(_shape),
 ]
 _Answers: TypeAlias = Annotated[
     Annotated[bool, Tag("<one>")] | Annotated[list[bool], Tag("<list>")], Discriminator(_shape)
@@ -259,11 +265,24 @@ class Script(_Closed):
 class ToolReply(Reply, Script):
     """A service's response, or the script of a tool that is a workflow.
 
-    `error` is an MCP tool's failure. `embed` answers the embedder that a search asks first.
+    `error` is the failure of an MCP tool or a host function. `file` is a reply that is not text.
+    `embed` answers the embedder that a search asks first.
     """
 
     error: str | None = None
+    file: _Files = []
     embed: Annotated[Reply, BeforeValidator(embedding)] | None = None
+
+    def files(self) -> list[ScenarioFile]:
+        return self.file if isinstance(self.file, list) else [self.file]
+
+    def file_places(self) -> dict[str | int, int]:
+        """The items or members of `json` that are `{file: N}`, each with that file's index."""
+        value = self.json_body
+        listed = enumerate(value) if isinstance(value, list) else ()
+        marks = [{"file": number} for number in range(1, len(self.files()) + 1)]
+        inner = value.items() if isinstance(value, dict) else listed
+        return {key: marks.index(each) for key, each in inner if each in marks}
 
     def is_script(self) -> bool:
         return bool(self.tools or self.nodes) or any(map(self.said, MODEL_ROLES))
@@ -280,20 +299,26 @@ class ExpectedTool(_Closed):
 class ExpectedRequest(_Closed):
     """What the request at one step must be like.
 
-    `body` is the exact text, or any other value to compare as JSON. A null header is absent.
+    `body` is the exact text, or any other value to compare as JSON, and `file` has the exact bytes.
+    A null header is absent.
     """
 
     method: str | None = None
     target: str | None = None
     headers: dict[str, str | None] = {}
     body: Any = None
+    file: ScenarioFile | None = None
     contains: _Texts = []
     lacks: _Texts = []
     attempts: int | None = Field(default=None, ge=0)
 
 
 class ExpectedArtifact(_Closed):
+    """What a report's page or a file must be like. `file` has the exact bytes."""
+
     title: str | None = None
+    media_type: str | None = None
+    file: ScenarioFile | None = None
     contains: _Texts = []
     lacks: _Texts = []
 
@@ -307,8 +332,14 @@ class Expectation(_Closed):
     criteria: dict[str, bool] = {}
     final_output: Any = None
     artifacts: list[ExpectedArtifact] | None = None
+    state: dict[str, Any] | None = None
     approvals: list[_Call] | None = None
     requests: dict[str, ExpectedRequest] = {}
+
+
+class HistoryMessage(_Closed):
+    role: Literal["user", "assistant"]
+    content: str
 
 
 class Scenario(Script):
@@ -320,6 +351,9 @@ class Scenario(Script):
 
     twincast: Literal[1] = 1
     input: Any
+    files: list[ScenarioFile] = []
+    history: list[HistoryMessage] | None = None
+    state: dict[str, Any] | None = None
     env: dict[str, str | None] = {}
     caller: str | None = None
     now: str = Field(default=DEFAULT_NOW, pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")
@@ -340,6 +374,10 @@ class Scenario(Script):
             inherited = {key: getattr(last, key) for key in _INHERITED if not turn.has(key)}
             turns.append(turn.model_copy(update=inherited))
         return [*turns, last]
+
+    def needs_the_api(self) -> bool:
+        """Whether a turn has an option that neither the command nor the MCP tool takes."""
+        return any(turn.history is not None or turn.state is not None for turn in self.turns())
 
     def may_wait(self) -> bool:
         """Whether a reply can keep a healthy run waiting."""

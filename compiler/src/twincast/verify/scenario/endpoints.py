@@ -20,7 +20,7 @@ class Endpoint(NamedTuple):
     `headers` names the headers that the snapshot declares. Only a model has a `provider`.
     """
 
-    kind: Literal["model", "service", "embed", "mcp"]
+    kind: Literal["model", "service", "embed", "mcp", "host"]
     headers: frozenset[str]
     provider: str | None = None
     tool: Tool | None = None
@@ -53,6 +53,8 @@ def tool_endpoint(tool: Tool, section: str = "tools") -> Endpoint | None:
         return None if embed is None else Endpoint("embed", _declared(embed["request"]), tool=tool)
     if traits.request:
         return Endpoint("service", _declared(traits.request["request"]), tool=tool)
+    if traits.host:
+        return Endpoint("host", frozenset(), tool=tool)
     return Endpoint("mcp", frozenset(), tool=tool) if traits.mcp else None
 
 
@@ -92,5 +94,7 @@ def _model_endpoint(workflow: Workflow, role: str, fallback_number: int) -> Endp
 
 
 def _declared(request: RequestTemplate) -> frozenset[str]:
-    # `auth` declares the one header that no template holds.
-    return frozenset(("authorization", *(name for name, _ in request["headers"])))
+    # No template holds the header of `auth`, nor the content type of a body with files.
+    has_files = request["body"] is not None and request["body"]["kind"] in ("multipart", "raw")
+    implied = ("authorization", "content-type") if has_files else ("authorization",)
+    return frozenset((*implied, *(name for name, _ in request["headers"])))

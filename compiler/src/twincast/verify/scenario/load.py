@@ -22,6 +22,7 @@ from ...source.document import Document, read_document
 from ...source.mistakes import Mistake
 from . import MODEL_ROLES, JudgeReply, ModelReply, Scenario, Script, ToolReply
 from .endpoints import endpoint_at, tool_endpoint
+from .files import reading_from
 from .steps import KeyPath, parse_step, tool_named, workflow_at
 
 _SUFFIXES = (".yaml", ".yml", ".json")
@@ -40,16 +41,20 @@ def load_scenarios(spec: Spec, location: Path) -> dict[str, Scenario]:
 def find_scenarios(spec: Spec, location: Path) -> dict[str, Scenario]:
     """Like `load_scenarios`, for a location that may be empty or missing."""
     scenarios = {}
-    diagnostics: list[Diagnostic] = []
+    found: dict[Path, Sequence[Diagnostic]] = {}
+    attached: set[Path] = set()
     for name, path in _files(location).items():
         try:
             document = read_document(path)
             document.refuse_newer_format()
-            scenarios[name] = _as_typed(spec, document, document.validate(Scenario))
+            with reading_from(path.parent, attached):
+                scenarios[name] = _as_typed(spec, document, document.validate(Scenario))
         except WorkflowError as error:
-            diagnostics += error.diagnostics
+            found[path] = error.diagnostics
             continue
-        diagnostics += [document.diagnostic(*each) for each in _mistakes(spec, scenarios[name])]
+        found[path] = [document.diagnostic(*each) for each in _mistakes(spec, scenarios[name])]
+    # A JSON or YAML file that a scenario attaches need not be a scenario itself.
+    diagnostics = [each for path in found if path.resolve() not in attached for each in found[path]]
     if diagnostics:
         raise WorkflowError(diagnostics)
     return scenarios
@@ -98,6 +103,7 @@ def _typed(document: Document, path: KeyPath) -> str | None:
 
 def _mistakes(spec: Spec, scenario: Scenario) -> Iterator[Mistake]:
     yield from _variable_mistakes(spec, scenario)
+    yield from _option_mistakes(spec, scenario)
     yield from _script_mistakes(spec, spec, scenario, ())
     yield from _expectation_mistakes(spec, scenario)
     for index, turn in enumerate(scenario.earlier):
@@ -113,6 +119,26 @@ def _variable_mistakes(spec: Spec, scenario: Scenario) -> Iterator[Mistake]:
         elif value is None and variables[name]["required"]:
             cause = f"No run can start without {name}."
             yield Mistake(("env", name), "unset-variable", cause, "Give it a value.")
+
+
+def _option_mistakes(spec: Spec, scenario: Scenario) -> Iterator[Mistake]:
+    if scenario.files and "files" not in spec:
+        fix = "Give the workflow a `files` section, or remove these."
+        yield Mistake(("files",), "invalid-value", "The workflow takes no files.", fix)
+    if scenario.state and "state" not in (spec["graph"] or {}):
+        yield Mistake(
+            ("state",), "invalid-value", "The workflow keeps no state.", "Remove `state`."
+        )
+    is_kept_by_host = scenario.history is not None or scenario.state is not None
+    if is_kept_by_host and spec.get("revision", 1) < 2:
+        cause = "The packages of twincast 0.1.0 take neither `history` nor `state`."
+        key = "state" if scenario.history is None else "history"
+        yield Mistake((key,), "invalid-value", cause, "Build the workflow again.")
+    if scenario.expect.state is not None and not is_kept_by_host:
+        cause = "A result has `state` only if the run was given `history` or `state`."
+        yield Mistake(
+            ("expect", "state"), "invalid-value", cause, "Add `state: {}` to the scenario."
+        )
 
 
 def _script_mistakes(
@@ -182,11 +208,34 @@ def _entry_mistakes(spec: Spec, tool: Tool, entry: ToolReply, at: KeyPath) -> It
         work = "searches the package's own index" if traits.corpus else "runs inside the package"
         cause = f"{name} {work}, so it sends no request."
         yield Mistake(at, "not-a-service", cause, "Remove its reply.")
+    elif traits.host:
+        yield from _function_mistakes(name, entry, at)
+    elif not traits.mcp and any(map(_has_two_bodies, (entry, *entry.before))):
+        cause = f"{name} is an HTTP tool, whose reply has one body."
+        yield Mistake(at, "conflicting-keys", cause, "Give it one `file`, and no other body.")
     elif not traits.mcp and any(each.error is not None for each in (entry, *entry.before)):
-        cause = f"{name} is not an MCP tool, and only those answer with `error`."
+        cause = f"{name} is neither an MCP tool nor a host function, so it has no `error`."
         yield Mistake(at, "not-an-mcp-tool", cause, "Give it a `status` of 400 or more.")
     elif entry.embed is not None and tool_endpoint(tool, "embed") is None:
         yield Mistake((*at, "embed"), "no-embedder", f"{name} has no embedder.", "Remove `embed`.")
+
+
+def _has_two_bodies(reply: ToolReply) -> bool:
+    return bool(reply.files()) and len(reply.files()) + len(reply.bodies()) > 1
+
+
+def _function_mistakes(name: str, entry: ToolReply, at: KeyPath) -> Iterator[Mistake]:
+    unfit = [key for key in ("status", "headers", "events", "before", "embed") if entry.has(key)]
+    unfit += ["fault"] if entry.fault in ("reset", "truncate") else []
+    for key in unfit:
+        cause = f"{name} is a host function, which returns or raises and has no connection."
+        fix = "Use `json`, `text`, `file`, `error`, `delay`, or the `fault` `stall` or `cancel`."
+        yield Mistake((*at, key), "not-a-service", cause, fix)
+    is_placed = set(entry.file_places().values()) == set(range(len(entry.files())))
+    if entry.files() and entry.bodies() and not is_placed:
+        cause = f"{name} returns one value, and this does not say where in it each file is."
+        fix = "In `json`, write `{file: 1}` as an item or a member for the first file, and so on."
+        yield Mistake((*at, "file"), "conflicting-keys", cause, fix)
 
 
 def _score_mistakes(rubrics: list[str], reply: JudgeReply, at: KeyPath) -> Iterator[Mistake]:

@@ -4,26 +4,35 @@ from __future__ import annotations
 
 import asyncio
 import json
+import re
 import signal
 import subprocess
 import sys
+import tempfile
 from asyncio.subprocess import Process
 from collections.abc import AsyncIterator, Callable, Hashable, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from functools import partial
+from pathlib import Path
 from typing import TextIO, TypeAlias
 
 from twincast_runtime.spec import Spec
+from twincast_runtime.values.media import extension_of, media_type_of
 
 from ...mock.playback import Playback
 from ...scenario import Scenario
+from ...scenario.files import ScenarioFile
 from ..environments.install import Engine, Installed
-from .route import Answer, Ask, Case, RouteError, answer_pauses
+from ..programs import tools_option
+from .route import LONGEST_LINE, Answer, Ask, Case, RouteError, answer_pauses
 
 _Launch: TypeAlias = Callable[[list[str]], AbstractAsyncContextManager[Process]]
 
 _EXIT_CODES = {"completed": 0, "approval_required": 3}
-_LONGEST_LINE = 2**30
+# A name that every system stores as it is.
+_PORTABLE_NAME = re.compile(
+    r"(?!(?i:con|prn|aux|nul|com\d|lpt\d)\b)[\w -]{1,60}\.\w{1,10}", re.ASCII
+)
 
 if sys.platform == "win32":
     # Only Ctrl+Break can be sent to one child there, and only to one with a group of its own.
@@ -39,13 +48,22 @@ def exit_code_of(stop_reason: str | None) -> int:
 
 
 def run_can_take(spec: Spec, scenario: Scenario) -> bool:
-    """Whether `run -` reads this input unchanged. `batch` takes any."""
+    """Whether `run -` reads this input and its files unchanged. `batch` takes any."""
+    if any(_name_on_disk(file) != file.name for file in scenario.files):
+        return False
     if spec["input_kind"] == "json":
         return True
     text = scenario.input
     if not isinstance(text, str):
         return False
     return not (text.startswith("\ufeff") or text.endswith("\n") or "\r\n" in text)
+
+
+def _name_on_disk(file: ScenarioFile) -> str:
+    """With `--file`, only the name and the bytes can tell a file's type."""
+    tells_type = media_type_of(file.name, "", file.content()) == file.kind()
+    is_usable = tells_type and _PORTABLE_NAME.fullmatch(file.name)
+    return file.name if is_usable else f"renamed.{extension_of(file.kind())}"
 
 
 class CommandRoute:
@@ -66,27 +84,29 @@ class CommandRoute:
     async def start(
         self, case: Case, variables: Mapping[str, str], stderr: TextIO
     ) -> AsyncIterator[Ask]:
-        launch = partial(self._launch, variables, stderr)
-        if case.alone:
-            yield partial(_resuming, launch, partial(self._ask_run, launch))
-            return
-        async with launch(["batch", "-"]) as process:
-            yield partial(_resuming, launch, partial(_ask_batch, process))
-            await _finish_batch(process)
+        with tools_option(self._spec, self._engine) as tools:
+            launch = partial(self._launch, variables, stderr, tools)
+            if case.alone:
+                yield partial(_resuming, launch, partial(self._ask_run, launch))
+                return
+            async with launch(["batch", "-"]) as process:
+                yield partial(_resuming, launch, partial(_ask_batch, process))
+                await _finish_batch(process)
 
     @asynccontextmanager
     async def _launch(
-        self, variables: Mapping[str, str], stderr: TextIO, arguments: list[str]
+        self, variables: Mapping[str, str], stderr: TextIO, tools: list[str], arguments: list[str]
     ) -> AsyncIterator[Process]:
         process = await asyncio.create_subprocess_exec(
             *self._installed.command(self._engine),
             *arguments,
+            *tools,
             cwd=self._installed.workdir,
             env=self._installed.environment(variables),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=stderr,
-            limit=_LONGEST_LINE,
+            limit=LONGEST_LINE,
             creationflags=_CREATION_FLAGS,
         )
         try:
@@ -102,7 +122,13 @@ class CommandRoute:
         value = case.scenario.input
         text = value if self._spec["input_kind"] == "text" else json.dumps(value)
         options = [f"--{name}={given}" for name, given in _identity(case).items()]
-        return await _to_the_end(launch, ["run", "-", "--json", *options], text, cancel)
+        with tempfile.TemporaryDirectory(prefix="twincast-files-") as folder:
+            for number, file in enumerate(case.scenario.files):
+                path = Path(folder, str(number), _name_on_disk(file))
+                path.parent.mkdir()
+                path.write_bytes(file.content())
+                options.append(f"--file={path}")
+            return await _to_the_end(launch, ["run", "-", "--json", *options], text, cancel)
 
 
 def _identity(case: Case) -> dict[str, str]:
@@ -127,6 +153,8 @@ async def _ask_batch(
 ) -> Answer:
     assert process.stdin and process.stdout
     line = {"input": case.scenario.input, **_identity(case)}
+    if case.scenario.files:
+        line["files"] = [file.as_json() for file in case.scenario.files]
     process.stdin.write(json.dumps(line).encode() + b"\n")
     printed = await process.stdout.readline()
     if not printed:

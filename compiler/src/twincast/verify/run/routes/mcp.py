@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Hashable, Mapping
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 from typing import Any, TextIO
 
@@ -12,10 +12,13 @@ from mcp import Client, StdioServerParameters
 from mcp.client.stdio import DEFAULT_INHERITED_ENV_VARS, stdio_client
 from mcp_types import CallToolResult, ElicitRequestParams, ElicitResult, TextContent
 
+from twincast_runtime.host import Event
 from twincast_runtime.spec import Spec
 
 from ...mock.playback import Playback
 from ..environments.install import Engine, Installed
+from ..programs import tools_option
+from .progress import ask_for_progress, watched
 from .questions import Questions
 from .route import MOST_APPROVALS, Answer, Ask, Case, RouteError
 
@@ -30,6 +33,8 @@ class McpRoute:
     """The route through one package's MCP server."""
 
     big_integers_as_text = True
+    _events: list[Event] | None = None
+    """The deltas of the call under way, on a transport that is watched for them."""
 
     def __init__(self, spec: Spec, installed: Installed, engine: Engine) -> None:
         self.name = f"{engine} mcp"
@@ -51,15 +56,19 @@ class McpRoute:
         if case.scenario.caller is not None:
             environment["TWINCAST_CALLER"] = case.scenario.caller
         program, *arguments = self._installed.command(self._engine)
-        server = StdioServerParameters(
-            command=program, args=[*arguments, "mcp"], env=environment, cwd=self._installed.workdir
-        )
-        async with Client(
-            stdio_client(server, errlog=stderr),
-            mode="legacy" if case.legacy else _MODERN,
-            elicitation_callback=self._elicited,
-            input_required_max_rounds=MOST_APPROVALS,
-        ) as client:
+        self._events = []
+        async with AsyncExitStack() as stack:
+            arguments += ["mcp", *stack.enter_context(tools_option(self._spec, self._engine))]
+            server = StdioServerParameters(
+                command=program, args=arguments, env=environment, cwd=self._installed.workdir
+            )
+            client = Client(
+                watched(stdio_client(server, errlog=stderr), self._events.append),
+                mode="legacy" if case.legacy else _MODERN,
+                elicitation_callback=self._elicited,
+                input_required_max_rounds=MOST_APPROVALS,
+            )
+            await stack.enter_async_context(client)
             offered = [tool.name for tool in (await client.list_tools()).tools]
             if offered != ["run_workflow"]:
                 raise RouteError(f"The server offers {offered}, and not just run_workflow.")
@@ -91,9 +100,15 @@ class McpRoute:
     ) -> Answer:
         session = {} if case.session is None else {"session": case.session}
         arguments = {"input": case.scenario.input, **session}
+        if case.scenario.files:
+            arguments["files"] = [file.as_json() for file in case.scenario.files]
+        options: dict[str, Any] = {}
+        if self._events is not None:
+            self._events.clear()
+            options["progress_callback"] = ask_for_progress
         # A request that was on its way at a cancellation is no fault, if it is given up too.
         playback.holds_late_requests = True
-        call = asyncio.create_task(client.call_tool("run_workflow", arguments))
+        call = asyncio.create_task(client.call_tool("run_workflow", arguments, **options))
         cancelled = asyncio.create_task(cancel.wait())
         try:
             await asyncio.wait([call, cancelled], return_when=asyncio.FIRST_COMPLETED)
@@ -117,7 +132,7 @@ class McpRoute:
             raise RouteError(f"isError is {reply.is_error} for {result.get('stop_reason')}.")
         if completed and self._spec["output_kind"] == "text" and text != result.get("final_output"):
             raise RouteError(f"The call's text is not its final_output, but: {text}")
-        return Answer(result, reply.model_dump_json())
+        return Answer(result, reply.model_dump_json(), self._events)
 
 
 def _is_beyond_mcp(value: Any) -> bool:

@@ -9,17 +9,23 @@ from typing import Any, TextIO
 
 from twincast_runtime.host import Pipeline, Snapshot
 from twincast_runtime.host.code import examine
-from twincast_runtime.spec import languages_of
+from twincast_runtime.spec import Spec, host_functions, languages_of
 
 from ....snapshot import Frozen
 from ...mock.playback import Playback
-from .route import Answer, Ask, Case, answer_pauses
+from ..programs.functions import lend
+from .route import Answer, Ask, Case, answer_pauses, split_variables
 
 
 def start_interpreters(frozen: Frozen) -> None:
     """Compiles them into the user's cache, so that no scenario's time limit has to cover that."""
     for language in languages_of(frozen.spec):
         examine(frozen.interpreters, language, "")
+
+
+def scripted_functions(spec: Spec, variables: Mapping[str, str]) -> Mapping[str, object]:
+    """The host functions for a run in this process. They ask the server of these variables."""
+    return lend("twincast_runtime", list(host_functions(spec)), variables["TWINCAST_ALLOW_LOCAL"])
 
 
 class SourceRoute:
@@ -39,16 +45,13 @@ class SourceRoute:
     async def start(
         self, case: Case, variables: Mapping[str, str], stderr: TextIO
     ) -> AsyncIterator[Ask]:
-        environ = dict(variables)
-        of_caller = {
-            variable["name"]: environ.pop(variable["name"])
-            for variable in self._frozen.spec["variables"]
-            if variable["scope"] == "caller" and variable["name"] in environ
-        }
+        environ, of_caller = split_variables(self._frozen.spec, variables)
+        tools = scripted_functions(self._frozen.spec, variables)
 
         async def ask(case: Case, playback: Playback, cancel: asyncio.Event) -> Answer:
             options: dict[str, Any] = {
                 "env": of_caller,
+                "tools": tools,
                 "on_event": playback.events.append,
                 "cancel": cancel,
             }
@@ -58,11 +61,9 @@ class SourceRoute:
                 playback.events.clear()
                 return Answer.of(await pipeline.aresume(journal, approve=granted, **options))
 
-            scenario = case.scenario
-            result = await pipeline.arun(
-                scenario.input, session=case.session, caller=scenario.caller, **options
-            )
-            return await answer_pauses(case, playback, Answer.of(result), resume)
+            result = await pipeline.arun(case.scenario.input, **case.options(), **options)
+            answer = await answer_pauses(case, playback, Answer.of(result), resume)
+            return answer._replace(events=playback.events)
 
         snapshot = Snapshot(self._frozen.spec, self._frozen.digest)
         pipeline: Pipeline[Any, Any] = Pipeline(
