@@ -21,7 +21,9 @@ from twincast.snapshot import load_snapshot
 from twincast.verify.mock.server import MockServer
 from twincast.verify.scenario.load import load_scenarios
 from twincast_gateway.runs.sandbox import child_servers
+from twincast_runtime.host import UsageError
 from twincast_runtime.protocol.wording import Wording
+from twincast_runtime.spec import host_functions
 from twincast_runtime.world.mcp.launch import plan_launch
 
 JUDGE = WORKFLOWS / "judge"
@@ -145,8 +147,13 @@ def test_the_inspector_runs_the_workflow_in_both_eras(hosting):
 
 
 @pytest.mark.parametrize("folder", shared_workflows(), ids=lambda path: path.name)
-def test_results_and_trace_digests_are_the_recorded_ones(hosting, folder):
+def test_results_and_trace_digests_are_the_recorded_ones_unless_deploy_refuses(hosting, folder):
+    frozen = load_snapshot(folder)
+    if functions := host_functions(frozen.spec):
+        with pytest.raises(UsageError, match=", ".join(functions)):
+            hosting(frozen)
+        return
     connections = map(cancelling_by_id, (over_http, through_relay))
-    played = check_scenarios(folder, hosting(load_snapshot(folder)), *connections, every_era=False)
+    played = check_scenarios(folder, hosting(frozen), *connections, every_era=False)
     print(played, "plays")
     assert played
