@@ -1,6 +1,7 @@
 /** Loads the host functions that `--tools` names. */
 
 import { Console } from "node:console";
+import { accessSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { pathToFileURL } from "node:url";
 import { UsageError } from "../../errors.ts";
@@ -30,6 +31,8 @@ export async function loadFunctions(spec: Spec, module: string): Promise<object>
 
 /** Bundlers make `require` of an `import()` that they see, and that loads no top-level await. */
 function importFile(path: string): Promise<object> {
+  // The loader's own message would name a file of the engine, and not the fault in the path.
+  accessSync(path);
   return new Function("url", "return import(url)")(pathToFileURL(path).href);
 }
 
