@@ -9,9 +9,14 @@ from typing import NamedTuple, TypeVar
 
 STOPWATCH = Path(__file__).with_name("stopwatch.py")
 WARM_UP_ROUNDS = 2
-HEADINGS = {"wall_ms": "wall, ms", "cpu_ms": "CPU, ms", "peak_mib": "peak, MiB"}
+HEADINGS = {
+    "first_ms": "first delta, ms",
+    "wall_ms": "wall, ms",
+    "cpu_ms": "CPU, ms",
+    "peak_mib": "peak, MiB",
+}
 
-Figures = TypeVar("Figures", "Cost", "Times")
+Figures = TypeVar("Figures", bound=NamedTuple)
 
 
 class Cost(NamedTuple):

@@ -17,6 +17,7 @@ BENCHMARKS = [
     "start_to_list",
     "concurrency",
     "side_by_side",
+    "streaming",
     "long_service",
     "run_growth",
     "time_limits",

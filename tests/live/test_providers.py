@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from live.surfaces import ask_by_command
+from live.surfaces import ask_by_command, ask_by_stream
 from services.local_model import NAME
 from support.packages import ENGINES, installed_packages
 
@@ -60,3 +60,16 @@ def test_the_answer_comes_from_a_tool_call(form, engine, every_form, model_url, 
     assert '"GET /orders/A-1001 HTTP/1.1" 200' in orders_log()
     assert "shipped" in result["final_output"].lower()
     assert result["usage"]["input_tokens"] > 0 and result["usage"]["output_tokens"] > 0
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("form", [form for form in FORMS if FORMS[form]["stream"]])
+def test_the_answer_arrives_in_deltas(form, engine, every_form, model_url, orders_api):
+    *events, last = ask_by_stream(every_form, engine, form, {"LLM_URL": model_url, **orders_api[0]})
+
+    resets = [at for at, event in enumerate(events) if event["type"] == "text_reset"]
+    deltas = [event for event in events[max(resets, default=0) :] if event["type"] == "text_delta"]
+    seconds = deltas[-1]["at"] - deltas[0]["at"]
+    print(f"\n{form:<27}{engine:<7}{len(deltas)} deltas over {seconds:.2f} s")
+    assert "".join(delta["text"] for delta in deltas) == last["result"]["final_output"]
+    assert len(deltas) > 3 and "shipped" in last["result"]["final_output"].lower()
