@@ -101,7 +101,10 @@ def _take_files(rule: FileRule | None, given: object, store: Files) -> list[File
     for number, each in enumerate(given, start=1):
         # After a refusal only the count matters.
         limit = 0 if is_refused else rule["bytes"] + 1
-        files.append(store.keep(*_read_file(number, each, limit)))
+        name, declared, data = _read_file(number, each, limit)
+        file = store.keep(name, declared, data)
+        # Removing a secret may shorten a text that was cut at the limit, which must not then pass.
+        files.append({**file, "size": len(data)} if len(data) > rule["bytes"] else file)
         is_refused = is_refused or check_files(rule, files) is not None
     if is_refused:
         store.contents.clear()

@@ -79,7 +79,8 @@ class Pipeline(Generic[Input, Output]):
         self.interpreters = interpreters or _packaged_interpreters(snapshot)
         self.tools = by_name("tools", tools)
         self._snapshot = snapshot
-        self._environ = pipeline_settings(environ, by_name("env", env))
+        self._env = dict(by_name("env", env))
+        self._environ = pipeline_settings(environ, self._env)
         self._conversations = conversations
         self._stand_in = stand_in
         self._connections = ConnectionsByLoop(
@@ -245,7 +246,9 @@ class Pipeline(Generic[Input, Output]):
         return RunStream(start, options.get("cancel"))
 
     def _variables(self, env: Mapping[str, str] | None) -> dict[str, str]:
-        return resolve_variables(self.spec["variables"], self._environ, env or {})
+        return resolve_variables(
+            self.spec["variables"], self._environ, {**self._env, **(env or {})}
+        )
 
     def _settings(self, options: RunOptions | ResumeOptions) -> Mapping[str, str]:
         names = [variable["name"] for variable in self.spec["variables"]]

@@ -7,7 +7,7 @@ from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 from ..errors import UsageError
 from ..json_lines import read_record
 from ..protocol.effects import Fault, Reply, Turn
-from ..protocol.files import Contents, File, data_of, file_id
+from ..protocol.files import Contents, File, data_of, keep_file
 from ..protocol.steps import in_order
 from ..values.json import Json
 from ..values.schema import schema_errors
@@ -181,10 +181,13 @@ def _has_true_contents(record: Any) -> bool:
     if schema_errors(_WITH_CONTENTS, record):
         return False
     contents = record.get("contents", {})
+    rewritten: Contents = {}
     try:
-        return all(file_id(data_of(contents, id)) == id for id in contents)
+        for id in contents:
+            keep_file(rewritten, "", "", data_of(contents, id))
     except ValueError:
         return False
+    return bool(rewritten == contents)
 
 
 def _opaque_parts(calls: int) -> Json:

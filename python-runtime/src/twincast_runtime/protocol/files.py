@@ -73,11 +73,11 @@ def listed_files(value: Json, contents: Contents) -> list[File] | None:
 
 def files_in(value: Json, contents: Contents) -> Work[list[File]]:
     """The files anywhere in a value, each once, in the order of their names."""
-    found: dict[tuple[bytes, str], File] = {}
+    found: dict[tuple[bytes, str, str], File] = {}
 
     def note(file: File) -> Work[Json]:
         yield
-        found[file["name"].encode(), file["id"]] = file
+        found[file["name"].encode(), file["id"], file["media_type"]] = file
         return None
 
     yield from replacing_files(value, contents, note)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from ..errors import UsageError
@@ -29,15 +30,17 @@ from .script import Script, check_script, find_reply
 class ScriptedPipeline(Pipeline[Input, Output]):
     """Each run takes its replies from the start of the script. All else in a run is real."""
 
-    def __init__(self, snapshot: Snapshot, script: Script) -> None:
-        self._script, lent = _take_script(script)
-        self._functions_in_script = check_script(snapshot.spec, self._script)
+    def __init__(self, snapshot: Snapshot, given: Script) -> None:
+        script, lent = _take_script(given)
+        functions_in_script = check_script(snapshot.spec, script)
+        variables = [variable["name"] for variable in snapshot.spec["variables"]]
         super().__init__(
             snapshot,
-            tools=dict.fromkeys(self._functions_in_script, _never_called) | lent,
-            environ=_made_up_environ(snapshot.spec, self._script),
+            tools=dict.fromkeys(functions_in_script, _never_called) | lent,
+            env=_made_up_env(snapshot.spec, script),
+            environ={name: os.environ[name] for name in os.environ if name not in variables},
             conversations=_ConversationsInMemory(),
-            stand_in=self._answer,
+            stand_in=partial(_answer, script, functions_in_script),
         )
 
     async def carry_out(
@@ -54,14 +57,6 @@ class ScriptedPipeline(Pipeline[Input, Output]):
                 raise UsageError(f"The script has no reply for the step {step}. Add one.")
         return result
 
-    async def _answer(self, effect: LiveEffect, files: Files) -> Reply | None:
-        if effect.kind == "code" or effect.kind == "clock":
-            return None
-        if effect.kind == "host" and effect.request["function"] not in self._functions_in_script:
-            return None
-        reply = find_reply(self._script, effect.step)
-        return fault("unscripted") if reply is None else play(effect, reply, files)
-
 
 class _ConversationsInMemory:
     def __init__(self) -> None:
@@ -72,6 +67,17 @@ class _ConversationsInMemory:
 
     async def remember(self, conversation: Conversation, run_id: str, turn: Turn) -> None:
         self._turns.setdefault(conversation, {})[run_id] = turn
+
+
+async def _answer(
+    script: Json, functions: set[str], effect: LiveEffect, files: Files
+) -> Reply | None:
+    if effect.kind == "code" or effect.kind == "clock":
+        return None
+    if effect.kind == "host" and effect.request["function"] not in functions:
+        return None
+    reply = find_reply(script, effect.step)
+    return fault("unscripted") if reply is None else play(effect, reply, files)
 
 
 def _take_script(script: Any) -> tuple[Json, dict[str, object]]:
@@ -87,16 +93,16 @@ def _take_script(script: Any) -> tuple[Json, dict[str, object]]:
         raise UsageError("A script holds only JSON. Give a file's data in base64.") from None
 
 
-def _made_up_environ(spec: Spec, script: Json) -> dict[str, str]:
+def _made_up_env(spec: Spec, script: Json) -> dict[str, str]:
     """No variable of the workflow comes from the process, so a test needs and sees no key."""
-    environ: dict[str, Json] = dict(os.environ)
+    env: dict[str, Json] = {}
     for variable in spec["variables"]:
         made_up = "http://scripted.invalid" if variable["base_url"] else f"fake-{variable['name']}"
-        environ[variable["name"]] = variable["default"] or made_up
-    environ["TWINCAST_NOW"] = text_at(script, "now") or "2026-01-01T00:00:00Z"
-    environ["TWINCAST_SEED"] = text_at(script, "seed") or "scenario"
-    environ |= members_at(script, "env")
-    return {name: value for name, value in environ.items() if isinstance(value, str)}
+        env[variable["name"]] = variable["default"] or made_up
+    env["TWINCAST_NOW"] = text_at(script, "now") or "2026-01-01T00:00:00Z"
+    env["TWINCAST_SEED"] = text_at(script, "seed") or "scenario"
+    env |= members_at(script, "env")
+    return {name: value for name, value in env.items() if isinstance(value, str)}
 
 
 def _never_called() -> None:

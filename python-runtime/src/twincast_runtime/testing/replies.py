@@ -100,8 +100,8 @@ def _calls_in(reply: dict[str, Json]) -> list[ToolCall]:
 
 def _of_service(effect: HttpEffect, reply: dict[str, Json], status: int, files: Files) -> HttpReply:
     if effect.step.rpartition("/")[2].split(".")[1] == "embed":
-        vector = value_at(reply, "embed") or _VECTOR
-        status, reply = 200, {"json": {"data": [{"embedding": vector}]}}
+        text = canonical({"data": [{"embedding": reply.get("embed", _VECTOR)}]})
+        return {"status": 200, "media_type": "application/json", "text": text}
     if file := _file_in(reply, files):
         return {"status": status, "media_type": file["media_type"], "text": "", "files": [file]}
     kind = "application/json" if "json" in reply else "text/plain"

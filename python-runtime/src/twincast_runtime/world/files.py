@@ -99,8 +99,12 @@ def from_base64(text: object) -> bytes | None:
     """None unless the value is base64. Line breaks in it are passed over."""
     if not isinstance(text, str):
         return None
+    joined = text.replace("\r", "").replace("\n", "")
+    # Python 3.11 lets excess padding pass.
+    if len(joined) % 4 or joined.endswith("==="):
+        return None
     try:
-        return a2b_base64(text.replace("\r", "").replace("\n", ""), strict_mode=True)
+        return a2b_base64(joined, strict_mode=True)
     except ValueError:
         return None
 
