@@ -22,6 +22,8 @@ const CORE = `
   import "./src/serve/cli/run.ts";
 `;
 
+const TESTING = `import "generated:core"; export * from "./src/testing/double.ts";`;
+
 // The server SDK loads Ajv at every start, for `elicitInput` and `fromJsonSchema` alone. The engine
 // calls neither: it validates with its own code, and its one form has no fields.
 const SERVER_SHIMS = `
@@ -38,7 +40,7 @@ export async function bundleEngine(root) {
   // esbuild splits only ES modules, so the chunks are converted afterwards.
   const { outputFiles, metafile } = await build({
     absWorkingDir: root,
-    entryPoints: { engine: "generated:core" },
+    entryPoints: { engine: "generated:core", testing: "generated:testing" },
     outdir: "dist",
     outExtension: { ".js": ".cjs" },
     chunkNames: "chunks/[name]-[hash]",
@@ -80,6 +82,7 @@ function layout(root) {
     name: "layout",
     setup(plugin) {
       plugin.onResolve({ filter: /^generated:core$/ }, () => generated("core", CORE));
+      plugin.onResolve({ filter: /^generated:testing$/ }, () => generated("testing", TESTING));
       plugin.onResolve({ filter: /^@modelcontextprotocol\/server\/_shims$/ }, () =>
         generated("server-shims", SERVER_SHIMS),
       );

@@ -68,6 +68,7 @@ export class Pipeline<Input = Json, Output = Json, Tools extends object = AnyToo
   /** @internal */
   tools: object;
   readonly #snapshot: Snapshot;
+  readonly #env: Environment;
   readonly #environ: Environment;
   readonly #conversations: Conversations | null;
   readonly #standIn: StandIn | null;
@@ -81,7 +82,8 @@ export class Pipeline<Input = Json, Output = Json, Tools extends object = AnyToo
     this.interpreters = settings.interpreters ?? packagedInterpreters(snapshot);
     this.tools = byName("tools", settings.tools);
     this.#snapshot = snapshot;
-    this.#environ = pipelineSettings(settings.environ ?? process.env, byName("env", settings.env));
+    this.#env = { ...byName("env", settings.env) };
+    this.#environ = pipelineSettings(settings.environ ?? process.env, this.#env);
     this.#conversations = settings.conversations ?? null;
     this.#standIn = settings.standIn ?? null;
     this.#client = settings.fetch ?? null;
@@ -258,7 +260,7 @@ export class Pipeline<Input = Json, Output = Json, Tools extends object = AnyToo
   }
 
   #variables(env?: Environment | null) {
-    return resolveVariables(this.spec.variables, this.#environ, env ?? {});
+    return resolveVariables(this.spec.variables, this.#environ, { ...this.#env, ...env });
   }
 
   #settings({ env }: RunOptions | ResumeOptions): Environment {

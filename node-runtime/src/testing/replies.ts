@@ -46,9 +46,11 @@ export function play(effect: Scripted, reply: JsonObject, files: Files): Reply {
 
 function broken(effect: Scripted, how: string): Fault {
   const sent: JsonObject = effect.kind !== "model" && effect.writes ? { sent: true } : {};
-  if (effect.kind === "host") return fault("host_timeout", { seconds: effect.call.timeout, ...sent });
+  if (effect.kind === "host")
+    return fault("host_timeout", { seconds: effect.call.timeout, ...sent });
   if (how === "reset") return fault("connection_lost", sent);
-  if (effect.kind === "http") return fault("timeout", { seconds: effect.delivery.timeout, ...sent });
+  if (effect.kind === "http")
+    return fault("timeout", { seconds: effect.delivery.timeout, ...sent });
   const sender = effect.kind === "model" ? effect.model : effect.call;
   return fault("timeout", { seconds: sender.delivery.timeout, ...sent });
 }

@@ -88,7 +88,9 @@ function checkWorkflow(spec: Spec, workflow: Workflow, script: Json, where: stri
     const tool = workflow.tools.find((each) => each.name === name);
     if (tool === undefined) {
       const names = workflow.tools.map((each) => each.name).join(", ") || "none";
-      throw new UsageError(`${where}.tools has ${name}, which is no tool. The tools are: ${names}.`);
+      throw new UsageError(
+        `${where}.tools has ${name}, which is no tool. The tools are: ${names}.`,
+      );
     }
     const [traits, place] = [toolTraits(tool), `${where}.tools.${name}`];
     if (traits.code || traits.corpus || traits.payload) {
@@ -114,7 +116,9 @@ function checkReplies(spec: Spec, replies: Json[], role: string, where: string):
   for (const [index, reply] of replies.entries()) {
     let members = OF_A_MODEL;
     if (role === "judge") {
-      const scores = Object.keys(scoresIn(reply)).map((name) => [name, { type: "number" }] as const);
+      const scores = Object.keys(scoresIn(reply)).map(
+        (name) => [name, { type: "number" }] as const,
+      );
       members = { ...OF_A_JUDGE, ...fromEntries(scores) };
     }
     checkMembers(spec, reply, members, `${where}[${index}]`);
@@ -155,7 +159,10 @@ function findForNode(script: Json, node: Level, inner: Level[]): Json {
   if (own !== null) return own;
   const call = inner.find((level) => level.source === "tool") ?? (inner[0] as Level);
   const moved = { ...call, ordinal: Math.max(call.ordinal, node.ordinal) };
-  return find(script, inner.map((level) => (level === call ? moved : level)));
+  return find(
+    script,
+    inner.map((level) => (level === call ? moved : level)),
+  );
 }
 
 function entryAt(entry: Json, level: Level): Json {
