@@ -57,8 +57,8 @@ type Settings<Tools> = {
 /**
  * Runs one workflow, and keeps its connections open from run to run.
  *
- * Any number of runs may share it at once. Its API is `run`, `stream`, `resume` and `close`. The
- * other members serve the command and the gateway, and may change.
+ * Any number of runs may share it at once. Its API is `run`, `stream`, `resume`, `close` and
+ * `checkVariables`. The other members may change.
  */
 export class Pipeline<Input = Json, Output = Json, Tools extends object = AnyTools> {
   readonly spec: Spec;
@@ -194,7 +194,7 @@ export class Pipeline<Input = Json, Output = Json, Tools extends object = AnyToo
     }).finally(() => outlet.close());
   }
 
-  /** @internal */
+  /** Throws `UsageError` now if a run with this `env` would lack a variable. */
   checkVariables(env?: Environment | null): void {
     this.#variables(env);
   }

@@ -27,7 +27,7 @@ function build(job) {
 }
 
 function optionsOf(job) {
-  const tools = Object.fromEntries(job.tools.map((name) => [name, lent[name]]));
+  const tools = Object.fromEntries(Object.entries(lent).filter(([name]) => job.tools.includes(name)));
   for (const file of job.options.files ?? []) {
     if (file.base64 === undefined) continue;
     file.data = Buffer.from(file.base64, "base64");
@@ -66,6 +66,7 @@ for await (const line of lines) {
   try {
     const pipeline = build(job);
     await perform(pipeline, job);
+    if (job.tell_requests) tell({ type: "requests", requests: pipeline.model_requests });
     await pipeline.close();
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;

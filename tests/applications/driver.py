@@ -78,6 +78,8 @@ for line in sys.stdin:
             pipeline.close()
         else:
             asyncio.run(perform(pipeline, job))
+        if job.get("tell_requests"):
+            tell({"type": "requests", "requests": pipeline.model_requests})
     except concierge.UsageError as error:
         tell({"type": "refusal", "message": str(error)})
     tell(None)

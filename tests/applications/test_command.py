@@ -97,7 +97,7 @@ def test_each_file_option_adds_a_file_whose_type_is_what_its_bytes_say(
         (
             "tool.exe",
             9,
-            "tool.exe is of type application/octet-stream, and the workflow takes only image/*",
+            "tool.exe is of type application/octet-stream, and only these are taken: image/*",
         ),
         ("empty.pdf", 0, "The file empty.pdf is empty."),
         ("wide.csv", 9, "wide.csv is not UTF-8"),

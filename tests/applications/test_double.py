@@ -2,13 +2,10 @@
 
 import pytest
 
-from .conftest import FUNCTIONS
-
-NOTHING = {"book": [], "refund": [], "stamp": []}
 
 
 def script(model, **tools):
-    return {"tools": {"chat": {"model": model, "tools": {**NOTHING, **tools}}}}
+    return {"tools": {"chat": {"model": model, "tools": tools}}}
 
 
 @pytest.fixture(autouse=True)
@@ -31,7 +28,23 @@ def test_a_scripted_run_streams_judges_and_calls_alike_in_both_packages(applicat
 def test_a_function_without_a_reply_in_the_script_is_the_applications_own(application):
     given = script([{"call": {"find_guest": {"email": "nobody"}}}, {"say": "Sorry."}])
     assert application.run(script=given).result["tools_used"][1]["status"] == "error"
-    assert "application: find_guest." in application.run(script=given, tools=[]).refusal
+    assert "no reply for the step 1.tool.chat.1/2.tool.find_guest.1" in application.run(script=given, tools=[]).refusal
+
+
+def test_a_test_can_read_what_the_model_was_sent(application):
+    given = script([{"call": {"find_guest": {"email": "kim"}}}, {"say": "Hello."}])
+    history = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Yes?"}]
+    options = {"history": history, "files": [{"name": "a.png", "base64": "iVBORw=="}]}
+    first, second = application.run(script=given, options=options, tell_requests=True)[-1]["requests"]
+    assert first["messages"][1:3] == history
+    assert first["messages"][3]["content"][1]["image_url"]["url"].endswith("base64,iVBORw==")
+    assert second["messages"][-1]["content"] == '["kim",1]'
+
+
+def test_leaving_cancels_a_run_that_waits_for_a_slow_reply(application, tmp_path):
+    given, journal = script([{"say": "Late.", "delay": 600}]), tmp_path / "run.jsonl"
+    application.run(script=given, by="stream", leave_at="tool_call", options={"journal": str(journal)})
+    assert '"stop_reason":"cancelled"' in journal.read_text()
 
 
 def test_a_pause_is_resumed_without_a_file(application):
@@ -54,12 +67,12 @@ def test_a_pause_is_resumed_without_a_file(application):
             'script.tools.chat.model[0]:\n- The value must not have the property "says"',
         ),
         (script([], fnid_guest={}), "has fnid_guest, which is no tool"),
-        ({"approve": True}, 'must not have the property "approve"'),
+        ({"modle": []}, 'must not have the property "modle"'),
         ({"model": [{"say": "Hi"}]}, "is a graph"),
     ],
 )
 def test_a_mistake_in_the_script_is_named_alike(applications, given, refusal):
     python, node = (
-        each.run(script=given, tools=FUNCTIONS).refusal for each in applications.values()
+        each.run(script=given, tools=[]).refusal for each in applications.values()
     )
     assert python == node and refusal in python

@@ -40,7 +40,8 @@ async def main() -> None:
 
 
 assert_type(build_pipeline(tools=tools, http_client=httpx.AsyncClient()), Pipeline[str, str])
-assert_type(scripted({"tools": {}}), Pipeline[str, str])
+double: Pipeline[str, str] = scripted({"tools": {}})
+scripted({}).model_requests[0]["messages"]
 """
 
 TYPESCRIPT = """
@@ -67,6 +68,8 @@ for await (const event of stream("Hi", { tools })) {
   if (event.type === "result") event.result.final_output?.trim();
 }
 (await scripted({ tools: {} }).run("Hi")).final_output?.trim();
+scripted({}).model_requests[0].messages;
+buildPipeline({ tools }).checkVariables();
 """
 
 

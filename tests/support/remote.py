@@ -27,6 +27,7 @@ from support.golden import read_golden
 from twincast.emit.tarball import engine_tarball
 from twincast.snapshot import load_snapshot
 from twincast.verify.run.cases import cases_of
+from twincast.verify.run.programs import tools_option
 from twincast.verify.run.route_run import run_route
 from twincast.verify.run.routes.mcp import McpRoute, _is_beyond_mcp
 from twincast.verify.run.routes.route import MOST_APPROVALS
@@ -55,8 +56,8 @@ def serving_package(packages, engine, token=TOKEN):
     @contextmanager
     def serve(variables=None, caller=None):
         settings = {"TWINCAST_TOKEN": token or "", "TWINCAST_CALLER": caller or ""}
-        with subprocess.Popen(
-            [*packages.installed.command(engine), "mcp", "--http", "127.0.0.1:0"],
+        with tools_option(packages.frozen.spec, engine) as tools, subprocess.Popen(
+            [*packages.installed.command(engine), "mcp", "--http", "127.0.0.1:0", *tools],
             env=packages.installed.environment({**(variables or {}), **settings}),
             cwd=packages.installed.workdir,
             stderr=subprocess.PIPE,
@@ -143,6 +144,8 @@ def check_scenarios(folder, serve, *connections, every_era=True):
     """
     spec = load_snapshot(folder).spec
     scenarios = load_scenarios(spec, folder / "scenarios")
+    # MCP has no `history` and no `state`.
+    scenarios = {name: each for name, each in scenarios.items() if not each.needs_the_api()}
     ways = list((itertools.product if every_era else zip)(connections, ERAS))
     plays = {
         f"{name} ({connect.__name__}, {era})": name for name in scenarios for connect, era in ways

@@ -1,5 +1,6 @@
 /** A pipeline for an application's own tests. It opens no socket and writes no file. */
 
+import { setTimeout } from "node:timers/promises";
 import { UsageError } from "../errors.ts";
 import type { Sink } from "../journal/journal.ts";
 import type { Recording } from "../journal/recording.ts";
@@ -9,32 +10,41 @@ import { fault, type Reply, type Turn } from "../protocol/effects.ts";
 import type { Result } from "../protocol/result.ts";
 import { inOrder } from "../protocol/steps.ts";
 import type { Snapshot } from "../snapshot.ts";
-import type { Spec } from "../spec/index.ts";
+import { hostFunctions, type Spec } from "../spec/index.ts";
 import { membersAt, textAt } from "../values/fields.ts";
 import { adopt, canonical, fromEntries, isObject, type Json, JsonError } from "../values/json.ts";
 import type { Files } from "../world/files.ts";
 import type { LiveEffect } from "../world/live.ts";
 import type { Backlog } from "../world/outlet.ts";
 import type { Conversation, Conversations } from "../world/state/conversations.ts";
-import type { Environment } from "../world/variables.ts";
+import { type Environment, fillPieces } from "../world/variables.ts";
 import { play } from "./replies.ts";
 import { checkScript, findReply } from "./script.ts";
 
+const UNSCRIPTED = "twincast/unscripted";
+
 /** Each run takes its replies from the start of the script. All else in a run is real. */
 export class ScriptedPipeline extends Pipeline {
+  /** The body of each request that its runs have made to a model, as JSON. */
+  readonly model_requests: Json[];
+
   constructor(snapshot: Snapshot, given: unknown, interpreters?: string) {
     const [script, lent] = takeScript(given);
-    const functionsInScript = checkScript(snapshot.spec, script);
+    checkScript(snapshot.spec, script);
+    const env = madeUpEnv(snapshot.spec, script);
+    const player = new Player(script, env);
+    const functions = [...hostFunctions(snapshot.spec).keys()];
     const variables = snapshot.spec.variables.map(({ name }) => name);
     const environ = Object.entries(process.env).filter(([name]) => !variables.includes(name));
     super(snapshot, {
-      tools: { ...fromEntries(functionsInScript.map((name) => [name, neverCalled])), ...lent },
-      env: madeUpEnv(snapshot.spec, script),
+      tools: { ...fromEntries(functions.map((name) => [name, notLent])), ...lent },
+      env,
       environ: fromEntries(environ),
       conversations: new ConversationsInMemory(),
       interpreters,
-      standIn: (effect, files) => answer(script, functionsInScript, effect, files),
+      standIn: (effect, files, signal) => player.answer(effect, files, signal),
     });
+    this.model_requests = player.modelRequests;
   }
 
   /** An agent would go on after a call with no reply, and so hide the mistake in the test. */
@@ -46,11 +56,36 @@ export class ScriptedPipeline extends Pipeline {
   ): Promise<Result> {
     const result = await super.carryOut(recording, sink, options, backlog);
     for (const step of inOrder([...recording.entries.keys()])) {
-      if (textAt(recording.entries.get(step) as Json, "reply", "fault") === "unscripted") {
+      const reply = recording.entries.get(step)?.reply as Json;
+      if ([textAt(reply, "fault"), textAt(reply, "value")].includes(UNSCRIPTED)) {
         throw new UsageError(`The script has no reply for the step ${step}. Add one.`);
       }
     }
     return result;
+  }
+}
+
+/** Answers effects from a script. A host function that has no reply there is called. */
+class Player {
+  readonly modelRequests: Json[] = [];
+  readonly #script: Json;
+  readonly #values: Environment;
+
+  constructor(script: Json, values: Environment) {
+    this.#script = script;
+    this.#values = values;
+  }
+
+  async answer(effect: LiveEffect, files: Files, signal: AbortSignal): Promise<Reply | null> {
+    if (effect.kind === "code" || effect.kind === "clock") return null;
+    if (effect.kind === "model") {
+      const body = fillPieces(effect.request.body ?? [], this.#values, files.contents);
+      this.modelRequests.push(JSON.parse(body?.join("") ?? "null"));
+    }
+    const reply = findReply(this.#script, effect.step);
+    if (reply === null) return effect.kind === "host" ? null : fault(UNSCRIPTED);
+    if (reply.delay) await setTimeout(Number(reply.delay) * 1000, null, { signal });
+    return play(effect, reply, files);
   }
 }
 
@@ -65,18 +100,6 @@ class ConversationsInMemory implements Conversations {
     const key = canonical(conversation);
     this.#turns.set(key, (this.#turns.get(key) ?? new Map()).set(runId, turn));
   }
-}
-
-async function answer(
-  script: Json,
-  functions: string[],
-  effect: LiveEffect,
-  files: Files,
-): Promise<Reply | null> {
-  if (effect.kind === "code" || effect.kind === "clock") return null;
-  if (effect.kind === "host" && !functions.includes(effect.request.function)) return null;
-  const reply = findReply(script, effect.step);
-  return reply === null ? fault("unscripted") : play(effect, reply, files);
 }
 
 /** The script as JSON, and apart from it the real functions that stand under `tools`. */
@@ -111,5 +134,7 @@ function madeUpEnv(spec: Spec, script: Json): Environment {
   return fromEntries(Object.entries<string>(env).filter(([, value]) => value !== null));
 }
 
-/** Stands for a function whose calls the script answers. */
-function neverCalled(): void {}
+/** A test need not lend the functions that its run does not call. */
+function notLent(): string {
+  return UNSCRIPTED;
+}

@@ -24,6 +24,8 @@ import { scoresIn } from "./script.ts";
 type Scripted = ModelEffect | HttpEffect | McpEffect | HostEffect;
 
 const FINISHES: Record<string, ModelReply["finish"]> = {
+  tool_calls: "tool_calls",
+  tool_use: "tool_calls",
   length: "length",
   max_tokens: "length",
   max_output_tokens: "length",

@@ -11,9 +11,9 @@ const ROLES: ModelRole[] = ["model", "judge", "summary", "rewrite", "title"];
 const TEXT = { type: "string" };
 const COUNT = { type: "integer", minimum: 0 };
 const OBJECT = { type: "object" };
-const FAILURE = { status: COUNT, text: TEXT, fault: { enum: ["reset", "stall"] } };
+const OF_ANY_REPLY = { delay: { type: "number", minimum: 0 }, status: COUNT, text: TEXT, fault: { enum: ["reset", "stall"] } };
 const OF_A_MODEL: JsonObject = {
-  ...FAILURE,
+  ...OF_ANY_REPLY,
   say: TEXT,
   call: { type: ["object", "array"], items: OBJECT },
   finish: TEXT,
@@ -27,7 +27,7 @@ const FILE = {
   required: ["name"],
 };
 const OF_A_TOOL: JsonObject = {
-  ...FAILURE,
+  ...OF_ANY_REPLY,
   json: true,
   error: TEXT,
   file: FILE,
@@ -38,12 +38,11 @@ const OF_A_WORKFLOW: JsonObject = {
   tools: OBJECT,
   nodes: OBJECT,
 };
-// A test may load a whole scenario, and use `input` and `expect` itself.
+// A test may load a whole scenario, and use the keys that describe the run itself.
 const OF_THE_TOP: JsonObject = {
   ...OF_A_WORKFLOW,
-  twincast: true,
-  input: true,
-  expect: true,
+  ...fromEntries(["twincast", "input", "files", "history", "state", "expect"].map((key) => [key, true])),
+  ...fromEntries(["caller", "session", "earlier", "approve"].map((key) => [key, true])),
   env: { type: "object", additionalProperties: { type: ["string", "null"] } },
   now: TEXT,
   seed: TEXT,
@@ -52,10 +51,10 @@ const OF_THE_TOP: JsonObject = {
 /** One level of a step, such as `2.tool.get_order.1`. Only a tool and a node have a `name`. */
 type Level = { source: string; name: string; ordinal: number };
 
-/** Throws `UsageError` for a mistake, and gives the host functions that the script answers. */
-export function checkScript(spec: Spec, script: Json): string[] {
+/** Throws `UsageError` for a mistake. */
+export function checkScript(spec: Spec, script: Json): void {
   checkMembers(spec, script, OF_THE_TOP, "script");
-  return checkWorkflow(spec, spec, script, "script");
+  checkWorkflow(spec, spec, script, "script");
 }
 
 export function findReply(script: Json, step: string): JsonObject | null {
@@ -73,7 +72,7 @@ export function scoresIn(reply: Json): JsonObject {
   return { ...otherMembers(reply, ...Object.keys(OF_A_JUDGE)), ...membersAt(reply, "scores") };
 }
 
-function checkWorkflow(spec: Spec, workflow: Workflow, script: Json, where: string): string[] {
+function checkWorkflow(spec: Spec, workflow: Workflow, script: Json, where: string): void {
   for (const role of ROLES) {
     if (workflow.graph && listAt(script, role).length > 0) {
       throw new UsageError(
@@ -83,7 +82,6 @@ function checkWorkflow(spec: Spec, workflow: Workflow, script: Json, where: stri
     }
     checkReplies(spec, listAt(script, role), role, `${where}.${role}`);
   }
-  const functions: string[] = [];
   for (const name of sortedKeys(membersAt(script, "tools"))) {
     const tool = workflow.tools.find((each) => each.name === name);
     if (tool === undefined) {
@@ -96,20 +94,18 @@ function checkWorkflow(spec: Spec, workflow: Workflow, script: Json, where: stri
     if (traits.code || traits.corpus || traits.payload) {
       throw new UsageError(`${place} runs for real, since it sends nothing. Remove its reply.`);
     }
-    if (traits.host) functions.push(traits.host.function);
     const callee = traits.workflow ? spec.workflows[traits.workflow] : undefined;
     for (const entry of listed(valueAt(script, "tools", name))) {
       checkMembers(spec, entry, callee ? OF_A_WORKFLOW : OF_A_TOOL, place);
-      if (callee) functions.push(...checkWorkflow(spec, callee, entry, place));
+      if (callee) checkWorkflow(spec, callee, entry, place);
     }
   }
   for (const name of sortedKeys(membersAt(script, "nodes"))) {
     for (const entry of listed(valueAt(script, "nodes", name))) {
       checkMembers(spec, entry, OF_A_WORKFLOW, `${where}.nodes.${name}`);
-      functions.push(...checkWorkflow(spec, workflow, entry, `${where}.nodes.${name}`));
+      checkWorkflow(spec, workflow, entry, `${where}.nodes.${name}`);
     }
   }
-  return functions;
 }
 
 function checkReplies(spec: Spec, replies: Json[], role: string, where: string): void {

@@ -58,7 +58,7 @@ class Pipeline(Generic[Input, Output]):
     """Runs one workflow, and keeps its connections open from run to run.
 
     Any number of runs may share it at once. Its API is `run`, `stream`, `resume` and `close`, with
-    their asynchronous forms. The other members serve the command and the gateway, and may change.
+    their asynchronous forms, and `check_variables`. The other members may change.
     """
 
     def __init__(
@@ -187,6 +187,7 @@ class Pipeline(Generic[Input, Output]):
         return result
 
     def check_variables(self, env: Mapping[str, str] | None = None) -> None:
+        """Raises `UsageError` now if a run with this `env` would lack a variable."""
         self._variables(env)
 
     def refuse_input(self, code: str) -> Result[Output]:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import asyncio
+import json
 import os
 from collections.abc import Mapping
-from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from ..errors import UsageError
 from ..journal.journal import Sink
@@ -16,32 +17,41 @@ from ..protocol.effects import Reply, Turn, fault
 from ..protocol.result import Result
 from ..protocol.steps import in_order
 from ..snapshot import Snapshot
-from ..spec import Spec
+from ..spec import Spec, host_functions
 from ..values.fields import members_at, text_at
 from ..values.json import Json, JsonError, adopt
 from ..world.files import Files
 from ..world.live import LiveEffect
 from ..world.outlet import Backlog
 from ..world.state.conversations import Conversation
+from ..world.variables import fill
 from .replies import play
 from .script import Script, check_script, find_reply
+
+_UNSCRIPTED = "twincast/unscripted"
 
 
 class ScriptedPipeline(Pipeline[Input, Output]):
     """Each run takes its replies from the start of the script. All else in a run is real."""
 
+    model_requests: list[Any]
+    """The body of each request that its runs have made to a model, as JSON."""
+
     def __init__(self, snapshot: Snapshot, given: Script) -> None:
         script, lent = _take_script(given)
-        functions_in_script = check_script(snapshot.spec, script)
+        check_script(snapshot.spec, script)
+        env = _made_up_env(snapshot.spec, script)
+        player = _Player(script, env)
         variables = [variable["name"] for variable in snapshot.spec["variables"]]
         super().__init__(
             snapshot,
-            tools=dict.fromkeys(functions_in_script, _never_called) | lent,
-            env=_made_up_env(snapshot.spec, script),
+            tools=dict.fromkeys(host_functions(snapshot.spec), _not_lent) | lent,
+            env=env,
             environ={name: os.environ[name] for name in os.environ if name not in variables},
             conversations=_ConversationsInMemory(),
-            stand_in=partial(_answer, script, functions_in_script),
+            stand_in=player.answer,
         )
+        self.model_requests = player.model_requests
 
     async def carry_out(
         self,
@@ -53,9 +63,31 @@ class ScriptedPipeline(Pipeline[Input, Output]):
         """An agent would go on after a call with no reply, and so hide the mistake in the test."""
         result = await super().carry_out(recording, sink, options, backlog)
         for step in in_order(list(recording.entries)):
-            if recording.entries[step]["reply"].get("fault") == "unscripted":
+            reply = recording.entries[step]["reply"]
+            if _UNSCRIPTED in (text_at(reply, "fault"), text_at(reply, "value")):
                 raise UsageError(f"The script has no reply for the step {step}. Add one.")
         return result
+
+
+class _Player:
+    """Answers effects from a script. A host function that has no reply there is called."""
+
+    def __init__(self, script: Json, values: Mapping[str, str]) -> None:
+        self.model_requests: list[Json] = []
+        self._script = script
+        self._values = values
+
+    async def answer(self, effect: LiveEffect, files: Files) -> Reply | None:
+        if effect.kind == "code" or effect.kind == "clock":
+            return None
+        if effect.kind == "model":
+            body = fill(effect.request["body"] or [], self._values, files.contents)
+            self.model_requests.append(json.loads(body or "null"))
+        reply = find_reply(self._script, effect.step)
+        if reply is None:
+            return None if effect.kind == "host" else fault(_UNSCRIPTED)
+        await asyncio.sleep(cast(float, reply.get("delay", 0)))
+        return play(effect, reply, files)
 
 
 class _ConversationsInMemory:
@@ -67,17 +99,6 @@ class _ConversationsInMemory:
 
     async def remember(self, conversation: Conversation, run_id: str, turn: Turn) -> None:
         self._turns.setdefault(conversation, {})[run_id] = turn
-
-
-async def _answer(
-    script: Json, functions: set[str], effect: LiveEffect, files: Files
-) -> Reply | None:
-    if effect.kind == "code" or effect.kind == "clock":
-        return None
-    if effect.kind == "host" and effect.request["function"] not in functions:
-        return None
-    reply = find_reply(script, effect.step)
-    return fault("unscripted") if reply is None else play(effect, reply, files)
 
 
 def _take_script(script: Any) -> tuple[Json, dict[str, object]]:
@@ -105,5 +126,6 @@ def _made_up_env(spec: Spec, script: Json) -> dict[str, str]:
     return {name: value for name, value in env.items() if isinstance(value, str)}
 
 
-def _never_called() -> None:
-    """Stands for a function whose calls the script answers."""
+def _not_lent(**_: object) -> str:
+    """A test need not lend the functions that its run does not call."""
+    return _UNSCRIPTED

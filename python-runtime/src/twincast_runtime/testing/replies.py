@@ -28,6 +28,8 @@ from ..world.files import Files, written_by_code
 from .script import scores_in
 
 _FINISHES: dict[str, Finish] = {
+    "tool_calls": "tool_calls",
+    "tool_use": "tool_calls",
     "length": "length",
     "max_tokens": "length",
     "max_output_tokens": "length",

@@ -19,9 +19,9 @@ _ROLES: tuple[str, ...] = get_args(ModelRole)
 _TEXT: Json = {"type": "string"}
 _COUNT: Json = {"type": "integer", "minimum": 0}
 _OBJECT: Json = {"type": "object"}
-_FAILURE: dict[str, Json] = {"status": _COUNT, "text": _TEXT, "fault": {"enum": ["reset", "stall"]}}
+_OF_ANY_REPLY: dict[str, Json] = {"delay": {"type": "number", "minimum": 0}, "status": _COUNT, "text": _TEXT, "fault": {"enum": ["reset", "stall"]}}
 _OF_A_MODEL: dict[str, Json] = {
-    **_FAILURE,
+    **_OF_ANY_REPLY,
     "say": _TEXT,
     "call": {"type": ["object", "array"], "items": _OBJECT},
     "finish": _TEXT,
@@ -35,7 +35,7 @@ _FILE: Json = {
     "required": ["name"],
 }
 _OF_A_TOOL: dict[str, Json] = {
-    **_FAILURE,
+    **_OF_ANY_REPLY,
     "json": True,
     "error": _TEXT,
     "file": _FILE,
@@ -46,10 +46,11 @@ _OF_A_WORKFLOW: dict[str, Json] = {
     "tools": _OBJECT,
     "nodes": _OBJECT,
 }
-# A test may load a whole scenario, and use `input` and `expect` itself.
+# A test may load a whole scenario, and use the keys that describe the run itself.
 _OF_THE_TOP: dict[str, Json] = {
     **_OF_A_WORKFLOW,
-    **dict.fromkeys(("twincast", "input", "expect"), True),
+    **dict.fromkeys(("twincast", "input", "files", "history", "state", "expect"), True),
+    **dict.fromkeys(("caller", "session", "earlier", "approve"), True),
     "env": {"type": "object", "additionalProperties": {"type": ["string", "null"]}},
     "now": _TEXT,
     "seed": _TEXT,
@@ -64,10 +65,10 @@ class _Level(NamedTuple):
     ordinal: int
 
 
-def check_script(spec: Spec, script: Json) -> set[str]:
-    """Raises `UsageError` for a mistake, and gives the host functions that the script answers."""
+def check_script(spec: Spec, script: Json) -> None:
+    """Raises `UsageError` for a mistake."""
     _check_members(spec, script, _OF_THE_TOP, "script")
-    return _check_workflow(spec, spec, script, "script")
+    _check_workflow(spec, spec, script, "script")
 
 
 def find_reply(script: Json, step: str) -> dict[str, Json] | None:
@@ -85,7 +86,7 @@ def scores_in(reply: Json) -> dict[str, Json]:
     return beside | members_at(reply, "scores")
 
 
-def _check_workflow(spec: Spec, workflow: Workflow, script: Json, where: str) -> set[str]:
+def _check_workflow(spec: Spec, workflow: Workflow, script: Json, where: str) -> None:
     for role in _ROLES:
         if workflow["graph"] and list_at(script, role):
             raise UsageError(
@@ -93,7 +94,7 @@ def _check_workflow(spec: Spec, workflow: Workflow, script: Json, where: str) ->
                 f"Put a model node's replies under tools.NODE.{role}."
             )
         _check_replies(spec, list_at(script, role), role, f"{where}.{role}")
-    tools, functions = {tool["name"]: tool for tool in workflow["tools"]}, set()
+    tools = {tool["name"]: tool for tool in workflow["tools"]}
     for name in sorted_keys(members_at(script, "tools")):
         if name not in tools:
             names = ", ".join(tools) or "none"
@@ -101,16 +102,14 @@ def _check_workflow(spec: Spec, workflow: Workflow, script: Json, where: str) ->
         traits, place = tool_traits(tools[name]), f"{where}.tools.{name}"
         if traits.code or traits.corpus or traits.payload:
             raise UsageError(f"{place} runs for real, since it sends nothing. Remove its reply.")
-        functions |= {traits.host["function"]} if traits.host else set()
         for entry in _listed(value_at(script, "tools", name)):
             _check_members(spec, entry, _OF_A_WORKFLOW if traits.workflow else _OF_A_TOOL, place)
             if traits.workflow:
-                functions |= _check_workflow(spec, spec["workflows"][traits.workflow], entry, place)
+                _check_workflow(spec, spec["workflows"][traits.workflow], entry, place)
     for name in sorted_keys(members_at(script, "nodes")):
         for entry in _listed(value_at(script, "nodes", name)):
             _check_members(spec, entry, _OF_A_WORKFLOW, f"{where}.nodes.{name}")
-            functions |= _check_workflow(spec, workflow, entry, f"{where}.nodes.{name}")
-    return functions
+            _check_workflow(spec, workflow, entry, f"{where}.nodes.{name}")
 
 
 def _check_replies(spec: Spec, replies: list[Json], role: str, where: str) -> None:

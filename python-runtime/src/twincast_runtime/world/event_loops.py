@@ -10,13 +10,16 @@ import functools
 import os
 import sys
 import threading
+import weakref
 from collections.abc import Callable, Coroutine, Generator, Iterator
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from ..errors import UsageError
 from .connections import Connections
 
 T = TypeVar("T")
+
+_Open: TypeAlias = dict[asyncio.AbstractEventLoop, tuple[Connections, asyncio.Task[None]]]
 
 _KEEPER = "twincast-connections"
 _SECONDS_TO_CLOSE = 5
@@ -27,18 +30,19 @@ class ConnectionsByLoop:
     """Keeps connections for each event loop, and closes them when it ends.
 
     `asyncio.run` cancels the tasks that are left, so a waiting task does the closing. A loop that
-    is closed by hand is made to do the same.
+    is closed by hand is made to do the same. So is that task when its pipeline is dropped.
     """
 
     def __init__(self, connect: Callable[[], Connections]) -> None:
         self._connect = connect
-        self._open: dict[asyncio.AbstractEventLoop, tuple[Connections, asyncio.Task[None]]] = {}
+        self._open: _Open = {}
+        weakref.finalize(self, _cancel_keepers, self._open).atexit = False
 
     async def current(self) -> Connections:
         loop = asyncio.get_running_loop()
         if loop not in self._open:
             connections = self._connect()
-            keeper = loop.create_task(self._keep(loop, connections), name=_KEEPER)
+            keeper = loop.create_task(_keep(self._open, loop, connections), name=_KEEPER)
             self._open[loop] = (connections, keeper)
             _CancellingClose.install(loop)
             # A task that is cancelled before it starts never reaches its `finally`.
@@ -51,12 +55,20 @@ class ConnectionsByLoop:
             kept[1].cancel()
             await asyncio.wait([kept[1]])
 
-    async def _keep(self, loop: asyncio.AbstractEventLoop, connections: Connections) -> None:
-        try:
-            await loop.create_future()
-        finally:
-            del self._open[loop]
-            await connections.close()
+
+async def _keep(kept: _Open, loop: asyncio.AbstractEventLoop, connections: Connections) -> None:
+    try:
+        await loop.create_future()
+    finally:
+        del kept[loop]
+        await connections.close()
+
+
+def _cancel_keepers(kept: _Open) -> None:
+    for loop, (_, keeper) in list(kept.items()):
+        # A loop that was closed with its task still waiting takes no more calls.
+        with contextlib.suppress(RuntimeError):
+            loop.call_soon_threadsafe(keeper.cancel)
 
 
 class _CancellingClose:

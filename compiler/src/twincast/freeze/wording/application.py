@@ -18,9 +18,9 @@ FAULTS = {
 }
 
 STOPS = {
-    "too_many_files": "There are {{ count }} files, and the workflow takes at most {{ limit }}.",
+    "too_many_files": "There are {{ count }} files, and at most {{ limit }} are taken.",
     "file_type": (
-        "The file {{ name }} is of type {{ media_type }}, and the workflow takes only {{ accept }}."
+        "The file {{ name }} is of type {{ media_type }}, and only these are taken: {{ accept }}."
     ),
     "file_too_large": "The file {{ name }} is larger than {{ bytes }} bytes.",
     "files_too_large": "The files together are larger than {{ bytes }} bytes.",

@@ -8,14 +8,14 @@ import asyncio
 import re
 from collections.abc import AsyncIterator, Hashable, Mapping
 from contextlib import aclosing, asynccontextmanager
-from typing import Any, TextIO
+from typing import Any, TextIO, cast
 
 from twincast.snapshot import Frozen
 from twincast.verify.mock.playback import Playback
 from twincast.verify.run.cases import cases_of
 from twincast.verify.run.route_run import run_route
 from twincast.verify.run.routes.route import Answer, Ask, Case, answer_pauses
-from twincast.verify.run.routes.source import start_interpreters
+from twincast.verify.run.routes.source import scripted_functions, start_interpreters
 from twincast.verify.run.runner import HANG_SECONDS
 from twincast.verify.scenario import Scenario
 from twincast_runtime.host import Pipeline, ResumeOptions, RunOptions, Snapshot
@@ -71,14 +71,12 @@ class _Recorder:
         self, case: Case, variables: Mapping[str, str], stderr: TextIO
     ) -> AsyncIterator[Ask]:
         pipeline: Pipeline[Any, Any] = Pipeline(
-            self._snapshot, environ=variables, interpreters=self._interpreters
+            self._snapshot, tools=scripted_functions(self._snapshot.spec, variables), environ=variables, interpreters=self._interpreters
         )
 
         async def ask(case: Case, playback: Playback, cancel: asyncio.Event) -> Answer:
             scenario = case.scenario
-            options = RunOptions(
-                session=case.session, caller=scenario.caller, env=variables, cancel=cancel
-            )
+            options = cast(RunOptions, {**case.options(), "env": variables, "cancel": cancel})
             opening = pipeline.begin(scenario.input, options)
             recording = self.recordings[case.name] = Recording(opening)
             # A file that is never created stores nothing.
@@ -104,5 +102,7 @@ def _journal_text(recording: Recording) -> str:
     """A journal in the order of its steps. One on disk is in finishing order, which varies."""
     effects = {**recording.questions, **recording.entries}
     opening = {**recording.opening, "run_id": _RUN_ID}
+    if recording.stored:
+        opening["contents"] = {id: recording.contents[id] for id in recording.stored}
     records = [opening, *map(effects.get, in_order(list(effects))), recording.closing]
     return "".join(f"{canonical(record)}\n" for record in records)
