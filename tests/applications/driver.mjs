@@ -27,7 +27,9 @@ function build(job) {
 }
 
 function optionsOf(job) {
-  const tools = Object.fromEntries(Object.entries(lent).filter(([name]) => job.tools.includes(name)));
+  const tools = Object.fromEntries(
+    Object.entries(lent).filter(([name]) => job.tools.includes(name)),
+  );
   for (const file of job.options.files ?? []) {
     if (file.base64 === undefined) continue;
     file.data = Buffer.from(file.base64, "base64");

@@ -1,7 +1,8 @@
 """The test double answers from a script, and all else in its run is real."""
 
-import pytest
+import subprocess
 
+import pytest
 
 
 def script(model, **tools):
@@ -28,14 +29,19 @@ def test_a_scripted_run_streams_judges_and_calls_alike_in_both_packages(applicat
 def test_a_function_without_a_reply_in_the_script_is_the_applications_own(application):
     given = script([{"call": {"find_guest": {"email": "nobody"}}}, {"say": "Sorry."}])
     assert application.run(script=given).result["tools_used"][1]["status"] == "error"
-    assert "no reply for the step 1.tool.chat.1/2.tool.find_guest.1" in application.run(script=given, tools=[]).refusal
+    assert (
+        "no reply for the step 1.tool.chat.1/2.tool.find_guest.1"
+        in application.run(script=given, tools=[]).refusal
+    )
 
 
 def test_a_test_can_read_what_the_model_was_sent(application):
     given = script([{"call": {"find_guest": {"email": "kim"}}}, {"say": "Hello."}])
     history = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Yes?"}]
     options = {"history": history, "files": [{"name": "a.png", "base64": "iVBORw=="}]}
-    first, second = application.run(script=given, options=options, tell_requests=True)[-1]["requests"]
+    first, second = application.run(script=given, options=options, tell_requests=True)[-1][
+        "requests"
+    ]
     assert first["messages"][1:3] == history
     assert first["messages"][3]["content"][1]["image_url"]["url"].endswith("base64,iVBORw==")
     assert second["messages"][-1]["content"] == '["kim",1]'
@@ -43,7 +49,9 @@ def test_a_test_can_read_what_the_model_was_sent(application):
 
 def test_leaving_cancels_a_run_that_waits_for_a_slow_reply(application, tmp_path):
     given, journal = script([{"say": "Late.", "delay": 600}]), tmp_path / "run.jsonl"
-    application.run(script=given, by="stream", leave_at="tool_call", options={"journal": str(journal)})
+    application.run(
+        script=given, by="stream", leave_at="tool_call", options={"journal": str(journal)}
+    )
     assert '"stop_reason":"cancelled"' in journal.read_text()
 
 
@@ -72,7 +80,18 @@ def test_a_pause_is_resumed_without_a_file(application):
     ],
 )
 def test_a_mistake_in_the_script_is_named_alike(applications, given, refusal):
-    python, node = (
-        each.run(script=given, tools=[]).refusal for each in applications.values()
-    )
+    python, node = (each.run(script=given, tools=[]).refusal for each in applications.values())
     assert python == node and refusal in python
+
+
+def test_a_pipeline_that_nobody_closes_is_collected_in_silence(packages):
+    program = f"""
+import gc
+from concierge.testing import scripted
+for _ in range(3):
+    print(scripted({script([{"say": "Hi."}])!r}).run("Hello").output())
+    gc.collect()
+"""
+    command = [packages.installed.python, "-X", "dev", "-c", program]
+    finished = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert (finished.stdout, finished.stderr) == ("Hi.\n" * 3, "")

@@ -24,7 +24,8 @@ const [spec, scenarios] = texts.map((text) => JSON.parse(text, exactly));
 const runs = scenarios.map((each) =>
   new ScriptedPipeline(new Snapshot(spec, "digest"), each).run(each.input, { caller: each.caller }),
 );
-Promise.all(runs).then((results) => console.log(JSON.stringify(results, ["trace_digest", "error", "code", "message"])));
+const members = ["trace_digest", "error", "code", "message"];
+Promise.all(runs).then((results) => console.log(JSON.stringify(results, members)));
 """
 # The double leaves these options to the test, and these scenarios are about what it has not got.
 OPTIONS = {"files", "history", "state", "session", "earlier", "approve"}
@@ -49,10 +50,20 @@ def test_the_results_are_the_recorded_ones_in_both_engines():
         plays = {} if languages_of(frozen.spec) else dict(playable(folder, frozen.spec))
         given = json.dumps([frozen.text, json.dumps([each for each, _ in plays.values()])])
         dist = ROOT / "node-runtime" / "dist"
-        in_node = json.loads(subprocess.check_output(["node", "--harmony-json-parse-with-source", "-e", IN_NODE], input=given.encode(), cwd=dist))
+        in_node = json.loads(
+            subprocess.check_output(
+                ["node", "--harmony-json-parse-with-source", "-e", IN_NODE],
+                input=given.encode(),
+                cwd=dist,
+            )
+        )
         for (name, (scenario, pipeline)), twin in zip(plays.items(), in_node, strict=True):
             result = pipeline.run(scenario["input"], caller=scenario.get("caller"))
-            assert [result[field] for field in FIELDS] == [recorded[name][field] for field in FIELDS], name
-            assert (result.trace_digest, result.error) == (twin["trace_digest"], twin["error"]), name
+            assert [result[field] for field in FIELDS] == [
+                recorded[name][field] for field in FIELDS
+            ], name
+            assert (result.trace_digest, result.error) == (twin["trace_digest"], twin["error"]), (
+                name
+            )
         count += len(plays)
     assert count > 120

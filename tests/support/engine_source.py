@@ -14,7 +14,9 @@ _NODE_DEFINITION = re.compile(
     r"|class (?P<class>\w+)(?P<body>.*\{\}$|(?s:.*?)^\}))",
     re.MULTILINE,
 )
-_NODE_METHOD = re.compile(r"^  (?:(?:static|override|async|get|private) )*\*?#?(\w+)(?:<[^(]*>)?\(", re.M)
+_NODE_METHOD = re.compile(
+    r"^  (?:(?:static|override|async|get|private) )*\*?#?(\w+)(?:<[^(]*>)?\(", re.M
+)
 
 
 def modules(root, suffix):

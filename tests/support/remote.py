@@ -56,12 +56,15 @@ def serving_package(packages, engine, token=TOKEN):
     @contextmanager
     def serve(variables=None, caller=None):
         settings = {"TWINCAST_TOKEN": token or "", "TWINCAST_CALLER": caller or ""}
-        with tools_option(packages.frozen.spec, engine) as tools, subprocess.Popen(
-            [*packages.installed.command(engine), "mcp", "--http", "127.0.0.1:0", *tools],
-            env=packages.installed.environment({**(variables or {}), **settings}),
-            cwd=packages.installed.workdir,
-            stderr=subprocess.PIPE,
-        ) as process:
+        with (
+            tools_option(packages.frozen.spec, engine) as tools,
+            subprocess.Popen(
+                [*packages.installed.command(engine), "mcp", "--http", "127.0.0.1:0", *tools],
+                env=packages.installed.environment({**(variables or {}), **settings}),
+                cwd=packages.installed.workdir,
+                stderr=subprocess.PIPE,
+            ) as process,
+        ):
             try:
                 yield Endpoint(announced_url(process), token)
                 process.terminate()

@@ -11,7 +11,12 @@ const ROLES: ModelRole[] = ["model", "judge", "summary", "rewrite", "title"];
 const TEXT = { type: "string" };
 const COUNT = { type: "integer", minimum: 0 };
 const OBJECT = { type: "object" };
-const OF_ANY_REPLY = { delay: { type: "number", minimum: 0 }, status: COUNT, text: TEXT, fault: { enum: ["reset", "stall"] } };
+const OF_ANY_REPLY = {
+  delay: { type: "number", minimum: 0 },
+  status: COUNT,
+  text: TEXT,
+  fault: { enum: ["reset", "stall"] },
+};
 const OF_A_MODEL: JsonObject = {
   ...OF_ANY_REPLY,
   say: TEXT,
@@ -41,7 +46,9 @@ const OF_A_WORKFLOW: JsonObject = {
 // A test may load a whole scenario, and use the keys that describe the run itself.
 const OF_THE_TOP: JsonObject = {
   ...OF_A_WORKFLOW,
-  ...fromEntries(["twincast", "input", "files", "history", "state", "expect"].map((key) => [key, true])),
+  ...fromEntries(
+    ["twincast", "input", "files", "history", "state", "expect"].map((key) => [key, true]),
+  ),
   ...fromEntries(["caller", "session", "earlier", "approve"].map((key) => [key, true])),
   env: { type: "object", additionalProperties: { type: ["string", "null"] } },
   now: TEXT,

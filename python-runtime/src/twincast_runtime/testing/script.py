@@ -19,7 +19,12 @@ _ROLES: tuple[str, ...] = get_args(ModelRole)
 _TEXT: Json = {"type": "string"}
 _COUNT: Json = {"type": "integer", "minimum": 0}
 _OBJECT: Json = {"type": "object"}
-_OF_ANY_REPLY: dict[str, Json] = {"delay": {"type": "number", "minimum": 0}, "status": _COUNT, "text": _TEXT, "fault": {"enum": ["reset", "stall"]}}
+_OF_ANY_REPLY: dict[str, Json] = {
+    "delay": {"type": "number", "minimum": 0},
+    "status": _COUNT,
+    "text": _TEXT,
+    "fault": {"enum": ["reset", "stall"]},
+}
 _OF_A_MODEL: dict[str, Json] = {
     **_OF_ANY_REPLY,
     "say": _TEXT,

@@ -71,7 +71,10 @@ class _Recorder:
         self, case: Case, variables: Mapping[str, str], stderr: TextIO
     ) -> AsyncIterator[Ask]:
         pipeline: Pipeline[Any, Any] = Pipeline(
-            self._snapshot, tools=scripted_functions(self._snapshot.spec, variables), environ=variables, interpreters=self._interpreters
+            self._snapshot,
+            tools=scripted_functions(self._snapshot.spec, variables),
+            environ=variables,
+            interpreters=self._interpreters,
         )
 
         async def ask(case: Case, playback: Playback, cancel: asyncio.Event) -> Answer:
