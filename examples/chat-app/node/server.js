@@ -3,7 +3,6 @@
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
-import { UsageError } from "chat-app";
 
 export const MAX_BODY_BYTES = 10_000_000;
 
@@ -76,16 +75,10 @@ async function* answer(pipeline, store, conversation, question, signal) {
     signal,
   });
   let result;
-  try {
-    for await (const event of events) {
-      // The other events stay here: they show the tools' arguments.
-      if (event.type === "text_delta" || event.type === "text_reset") yield event;
-      if (event.type === "result") result = event.result;
-    }
-  } catch (error) {
-    if (!(error instanceof UsageError)) throw error;
-    yield failure(error.message);
-    return;
+  for await (const event of events) {
+    // The other events stay here: they show the tools' arguments.
+    if (event.type === "text_delta" || event.type === "text_reset") yield event;
+    if (event.type === "result") result = event.result;
   }
 
   if (result.stop_reason === "completed") {
@@ -95,11 +88,7 @@ async function* answer(pipeline, store, conversation, question, signal) {
     // The message names the file that was refused, and says why.
     yield { type: "error", message: result.error.message };
   } else if (!signal.aborted) {
-    yield failure(result.error.message);
+    console.error(`A run failed: ${result.error.message}`);
+    yield { type: "error", message: "There is no answer. The server's log says why." };
   }
-}
-
-function failure(cause) {
-  console.error(`A run failed: ${cause}`);
-  return { type: "error", message: "There is no answer. The server's log says why." };
 }

@@ -8,10 +8,11 @@ import { scripted } from "chat-app/testing";
 import { createApp, MAX_BODY_BYTES } from "./server.js";
 import { Store } from "./store.js";
 
-/** Starts a server whose model gives these replies in each run. */
+/** Gives a conversation's URL, and the requests to a model that has these replies in each run. */
 async function serve(t, ...replies) {
   const store = new Store(":memory:");
-  const server = createApp(scripted({ model: replies }), store).listen(0, "127.0.0.1");
+  const pipeline = scripted({ model: replies });
+  const server = createApp(pipeline, store).listen(0, "127.0.0.1");
   await once(server, "listening");
   t.after(() => {
     server.close();
@@ -19,7 +20,7 @@ async function serve(t, ...replies) {
     store.close();
   });
   const url = `http://127.0.0.1:${server.address().port}/conversations/${randomUUID()}`;
-  return { url, store };
+  return { url, requests: pipeline.model_requests };
 }
 
 function post(url, body, type = "application/json") {
@@ -60,35 +61,48 @@ test("a turn is stored in its own conversation", async (t) => {
   assert.deepEqual(await history(new URL(randomUUID(), url)), []);
 });
 
-test("the model can check the stock", async (t) => {
-  const call = { check_stock: { name: "fern" } };
-  const { url, store } = await serve(t, { call }, { say: "We have seven." });
-  const findPlants = t.mock.method(store, "findPlants");
+test("the model is shown the earlier turns", async (t) => {
+  const { url, requests } = await serve(t, { say: "Hello." });
 
-  const events = await ask(url, "Do you have ferns?");
+  await ask(url, "I am Kim.");
+  await ask(url, "Who am I?");
 
-  assert.deepEqual(events.at(-1), { type: "done" });
-  assert.deepEqual(findPlants.mock.calls[0].arguments, ["fern"]);
+  const [_prompt, ...shown] = requests.at(-1).messages.map((message) => message.content);
+  assert.deepEqual(shown, ["I am Kim.", "Hello.", "Who am I?"]);
 });
 
-test("plants are found by a part of their name", async (t) => {
-  const { store } = await serve(t);
+for (const [name, found] of [
+  ["FERN", [{ name: "Boston fern", price: 14, in_stock: 7 }]],
+  ["' OR 1 --", []],
+]) {
+  test(`the model is told what is in stock: ${name}`, async (t) => {
+    const call = { check_stock: { name } };
+    const { url, requests } = await serve(t, { call }, { say: "I have looked." });
 
-  assert.deepEqual(store.findPlants("FERN"), [{ name: "Boston fern", price: 14, in_stock: 7 }]);
-  assert.deepEqual(store.findPlants("' OR 1 --"), []);
-});
+    await ask(url, "Do you have it?");
 
-test("a picture is taken and another file is refused by name", async (t) => {
-  const { url } = await serve(t, { say: "A monstera." });
+    assert.deepEqual(JSON.parse(requests.at(-1).messages.at(-1).content), found);
+  });
+}
+
+test("a picture reaches the model", async (t) => {
+  const { url, requests } = await serve(t, { say: "A monstera." });
   const picture = { name: "leaf.png", data: btoa("\x89PNG\r\n\x1a\n") };
+
+  await ask(url, "What is this?", [picture]);
+
+  assert.ok(JSON.stringify(requests).includes(`data:image/png;base64,${picture.data}`));
+});
+
+test("another file is refused by name", async (t) => {
+  const { url, requests } = await serve(t);
   const notes = { name: "notes.txt", data: btoa("Water on Mondays.") };
 
-  const taken = await ask(url, "What is this?", [picture]);
-  const [refused] = await ask(url, "And this?", [notes]);
+  const [event] = await ask(url, "What is this?", [notes]);
 
-  assert.deepEqual(taken.at(-1), { type: "done" });
-  assert.equal(refused.type, "error");
-  assert.match(refused.message, /notes\.txt/);
+  assert.equal(event.type, "error");
+  assert.match(event.message, /notes\.txt/);
+  assert.deepEqual(requests, []);
 });
 
 test("a failed run is logged and not stored", async (t) => {

@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import os
+import sys
 from collections.abc import AsyncIterator
 from contextlib import aclosing
 from pathlib import Path
@@ -62,18 +63,14 @@ async def answer(
         files=[{"name": file.name, "data": file.data} for file in question.files],
         tools={"check_stock": store.find_plants},
     )
-    try:
-        # When the browser goes away, FastAPI cancels this loop, and leaving it cancels the run.
-        async with aclosing(events):
-            async for event in events:
-                # The other events stay here: they show the tools' arguments.
-                if event["type"] in ("text_delta", "text_reset"):
-                    yield line(event)
-                elif event["type"] == "result":
-                    result = event["result"]
-    except UsageError as error:
-        yield failure(str(error))
-        return
+    # When the browser goes away, FastAPI cancels this loop, and leaving it cancels the run.
+    async with aclosing(events):
+        async for event in events:
+            # The other events stay here: they show the tools' arguments.
+            if event["type"] in ("text_delta", "text_reset"):
+                yield line(event)
+            elif event["type"] == "result":
+                result = event["result"]
 
     if result.error is None:
         await asyncio.to_thread(store.add_turn, conversation, question.text, result.output())
@@ -82,12 +79,8 @@ async def answer(
         # The message names the file that was refused, and says why.
         yield line({"type": "error", "message": result.error["message"]})
     else:
-        yield failure(result.error["message"])
-
-
-def failure(cause: str) -> str:
-    log.error("A run failed: %s", cause)
-    return line({"type": "error", "message": "There is no answer. The server's log says why."})
+        log.error("A run failed: %s", result.error["message"])
+        yield line({"type": "error", "message": "There is no answer. The server's log says why."})
 
 
 def line(event: object) -> str:
@@ -95,5 +88,10 @@ def line(event: object) -> str:
 
 
 if __name__ == "__main__":
-    app = create_app(build_pipeline(), Store(os.environ.get("CHAT_DATABASE", "chat.db")))
+    pipeline = build_pipeline()
+    try:
+        pipeline.check_variables()
+    except UsageError as error:
+        sys.exit(str(error))
+    app = create_app(pipeline, Store(os.environ.get("CHAT_DATABASE", "chat.db")))
     uvicorn.run(app, host="127.0.0.1", port=int(os.environ.get("PORT", "8000")))

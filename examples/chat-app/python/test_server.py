@@ -2,7 +2,6 @@
 
 import json
 from base64 import b64encode
-from unittest.mock import Mock
 from uuid import uuid4
 
 import pytest
@@ -16,14 +15,14 @@ CONVERSATION = f"/conversations/{uuid4()}"
 
 
 @pytest.fixture
-def store(tmp_path):
-    return Store(tmp_path / "chat.db")
+def serve(tmp_path):
+    def serve(*replies):
+        """Gives a client, and the requests to a model that has these replies in each run."""
+        pipeline = scripted({"model": list(replies)})
+        app = create_app(pipeline, Store(tmp_path / "chat.db"))
+        return TestClient(app), pipeline.model_requests
 
-
-@pytest.fixture
-def serve(store):
-    """Gives a client of a server whose model gives these replies in each run."""
-    return lambda *replies: TestClient(create_app(scripted({"model": list(replies)}), store))
+    return serve
 
 
 def ask(client, text, files=()):
@@ -36,14 +35,16 @@ def upload(name, content):
 
 
 def test_the_answer_comes_in_deltas(serve):
-    *deltas, last = ask(serve({"say": "Ferns like the shade."}), "Where do ferns grow?")
+    client, _ = serve({"say": "Ferns like the shade."})
+
+    *deltas, last = ask(client, "Where do ferns grow?")
 
     assert "".join(delta["text"] for delta in deltas) == "Ferns like the shade."
     assert last == {"type": "done"}
 
 
 def test_a_turn_is_stored_in_its_own_conversation(serve):
-    client = serve({"say": "Hello."})
+    client, _ = serve({"say": "Hello."})
 
     ask(client, "It's me")
 
@@ -54,33 +55,49 @@ def test_a_turn_is_stored_in_its_own_conversation(serve):
     assert client.get(f"/conversations/{uuid4()}").json() == []
 
 
-def test_the_model_can_check_the_stock(serve, store, monkeypatch):
-    find_plants = Mock(wraps=store.find_plants)
-    monkeypatch.setattr(store, "find_plants", find_plants)
-    client = serve({"call": {"check_stock": {"name": "fern"}}}, {"say": "We have seven."})
+def test_the_model_is_shown_the_earlier_turns(serve):
+    client, requests = serve({"say": "Hello."})
 
-    assert ask(client, "Do you have ferns?")[-1] == {"type": "done"}
-    find_plants.assert_called_once_with(name="fern")
+    ask(client, "I am Kim.")
+    ask(client, "Who am I?")
 
-
-def test_plants_are_found_by_a_part_of_their_name(store):
-    assert store.find_plants("FERN") == [{"name": "Boston fern", "price": 14, "in_stock": 7}]
-    assert store.find_plants("' OR 1 --") == []
+    _prompt, *shown = requests[-1]["messages"]
+    assert [message["content"] for message in shown] == ["I am Kim.", "Hello.", "Who am I?"]
 
 
-def test_a_picture_is_taken_and_another_file_is_refused_by_name(serve):
-    client = serve({"say": "A monstera."})
+@pytest.mark.parametrize(
+    ("name", "found"),
+    [("FERN", [{"name": "Boston fern", "price": 14, "in_stock": 7}]), ("' OR 1 --", [])],
+)
+def test_the_model_is_told_what_is_in_stock(serve, name, found):
+    client, requests = serve({"call": {"check_stock": {"name": name}}}, {"say": "I have looked."})
 
-    taken = ask(client, "What is this?", [upload("leaf.png", b"\x89PNG\r\n\x1a\n")])
-    [refused] = ask(client, "And this?", [upload("notes.txt", b"Water on Mondays.")])
+    ask(client, "Do you have it?")
 
-    assert taken[-1] == {"type": "done"}
-    assert refused["type"] == "error"
-    assert "notes.txt" in refused["message"]
+    assert json.loads(requests[-1]["messages"][-1]["content"]) == found
+
+
+def test_a_picture_reaches_the_model(serve):
+    client, requests = serve({"say": "A monstera."})
+    picture = upload("leaf.png", b"\x89PNG\r\n\x1a\n")
+
+    ask(client, "What is this?", [picture])
+
+    assert f"data:image/png;base64,{picture['data']}" in json.dumps(requests)
+
+
+def test_another_file_is_refused_by_name(serve):
+    client, requests = serve()
+
+    [event] = ask(client, "What is this?", [upload("notes.txt", b"Water on Mondays.")])
+
+    assert event["type"] == "error"
+    assert "notes.txt" in event["message"]
+    assert requests == []
 
 
 def test_a_failed_run_is_logged_and_not_stored(serve, caplog):
-    client = serve({"status": 500})
+    client, _ = serve({"status": 500})
 
     [event] = ask(client, "Hello")
 
@@ -90,7 +107,7 @@ def test_a_failed_run_is_logged_and_not_stored(serve, caplog):
 
 
 def test_a_bad_request_is_refused(serve):
-    client = serve()
+    client, _ = serve()
 
     assert client.post(CONVERSATION, json={"text": 7}).status_code == 422
     assert client.post(CONVERSATION, json={"text": "a" * MAX_BODY_BYTES}).status_code == 413
