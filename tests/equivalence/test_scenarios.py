@@ -142,7 +142,7 @@ def test_a_sub_workflows_step_finds_its_own_replies():
         ("tools:\n  get_order: {text: ok, json: 1}", 3, "keep one of json and text"),
         ("tools:\n  get_order: {model: [{say: Hi}]}", 3, "is not a workflow"),
         ("model:\n  - {say: Hi, fault: explode}", 3, "reset"),
-        ("tools:\n  get_order: {error: Broken}", 3, "is not an MCP tool"),
+        ("tools:\n  get_order: {error: Broken}", 3, "is neither an MCP tool"),
         ("tools:\n  get_order: {embed: [0.5]}", 3, "has no embedder"),
         ("earlier:\n  - input: Hi\n    env: {LLM_KY: x}", 4, "Did you mean `LLM_KEY`?"),
         ("earlier:\n  - {input: Hi, earlier: [{input: Hi}]}", 1, "`earlier` does not nest"),

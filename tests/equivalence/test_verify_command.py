@@ -88,7 +88,7 @@ def test_an_engine_that_strays_fails_and_each_report_names_the_step(desk, tmp_pa
     finished = invoke(release.folder, "--explore", 0, "--junit", junit, "--html", html)
 
     assert finished.exit_code == 1
-    difference = "node command, node mcp: Step 1.model.1 differs in its body."
+    difference = "node command, node mcp, node api: Step 1.model.1 differs in its body."
     lines = finished.stdout.splitlines()
     assert f"  {difference}" in lines
     assert any('"system"' in line and '"sistem"' in line for line in lines)

@@ -9,7 +9,7 @@ from typing import Any
 
 from twincast_runtime.spec import FileRule, Tool, tool_traits
 from twincast_runtime.values.json import Json
-from twincast_runtime.values.media import UNKNOWN, extension_of, is_accepted, is_textual
+from twincast_runtime.values.media import extension_of, is_accepted, is_media_type, is_textual
 from twincast_runtime.values.template import follow
 
 from ...freeze.base.scopes import FILE_SCHEMA, FILES_SCHEMA, properties_of
@@ -138,8 +138,8 @@ def _made_for(sampler: Sampler, rule: FileRule, value: Json) -> ScenarioFile:
     """A file with the name, type and size of a drawn value, as far as a run would take it."""
     name, kind, size = (follow(value, [key]) for key in ("name", "media_type", "size"))
     file = sampler.random.choice(_accepted(rule))
-    if isinstance(kind, str) and kind.isascii() and kind.isprintable() and "/" in kind:
-        file = _sample_of(kind) if is_accepted(kind, rule["accept"]) and kind != UNKNOWN else file
+    if isinstance(kind, str) and is_media_type(kind) and is_accepted(kind, rule["accept"]):
+        file = _sample_of(kind)
     content = file.content()
     if isinstance(size, int) and 0 < size <= _LARGEST:
         content = (b"" if is_textual(file.media_type) else content).ljust(size, b"x")[:size]

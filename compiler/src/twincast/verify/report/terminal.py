@@ -7,6 +7,8 @@ import sys
 from rich.console import Console
 from rich.text import Text
 
+from twincast_runtime.spec import host_functions
+
 from ..generate.coverage import print_coverage
 from .describe import counted
 from .findings import Findings
@@ -41,6 +43,10 @@ def conclusion(findings: Findings) -> str:
         return f"{len(findings.failed)} of {total} failed."
     routes = "from source, by both commands and on both MCP servers"
     passed = f"{total} passed, with equal runs {routes}."
+    if kept := sum(scenario.needs_the_api() for scenario in findings.scenarios.values()):
+        passed += f" The {kept} with `history` or `state` ran through both APIs instead."
+    if findings.frozen and host_functions(findings.frozen.spec):
+        passed += " Host functions were scripted, so the application's own were not run."
     if any(verdict.reference.stop_reason == "completed" for verdict in findings.verdicts):
         return passed
     return f"{passed} But no run completed, so write or record a scenario that does."
