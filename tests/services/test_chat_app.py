@@ -148,10 +148,17 @@ def address(example, engine, model, tmp_path_factory):
 
 
 @pytest.fixture
-def page(browser, address, model):
+def page(browser, address):
     with visiting(browser, address) as page:
         yield page
-    assert model.exchanges.empty()
+
+
+@pytest.fixture(autouse=True)
+def no_other_request(model):
+    """A request that a test leaves fails that test, and not the next."""
+    yield
+    left, model.exchanges = model.exchanges, queue.Queue()
+    assert left.empty()
 
 
 def ask(page, text, *files):
