@@ -1,23 +1,30 @@
 """What a run did, read from what was observed of it, to show how deep the runs go."""
 
+import re
+
 from twincast.verify.scenario.endpoints import endpoint_at
 from twincast.verify.scenario.steps import tool_named, workflow_at
 from twincast_runtime.spec import node_traits, tool_traits
 
 from .steps import positions_of
 
+_SHOWN_FILE = re.compile(r';base64,|"type":"base64"')
+
 
 def features_of(spec, seen):
     """A set of `(heading, name)` pairs."""
     if "result" not in seen:
-        return set()
+        return {("also", "options refused")} if "refused" in seen else set()
     result = seen["result"]
     features = {("stop reason", result["stop_reason"])}
     features.add(("workflow", "graph" if spec["graph"] else "agent"))
     if result["error"]:
         features.add(("error code", result["error"]["code"]))
-    if result.get("artifacts"):
-        features.add(("also", "report page"))
+    for artifact in result.get("artifacts", []):
+        features.add(("also", "file as an artifact" if "encoding" in artifact else "report page"))
+    if "state" in result:
+        features.add(("also", "state in the result"))
+    features.update(_of_deltas(seen["deltas"]))
     if "resumed" in seen:
         features.add(("also", "resumed"))
     features.add(("requests in a run", _size(sum(map(len, seen["requests"].values())))))
@@ -26,6 +33,15 @@ def features_of(spec, seen):
     for event in seen["events"]:
         features.update(_of_event(spec, event))
     return features
+
+
+def _of_deltas(deltas):
+    if len(deltas) > 1:
+        yield "deltas", "several"
+    if None in deltas:
+        yield "deltas", "withdrawn"
+    if any("[secret]" in delta for delta in deltas[:-1] if delta):
+        yield "deltas", "with a secret removed"
 
 
 def _size(count):
@@ -42,6 +58,8 @@ def _of_step(spec, step, requests):
     body = requests[0][-1]
     if provider := endpoint_at(spec, positions).provider:
         yield "provider", f"{provider} stream" if '"stream":true' in body else provider
+        if _SHOWN_FILE.search(body):
+            yield "file shown to", provider
 
 
 def _of_event(spec, event):
@@ -90,6 +108,8 @@ def _of_call(spec, qualified, status):
     if status != "ok":
         return
     yield "tool kind", tool["call_kind"]
+    if traits.request and (body := traits.request["request"]["body"]):
+        yield "body", body["kind"]
     callee = traits.workflow and spec["workflows"][traits.workflow]
     if traits.handoff:
         kinds = ["graph" if each["graph"] else "agent" for each in (caller, callee)]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from . import programs
 from .agents import judge, model
 from .schemas import condition
+from .tools import GIVING_FILES
 
 # What `services.py` usually answers.
 _MEMBERS = {"status": "string", "total": "number", "done": "boolean", "items": "array"}
@@ -23,13 +24,14 @@ _STATE = {
 }
 _ROWS = [{"sku": "A-1", "qty": 100}, {"sku": "배송", "qty": 2}, {"sku": "A-1", "qty": 7}]
 _VERDICT = {"type": "object", "properties": {"done": {"type": "boolean"}}, "required": ["done"]}
+_FILES = {"run.files": "files", "run.files[0]": "file", "run.files[0].name": "string"}
 _DEEPEST = 2
 
 
-def graph_sections(dice, parameters, has_handoff):
+def graph_sections(dice, parameters, has_handoff, has_files):
     """The sections of a workflow that is a graph. `parameters` has each tool's types."""
     state = {name: _STATE[name] for name in dice.several(_STATE, 1, 3) if dice.chance(0.6)}
-    types = {"input": "string", "rows": "array"}
+    types = {"input": "string", "rows": "array"} | (_FILES if has_files else {})
     types |= {f"run.state.{name}": member["type"] for name, member in state.items()}
     graph = _Maker(dice, parameters, state).graph(_Place(types, []))
     nodes = graph["nodes"]
@@ -75,6 +77,10 @@ class _Maker:
             nodes[name] = node
         everything = {name: f"{{{{ {name} }}}}" for name in nodes}
         output = everything if dice.chance(0.85) else dice.choice(list(everything.values()))
+        if _has_files(place) and not place.depth and dice.chance(0.6):
+            # Only a model node that gives the output streams.
+            nodes["answer"] = self._model(place)
+            output = dice.choice(("{{ answer }}", "{{ answer }}", "😀 {{ answer }}"))
         graph = {"nodes": dict(dice.sample(list(nodes.items()), len(nodes))), "output": output}
         return graph | dice.some(0.65, concurrency=dice.randint(2, 4))
 
@@ -124,6 +130,9 @@ class _Maker:
         prompt = dice.choice(("Sum it up.", f"Mind {{{{ {dice.choice(list(place.types))} }}}}."))
         node = {"prompt": prompt, "input": self._argument("string", place), "tools": tools}
         node |= dice.some(0.3, output_schema=_VERDICT, history=True, judge=judge(dice, tools))
+        if _has_files(place):
+            one, other = (self._argument(kind, place) for kind in ("file", "files"))
+            node |= dice.some(0.7, files=dice.choice((True, one, [one, other])))
         answer = {"done": True} if "output_schema" in node else "환불 ok"
         return node | dice.some(
             0.25,
@@ -170,11 +179,17 @@ class _Maker:
         return self._dice.choice(paths + own * 2)
 
 
+def _has_files(place):
+    return "run.files" in place.types
+
+
 def _types_of(name, node):
     if node.keys() & {"each", "repeat"}:
         return {name: "array"}
     if "prompt" in node:
         return {f"{name}.done": "boolean"} if "output_schema" in node else {name: "string"}
+    if node.get("tool") in GIVING_FILES:
+        return {name: "file"}
     is_service = "tool" in node and node["tool"] not in ("lookup", "delegate")
     if is_service or node.keys() & {"python", "javascript"}:
         return {f"{name}.{member}": kind for member, kind in _MEMBERS.items()}

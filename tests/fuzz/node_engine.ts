@@ -10,22 +10,24 @@ import { runToResult } from "../../node-runtime/src/flows/start.ts";
 import { Pipeline, Snapshot, UsageError } from "../../node-runtime/src/index.ts";
 import { Journal, type Sink } from "../../node-runtime/src/journal/journal.ts";
 import { Recording, readRecording } from "../../node-runtime/src/journal/recording.ts";
+import type { ResumeOptions, RunOptions } from "../../node-runtime/src/options.ts";
 import type { Turn } from "../../node-runtime/src/protocol/effects.ts";
 import type { Spec } from "../../node-runtime/src/spec/index.ts";
 import { canonical, type Json, parse } from "../../node-runtime/src/values/json.ts";
 import { Failure } from "../../node-runtime/src/world/failure.ts";
 import { HttpClient } from "../../node-runtime/src/world/http/client.ts";
+import { readReply } from "../../node-runtime/src/world/http/round-trip.ts";
 import {
   type Conversation,
   ConversationFiles,
   type Conversations,
 } from "../../node-runtime/src/world/state/conversations.ts";
+import { functions, listener, unmarking } from "./host.mjs";
 
 type Script = {
   id: string;
-  input: string;
-  session: string | null;
-  caller: string | null;
+  opening: string;
+  portable: boolean;
   pace: number;
   turns: string | null;
   journal: string[];
@@ -41,11 +43,12 @@ type Job = {
   interpreters: string;
   hang_seconds: number;
 };
+type Given = { input: Json; options: RunOptions };
 type Seen = { events: Json[]; requests: Record<string, Json[]>; [key: string]: unknown };
 
 class Memory implements Sink {
   readonly location = "journal";
-  readonly lines: string[];
+  lines: string[];
   readonly #script: Script;
 
   constructor(script: Script) {
@@ -93,7 +96,7 @@ class NodeEngine {
   }
 
   async play(script: Script): Promise<[string, string[]]> {
-    const seen: Seen = { events: [], requests: {} };
+    const seen: Seen = { events: [], deltas: [], requests: {} };
     const sink = new Memory(script);
     this.#conversations.turns = script.turns === null ? null : (parse(script.turns) as Turn[]);
     HttpClient.prototype.send = socket(script, seen);
@@ -102,7 +105,7 @@ class NodeEngine {
       timer = setTimeout(reject, this.#hangSeconds * 1000, new Error("The run hangs."));
     });
     try {
-      const work = this.#carryOut(script, sink, (event) => seen.events.push(event));
+      const work = this.#carryOut(script, sink, seen);
       Object.assign(seen, await Promise.race([work, hang]));
     } catch (error) {
       seen.crash = (error as Error).stack;
@@ -115,39 +118,54 @@ class NodeEngine {
     await this.#pipeline.close();
   }
 
-  async #carryOut(script: Script, sink: Memory, onEvent: (event: Json) => void) {
+  async #carryOut(script: Script, sink: Memory, seen: Seen) {
     const approve = async (request: Json) => {
       const question = canonical(request);
       await delay(script, question);
       return script.approvals[question];
     };
+    const opening = JSON.parse(script.opening, unmarking);
+    const options = {
+      on_event: listener(seen),
+      approve: script.answer ?? approve,
+      tools: functions(opening.answers, noteCall.bind(null, seen)),
+    };
+    if (script.portable) return { result: await this.#resumeText(sink, options) };
     let recording: Recording;
     try {
-      recording = this.#recording(script, sink);
+      recording = this.#recording(script, opening, sink);
     } catch (error) {
       if (error instanceof UsageError) return { refused: error.message };
       throw error;
     }
     if (script.replay) {
       const journal = new Journal(recording, null, sink);
-      return { result: await runToResult(this.#snapshot, journal, onEvent) };
+      return { result: await runToResult(this.#snapshot, journal, options.on_event) };
     }
-    const options = { on_event: onEvent, approve: script.answer ?? approve };
     return { result: await this.#pipeline.carryOut(recording, sink, options) };
   }
 
-  #recording(script: Script, sink: Memory): Recording {
+  async #resumeText(sink: Memory, options: ResumeOptions) {
+    const result = await this.#pipeline.resume(sink.lines.join("\n"), options);
+    if (result.pending) {
+      sink.lines = result.pending.journal.trimEnd().split("\n");
+      result.pending.journal = sink.location;
+    }
+    return result;
+  }
+
+  #recording(script: Script, given: Given, sink: Memory): Recording {
     const { lines, location } = sink;
     if (lines.length > 0) return readRecording(location, lines, this.#snapshot.digest);
-    const identity = { session: script.session, caller: script.caller };
-    const opening = { ...this.#pipeline.begin(parse(script.input), identity), run_id: script.id };
+    const opening = { ...this.#pipeline.begin(given.input, given.options), run_id: script.id };
     lines.push(canonical(opening));
     return new Recording(opening);
   }
 }
 
 function socket(script: Script, seen: Seen): HttpClient["send"] {
-  return async ({ method, url, headers, body }) => {
+  return async (message, _route, limit, signal) => {
+    const { method, url, headers, body } = message;
     const step = headers.get("twincast-step") as string;
     const { scheme, host, port } = url.origin;
     const sent = [Object.fromEntries(headers), body?.toString("latin1") ?? null];
@@ -157,8 +175,21 @@ function socket(script: Script, seen: Seen): HttpClient["send"] {
     await delay(script, step);
     if (typeof reply === "string") throw new Failure(reply);
     const [status, named, bytes] = reply;
-    return { status, headers: new Map(Object.entries(named)), body: Buffer.from(bytes, "latin1") };
+    const [received, whole] = [new Map(Object.entries(named)), Buffer.from(bytes, "latin1")];
+    if (!message.watch) return { status, headers: received, body: whole };
+    const read = await readReply(message, status, received, inPieces(script, whole), limit, signal);
+    return { status, headers: received, body: read as Buffer };
   };
+}
+
+async function* inPieces(script: Script, body: Buffer): AsyncGenerator<Buffer> {
+  const size = 1 + (script.pace % 300);
+  for (let start = 0; start < body.length; start += size) yield body.subarray(start, start + size);
+}
+
+function noteCall(seen: Seen, name: string, args: Json, step: string): void {
+  seen.requests[step] ??= [];
+  seen.requests[step].push([name, args]);
 }
 
 async function delay(script: Script, key: string): Promise<void> {

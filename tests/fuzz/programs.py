@@ -21,6 +21,17 @@ _STEPS = {
         "export function main({text}) { return {total: Math.random() * 200, status: text}; }",
     ),
 }
+# Each takes `doc`, which is a file.
+_REWRITES = {
+    "python": (
+        "def main(doc):\n    return {**doc, 'text': doc.get('text', doc['name']).upper()}\n",
+        "def main(doc):\n    return [doc, {**doc, 'name': 'b/' + doc['name'][::-1]}]\n",
+    ),
+    "javascript": (
+        "export function main({doc}) { return {...doc, name: doc.name.slice(0, 1)}; }",
+        "export function main({doc}) { return {a: doc, size: doc.data.length, text: doc.text}; }",
+    ),
+}
 _CRITERIA = {
     "python": (
         "def main(output, input):\n    return len(str(output)) > len(str(input))\n",
@@ -35,6 +46,10 @@ _CRITERIA = {
 
 def step(dice):
     return _program(dice, _STEPS) | dice.some(0.2, timeout=30, memory=128)
+
+
+def rewrite(dice):
+    return _program(dice, _REWRITES)
 
 
 def criterion(dice):

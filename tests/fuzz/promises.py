@@ -4,6 +4,7 @@ import json
 
 from twincast_runtime.values.json import canonical
 
+from .applications import is_in_application
 from .findings import difference
 from .steps import positions_of
 from .twins import Broken, effects
@@ -15,6 +16,8 @@ _COUNTING = ("max_calls", "max_repeats", "only_after")
 
 async def check_promises(twins, first, serial):
     """`serial` plays the same workflow with every `concurrency` at 1, or is None."""
+    if "refused" in first.seen:
+        return set()
     shown, whole = set(), first
     if _is_paused(first):
         whole = await twins.play()
@@ -28,6 +31,10 @@ async def check_promises(twins, first, serial):
         shown |= await _concurrency_changes_nothing(twins, serial, whole)
     if twins.dice.chance(0.15):
         shown |= await _a_damaged_journal_is_read_alike(twins, whole)
+    if is_in_application(twins.spec):
+        shown |= await _a_replay_changes_nothing(twins, whole)
+        if _is_paused(first):
+            shown |= await _a_text_resumes_alike(twins, first, whole)
     return shown
 
 
@@ -36,6 +43,13 @@ def _features_of(played):
     recalled = [each["reply"]["turns"] for each in effects(played.python_journal, "recall")]
     if any("state" in turn for turns in recalled for turn in turns):
         yield "also", "state from an earlier turn"
+    for record in map(json.loads, played.python_journal):
+        if "contents" in record:
+            yield "file from", record.get("kind", "the caller")
+        if record.get("history"):
+            yield "also", "history from the application"
+        if record["type"] == "effect" and record["kind"] == "host":
+            yield "host function", record["reply"].get("fault", "returned")
     if played.counts["wait"]:
         yield "side by side", "a branch waited for its turn"
         if played.result["stop_reason"] == "budget_exceeded":
@@ -69,9 +83,33 @@ async def _a_pause_changes_nothing(twins, played, whole):
     return shown
 
 
+async def _a_replay_changes_nothing(twins, whole):
+    """Each engine replays the other's journal."""
+    replayed = await twins.play(whole.python_journal, journal=whole.node_journal, replay=True)
+    _require_equal("in a replay", whole.result, replayed.result)
+    return {("promise", "replayed")}
+
+
+async def _a_text_resumes_alike(twins, played, whole):
+    """Each engine resumes the other's journal as a text, and then the text that that one gives."""
+    for answer in (_answer_to(twins, played), None):
+        if _is_paused(played):
+            texts = played.node_journal, played.python_journal
+            played = await _resume(twins, *texts, answer, portable=True)
+    _require_equal("from a journal's text", whole.result, played.result)
+    return {("promise", "resumed from a text")}
+
+
+def _reported(paused):
+    return {key: paused.result["pending"][key] for key in ("tool", "args")}
+
+
+def _answer_to(twins, paused):
+    return twins.outside.approval(canonical(_reported(paused)), may_pause=False)
+
+
 async def _answer(twins, paused):
-    reported = {key: paused.result["pending"][key] for key in ("tool", "args")}
-    answer = twins.outside.approval(canonical(reported), may_pause=False)
+    reported, answer = _reported(paused), _answer_to(twins, paused)
     resumed = await _resume(twins, paused.node_journal, paused.python_journal, answer)
     for journal in resumed.journals:
         answered = effects(journal[len(paused.python_journal) :], "approval")
@@ -95,8 +133,8 @@ async def _a_cut_repeats_no_write(twins, whole):
     return {("promise", "cut during a write in a branch" if in_branch else "cut during a write")}
 
 
-async def _resume(twins, for_python, for_node, answer=None):
-    resumed = await twins.play(journal=for_python, node_journal=for_node, answer=answer)
+async def _resume(twins, for_python, for_node, answer=None, portable=False):
+    resumed = await twins.play(for_node, journal=for_python, answer=answer, portable=portable)
     if repeated := _steps(for_python, "intent", "effect") & resumed.seen["requests"].keys():
         raise Broken(f"{min(repeated)} was sent again after a resume")
     return resumed
@@ -112,7 +150,7 @@ async def _concurrency_changes_nothing(twins, serial, whole):
     if _meets_trouble(seen, serial.counts) or _meets_trouble(whole.seen, whole.counts):
         return set()
     outcomes = [
-        [result["stop_reason"], result["final_output"], _remembered(lines)]
+        [*map(result.get, ("stop_reason", "final_output", "state")), _remembered(lines)]
         for result, lines in ((whole.result, whole.python_journal), (seen["result"], journal))
     ]
     _require_equal("with `concurrency: 1`", *outcomes)

@@ -8,6 +8,7 @@ import hashlib
 import json
 import traceback
 from collections import Counter
+from functools import partial
 from unittest.mock import patch
 
 from twincast_runtime import Pipeline
@@ -20,8 +21,14 @@ from twincast_runtime.journal.recording import Recording, read_recording
 from twincast_runtime.snapshot import Snapshot
 from twincast_runtime.values.json import canonical
 from twincast_runtime.world.failure import Failure
+from twincast_runtime.world.functions import current_step
 from twincast_runtime.world.http.client import HttpClient
+from twincast_runtime.world.http.round_trip import read_reply
 from twincast_runtime.world.state.conversations import ConversationFiles
+
+from .deltas import cut
+from .dice import Dice
+from .host import functions, listener, unmarking
 
 # Far longer than any run takes, even one that has to compile an interpreter.
 HANG_SECONDS = 90
@@ -77,7 +84,7 @@ class PythonEngine:
 
     async def play(self, script, outside):
         """Gives what was observed, and the journal. `outside` has the replies and the approvals."""
-        seen, sink = {"events": [], "requests": {}}, _Memory(script)
+        seen, sink = {"events": [], "deltas": [], "requests": {}}, _Memory(script)
         self._conversations.turns = script["turns"] and json.loads(script["turns"])
         self.counts = Counter()
         with (
@@ -87,7 +94,7 @@ class PythonEngine:
         ):
             try:
                 async with asyncio.timeout(HANG_SECONDS):
-                    seen |= await self._carry_out(script, outside, sink, seen["events"].append)
+                    seen |= await self._carry_out(script, outside, sink, seen)
             except Exception:
                 seen["crash"] = traceback.format_exc()
         return seen, sink.lines
@@ -95,29 +102,41 @@ class PythonEngine:
     async def aclose(self):
         await self._pipeline.aclose()
 
-    async def _carry_out(self, script, outside, sink, on_event):
+    async def _carry_out(self, script, outside, sink, seen):
         async def approve(request):
             question = canonical(request)
             await _delay(script, question)
             answer = outside.approval(question, script["may_pause"])
             return script["approvals"].setdefault(question, answer)
 
+        opening, answer = json.loads(script["opening"], object_hook=unmarking), script["answer"]
+        options = {
+            "on_event": listener(seen),
+            "approve": approve if answer is None else answer,
+            "tools": functions(opening["answers"], partial(_note_call, seen)),
+        }
+        if script["portable"]:
+            return {"result": await self._resume_text(sink, options)}
         try:
-            recording = self._recording(script, sink)
+            recording = self._recording(script, opening, sink)
         except UsageError as error:
             return {"refused": str(error)}
         if script["replay"]:
             journal = Journal(recording, None, sink)
-            return {"result": await run_to_result(self._snapshot, journal, on_event)}
-        answer = script["answer"]
-        options = {"on_event": on_event, "approve": approve if answer is None else answer}
+            return {"result": await run_to_result(self._snapshot, journal, options["on_event"])}
         return {"result": await self._pipeline.carry_out(recording, sink, options)}
 
-    def _recording(self, script, sink):
+    async def _resume_text(self, sink, options):
+        result = await self._pipeline.aresume("\n".join(sink.lines), **options)
+        if result.pending:
+            sink.lines = result.pending["journal"].rstrip("\n").split("\n")
+            result.pending["journal"] = sink.location
+        return result
+
+    def _recording(self, script, given, sink):
         if sink.lines:
             return read_recording(sink.location, sink.lines, self._snapshot.digest)
-        identity = {"session": script["session"], "caller": script["caller"]}
-        opening = self._pipeline.begin(json.loads(script["input"]), identity)
+        opening = self._pipeline.begin(given["input"], given["options"])
         opening["run_id"] = script["id"]
         sink.lines.append(canonical(opening))
         return Recording(opening)
@@ -141,9 +160,24 @@ def _socket(outside, script, seen):
             replies.append(reply)
             raise Failure(reply)
         replies.append([reply.status, reply.headers, reply.body.decode("latin-1")])
-        return reply
+        if not message.watch:
+            return reply
+        pieces = _in_pieces(script, reply.body)
+        return reply._replace(
+            body=await read_reply(message, reply.status, reply.headers, pieces, limit)
+        )
 
     return send
+
+
+async def _in_pieces(script, body):
+    """Each pace cuts a stream at other bytes."""
+    for piece in cut(Dice(script["pace"]), body):
+        yield piece
+
+
+def _note_call(seen, name, arguments):
+    seen["requests"].setdefault(current_step.get(), []).append([name, arguments])
 
 
 async def _delay(script, key):

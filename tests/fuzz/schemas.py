@@ -16,12 +16,16 @@ _TESTS = {
     "number": ({"minimum": 100}, {"exclusiveMaximum": 100}, {"multipleOf": 2}, {"enum": [1, 7]}),
     "boolean": ({"const": True},),
     "array": ({"minItems": 2}, {"contains": {"type": "object"}}, {"uniqueItems": True}),
+    "file": ({"properties": {"media_type": {"pattern": "^image/"}}},),
+    "files": ({"minItems": 2}, {"uniqueItems": True}),
 }
 _COMPARING = {
     "string": ("const", "minLength", "maxLength"),
     "number": ("const", "minimum", "exclusiveMaximum", "multipleOf"),
     "boolean": ("const",),
     "array": ("const", "minItems", "maxItems"),
+    "file": ("const",),
+    "files": ("const", "minItems"),
 }
 
 

@@ -1,6 +1,7 @@
 """Plays every model and service of a run, as bytes. Most replies are sound, so runs go deep."""
 
 import json
+import re
 from typing import NamedTuple
 
 from twincast.verify.generate.sampler import Sampler
@@ -9,6 +10,7 @@ from twincast.verify.mock.providers.turn import Call, StreamEvent, Turn
 from twincast.verify.scenario.steps import called_tools, without_fallback, workflow_at
 from twincast_runtime.world.http.message import Response
 
+from . import applications, deltas, files
 from .dice import KEYS, NUMBERS, Dice
 from .steps import positions_of
 
@@ -23,6 +25,7 @@ _URLS = ("http://a.invalid/", "HTTPS://B.Invalid:443/a/../", "http://例え.exam
 _SCORES = (0, 0.3, 0.5, 0.7, 0.7, 0.9, 1, 1.0, 1)
 _TITLES = ('"Stock report"', "재고 현황 차트", "Stock: Stock", "<b>Stock</b>", "Which?", "NONE")
 _REPORT_REQUESTS = ("Chart the stock.", "재고 보고서", "An HTML report, please")
+_FILE_ID = re.compile(rb"file-[0-9a-f]{32}")
 
 # What each provider wants back unchanged: where it goes in a whole reply, and what it is.
 _THOUGHTS = {
@@ -49,18 +52,23 @@ class Services:
         self._spec = spec
         self._habits = habits
         self._sampler = Sampler(dice, 0.4)
+        self._in_application = applications.is_in_application(spec)
 
     def opening(self):
-        """A run's input, session and caller."""
+        """A run's input, its options, and the answers of its host functions."""
         dice, agent = self._dice, self._spec["agent"]
         given = self.instance(self._spec["input_schema"])
         if agent and agent["report"] and dice.chance(0.8):
             given = dice.choice(_REPORT_REQUESTS)
-        return {
-            "input": given,
+        options = {
             "session": dice.choice((None, "a", "a", "a", "../b")),
             "caller": dice.choice((None, "김 E1", "김 E1")),
         }
+        if not self._in_application:
+            return {"input": given, "options": options, "answers": {}}
+        options |= applications.options(dice, self._spec, given)
+        answers = applications.answers(dice, self._record)
+        return {"input": given, "options": options, "answers": answers}
 
     def instance(self, schema):
         dice = self._dice
@@ -75,6 +83,10 @@ class Services:
         if self._breaks():
             return dice.choice(_FAULTS)
         host = message.url.origin.host.removesuffix(".invalid")
+        if message.url.target.startswith("/api/files") and dice.chance(0.85):
+            return Response(
+                dice.choice(_STATUSES) if self._breaks() else 200, *files.download(dice)
+            )
         if host in WIRE_FORMATS and message.body:
             media_type, text = self._model(host, message)
         else:
@@ -126,6 +138,8 @@ class Services:
     def _mcp(self):
         dice = self._dice
         content = [{"type": "text", "text": dice.text()} for _ in range(dice.randrange(3))]
+        if self._in_application:
+            content += [files.mcp_block(dice) for _ in range(dice.randrange(3))]
         result = {"resultType": "complete", "content": content, "isError": dice.chance(0.1)}
         result |= dice.some(0.7, structuredContent=self._record())
         message = {"jsonrpc": "2.0", "id": 1, "result": result}
@@ -137,11 +151,14 @@ class Services:
         dice = self._dice
         *callers, position = without_fallback(positions_of(message.headers["twincast-step"]))
         workflow = workflow_at(self._spec, called_tools(callers))
-        text, calls = self._content(workflow, position)
+        text, calls = self._content(workflow, position, _FILE_ID.findall(message.body))
+        if self._in_application and text and position.section == "model" and dice.chance(0.3):
+            text = text.replace(" ", dice.choice(deltas.SPELLINGS), 1)
         finish = dice.choice(("length", "content_filter", "stop", "?")) if self._breaks() else None
         turn = Turn(text, calls, finish, dice.choice((0, 50, 100, 150)), dice.choice((0, 50)))
         if json.loads(message.body).get("stream"):
-            return self._stream(WIRE_FORMATS[provider].streamed(turn))
+            events = WIRE_FORMATS[provider].streamed(turn)
+            return self._stream(deltas.cut_finer(dice, events) if self._in_application else events)
         body = WIRE_FORMATS[provider].whole(turn)
         if provider in _THOUGHTS and dice.chance(0.2):
             place, thought = _THOUGHTS[provider]
@@ -150,7 +167,7 @@ class Services:
             body["choices"][0]["message"] |= dice.some(0.2, reasoning_details=dice.value())
         return "application/json", self._json(body)
 
-    def _content(self, workflow, position):
+    def _content(self, workflow, position, shown):
         dice = self._dice
         if position.section == "judge":
             scores = {name: dice.choice(_SCORES) for name in ("polite", "brief")}
@@ -161,7 +178,8 @@ class Services:
             return dice.choice((dice.text(), dice.choice(_TITLES))), []
         if workflow["tools"] and dice.chance(0.85 if position.ordinal == 1 else 0.4):
             count = dice.choice((1, 1, 2, 3))
-            calls = [self._call(workflow, f"c{position.ordinal}{each}") for each in range(count)]
+            identifiers = [f"c{position.ordinal}{each}" for each in range(count)]
+            calls = [self._call(workflow, identifier, shown) for identifier in identifiers]
             return dice.choice((None, dice.text())), calls
         if self._habits.ignores_schema:
             return f"{dice.text()} (refunds.md)", []
@@ -173,13 +191,14 @@ class Services:
         text = self._json(value)
         return self._dice.choice((text, text, f" ```json\n{text}\n```\n"))
 
-    def _call(self, workflow, identifier):
+    def _call(self, workflow, identifier, shown):
         if not self._dice.chance(0.35):
-            return self._new_call(workflow, identifier)
+            return self._new_call(workflow, identifier, shown)
         habitual = Services(Dice(self._habits.favourite), self._spec, self._habits)
-        return habitual._new_call(workflow, identifier)
+        return habitual._new_call(workflow, identifier, shown)
 
-    def _new_call(self, workflow, identifier):
+    def _new_call(self, workflow, identifier, shown):
+        """`shown` has the ids of the files in the request."""
         dice = self._dice
         tool = dice.choice(workflow["tools"])
         given = self.instance(tool["input_schema"])
@@ -187,9 +206,18 @@ class Services:
             loaded = {"id": dice.text(), "input": dice.text(), "query": dice.text()}
             loaded["url"] = dice.choice(_URLS) + dice.choice(("", dice.text()))
             given |= {key: loaded[key] for key in given if key in loaded and dice.chance(0.7)}
+            if shown and dice.chance(0.9):
+                one, other = self._named(dice.choice(shown)), self._named(dice.choice(shown))
+                named = {"doc": one, "docs": [one, other], "files": [other]}
+                given |= {key: named[key] for key in given if key in named}
         name = dice.choice(KEYS) if self._breaks() else tool["name"]
         arguments = dice.splinter(dice.spell(given)) if self._breaks() else dice.spell(given)
         return Call(dice.choice(("", "c")) if self._breaks() else identifier, name, arguments)
+
+    def _named(self, identifier):
+        """A model may give a file any name and type."""
+        name, media_type = self._dice.text(), self._dice.choice(files.TYPES)
+        return {"id": identifier.decode(), "name": name, "media_type": media_type, "size": 1}
 
     def _stream(self, events):
         dice = self._dice

@@ -107,6 +107,58 @@ def _compute(dice):
     return entry | {"code": programs.step(dice)}, {"compute": {"text": "string"}}
 
 
+def _consult(dice):
+    entry = {"description": "Ask the desk.", "args": {"id": "string"}, "read_only": True}
+    return entry | {"host": True} | _yielding(dice), {"consult": {"id": "string"}}
+
+
+def _book(dice):
+    args = {"id": "string", "amount": "number"}
+    entry = {"description": "Book a refund.", "args": args, "host": True}
+    return entry | _yielding(dice), {"book": args}
+
+
+def _convert(dice):
+    args = {"id": "string", "doc": "file"}
+    entry = {"description": "Convert a file.", "args": args, "host": True}
+    return entry | _yielding(dice) | dice.some(0.4, read_only=True), {"convert": args}
+
+
+def _upload(dice):
+    parts = {"all": "{{ docs }}", "2": "{{ id }}", '이"름': "${REGION} {{ id }}"}
+    http = {"method": "POST", "url": "${SHOP_URL}/files", "multipart": parts | {"1": "{{ doc }}"}}
+    args = {"id": "string", "doc": "file", "docs": {"type": "array", "items": {"type": "file"}}}
+    entry = {"description": "Upload files.", "args": args, "http": http}
+    return entry | _yielding(dice), {"upload": args | {"docs": "files"}}
+
+
+def _store(dice):
+    http = {"method": "PUT", "url": "${SHOP_URL}/files", "raw": "{{ doc }}"}
+    http |= dice.some(0.3, headers={"Content-Type": "a/b"}, query={"name": "{{ doc.name }}"})
+    entry = {"description": "Store a file.", "args": {"doc": "file"}, "http": http}
+    return entry | _yielding(dice), {"store": {"doc": "file"}}
+
+
+def _download(dice):
+    http = {"url": "${SHOP_URL}/files", "query": {"id": "{{ id }}"}}
+    entry = {"description": "Get a file.", "args": {"id": "string"}, "http": http}
+    return entry | _yielding(dice), {"download": {"id": "string"}}
+
+
+def _rewrite(dice):
+    entry = {"description": "Rewrite a file.", "args": {"doc": "file"}}
+    return entry | {"code": programs.rewrite(dice)} | _yielding(dice), {"rewrite": {"doc": "file"}}
+
+
+def _mcp_with_files(dice):
+    entry, offered = _mcp(dice)
+    return entry | dice.some(0.5, files=True), offered
+
+
+def _yielding(dice):
+    return dice.some(0.35, artifact=True) | dice.some(0.05, ends_run=True)
+
+
 def _handling(dice):
     select = {name: _SELECTIONS[name] for name in dice.several(_SELECTIONS, 2, 7)}
     return dice.some(0.4, select=select) | dice.some(0.1, ends_run=True, read_only=True)
@@ -122,3 +174,14 @@ TOOL_KINDS = {
     "mcp": _mcp,
     "compute": _compute,
 }
+APPLICATION_KINDS = {
+    "consult": _consult,
+    "book": _book,
+    "convert": _convert,
+    "upload": _upload,
+    "store": _store,
+    "download": _download,
+    "rewrite": _rewrite,
+    "mcp": _mcp_with_files,
+}
+GIVING_FILES = ("convert", "upload", "store", "download", "rewrite")

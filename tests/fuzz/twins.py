@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from twincast_runtime.values.json import canonical
 
+from . import deltas, journals
 from .dice import Dice
 from .findings import problem_between
+from .host import marked
 from .limits import overspending
 from .services import Habits, Services
 
@@ -75,9 +77,12 @@ class Twins:
         self._id = f"{number:032x}"
 
     def script(self, **changes):
-        """With a `journal` the run is resumed, by `answer` if that is given, or else replayed."""
-        opening = self.outside.opening
-        start = opening | {"id": self._id, "input": json.dumps(opening["input"])}
+        """With a `journal` the run is resumed, by `answer` if that is given, or else replayed.
+
+        A `portable` journal is given to `resume` as one text.
+        """
+        opening = json.dumps(marked(self.outside.opening))
+        start = {"id": self._id, "opening": opening, "portable": False}
         manner = {"pace": self.dice.getrandbits(32), "turns": self.turns, "may_pause": False}
         blank = {"journal": [], "answer": None, "replay": False, "approvals": {}, "replies": {}}
         return start | manner | blank | changes
@@ -90,7 +95,16 @@ class Twins:
         answer, node_journal = self._node.play(script)
         if problem := problem_between(canonical(seen), answer):
             raise Broken(problem)
-        if wrongs := overspending(self.spec, seen["events"]):
+        wrongs = [
+            *overspending(self.spec, seen["events"]),
+            *deltas.broken_promises(self.spec, seen),
+        ]
+        if not script["replay"]:
+            for engine, journal in (("Python", python_journal), ("Node", node_journal)):
+                wrongs += (
+                    f"{engine}: {each}" for each in journals.broken_promises(self.spec, journal)
+                )
+        if wrongs:
             raise Broken(wrongs[0])
         if self.turns is None:
             recalled = [each["reply"]["turns"] for each in effects(python_journal, "recall")]

@@ -9,7 +9,7 @@ from .dice import SECRET, Dice
 from .graphs import graph_sections
 from .schemas import condition
 from .state_graphs import state_workflow
-from .tools import FILES, MCP_SERVER, MCP_TOOLS, TOOL_KINDS
+from .tools import APPLICATION_KINDS, FILES, MCP_SERVER, MCP_TOOLS, TOOL_KINDS
 
 # No name here resolves. A run opens no socket, or is rerouted to the fuzzer's own.
 VARIABLES = {
@@ -23,15 +23,17 @@ VARIABLES = {
 }
 
 _POINTS = ("input", "tool_args", "tool_result", "output")
+_ACCEPTED = (["*/*"], ["*/*"], ["*/*"], ["image/*", "text/*", ".pdf", ".json"])
 
 
 def write_workflow(seed, folder):
-    """The last tenth of each thousand seeds gives graphs that are all about their state."""
+    """Of each thousand seeds, 250 to 649 give workflows that live in an application, and the last
+    tenth gives graphs that are all about their state."""
     dice, files = Dice(seed), {}
     if seed % 1000 >= 900:
         files["workflow.yaml"] = state_workflow(dice)
     else:
-        _workflow(dice, files, depth=0)
+        _workflow(dice, files, depth=0, in_application=250 <= seed % 1000 < 650)
     server = {"entry": digest(MCP_SERVER), "era": "modern", "tools": MCP_TOOLS}
     locked = {name: {"mcp": server} for name, file in files.items() if "mcp" in file["tools"]}
     files["twincast.lock"] = {"twincast_lock": 1, "workflows": locked}
@@ -40,22 +42,22 @@ def write_workflow(seed, folder):
         (folder / name).write_bytes(text.encode())
 
 
-def _workflow(dice, files, depth, handed_from=()):
+def _workflow(dice, files, depth, in_application, handed_from=()):
     """Adds a file, and gives its name. `handed_from` has the agents that hand off to it."""
     name = f"part-{len(files)}" if depth else "workflow"
     workflow = files[f"{name}.yaml"] = {"twincast": 1, "name": name, "version": "1.0.0"}
     workflow["description"] = "Handles 주문 and refunds."
     is_graph = dice.chance(0.25 if depth else 0.55)
     tools, parameters = {}, {}
-    for kind in dice.several(TOOL_KINDS, 1, 3):
-        tools[kind], offered = TOOL_KINDS[kind](dice)
+    for kind, make in _tool_kinds(dice, in_application).items():
+        tools[kind], offered = make(dice)
         parameters |= offered
     if depth < 2 and dice.chance(0.25):
-        tools["delegate"] = {"workflow": _workflow(dice, files, depth + 1)}
+        tools["delegate"] = {"workflow": _workflow(dice, files, depth + 1, in_application)}
         parameters["delegate"] = {"input": "string"}
     if depth < 2 and dice.chance(0.6 if handed_from else 0.2):
         agents = () if is_graph else (*handed_from, f"{name}.yaml")
-        tools |= _handoffs(files, _workflow(dice, files, depth + 1, agents))
+        tools |= _handoffs(files, _workflow(dice, files, depth + 1, in_application, agents))
     if handed_from and not is_graph and dice.chance(0.7):
         tools["pass_back"] = {
             "workflow": dice.choice((*handed_from, handed_from[-1])),
@@ -76,10 +78,28 @@ def _workflow(dice, files, depth, handed_from=()):
             tools["free"]["input_schema"]["required"] = []
         workflow["guards"] += _guards_for_branches(dice, parameters)
         workflow["limits"] |= dice.some(0.15, tool_calls=dice.randint(4, 16))
-        workflow |= graph_sections(dice, parameters, "pass_on" in tools)
+        workflow |= graph_sections(dice, parameters, "pass_on" in tools, in_application)
     else:
         workflow |= agent(dice, tools, parameters, depth)
+    if in_application:
+        _fit_into_application(dice, workflow, parameters, depth)
     return f"{name}.yaml"
+
+
+def _tool_kinds(dice, in_application):
+    if not in_application:
+        return {kind: TOOL_KINDS[kind] for kind in dice.several(TOOL_KINDS, 1, 3)}
+    usual = {kind: TOOL_KINDS[kind] for kind in dice.several(TOOL_KINDS, 0, 1)}
+    return usual | dict(dice.several(APPLICATION_KINDS.items(), 1, 3))
+
+
+def _fit_into_application(dice, workflow, parameters, depth):
+    if depth == 0 or ("graph" not in workflow and dice.chance(0.5)):
+        workflow["files"] = dice.some(0.8, accept=dice.choice(_ACCEPTED)) | dice.some(0.15, max=2)
+    workflow["model"] |= dice.some(0.75, stream=True)
+    workflow["guards"] += [
+        {"tool": name, "approve": True} for name in parameters if dice.chance(0.2)
+    ]
 
 
 def _handoffs(files, receiver):

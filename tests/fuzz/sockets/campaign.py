@@ -15,8 +15,10 @@ from twincast_runtime.values.json import canonical
 
 from ..campaign import without_waits
 from ..census import features_of
+from ..deltas import broken_promises
 from ..dice import Dice
 from ..findings import Finding, Tally, problem_between
+from ..host import marked
 from ..limits import overspending
 from ..services import Habits, Services
 from ..steps import positions_of
@@ -107,16 +109,27 @@ def _job(spec, seed, run):
     return Services(dice, spec, Habits.drawn(dice)).opening() | {
         "approvals": dice.choices((True, True, True, False, None), k=3),
         "resume": dice.chance(0.7),
+        "iterates": dice.chance(0.3),
     }
 
 
 def _try_run(server, drivers, script, job, tally):
+    listeners = [Listener(script, f"{driver.engine} {tally.runs}") for driver in drivers]
     observed, wrongs = [], []
-    for driver in drivers:
-        listener = server.listener = Listener(script, f"{driver.engine} {tally.runs}")
-        seen = driver.run(job)
-        observed.append(_comparable(seen, listener.requests))
-        wrongs += [f"{driver.engine}: {wrong}" for wrong in listener.wrongs()]
+    for driver, listener in zip(drivers, listeners, strict=True):
+        server.listener = listener
+        observed.append(driver.run(job))
+    # Each package resumes the other's text.
+    texts = [_journal_text(seen) for seen in reversed(observed)]
+    for driver, listener, seen, text in zip(drivers, listeners, observed, texts, strict=True):
+        if text:
+            server.listener = listener
+            _add_resumed(seen, driver.run(job | {"journal": text}))
+        _make_comparable(seen, listener.requests)
+        broken = [*listener.wrongs(), *broken_promises(script.spec, seen)]
+        wrongs += [f"{driver.engine}: {wrong}" for wrong in broken]
+    if all(texts):
+        tally.census["promise", "resumed from a text"] += 1
     if "result" in observed[0] and "resumed" not in observed[0]:
         wrongs += overspending(script.spec, observed[0]["events"])
     tally.runs += 1
@@ -127,11 +140,22 @@ def _try_run(server, drivers, script, job, tally):
     return problem_between(*map(canonical, observed)) or "\n".join(wrongs)
 
 
-def _comparable(seen, requests):
+def _journal_text(seen):
+    journal = seen.get("result", {}).get("pending", {}).get("journal", "")
+    return journal if journal.startswith("{") else None
+
+
+def _add_resumed(seen, later):
+    seen |= later | {key: seen[key] + later[key] for key in ("events", "deltas", "calls")}
+
+
+def _make_comparable(seen, requests):
     """Leaves out what follows from a run's random id: its journal's name, and the text of a key."""
     for result in (seen.get("result"), seen.get("resumed")):
         if result and "pending" in result:
             del result["pending"]["journal"]
+    # A function of the public API cannot tell its step in Python, and calls may run side by side.
+    seen["calls"] = sorted(canonical(marked(call)) for call in seen["calls"])
     keys = {}
     seen["requests"] = {}
     for step in sorted(requests, key=positions_of):
@@ -140,7 +164,6 @@ def _comparable(seen, requests):
                 headers = headers | {"idempotency-key": keys.setdefault(key, len(keys))}
             request = [method, target, headers, body.decode("latin-1")]
             seen["requests"].setdefault(step, []).append(request)
-    return seen
 
 
 def _plays(script):

@@ -11,9 +11,10 @@ from twincast.emit.tarball import engine_tarball, workflow_tarball
 from twincast.emit.wheel import engine_wheel, workflow_wheel
 from twincast.verify.run.environments.install import install
 
+from ..host import marked, unmarking
+
 # Far longer than any run takes. It only keeps a package that hangs from stopping the campaign.
 _HANG_SECONDS = 45
-_BIG_INTEGER = "$integer"
 
 
 class Ended(Exception):
@@ -43,17 +44,16 @@ class Driver:
         self._write({"package": name, "variables": variables})
 
     def run(self, job):
-        given = _marked(job["input"]) if self.engine == "node" else job["input"]
         watchdog = threading.Timer(_HANG_SECONDS, self._process.kill)
         watchdog.start()
         try:
-            self._write(job | {"input": json.dumps(given)})
+            self._write(marked(job))
             line = self._process.stdout.readline()
         finally:
             watchdog.cancel()
         if not line:
             raise Ended(f"the {self.engine} package crashed or hung")
-        return json.loads(line, object_hook=_unmarked)
+        return json.loads(line, object_hook=unmarking)
 
     def _write(self, job):
         print(json.dumps(job), file=self._process.stdin, flush=True)
@@ -62,8 +62,9 @@ class Driver:
 @contextmanager
 def start_driver(installed, engine):
     here = Path(__file__).parent
-    command = [installed.python, "-I", here / "driver.py"]
+    command = [installed.python, "-I", here / "driver.py", here.parent / "host.py"]
     if engine == "node":
+        shutil.copy(here.parent / "host.mjs", installed.npm_prefix)
         command = [installed.node, shutil.copy(here / "driver.mjs", installed.npm_prefix)]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
     setting = {"cwd": installed.workdir, "env": installed.environment()}
@@ -72,15 +73,3 @@ def start_driver(installed, engine):
             yield Driver(engine, process)
         finally:
             process.kill()
-
-
-def _marked(value):
-    if isinstance(value, dict):
-        return {key: _marked(member) for key, member in value.items()}
-    if isinstance(value, list):
-        return list(map(_marked, value))
-    return {_BIG_INTEGER: str(value)} if isinstance(value, int) and abs(value) >= 2**53 else value
-
-
-def _unmarked(members):
-    return int(members[_BIG_INTEGER]) if _BIG_INTEGER in members else members
