@@ -6,6 +6,7 @@ PYTHON = "python-runtime/src/twincast_runtime"
 NODE = "node-runtime/src"
 
 FUZZ = "tests/fuzz/test_engines.py"
+APPLICATION = f"{FUZZ}::test_the_engines_agree_and_keep_their_promises_inside_an_application"
 SOCKETS = "tests/fuzz/test_sockets.py"
 STREAMS = "tests/fuzz/test_parsers.py::test_the_engines_read_damaged_json_and_event_streams_alike"
 VECTORS = "tests/test_values.py::test_engine_gives_the_expected_answer"
@@ -201,4 +202,26 @@ PLANTS = [
         "header-in-latin1", "relay/modern-headers.ts", "from(text)", 'from(text, "latin1")', RELAY
     ),
     Plant("session-of-any-caller", "pipeline.ts", "name, caller, session]", "name, null, session]"),
+    Plant(
+        "secret-not-held-back",
+        "world/streaming.py",
+        "secrets.settled_length(held)",
+        "len(held)",
+        APPLICATION,
+    ),
+    Plant(
+        "file-journalled-twice",
+        "journal/journal.ts",
+        "!this.#recording.stored.has(id)",
+        "id",
+        APPLICATION,
+    ),
+    Plant(
+        "host-write-without-intent",
+        "journal/journal.py",
+        "McpEffect | HostEffect)",
+        "McpEffect)",
+        APPLICATION,
+    ),
+    Plant("crlf-kept-in-file", "protocol/files.ts", r'.replaceAll("\r\n", "\n")', "", APPLICATION),
 ]

@@ -1,4 +1,4 @@
-"""The application's side of a run: its functions, its listener, and the values that JSON cannot carry.
+"""The application's side of a run: its functions, its listener, and values that JSON lacks.
 
 Both fuzzers use it, and `host.mjs` mirrors it. It runs beside installed wheels too, and so
 imports nothing of the project.

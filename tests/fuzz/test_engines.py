@@ -29,12 +29,32 @@ DEPTH = {
     "cut during a write in a branch",
     "damaged journal": "refused, replayed",
 }
+APPLICATION_SEEDS = (348, 478, 489, 401, 472, 342)
+APPLICATION_DEPTH = {
+    "host function": "returned, host_raised, host_result, file_secret",
+    "file from": "the caller, host, http, mcp, code",
+    "file shown to": "openai-compatible, openai, anthropic",
+    "body": "multipart, raw",
+    "error code": "file_type, file_not_utf8",
+    "deltas": "several, withdrawn, with a secret removed",
+    "also": "file as an artifact, history from the application, state in the result, "
+    "options refused",
+    "promise": "replayed, resumed from a text, cut during a write",
+}
 
 
 def test_the_engines_agree_and_keep_their_promises_on_generated_workflows_that_go_deep():
-    tally = try_seeds(SEEDS, RUNS, until_finding=True)
+    _check(SEEDS, DEPTH)
+
+
+def test_the_engines_agree_and_keep_their_promises_inside_an_application():
+    _check(APPLICATION_SEEDS, APPLICATION_DEPTH)
+
+
+def _check(seeds, depth):
+    tally = try_seeds(seeds, RUNS, until_finding=True)
 
     if tally.findings:
         pytest.fail(str(tally.findings[0]), pytrace=False)
-    wanted = {(heading, name) for heading, names in DEPTH.items() for name in names.split(", ")}
+    wanted = {(heading, name) for heading, names in depth.items() for name in names.split(", ")}
     assert wanted - tally.census.keys() == set()
