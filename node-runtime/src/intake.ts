@@ -53,6 +53,9 @@ export function openRun(
     caller: identifier("caller", options.caller),
   };
   const { history, state, files } = options;
+  if (history == null && state != null && opening.session !== null) {
+    throw new UsageError("A session has its own state. Pass history too, or leave out state.");
+  }
   if (history != null || state != null) {
     opening.history = secrets.scrubJson(takeHistory(spec, history ?? [], value)) as Turn[];
     opening.state = membersAt(secrets.scrubJson(takeState(spec, state)));

@@ -8,7 +8,7 @@ import { refuseInput, runToResult } from "./flows/start.ts";
 import { openRun } from "./intake.ts";
 import { JournalFile, JournalOnPause } from "./journal/file.ts";
 import { Journal, type Sink } from "./journal/journal.ts";
-import { isPortable, PortableJournal } from "./journal/portable.ts";
+import { PortableJournal, portableText } from "./journal/portable.ts";
 import { type Opening, Recording } from "./journal/recording.ts";
 import {
   type AnyTools,
@@ -115,9 +115,10 @@ export class Pipeline<Input = Json, Output = Json, Tools extends object = AnyToo
   async resume(journal: string, options: ResumeOptions<Tools> = {}): Promise<Result<Output>> {
     checkOptions(options, RESUME_OPTIONS);
     if (typeof options.approve !== "boolean") checkApprover(options.approve);
-    if (isPortable(journal)) {
+    const text = portableText(journal);
+    if (text !== null) {
       const sink = new PortableJournal();
-      return this.#carryPortably(sink.reopen(journal, this.digest), sink, options, null);
+      return this.#carryPortably(sink.reopen(text, this.digest), sink, options, null);
     }
     const file = new JournalFile(journal);
     try {
@@ -189,7 +190,7 @@ export class Pipeline<Input = Json, Output = Json, Tools extends object = AnyToo
       if (typeof options.approve === "boolean") await journal.answer(options.approve);
       const result = await runSpan(this.spec, () => runToResult(this.#snapshot, journal, emit));
       await journal.close(result.stop_reason, result.trace_digest);
-      await outlet.finish();
+      await outlet.finish(options.signal);
       return result as Result<Output>;
     }).finally(() => outlet.close());
   }

@@ -61,7 +61,7 @@ export class RunStream<Output> {
     const cancel = () => this.#cancel.abort();
     if (given.aborted) cancel();
     // Many streams may share one signal, and Node warns of a leak from the eleventh on.
-    process.getBuiltinModule("node:events").setMaxListeners(0, given);
+    process.getBuiltinModule("node:events").setMaxListeners(Infinity, given);
     given.addEventListener("abort", cancel);
     until.addEventListener("abort", () => given.removeEventListener("abort", cancel));
   }

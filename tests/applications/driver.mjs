@@ -1,5 +1,6 @@
 // An application of the concierge's tarball: the twin of driver.py.
 
+import { getMaxListeners } from "node:events";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -18,10 +19,14 @@ function tell(value) {
 
 function build(job) {
   if (job.script) return scripted(job.script);
-  const lentFetch = (url, init) => {
+  const lentFetch = async (url, init) => {
+    // undici's own fetch asks this of a signal.
+    getMaxListeners(init.signal);
     const headers = new Headers(init.headers);
     headers.set("x-client", "lent");
-    return fetch(url, { ...init, headers });
+    const response = await fetch(url, { ...init, headers });
+    if (job.client === "faulty") throw new Error("not allowed");
+    return response;
   };
   return buildPipeline({ env: job.env, fetch: job.client ? lentFetch : null });
 }
@@ -55,6 +60,12 @@ async function perform(pipeline, job) {
       if (event.type === job.leave_at) break;
     }
     return;
+  }
+  if (job.by === "stuck on_event") {
+    const cancel = new AbortController();
+    const on_event = () => new Promise(() => cancel.abort());
+    const result = await pipeline.run(job.input, { on_event, signal: cancel.signal, ...options });
+    return tell({ type: "result", result });
   }
   const on_event = job.by === "on_event" ? tell : (event) => note(job, event);
   const result = job.journal

@@ -22,12 +22,18 @@ def tell(value):
     print(json.dumps(value), file=OUTPUT, flush=True)
 
 
+async def refuse(response):
+    raise ValueError("not allowed")
+
+
 def build(job):
     if "script" in job:
         return scripted(job["script"])
     client = None
     if job.get("client"):
         client = httpx.AsyncClient(headers={"x-client": "lent"}, follow_redirects=True)
+    if job.get("client") == "faulty":
+        client.event_hooks["response"].append(refuse)
     return concierge.build_pipeline(env=job.get("env"), http_client=client)
 
 
@@ -55,11 +61,20 @@ async def perform(pipeline, job):
             await note(job, event)
             if event["type"] == job.get("leave_at"):
                 await events.aclose()
-        return
+        return None
+    if job["by"] == "stuck on_event":
+        cancel = asyncio.Event()
+
+        async def stick(event):
+            cancel.set()
+            await asyncio.Event().wait()
+
+        result = await pipeline.arun(job["input"], on_event=stick, cancel=cancel, **options)
+        return tell({"type": "result", "result": result})
     on_event = tell if job["by"] == "on_event" else lambda event: note(job, event)
     call = pipeline.aresume if "journal" in job else pipeline.arun
     result = await call(job.get("journal", job["input"]), on_event=on_event, **options)
-    tell({"type": "result", "result": result})
+    return tell({"type": "result", "result": result})
 
 
 def perform_blocking(pipeline, job):

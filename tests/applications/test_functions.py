@@ -23,6 +23,8 @@ def call(application, hotel, options=(), **calls):
         ({"book": {"room": "7"}}, "ok", "null"),
         ({"find_guest": {"email": 1}}, "invalid", "must be of type string"),
         ({"find_guest": {"email": "nobody"}}, "error", "The function failed: no such guest"),
+        ({"find_guest": {"email": "gone"}}, "error", "The function failed: gave up"),
+        ({"find_guest": {"email": "row"}}, "ok", '{"name":"Kim","since":"2026-01-31"}'),
         ({"find_guest": {"email": "odd"}}, "error", "The function's result is not JSON"),
         ({"book": {"room": "slow"}}, "unknown", "within its `timeout` of 0.5 seconds"),
     ],
@@ -31,6 +33,16 @@ def test_both_packages_tell_the_model_the_same_of_a_call(applications, hotel, ca
     python, node = (call(application, hotel, **calls) for application in applications.values())
     assert python == node
     assert python[0] == status and told in python[1]
+
+
+def test_text_that_no_guard_could_read_is_not_shown_to_the_model(applications, hotel):
+    python, node = (
+        call(each, hotel, find_guest={"email": "sheet"}) for each in applications.values()
+    )
+    [part] = python[1]
+    assert python == node and part["text"].startswith(
+        "Attached file, of a type that cannot be shown"
+    )
 
 
 def test_a_missing_function_is_refused_before_any_request(application, hotel, tmp_path):

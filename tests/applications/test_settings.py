@@ -48,6 +48,13 @@ def test_a_write_that_the_lent_client_loses_has_an_unknown_outcome(application, 
     assert application.run(client=True).result["tools_used"][1]["status"] == "unknown"
 
 
+def test_the_lent_clients_own_error_is_named_and_not_retried(application, hotel):
+    hotel.play(says("Done."), says("Done."))
+    error = application.run(client="faulty").result["error"]
+    assert "HTTP client failed for a reason of its own" in error["message"]
+    assert len(hotel.requests) == 1
+
+
 def test_a_runs_state_folder_is_used(application, hotel, tmp_path):
     hotel.play(says("Done."), says(refund={"amount": 1}))
     options = {"session": "s", "env": {"TWINCAST_STATE_DIR": str(tmp_path)}}

@@ -52,6 +52,7 @@ def test_the_model_is_shown_the_history_as_turns(application, hotel, history, sh
             "must have text as its content",
         ),
         ({"state": "{}"}, "state must be the JSON object"),
+        ({"state": {}, "session": "s"}, "A session has its own state"),
         ({"portable": True, "journal": "run.jsonl"}, "Leave out the option journal"),
         ({"files": ["missing.png"]}, "Cannot read the file missing.png (ENOENT)"),
         ({"files": [{"name": "a.png", "data": "text"}]}, "Item 1 of the option files"),
@@ -106,6 +107,10 @@ def test_a_journal_that_a_column_has_cut_or_changed_is_refused(application, hote
         "is cut short": "".join(lines[:2]),
         "A file in the journal": journal.replace("iVBOR", "iVBOS"),
     }
+    opening = {key: value for key, value in json.loads(lines[0]).items() if key != "contents"}
+    emptied = "\n".join([json.dumps(opening), *lines[1:]])
+    assert application.run(journal=emptied).result["error"]["code"] == "journal_altered"
+    assert "Hello" not in application.run(journal=json.dumps(journal)).refusal
     for cause, text in damaged.items():
         assert cause in application.run(journal=text, options={"approve": True}).refusal
     assert json.loads(lines[-1])["type"] == "end" and len(hotel.requests) == 2

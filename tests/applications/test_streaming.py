@@ -85,6 +85,10 @@ def test_the_result_and_the_journal_do_not_depend_on_the_deltas(application, hot
     assert outcomes[0] == outcomes[1]
 
 
+def test_a_cancelled_run_does_not_wait_for_a_listener_that_is_stuck(application):
+    assert application.run(by="stuck on_event").result["stop_reason"] == "cancelled"
+
+
 def test_a_run_that_fails_withdraws_its_text(application, hotel):
     hotel.play(Reply([*says("Good ").pieces[:-1], b'data: {"error": "overloaded"}\n\n']))
     told = application.run()

@@ -51,7 +51,6 @@ NAMES = {
     "world/credentials": ("", "partition strip stripEnd"),
     "world/escapes": ("captured", ""),
     "world/files": ("", "asBytes"),
-    "world/functions": ("", "messageOf"),
     "world/http/address": ("", "joinBits"),
     "world/http/body": ("", "count"),
     "world/http/certificate": ("", "isAmong hasWeakKey hasWeakSignature"),

@@ -1,8 +1,9 @@
 /** The input stage: checks the input and its files against their limits, guards and schema. */
 
-import type { Stop } from "../core/endings.ts";
+import { halt, type Stop } from "../core/endings.ts";
 import type { Frame } from "../core/frame.ts";
 import { denyingGuard, redacted } from "../core/guards.ts";
+import { fault } from "../protocol/effects.ts";
 import { dataOf, type File } from "../protocol/files.ts";
 import type { FileRule } from "../spec/index.ts";
 import { adopt, type Json, type JsonObject, MAX_DEPTH } from "../values/json.ts";
@@ -83,6 +84,7 @@ function refuseFiles(frame: Frame, rule: FileRule, files: File[]): Stop | null {
   const broken = checkFiles(rule, files);
   if (broken) return frame.stop("invalid_input", ...broken);
   for (const file of files) {
+    if (!frame.run.contents.has(file.id)) return halt(fault("journal_altered"), frame.wording);
     if (isTextual(file.media_type) && !isUtf8(dataOf(frame.run.contents, file.id))) {
       return frame.stop("invalid_input", "file_not_utf8", { name: file.name });
     }

@@ -19,7 +19,7 @@ import { inOrder } from "../protocol/steps.ts";
 import { listAt, textAt, valueAt } from "../values/fields.ts";
 import { canonical, digest, fromEntries } from "../values/json.ts";
 import { finish, type Work } from "../values/work.ts";
-import type { Entry, JournalRecord, Opening, Recording, Unanswered } from "./recording.ts";
+import type { Entry, JournalRecord, Opening, Recording } from "./recording.ts";
 
 // After these an effect has no result yet, and a later run may still perform it.
 const RETRIED_ON_RESUME = [
@@ -46,6 +46,7 @@ export class Journal implements World {
   readonly #world: World | null;
   readonly #sink: Sink;
   readonly #used = new Set<string>();
+  #storingFiles = Promise.resolve(true);
   #isBroken = false;
   #hasMismatch = false;
 
@@ -169,22 +170,30 @@ export class Journal implements World {
       }
       return reply;
     }
-    let record: Unanswered | Entry = this.#entry(effect, reply);
-    if (code === "approval_required") record = { type: "question", step, kind, request };
-    if (!(await this.#store(record, isWrite || kind === "approval"))) return this.#unwritable();
-    if (record.type === "question") return this.#unrecorded(effect);
+    if (code === "approval_required") {
+      const isStored = await this.#store({ type: "question", step, kind, request }, true);
+      return isStored ? this.#unrecorded(effect) : this.#unwritable();
+    }
+    const entry: Entry = { type: "effect", step, kind, request, reply };
+    const durable = isWrite || kind === "approval";
+    const storing =
+      "files" in reply ? this.#storeWithFiles(entry, durable) : this.#store(entry, durable);
+    if (!(await storing)) return this.#unwritable();
     this.#used.add(step);
     return reply;
   }
 
-  #entry({ step, kind, request }: Effect, reply: Reply): Entry {
-    const entry: Entry = { type: "effect", step, kind, request, reply };
-    const ids = listAt(reply, "files").map((file) => textAt(file, "id"));
-    const unstored = ids.filter((id) => !this.#recording.stored.has(id));
-    if (unstored.length > 0) {
-      entry.contents = fromEntries(unstored.map((id) => [id, this.contents.get(id) as string]));
-    }
-    return entry;
+  /** One at a time, so that of two replies with the same file only the first brings it. */
+  #storeWithFiles(entry: Entry, durable: boolean): Promise<boolean> {
+    this.#storingFiles = this.#storingFiles.then(() => {
+      const ids = listAt(entry.reply, "files").map((file) => textAt(file, "id"));
+      const unstored = ids.filter((id) => !this.#recording.stored.has(id));
+      if (unstored.length > 0) {
+        entry.contents = fromEntries(unstored.map((id) => [id, this.contents.get(id) as string]));
+      }
+      return this.#store(entry, durable);
+    });
+    return this.#storingFiles;
   }
 
   /** After one failure nothing is added, so only the last line can be torn. */

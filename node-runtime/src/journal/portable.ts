@@ -8,9 +8,13 @@ import { type JournalRecord, type Opening, type Recording, readRecording } from 
 
 const NAME = "that was passed as text";
 
-/** Whether this is a journal's text, and not its path. */
-export function isPortable(journal: unknown): boolean {
-  return typeof journal === "string" && trim(journal).startsWith('{"');
+/** A journal's text, or null for a path. No message may quote the text as if it were one. */
+export function portableText(journal: unknown): string | null {
+  if (ArrayBuffer.isView(journal)) return new TextDecoder().decode(journal as Uint8Array);
+  if (typeof journal !== "string") {
+    throw new UsageError("resume needs the pending.journal of a paused run, or a journal's path.");
+  }
+  return /^(?:\{"|"\{)/.test(trim(journal)) ? journal : null;
 }
 
 /** Keeps the records in memory, and writes them out only if the run pauses. */

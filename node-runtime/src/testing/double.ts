@@ -30,6 +30,7 @@ export class ScriptedPipeline extends Pipeline {
 
   constructor(snapshot: Snapshot, given: unknown, interpreters?: string) {
     const [script, lent] = takeScript(given);
+    checkLent(snapshot.spec, lent);
     checkScript(snapshot.spec, script);
     const env = madeUpEnv(snapshot.spec, script);
     const player = new Player(script, env);
@@ -116,6 +117,14 @@ function takeScript(given: unknown): [Json, object] {
   } catch (error) {
     if (!(error instanceof JsonError)) throw error;
     throw new UsageError("A script holds only JSON. Give a file's data in base64.");
+  }
+}
+
+function checkLent(spec: Spec, lent: object): void {
+  for (const name of Object.keys(lent)) {
+    if (!hostFunctions(spec).has(name)) {
+      throw new UsageError(`script.tools has a function for ${name}, which is no host function.`);
+    }
   }
 }
 

@@ -17,6 +17,7 @@ import {
 import type { File } from "../protocol/files.ts";
 import { countAt, listAt, membersAt, textAt, valueAt } from "../values/fields.ts";
 import { canonical, type JsonObject, member, sortedKeys } from "../values/json.ts";
+import { UNKNOWN } from "../values/media.ts";
 import { asText } from "../values/template.ts";
 import { type Described, type Files, writtenByCode } from "../world/files.ts";
 import { scoresIn } from "./script.ts";
@@ -116,6 +117,6 @@ function textIn(reply: JsonObject): string {
 function fileIn(reply: JsonObject, files: Files): File | null {
   if (!("file" in reply)) return null;
   const file = membersAt(reply, "file");
-  const data = writtenByCode(file as Described) ?? Buffer.alloc(0);
+  const data = writtenByCode({ ...file, media_type: UNKNOWN } as Described) ?? Buffer.alloc(0);
   return files.keep(textAt(file, "name"), textAt(file, "media_type"), data);
 }

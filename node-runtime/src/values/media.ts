@@ -49,8 +49,8 @@ const SIGNATURES: [string, RegExp][] = [
   ["application/pdf", /^%PDF-/],
 ];
 const SIGNATURE_BYTES = 12;
-// Browsers say these of a file that they do not know, and on Windows the last of any CSV file.
-const VAGUE = ["", UNKNOWN, "application/vnd.ms-excel"];
+// These are said of a file that is not known. Browsers on Windows say the last of any CSV file.
+const VAGUE = ["", UNKNOWN, "binary/octet-stream", "application/vnd.ms-excel"];
 const MEDIA_TYPE = /^[a-z0-9][a-z0-9!#$&^_.+-]{0,126}\/[a-z0-9][a-z0-9!#$&^_.+-]{0,126}$/;
 const TEXTUAL = /^text\/|[/+-](?:json|jsonl|ndjson|xml|yaml|javascript|urlencoded)$/;
 
@@ -63,9 +63,10 @@ export function mediaTypeOf(name: string, declared: string, data: Uint8Array): s
   let kind = lower(trim(declared.split(";", 1)[0] as string));
   if (!isMediaType(kind)) kind = "";
   if (VAGUE.includes(kind)) {
-    const extension = lower(name.slice(name.lastIndexOf(".") + 1));
+    const extension = name.includes(".") ? lower(name.slice(name.lastIndexOf(".") + 1)) : "";
     const named = [...EXTENSIONS].find(([, listed]) => listed.split(" ").includes(extension));
-    kind = named?.[0] ?? (kind || UNKNOWN);
+    const usual = !kind && data.length > 0 && isUtf8(data) ? "text/plain" : UNKNOWN;
+    kind = named?.[0] ?? (kind === VAGUE.at(-1) ? kind : usual);
   }
   if (kind !== UNKNOWN && !kind.startsWith("image/")) return kind;
   const start = String.fromCharCode(...data.subarray(0, SIGNATURE_BYTES));

@@ -12,20 +12,26 @@ import {
 } from "../protocol/files.ts";
 import { fromEntries, type Json, typeName } from "../values/json.ts";
 import { extensionOf, isTextual, isUtf8, mediaTypeOf, UNKNOWN } from "../values/media.ts";
-import { cut, lower, wellFormed } from "../values/text.ts";
-import type { Work } from "../values/work.ts";
+import { cut, wellFormed } from "../values/text.ts";
+import { collecting, type Work } from "../values/work.ts";
 import { Failure } from "./failure.ts";
 import type { Secrets } from "./secrets.ts";
 
 /** A file as code or a function returns it. */
-export type Described = { name: string; media_type: string; data?: unknown; text?: unknown };
+export type Described = {
+  name: string;
+  media_type?: string | null;
+  data?: unknown;
+  text?: unknown;
+};
 
 const NAME_CHARACTERS = 255;
 const MEMBERS = ["id", "name", "media_type", "size", "data", "text"];
-const ALWAYS_BINARY = /^(?:image|audio|video|font)\/|^application\/pdf$/;
+const ALWAYS_BINARY =
+  /^(?:image|audio|video|font)\/|^application\/(?:pdf|zip|vnd\.openxmlformats-.*)$/;
 // https://www.rfc-editor.org/rfc/rfc6266#section-4.3
-const ENCODED_NAME = /filename\*[ \t]*=[ \t]*[Uu][Tt][Ff]-8'[^']*'([^; \t]+)/;
-const PLAIN_NAME = /filename[ \t]*=[ \t]*(?:"([^"]*)"|([^; \t]+))/;
+const ENCODED_NAME = /filename\*[ \t]*=[ \t]*utf-8'[^']*'([^; \t]+)/i;
+const PLAIN_NAME = /filename[ \t]*=[ \t]*(?:"([^"]*)"|([^; \t]+))/i;
 const ESCAPED_BYTES = /(?:%[0-9A-Fa-f]{2})+/g;
 const NOT_BASE64 = /[^A-Za-z0-9+/]/;
 
@@ -49,13 +55,16 @@ export class Files {
     return keepFile(this.contents, name, kind, data);
   }
 
-  /** A secret cannot be removed from bytes without breaking the file, so the call fails. */
+  /**
+   * A secret cannot be removed from bytes without breaking the file, so the call fails.
+   *
+   * Guards cannot read text that is not UTF-8, so that counts as bytes and no model is shown it.
+   */
   keepReply(name: string, declared: string, data: Buffer): File {
-    const isText = isTextual(mediaTypeOf(name, declared, data)) && isUtf8(data);
-    if (!isText && this.#secrets.holdsPlainly(data.toString("latin1"))) {
-      throw new Failure("file_secret");
-    }
-    return this.keep(name, declared, data);
+    const file = this.keep(name, declared, data);
+    if (isTextual(file.media_type) && isUtf8(data)) return file;
+    if (this.#secrets.holdsPlainly(data.toString("latin1"))) throw new Failure("file_secret");
+    return isTextual(file.media_type) ? { ...file, media_type: UNKNOWN } : file;
   }
 
   /** The value with each file's `data`, in base64 or as bytes, and with its `text` if any. */
@@ -74,34 +83,39 @@ export class Files {
     return yield* replacingFiles(value, contents, openFile);
   }
 
-  /** Keeps the files that a function returned: the value itself, or its items or members. */
-  returned(given: unknown, read: (file: Described) => Buffer | null): CodeReply {
+  /** Keeps the files that code or a function has returned, anywhere in the value. */
+  *returned(given: unknown, read: (file: Described) => Buffer | null): Work<CodeReply> {
     const files: File[] = [];
+    const keepReply = this.keepReply.bind(this);
 
-    const kept = (item: unknown): unknown => {
-      if (!isDescribed(item)) return item;
-      const data = read(item);
-      if (data === null) return item;
-      files.push(this.keepReply(item.name, item.media_type, data));
-      return files.at(-1);
-    };
-
-    let value = kept(given);
-    if (Array.isArray(value)) {
-      value = value.map(kept);
-    } else if (typeName(value) === "Object" && files.length === 0) {
-      value = fromEntries(Object.entries(value as object).map(([key, item]) => [key, kept(item)]));
+    function* kept(item: unknown): Work<unknown> {
+      const data = isDescribed(item) ? read(item) : null;
+      if (data !== null) {
+        const { name, media_type: declared } = item as Described;
+        files.push(keepReply(name, declared ?? "", data));
+        return files.at(-1);
+      }
+      if (Array.isArray(item)) return yield* collecting(item, kept);
+      if (typeName(item) !== "Object") return item;
+      const members = yield* collecting(Object.values(item as object), kept);
+      return fromEntries(Object.keys(item as object).map((key, at) => [key, members[at]]));
     }
+
+    const value = (yield* kept(given)) as Json;
     files.sort(comparingBy("id", "name", "media_type"));
-    return files.length > 0 ? { value: value as Json, files } : { value: value as Json };
+    return files.length > 0 ? { value, files } : { value };
   }
 }
 
-/** Services call JSON `application/octet-stream`, so for most types the bytes decide. */
-export function isFileReply(contentType: string, kind: string, body: Buffer): boolean {
-  if (body.length === 0 || !kind || isTextual(kind)) return false;
-  if (ALWAYS_BINARY.test(kind)) return true;
-  return (kind === UNKNOWN || !lower(contentType).includes("charset")) && !isUtf8(body);
+/**
+ * Services call JSON `application/octet-stream`, so for most types the bytes decide.
+ *
+ * `label` is the reply's charset. Some servers give one to every reply.
+ */
+export function isFileReply(kind: string, label: string, body: Buffer): boolean {
+  if (body.length === 0 || isTextual(kind)) return false;
+  if (!kind) return !isUtf8(body) && mediaTypeOf("", "", body) !== UNKNOWN;
+  return ALWAYS_BINARY.test(kind) || (label === "utf-8" && !isUtf8(body));
 }
 
 export function nameIn(disposition: string): string {
@@ -124,8 +138,13 @@ export function fromBase64(text: unknown): Buffer | null {
   return joined.length % 4 === 0 && !NOT_BASE64.test(digits) ? Buffer.from(joined, "base64") : null;
 }
 
-/** `text` wins, since code that has changed it may have left the old `data` beside it. */
-export function writtenByCode({ text, data }: Described): Buffer | null {
+/**
+ * `text` wins, since code that has changed it may have left the old `data` beside it.
+ *
+ * Without a `media_type`, the value could be any record with a name and a text.
+ */
+export function writtenByCode({ media_type: kind, text, data }: Described): Buffer | null {
+  if (!kind) return null;
   return typeof text === "string" ? Buffer.from(text) : fromBase64(data);
 }
 
@@ -138,7 +157,7 @@ export function asBytes(data: unknown): Buffer | null {
 function isDescribed(item: unknown): item is Described {
   if (typeName(item) !== "Object") return false;
   const { name, media_type: kind } = item as Described;
-  if (typeof name !== "string" || typeof kind !== "string") return false;
+  if (typeof name !== "string" || typeof (kind ?? "") !== "string") return false;
   const members = Object.entries(item as object);
   return members.every(([key, member]) => member === undefined || MEMBERS.includes(key));
 }

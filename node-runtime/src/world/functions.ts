@@ -1,13 +1,15 @@
 /** Calls the functions that the application lends to a run. */
 
 import { type CodeReply, type Fault, fault, type HostEffect } from "../protocol/effects.ts";
-import { adopt, type Json, JsonError } from "../values/json.ts";
+import { adopt, type Json, typeName } from "../values/json.ts";
 import { copying, writing } from "../values/large-json.ts";
 import { wellFormed } from "../values/text.ts";
+import { Failure } from "./failure.ts";
 import { asBytes, type Described, type Files } from "./files.ts";
 import type { Write } from "./http/message.ts";
 import { shield, TimeoutError, within } from "./http/waiting.ts";
 import { inTurns } from "./pacing.ts";
+import { plain } from "./plain.ts";
 import type { Secrets } from "./secrets.ts";
 
 /** What a function is told beside its arguments. */
@@ -49,13 +51,12 @@ export async function callFunction(
     outer.throwIfAborted();
     if (error instanceof TimeoutError || isLate()) return fault("host_timeout", { seconds });
     write.sent = false;
-    const message = wellFormed(messageOf(error));
-    const report = secrets.scrubStrictly(`${effect.request.function} threw: ${message}`);
-    process.emitWarning(report, "TwincastWarning");
-    return fault("host_raised", { message: secrets.scrub(message) });
+    const { inspect } = process.getBuiltinModule("node:util");
+    warn(effect, secrets, `threw: ${inspect(error)}`);
+    return fault("host_raised", { message: secrets.scrub(wellFormed(messageOf(error))) });
   }
   if (isLate()) return fault("host_timeout", { seconds });
-  return reply(returned, files, secrets, limit, outer);
+  return reply(returned, effect, files, secrets, limit, outer);
 }
 
 async function invoke(lent: HostFunction, args: unknown, context: HostContext): Promise<unknown> {
@@ -64,18 +65,22 @@ async function invoke(lent: HostFunction, args: unknown, context: HostContext): 
 
 async function reply(
   returned: unknown,
+  effect: HostEffect,
   files: Files,
   secrets: Secrets,
   limit: number,
   signal: AbortSignal,
 ): Promise<CodeReply | Fault> {
-  const kept = files.returned(returned, bytesIn);
+  let kept: CodeReply;
   let value: Json;
   try {
+    kept = await inTurns(files.returned(plain(returned), bytesIn), signal);
     value = adopt(kept.value);
   } catch (error) {
-    if (error instanceof JsonError) return fault("host_result");
-    throw error;
+    signal.throwIfAborted();
+    if (error instanceof Failure) throw error;
+    warn(effect, secrets, `returned what cannot be used: ${messageOf(error)}`);
+    return fault("host_result");
   }
   let size = Buffer.byteLength(await inTurns(writing(value), signal));
   for (const file of kept.files ?? []) size += file.size;
@@ -91,8 +96,15 @@ function bytesIn(file: Described): Buffer | null {
 export function messageOf(error: unknown): string {
   try {
     const message = (error as Error | null)?.message;
-    return typeof message === "string" ? message : String(error);
+    if (typeof message === "string") return message || (error as Error).name || "Error";
+    return typeName(error) === "Object" ? JSON.stringify(error) : String(error);
   } catch {
     return "";
   }
+}
+
+/** The run goes on, so only this tells the developer. */
+function warn(effect: HostEffect, secrets: Secrets, what: string): void {
+  const report = secrets.scrubStrictly(`The function ${effect.request.function} ${what}`);
+  process.emitWarning(report, "TwincastWarning");
 }

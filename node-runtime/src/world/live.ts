@@ -85,7 +85,7 @@ export class LiveWorld {
     this.#supplies = supplies;
     this.#files = new Files(supplies.contents, secrets);
     // Each effect in flight listens, and Node warns of a leak from the eleventh on.
-    if (cancel !== undefined) setMaxListeners(0, cancel);
+    if (cancel !== undefined) setMaxListeners(Infinity, cancel);
   }
 
   async perform(effect: LiveEffect): Promise<Reply> {
@@ -163,7 +163,7 @@ export class LiveWorld {
     const interpreters = await this.#connections.code();
     const reply = await interpreters.call(opened, this, seed, this.#responseBytes, signal);
     if ("fault" in reply) return inTurns(this.#secrets.scrubbingFault(reply), signal);
-    const kept = this.#files.returned(reply.value, writtenByCode);
+    const kept = await inTurns(this.#files.returned(reply.value, writtenByCode), signal);
     return { ...kept, value: await inTurns(this.#secrets.scrubbingJson(kept.value), signal) };
   }
 
@@ -227,7 +227,7 @@ export class LiveWorld {
   #fileReply({ status, headers, body }: Response, contentType: string): HttpReply | null {
     if (this.#connections.revision < 2 || status >= 400) return null;
     const kind = mediaType(this.#secrets.scrub(contentType));
-    if (!isFileReply(contentType, kind, body)) return null;
+    if (!isFileReply(kind, charset(contentType), body)) return null;
     const file = this.#files.keepReply(
       nameIn(headers.get("content-disposition") ?? ""),
       kind,

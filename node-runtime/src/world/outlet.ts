@@ -11,6 +11,7 @@ import { length } from "../values/text.ts";
 // For a reader that is this far behind, further deltas are joined into longer ones.
 const MOST_EVENTS = 16_384;
 const JOINED_CHARACTERS = 4096;
+const SECONDS_AFTER_CANCEL = 1;
 
 /** Node's `asyncio.Event`. Clear it by setting `isSet`. */
 class Flag {
@@ -84,7 +85,7 @@ export class Backlog {
  * Once the listener has returned something to await, it is called for one event at a time.
  */
 export class Outlet {
-  readonly #listener: Listener | null;
+  #listener: Listener | null;
   readonly #stream: Backlog | null;
   #late: Backlog | null = null;
   #calling: Promise<void> | null = null;
@@ -111,13 +112,24 @@ export class Outlet {
     for (const backlog of [this.#stream, this.#late]) await backlog?.caughtUp.wait();
   }
 
-  /** Waits until the listener has had every event. */
-  async finish(): Promise<void> {
-    this.#late?.end();
-    await this.#calling;
+  /** Waits until the listener has had every event, but only a moment past a cancel. */
+  async finish(cancel?: AbortSignal): Promise<void> {
+    if (!this.#late || !this.#calling) return;
+    this.#late.end();
+    const isOver = new Flag();
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const giveUp = () => {
+      timer = setTimeout(() => isOver.set(), SECONDS_AFTER_CANCEL * 1000);
+    };
+    if (cancel?.aborted) giveUp();
+    cancel?.addEventListener("abort", giveUp);
+    await Promise.race([this.#calling, isOver.wait()]);
+    cancel?.removeEventListener("abort", giveUp);
+    clearTimeout(timer);
   }
 
   close(): void {
+    this.#listener = null;
     this.#late?.abandon();
   }
 

@@ -41,6 +41,8 @@ def open_run(snapshot: Snapshot, input: object, options: RunOptions, secrets: Se
         "caller": _identifier("caller", options.get("caller")),
     }
     history, state, files = options.get("history"), options.get("state"), options.get("files")
+    if history is None and state is not None and opening["session"] is not None:
+        raise UsageError("A session has its own state. Pass history too, or leave out state.")
     if history is not None or state is not None:
         turns = _take_history(spec, [] if history is None else history, value)
         opening["history"] = cast("list[Turn]", secrets.scrub_json(turns))

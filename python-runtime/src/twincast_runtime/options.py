@@ -50,7 +50,7 @@ class RunOptionsButTools(_Options, total=False):
     """A file to record the run in, for `resume`. Without it, only a pause writes a journal."""
     portable: bool | None
     """A pause writes no file, and gives the whole journal as the text `pending.journal`."""
-    history: Sequence[Mapping[str, str]] | None
+    history: Sequence[Mapping[str, object]] | None
     """The earlier messages, each `{role, content}`. The run then uses no state folder."""
     state: Mapping[str, Any] | None
     """The `state` of the last turn's result, for a conversation that the application keeps."""

@@ -16,7 +16,7 @@ from .flows.start import refuse_input, run_to_result
 from .intake import open_run
 from .journal.file import JournalFile, JournalOnPause
 from .journal.journal import Journal, Sink
-from .journal.portable import PortableJournal, is_portable
+from .journal.portable import PortableJournal, portable_text
 from .journal.recording import Opening, Recording
 from .options import (
     ResumeOptions,
@@ -135,11 +135,9 @@ class Pipeline(Generic[Input, Output]):
         check_options(options, ResumeOptions.__annotations__)
         if not isinstance(options.get("approve"), bool):
             check_approver(options.get("approve"))
-        if is_portable(journal):
+        if (text := portable_text(journal)) is not None:
             sink = PortableJournal()
-            return await self._carry_portably(
-                sink.reopen(str(journal), self.digest), sink, options, None
-            )
+            return await self._carry_portably(sink.reopen(text, self.digest), sink, options, None)
         with closing(JournalFile(os.fspath(journal))) as file:
             return await self.carry_out(file.reopen(self.digest), file, options)
 
@@ -183,7 +181,7 @@ class Pipeline(Generic[Input, Output]):
                 await journal.answer(approve)
             result = await run_span(self.spec, run_to_result(self._snapshot, journal, outlet.emit))
             await journal.close(result.stop_reason, result.trace_digest)
-            await outlet.finish()
+            await outlet.finish(cancel)
         return result
 
     def check_variables(self, env: Mapping[str, str] | None = None) -> None:

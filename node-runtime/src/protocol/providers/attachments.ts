@@ -22,6 +22,7 @@ const MARK =
 export type Attachment = { label: string; file: File };
 
 export function formOf(file: File): Form {
+  if (file.size === 0) return "unshown";
   if (IMAGES.includes(file.media_type)) return "image";
   if (file.media_type === "application/pdf") return "pdf";
   return isTextual(file.media_type) ? "text" : "unshown";

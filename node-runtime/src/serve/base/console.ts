@@ -56,7 +56,7 @@ export function causeOf(error: unknown): string {
 export async function stopOnSignals<T>(stop: AbortController, work: () => Promise<T>): Promise<T> {
   const abort = () => stop.abort();
   // Every run of a batch listens to this one signal.
-  setMaxListeners(0, stop.signal);
+  setMaxListeners(Infinity, stop.signal);
   process.on("SIGINT", abort).on("SIGTERM", abort);
   try {
     return await work();

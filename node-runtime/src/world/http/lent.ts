@@ -22,6 +22,8 @@ const BEFORE_SENDING =
   /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT|ERR_SSL_WRONG_VERSION_NUMBER)$/;
 // https://nodejs.org/api/tls.html#x509-certificate-error-codes
 const CERTIFICATE_ERROR = /CERT(?:_|$)|^UNABLE_TO_(?:VERIFY|GET_ISSUER)|^INVALID_(?:CA|PURPOSE)$/;
+const OF_THE_NETWORK =
+  /^(?:fetch failed|terminated|E[A-Z]+|UND_ERR_\w+|ERR_STREAM_PREMATURE_CLOSE)$/;
 const MOST_CAUSES = 5;
 
 /** @internal */
@@ -63,13 +65,16 @@ async function ask(
   const fields = [...headers].map(([name, value]) => [name, Buffer.from(value).toString("latin1")]);
   const init = { method, headers: Object.fromEntries(fields), body, redirect: "manual", signal };
   try {
-    return await shield(Promise.resolve(client(address, init as RequestInit)), signal);
+    const response = await shield(Promise.resolve(client(address, init as RequestInit)), signal);
+    const isResponse =
+      typeof response?.status === "number" && Symbol.iterator in Object(response.headers);
+    if (!isResponse) throw new TypeError("it did not give a Response");
+    return response;
   } catch (error) {
     signal.throwIfAborted();
-    logCause("the application's HTTP client failed", error);
-    if (!cameBeforeSending(error, MOST_CAUSES)) throw new Failure("connection_lost");
-    write.sent = wasSent;
-    throw new Failure("unreachable");
+    const failed = failure(error);
+    if (failed.fault.fault === "unreachable") write.sent = wasSent;
+    throw failed;
   }
 }
 
@@ -85,12 +90,22 @@ async function* pieces(response: globalThis.Response, signal: AbortSignal): Asyn
     }
   } catch (error) {
     signal.throwIfAborted();
-    logCause("the application's HTTP client failed", error);
-    throw new Failure("connection_lost");
+    throw failure(error);
   } finally {
     // This would wait for a read that is still under way.
     source?.return?.().catch(() => {});
   }
+}
+
+/** An error that is not the network's is the application's own, and is not retried. */
+function failure(error: unknown): Failure {
+  logCause("the application's HTTP client failed", error);
+  if (cameBeforeSending(error, MOST_CAUSES)) return new Failure("unreachable");
+  const { name, message, code } = Object(error);
+  if (OF_THE_NETWORK.test(`${code ?? message}`)) return new Failure("connection_lost");
+  // Its text may quote a URL with a secret.
+  process.emitWarning(`The lent HTTP client threw ${name}.`, "TwincastWarning");
+  return new Failure("client_failed");
 }
 
 /** `fetch` throws the same error for every failure, and only its causes tell them apart. */

@@ -15,7 +15,8 @@ export async function within<T>(
   outer?.throwIfAborted();
   const controller = new AbortController();
   // Every redirect and token request of an attempt listens, and Node warns from the eleventh on.
-  setMaxListeners(0, controller.signal);
+  // With a limit of 0, which means the same, undici's `fetch` refuses the signal on Node 20.
+  setMaxListeners(Infinity, controller.signal);
   const abort = () => controller.abort();
   const timer = setTimeout(abort, Math.min(Math.ceil(seconds * 1000), LONGEST_TIMER));
   outer?.addEventListener("abort", abort);

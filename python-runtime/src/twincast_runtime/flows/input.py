@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple, cast
 
-from ..core.endings import Stop
+from ..core.endings import Stop, halt
 from ..core.frame import Frame
 from ..core.guards import denying_guard, redacted
+from ..protocol.effects import fault
 from ..protocol.files import File, data_of
 from ..spec import FileRule
 from ..values.json import MAX_DEPTH, Json, adopt
@@ -86,6 +87,8 @@ def _refuse_files(frame: Frame, rule: FileRule, files: Sequence[File]) -> Stop |
     if broken := check_files(rule, files):
         return frame.stop("invalid_input", broken[0], **broken[1])
     for file in files:
+        if file["id"] not in frame.run.contents:
+            return halt(fault("journal_altered"), frame.wording)
         if is_textual(file["media_type"]) and not is_utf8(data_of(frame.run.contents, file["id"])):
             return frame.stop("invalid_input", "file_not_utf8", name=file["name"])
     return None

@@ -6,6 +6,7 @@ already is answered from there.
 
 from __future__ import annotations
 
+import asyncio
 from typing import Protocol
 
 from ..debug import log
@@ -50,6 +51,7 @@ class Journal:
         self._world = world
         self._sink = sink
         self._used: set[str] = set()
+        self._storing_files = asyncio.Lock()
         self._is_broken = False
         self._has_mismatch = False
 
@@ -152,23 +154,24 @@ class Journal:
             if writes and not value_at(reply, "detail", "sent"):
                 await self._store(Unsent(type="unsent", step=step), True)
             return reply
-        record: Unanswered | Entry = self._entry(effect, reply)
         if reply.get("fault") == "approval_required":
-            record = Unanswered(type="question", step=step, kind=kind, request=request)
-        if not await self._store(record, writes or kind == "approval"):
+            question = Unanswered(type="question", step=step, kind=kind, request=request)
+            is_stored = await self._store(question, True)
+            return self._unrecorded(effect) if is_stored else self._unwritable()
+        entry = Entry(type="effect", step=step, kind=kind, request=request, reply=reply)
+        store = self._store_with_files if "files" in reply else self._store
+        if not await store(entry, writes or kind == "approval"):
             return self._unwritable()
-        if record["type"] == "question":
-            return self._unrecorded(effect)
         self._used.add(step)
         return reply
 
-    def _entry(self, effect: Effect, reply: Reply) -> Entry:
-        step, kind, request = effect.step, effect.kind, effect.request
-        entry = Entry(type="effect", step=step, kind=kind, request=request, reply=reply)
-        ids = [text_at(file, "id") for file in list_at(reply, "files")]
-        if new := {id: self.contents[id] for id in ids if id not in self._recording.stored}:
-            entry["contents"] = new
-        return entry
+    async def _store_with_files(self, entry: Entry, durable: bool) -> bool:
+        """One at a time, so that of two replies with the same file only the first brings it."""
+        async with self._storing_files:
+            ids = [text_at(file, "id") for file in list_at(entry, "reply", "files")]
+            if new := {id: self.contents[id] for id in ids if id not in self._recording.stored}:
+                entry["contents"] = new
+            return await self._store(entry, durable)
 
     async def _store(self, record: JournalRecord, durable: bool) -> bool:
         """After one failure nothing is added, so only the last line can be torn."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from ..errors import UsageError
 from ..values.json import canonical
 from ..values.text import trim
@@ -10,9 +12,14 @@ from .recording import JournalRecord, Opening, Recording, read_recording
 _NAME = "that was passed as text"
 
 
-def is_portable(journal: object) -> bool:
-    """Whether this is a journal's text, and not its path."""
-    return isinstance(journal, str) and trim(journal).startswith('{"')
+def portable_text(journal: object) -> str | None:
+    """A journal's text, or None for a path. No message may quote the text as if it were one."""
+    if isinstance(journal, bytes | bytearray | memoryview):
+        return bytes(journal).decode(errors="replace")
+    if not isinstance(journal, str | os.PathLike):
+        raise UsageError("resume needs the pending.journal of a paused run, or a journal's path.")
+    is_text = isinstance(journal, str) and trim(journal).startswith(('{"', '"{'))
+    return str(journal) if is_text else None
 
 
 class PortableJournal:

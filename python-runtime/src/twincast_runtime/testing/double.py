@@ -39,6 +39,7 @@ class ScriptedPipeline(Pipeline[Input, Output]):
 
     def __init__(self, snapshot: Snapshot, given: Script) -> None:
         script, lent = _take_script(given)
+        _check_lent(snapshot.spec, lent)
         check_script(snapshot.spec, script)
         env = _made_up_env(snapshot.spec, script)
         player = _Player(script, env)
@@ -112,6 +113,12 @@ def _take_script(script: Any) -> tuple[Json, dict[str, object]]:
         return adopt(script), lent
     except JsonError:
         raise UsageError("A script holds only JSON. Give a file's data in base64.") from None
+
+
+def _check_lent(spec: Spec, lent: Mapping[str, object]) -> None:
+    for name in lent:
+        if name not in host_functions(spec):
+            raise UsageError(f"script.tools has a function for {name}, which is no host function.")
 
 
 def _made_up_env(spec: Spec, script: Json) -> dict[str, str]:

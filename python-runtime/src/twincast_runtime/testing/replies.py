@@ -23,6 +23,7 @@ from ..protocol.files import File
 from ..protocol.providers.layout import Finish
 from ..values.fields import count_at, list_at, members_at, text_at, value_at
 from ..values.json import Json, canonical, sorted_keys
+from ..values.media import UNKNOWN
 from ..values.template import as_text
 from ..world.files import Files, written_by_code
 from .script import scores_in
@@ -136,6 +137,5 @@ def _file_in(reply: dict[str, Json], files: Files) -> File | None:
     file = members_at(reply, "file")
     if not file:
         return None
-    return files.keep(
-        text_at(file, "name"), text_at(file, "media_type"), written_by_code(file) or b""
-    )
+    data = written_by_code({**file, "media_type": UNKNOWN}) or b""
+    return files.keep(text_at(file, "name"), text_at(file, "media_type"), data)

@@ -54,8 +54,8 @@ _SIGNATURES = {
     "application/pdf": re.compile(r"%PDF-"),
 }
 _SIGNATURE_BYTES = 12
-# Browsers say these of a file that they do not know, and on Windows the last of any CSV file.
-_VAGUE = ("", UNKNOWN, "application/vnd.ms-excel")
+# These are said of a file that is not known. Browsers on Windows say the last of any CSV file.
+_VAGUE = ("", UNKNOWN, "binary/octet-stream", "application/vnd.ms-excel")
 _MEDIA_TYPE = re.compile(r"[a-z0-9][a-z0-9!#$&^_.+-]{0,126}/[a-z0-9][a-z0-9!#$&^_.+-]{0,126}")
 _TEXTUAL = re.compile(r"text/.*|.*[/+-](?:json|jsonl|ndjson|xml|yaml|javascript|urlencoded)")
 
@@ -69,7 +69,9 @@ def media_type_of(name: str, declared: str, data: bytes) -> str:
     kind = lower(trim(declared.partition(";")[0]))
     kind = kind if is_media_type(kind) else ""
     if kind in _VAGUE:
-        kind = _BY_EXTENSION.get(lower(name.rpartition(".")[2]), kind or UNKNOWN)
+        extension = lower(name.rpartition(".")[2]) if "." in name else ""
+        usual = "text/plain" if not kind and data and is_utf8(data) else UNKNOWN
+        kind = _BY_EXTENSION.get(extension, kind if kind == _VAGUE[-1] else usual)
     if kind != UNKNOWN and not kind.startswith("image/"):
         return kind
     start = data[:_SIGNATURE_BYTES].decode("latin-1")

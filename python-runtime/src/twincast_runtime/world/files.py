@@ -13,16 +13,18 @@ from ..protocol.files import Contents, File, data_of, keep_file, replacing_files
 from ..values.json import Json
 from ..values.media import UNKNOWN, extension_of, is_textual, is_utf8, media_type_of
 from ..values.text import cut, well_formed
-from ..values.work import Work
+from ..values.work import Work, collecting
 from .failure import Failure
 from .secrets import Secrets
 
 _NAME_CHARACTERS = 255
 _MEMBERS = {"id", "name", "media_type", "size", "data", "text"}
-_ALWAYS_BINARY = re.compile(r"(?:image|audio|video|font)/.*|application/pdf")
+_ALWAYS_BINARY = re.compile(
+    r"(?:image|audio|video|font)/.*|application/(?:pdf|zip|vnd\.openxmlformats-.*)"
+)
 # https://www.rfc-editor.org/rfc/rfc6266#section-4.3
-_ENCODED_NAME = re.compile(r"filename\*[ \t]*=[ \t]*[Uu][Tt][Ff]-8'[^']*'([^; \t]+)")
-_PLAIN_NAME = re.compile(r'filename[ \t]*=[ \t]*(?:"([^"]*)"|([^; \t]+))')
+_ENCODED_NAME = re.compile(r"filename\*[ \t]*=[ \t]*utf-8'[^']*'([^; \t]+)", re.I | re.A)
+_PLAIN_NAME = re.compile(r'filename[ \t]*=[ \t]*(?:"([^"]*)"|([^; \t]+))', re.I | re.A)
 
 
 class Files:
@@ -42,11 +44,16 @@ class Files:
         return keep_file(self.contents, name, kind, data)
 
     def keep_reply(self, name: str, declared: str, data: bytes) -> File:
-        """A secret cannot be removed from bytes without breaking the file, so the call fails."""
-        is_text = is_textual(media_type_of(name, declared, data)) and is_utf8(data)
-        if not is_text and self._secrets.holds_plainly(data.decode("latin-1")):
+        """A secret cannot be removed from bytes without breaking the file, so the call fails.
+
+        Guards cannot read text that is not UTF-8, so that counts as bytes and no model is shown it.
+        """
+        file = self.keep(name, declared, data)
+        if is_textual(file["media_type"]) and is_utf8(data):
+            return file
+        if self._secrets.holds_plainly(data.decode("latin-1")):
             raise Failure("file_secret")
-        return self.keep(name, declared, data)
+        return {**file, "media_type": UNKNOWN} if is_textual(file["media_type"]) else file
 
     def opened(self, value: Json, as_bytes: bool) -> Work[Json]:
         """The value with each file's `data`, in base64 or as bytes, and with its `text` if any."""
@@ -60,32 +67,35 @@ class Files:
 
         return (yield from replacing_files(value, self.contents, open_file))
 
-    def returned(self, value: Any, read: Callable[[Any], bytes | None]) -> CodeReply:
-        """Keeps the files that a function returned: the value itself, or its items or members."""
+    def returned(self, value: Any, read: Callable[[Any], bytes | None]) -> Work[CodeReply]:
+        """Keeps the files that code or a function has returned, anywhere in the value."""
         files: list[File] = []
 
-        def kept(item: Any) -> Any:
-            if not _is_described(item) or (data := read(item)) is None:
+        def kept(item: Any) -> Work[Any]:
+            if _is_described(item) and (data := read(item)) is not None:
+                files.append(self.keep_reply(item["name"], item.get("media_type") or "", data))
+                return files[-1]
+            if isinstance(item, list):
+                return (yield from collecting(map(kept, item)))
+            if not isinstance(item, dict):
                 return item
-            files.append(self.keep_reply(item["name"], item["media_type"], data))
-            return files[-1]
+            return dict(zip(item, (yield from collecting(map(kept, item.values()))), strict=True))
 
-        value = kept(value)
-        if isinstance(value, list | tuple):
-            value = list(map(kept, value))
-        elif isinstance(value, Mapping) and not files:
-            value = {key: kept(member) for key, member in value.items()}
+        value = yield from kept(value)
         files.sort(key=lambda file: (file["id"], file["name"].encode(), file["media_type"]))
         return {"value": value, "files": files} if files else {"value": value}
 
 
-def is_file_reply(content_type: str, kind: str, body: bytes) -> bool:
-    """Services call JSON `application/octet-stream`, so for most types the bytes decide."""
-    if not body or not kind or is_textual(kind):
+def is_file_reply(kind: str, label: str, body: bytes) -> bool:
+    """Services call JSON `application/octet-stream`, so for most types the bytes decide.
+
+    `label` is the reply's charset. Some servers give one to every reply.
+    """
+    if not body or is_textual(kind):
         return False
-    if _ALWAYS_BINARY.fullmatch(kind):
-        return True
-    return (kind == UNKNOWN or "charset" not in content_type.lower()) and not is_utf8(body)
+    if not kind:
+        return not is_utf8(body) and media_type_of("", "", body) != UNKNOWN
+    return bool(_ALWAYS_BINARY.fullmatch(kind)) or (label == "utf-8" and not is_utf8(body))
 
 
 def name_in(disposition: str) -> str:
@@ -110,7 +120,12 @@ def from_base64(text: object) -> bytes | None:
 
 
 def written_by_code(file: Mapping[str, Any]) -> bytes | None:
-    """`text` wins, since code that has changed it may have left the old `data` beside it."""
+    """`text` wins, since code that has changed it may have left the old `data` beside it.
+
+    Without a `media_type`, the value could be any record with a name and a text.
+    """
+    if not file.get("media_type"):
+        return None
     text = file.get("text")
     return text.encode() if isinstance(text, str) else from_base64(file.get("data"))
 
@@ -118,4 +133,4 @@ def written_by_code(file: Mapping[str, Any]) -> bytes | None:
 def _is_described(item: Any) -> bool:
     if not isinstance(item, Mapping) or not _MEMBERS.issuperset(item):
         return False
-    return isinstance(item.get("name"), str) and isinstance(item.get("media_type"), str)
+    return isinstance(item.get("name"), str) and isinstance(item.get("media_type"), str | None)

@@ -5,14 +5,17 @@ from __future__ import annotations
 import asyncio
 import inspect
 import logging
+import traceback
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from contextvars import ContextVar
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from ..protocol.effects import CodeReply, Fault, HostEffect, fault
-from ..values.json import JsonError, adopt
+from ..values.json import adopt
 from ..values.large_json import copying, writing
 from ..values.text import well_formed
+from .failure import Failure
 from .files import Files
 from .http.message import Write
 from .pacing import in_turns
@@ -41,14 +44,16 @@ async def call_function(
     try:
         async with asyncio.timeout(effect.call["timeout"]) as timeout:
             returned = await _invoke(function, arguments, effect.step)
-    except (Exception, SystemExit) as error:
+    except (Exception, SystemExit, asyncio.CancelledError) as error:
+        # A function may pass on the cancelling of a task of its own.
+        if cast("asyncio.Task[None]", asyncio.current_task()).cancelling():
+            raise
         if timeout.expired():
             return fault("host_timeout", seconds=effect.call["timeout"])
         write.sent = False
-        report = secrets.scrub_strictly(f"{effect.request['function']} raised {error!r}")
-        logging.getLogger("twincast").warning("%s", report)
-        return fault("host_raised", message=secrets.scrub(well_formed(str(error))))
-    return await _reply(returned, files, secrets, limit)
+        _warn(effect, secrets, "raised:\n" + "".join(traceback.format_exception(error)).rstrip())
+        return fault("host_raised", message=secrets.scrub(well_formed(_message_of(error))))
+    return await _reply(returned, effect, files, secrets, limit)
 
 
 async def _invoke(function: Callable[..., object], arguments: Any, step: str) -> object:
@@ -64,11 +69,19 @@ async def _invoke(function: Callable[..., object], arguments: Any, step: str) ->
         current_step.reset(token)
 
 
-async def _reply(returned: object, files: Files, secrets: Secrets, limit: int) -> CodeReply | Fault:
-    reply = files.returned(returned, _bytes_in)
+async def _reply(
+    returned: object, effect: HostEffect, files: Files, secrets: Secrets, limit: int
+) -> CodeReply | Fault:
+    # It loads several modules that a workflow without functions has no use for.
+    from .plain import plain
+
     try:
+        reply = await in_turns(files.returned(plain(returned), _bytes_in))
         value = adopt(reply["value"])
-    except JsonError:
+    except Failure:
+        raise
+    except Exception as error:
+        _warn(effect, secrets, f"returned what cannot be used: {_message_of(error)}")
         return fault("host_result")
     size = len((await in_turns(writing(value))).encode())
     if size + sum(file["size"] for file in reply.get("files", [])) > limit:
@@ -79,3 +92,17 @@ async def _reply(returned: object, files: Files, secrets: Secrets, limit: int) -
 def _bytes_in(file: Mapping[str, Any]) -> bytes | None:
     data = file.get("data")
     return bytes(data) if isinstance(data, bytes | bytearray | memoryview) else None
+
+
+def _message_of(error: BaseException) -> str:
+    """An exception may have no text, or fail to give it."""
+    with suppress(Exception):
+        if message := str(error):
+            return message
+    return type(error).__name__
+
+
+def _warn(effect: HostEffect, secrets: Secrets, what: str) -> None:
+    """The run goes on, so only this tells the developer."""
+    report = secrets.scrub_strictly(f"The function {effect.request['function']} {what}")
+    logging.getLogger("twincast").warning("%s", report)

@@ -155,7 +155,7 @@ class LiveWorld:
         reply = await self._connections.code().call(effect, self, seed, self._response_bytes)
         if "fault" in reply:
             return await in_turns(self._secrets.scrubbing_fault(reply))
-        reply = self._files.returned(reply["value"], written_by_code)
+        reply = await in_turns(self._files.returned(reply["value"], written_by_code))
         return {**reply, "value": await in_turns(self._secrets.scrubbing_json(reply["value"]))}
 
     async def _exchange(self, effect: ModelEffect | HttpEffect, write: Write | None) -> Reply:
@@ -206,7 +206,7 @@ class LiveWorld:
         kind = media_type(self._secrets.scrub(content_type))
         if self._connections.revision < 2 or response.status >= 400:
             return None
-        if not is_file_reply(content_type, kind, response.body):
+        if not is_file_reply(kind, charset(content_type), response.body):
             return None
         name = name_in(response.headers.get("content-disposition", ""))
         file = self._files.keep_reply(name, kind, response.body)

@@ -17,6 +17,7 @@ from ..protocol.events import Event, Listener
 # For a reader that is this far behind, further deltas are joined into longer ones.
 _MOST_EVENTS = 16_384
 _JOINED_CHARACTERS = 4096
+_SECONDS_AFTER_CANCEL = 1
 
 
 class Backlog:
@@ -92,11 +93,17 @@ class Outlet:
         for backlog in filter(None, (self._stream, self._late)):
             await backlog.caught_up.wait()
 
-    async def finish(self) -> None:
-        """Waits until the listener has had every event."""
-        if self._late and self._calling:
-            self._late.end()
-            await asyncio.wait([self._calling])
+    async def finish(self, cancel: asyncio.Event | None = None) -> None:
+        """Waits until the listener has had every event, but only a moment past a cancel."""
+        if not self._late or not self._calling:
+            return
+        self._late.end()
+        cancelled = asyncio.create_task((cancel or asyncio.Event()).wait())
+        try:
+            await asyncio.wait([self._calling, cancelled], return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait([self._calling], timeout=_SECONDS_AFTER_CANCEL)
+        finally:
+            cancelled.cancel()
 
     def close(self) -> None:
         if self._calling:

@@ -9,6 +9,9 @@ FAULTS = {
         _RESULT + "is not JSON. Return only objects, lists, texts, numbers, booleans and null."
     ),
     "host_result.bytes": _RESULT + "is larger than {{ most }} bytes.",
+    "client_failed": (
+        "The application's HTTP client failed for a reason of its own. TWINCAST_DEBUG=1 shows it."
+    ),
     "not_a_file": "A value that had to be one of the run's files is not.",
     "file_secret": "The file in the reply holds a secret, which cannot be removed from it.",
     "behind_proxy.client": (

@@ -45,7 +45,7 @@ def _pattern(context: Context, written: str, at: KeyPath) -> str:
     text = written.strip().lower().replace("image/jpg", "image/jpeg")
     if _FAMILY.fullmatch(text) or is_media_type(text):
         return text
-    kind = media_type_of(text, "", b"")
+    kind = media_type_of(f".{text}", "", b"")
     if kind == UNKNOWN:
         cause = f"`{written}` is neither a media type nor a known extension."
         fix = 'Write a type such as `image/png` or `image/*`, or "*/*" for any file.'

@@ -30,6 +30,8 @@ class Attachment(TypedDict):
 
 
 def form_of(file: File) -> Form:
+    if file["size"] == 0:
+        return "unshown"
     if file["media_type"] in _IMAGES:
         return "image"
     if file["media_type"] == "application/pdf":

@@ -6,6 +6,7 @@ Redirects, retries and time limits stay the engine's.
 
 from __future__ import annotations
 
+import logging
 from collections.abc import AsyncIterator
 
 import httpx
@@ -20,6 +21,7 @@ from .routes import Route
 
 # By name, since a fork of httpx has classes of its own.
 _BEFORE_SENDING = ("ConnectError", "ConnectTimeout", "ProxyError", "UnsupportedProtocol")
+_OF_THE_NETWORK = ("RequestError", "OSError")
 
 
 async def send_lent(
@@ -51,11 +53,10 @@ async def _ask(client: httpx.AsyncClient, message: Message, route: Route) -> htt
         )
         return await client.send(request, stream=True, follow_redirects=False)
     except Exception as error:
-        log_cause("the application's HTTP client failed", error)
-        if type(error).__name__ not in _BEFORE_SENDING:
-            raise Failure("connection_lost") from None
-        write.sent = was_sent
-        raise Failure("unreachable") from None
+        failure = _failure(error)
+        if failure.fault["fault"] == "unreachable":
+            write.sent = was_sent
+        raise failure from None
 
 
 async def _pieces(response: httpx.Response) -> AsyncIterator[bytes]:
@@ -63,5 +64,17 @@ async def _pieces(response: httpx.Response) -> AsyncIterator[bytes]:
         async for piece in response.aiter_bytes():
             yield piece
     except Exception as error:
-        log_cause("the application's HTTP client failed", error)
-        raise Failure("connection_lost") from None
+        raise _failure(error) from None
+
+
+def _failure(error: Exception) -> Failure:
+    """An error that is not the network's is the application's own, and is not retried."""
+    log_cause("the application's HTTP client failed", error)
+    kinds = {kind.__name__ for kind in type(error).__mro__}
+    if not kinds.isdisjoint(_BEFORE_SENDING):
+        return Failure("unreachable")
+    if not kinds.isdisjoint(_OF_THE_NETWORK):
+        return Failure("connection_lost")
+    # Its text may quote a URL with a secret.
+    logging.getLogger("twincast").warning("The lent HTTP client raised %s.", type(error).__name__)
+    return Failure("client_failed")
