@@ -68,6 +68,9 @@ class Services:
             return {"input": given, "options": options, "answers": {}}
         options |= applications.options(dice, self._spec, given)
         answers = applications.answers(dice, self._record)
+        if "state" in options and "history" not in options and dice.chance(0.9):
+            # A session has its own state, so the two together are refused.
+            options["session"] = None
         return {"input": given, "options": options, "answers": answers}
 
     def instance(self, schema):

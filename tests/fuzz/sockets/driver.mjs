@@ -20,7 +20,8 @@ async function main() {
     try {
       await play(pipeline, job, seen);
     } catch (error) {
-      const isRefusal = error.name === "UsageError" && error.message.includes("option");
+      const isUnderWay = job.journal || seen.events.length > 0;
+      const isRefusal = error.name === "UsageError" && !isUnderWay;
       Object.assign(seen, isRefusal ? { refused: error.message } : { crash: error.stack });
     }
     process.stdout.write(`${JSON.stringify(seen, marking)}\n`);

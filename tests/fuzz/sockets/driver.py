@@ -29,7 +29,8 @@ async def main():
         try:
             await play(pipeline, job, seen)
         except Exception as error:
-            is_refusal = type(error).__name__ == "UsageError" and "option" in str(error)
+            is_under_way = "journal" in job or seen["events"]
+            is_refusal = type(error).__name__ == "UsageError" and not is_under_way
             seen |= {"refused": str(error)} if is_refusal else {"crash": traceback.format_exc()}
         print(json.dumps(seen), flush=True)
 
