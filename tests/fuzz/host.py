@@ -10,6 +10,10 @@ import logging
 logging.getLogger("twincast").addHandler(logging.NullHandler())
 
 
+class Error(Exception):
+    """Named as in Node, since an exception without a message is reported by its name."""
+
+
 def marked(value):
     """Bytes and big integers cross a pipe as an object with one key."""
     if isinstance(value, dict):
@@ -47,7 +51,7 @@ def functions(answers, note):
         note(name, marked(arguments))
         answer = answers[name][len(arguments["id"].encode()) % len(answers[name])]
         if "raises" in answer:
-            raise ValueError(answer["raises"])
+            raise Error(answer["raises"])
         if "echoes" in answer:
             return arguments
         return answer.get("returns", float("nan"))
