@@ -18,7 +18,7 @@ nox.options.sessions = ["lint", "types", "tests"]
 NODE_RUNTIME = Path("node-runtime")
 LAYERS = Path("tasks", "layers")
 PARALLEL = ["--numprocesses=2", "--dist=loadfile"]
-STRESS = ["tests/fuzz", "tests/faults", "tests/interpreters"]
+STRESS = ["tests/fuzz", "tests/faults", "tests/interpreters", "tests/applications"]
 
 
 @nox.session
@@ -60,7 +60,7 @@ def tests(session: nox.Session) -> None:
 
 @nox.session
 def stress(session: nox.Session) -> None:
-    """Run the seeded fuzzers, and the tests of broken peers, limits and hostile code."""
+    """Run the seeded fuzzers, and the tests of broken peers, limits, code and applications."""
     use_twincast(session, "test")
     session.run("pytest", *STRESS, *PARALLEL)
 

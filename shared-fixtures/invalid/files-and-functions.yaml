@@ -19,6 +19,10 @@ tools:
   text_as_file:
     args: {note: string}
     http: {method: PUT, url: "${SHOP_URL}/scans", raw: "{{ note }}"}  # expect: wrong-type
+  part_of_a_file:
+    artifact: true
+    http: {url: "${SHOP_URL}/export"}
+    select: "{{ rows }}"  # expect: conflicting-keys
   two_bodies:
     args: {scan: file}
     http:

@@ -185,7 +185,8 @@ Promise.all([desk.run({}), pipeline.run({})]).then(async (results) => {
 def test_the_python_api_reaches_the_engine(installed):
     names, reasons = run_script(installed, installed.python, "-c", PYTHON_API)
     types = ["Event", "Input", "Output", "Pipeline", "Result", "ResumeOptions", "RunOptions"]
-    assert names == [*types, "UsageError", "aresume", "arun", "build_pipeline", "resume", "run"]
+    functions = ["aresume", "arun", "astream", "build_pipeline", "resume", "run", "stream"]
+    assert names == [*types, "StreamEvent", "UsageError", *functions]
     assert reasons == ["invalid_input"] * 3
 
 
@@ -193,7 +194,7 @@ def test_the_python_api_reaches_the_engine(installed):
 def test_the_node_api_reaches_the_engine(installed, kind, load):
     script = NODE_API.replace("LOAD", load)
     names, reasons = run_script(installed, installed.node, f"--input-type={kind}", "-e", script)
-    assert names == ["UsageError", "buildPipeline", "resume", "run"]
+    assert names == ["UsageError", "buildPipeline", "resume", "run", "stream"]
     assert reasons == ["invalid_input"] * 2
 
 
@@ -223,7 +224,7 @@ await run({ class: 1 });
 // @ts-expect-error
 await run({ class: "a" }, { colour: "red" });
 // @ts-expect-error What serves only the command is not declared.
-buildPipeline().checkVariables();
+buildPipeline().refuseInput("input_too_large");
 """
 
 

@@ -44,7 +44,7 @@ guards:
   - {tool: send, approve: true}
 """
 # It is a file, as it is not UTF-8, and has the name and the type of a page.
-PLAN = b"<p>The plan</p><script>alert(1)</script>\xff\x00"
+PLAN = b"<p>The plan</p><script>alert(1)</script>"
 
 
 def write_scribe(folder):

@@ -128,6 +128,7 @@ export type HttpEffect = Positioned & {
   delivery: Delivery;
   writes: boolean;
   repeats?: string | null;
+  as_file?: boolean;
 };
 
 export type McpEffect = Positioned & {

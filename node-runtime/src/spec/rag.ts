@@ -1,7 +1,6 @@
 /** Searches, in an embedded index or in a service. */
 
-import type { Delivery, RequestTemplate } from "./requests.ts";
-import type { Template } from "./templates.ts";
+import type { HttpCall } from "./requests.ts";
 
 /**
  * All that a tokenizer knows of Unicode. A range is its first and last code point.
@@ -38,9 +37,6 @@ export type Corpus = {
 /** A search of an embedded index. `corpus` is a key of the snapshot's `corpora`. */
 export type IndexSearch = { kind: "index"; corpus: string; top_k: number };
 
-/** An `HttpCall` that a search makes. */
-export type ServiceCall = { request: RequestTemplate; delivery: Delivery; select: Template | null };
-
 /**
  * A search by a service: `search` is sent at the tool's own step, and its value is the hits.
  *
@@ -48,8 +44,8 @@ export type ServiceCall = { request: RequestTemplate; delivery: Delivery; select
  */
 export type ServiceSearch = {
   kind: "service";
-  embed: ServiceCall | null;
-  search: ServiceCall;
+  embed: HttpCall | null;
+  search: HttpCall;
   top_k: number;
 };
 

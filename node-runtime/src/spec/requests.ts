@@ -54,6 +54,19 @@ export type Delivery = {
   auth: Auth | null;
 };
 
+/**
+ * A tool's HTTP request, and what to select from the reply.
+ *
+ * The scope of `request` has `$` (the arguments) and `run`. In `select`, `$` is the reply. With
+ * `as_file`, the reply's body is a file even if it is text.
+ */
+export type HttpCall = {
+  request: RequestTemplate;
+  delivery: Delivery;
+  select: Template | null;
+  as_file?: boolean;
+};
+
 /** What a million tokens cost. */
 export type Price = { input: number; output: number };
 

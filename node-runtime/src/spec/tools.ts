@@ -4,15 +4,7 @@ import type { Code } from "./code.ts";
 import type { Json } from "./json.ts";
 import type { McpCall } from "./mcp.ts";
 import type { RagCall } from "./rag.ts";
-import type { Delivery, RequestTemplate } from "./requests.ts";
-import type { Template } from "./templates.ts";
-
-/**
- * A tool's HTTP request, and what to select from the reply.
- *
- * The scope of `request` has `$` (the arguments) and `run`. In `select`, `$` is the reply.
- */
-export type HttpCall = { request: RequestTemplate; delivery: Delivery; select: Template | null };
+import type { HttpCall } from "./requests.ts";
 
 /** An input and the output for it, which a model is shown as an earlier turn. */
 export type Example = { input: string; output: string };

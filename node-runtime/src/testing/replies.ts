@@ -90,10 +90,11 @@ function ofService(effect: HttpEffect, reply: JsonObject, status: number, files:
     const text = canonical({ data: [{ embedding }] });
     return { status: 200, media_type: "application/json", text };
   }
-  const file = fileIn(reply, files);
+  const [kind, text] = ["json" in reply ? "application/json" : "text/plain", textIn(reply)];
+  const isFile = effect.as_file && status < 400 && text;
+  const file = isFile ? files.keep("", kind, Buffer.from(text)) : fileIn(reply, files);
   if (file) return { status, media_type: file.media_type, text: "", files: [file] };
-  const kind = "json" in reply ? "application/json" : "text/plain";
-  return { status, media_type: kind, text: textIn(reply) };
+  return { status, media_type: kind, text };
 }
 
 function ofServer(reply: JsonObject, files: Files): McpReply {

@@ -113,7 +113,7 @@ export class Files {
  * `label` is the reply's charset. Some servers give one to every reply.
  */
 export function isFileReply(kind: string, label: string, body: Buffer): boolean {
-  if (body.length === 0 || isTextual(kind)) return false;
+  if (isTextual(kind)) return false;
   if (!kind) return !isUtf8(body) && mediaTypeOf("", "", body) !== UNKNOWN;
   return ALWAYS_BINARY.test(kind) || (label === "utf-8" && !isUtf8(body));
 }

@@ -174,7 +174,7 @@ export class LiveWorld {
   ): Promise<Reply> {
     const read = async (response: Response): Promise<Reply> => {
       const contentType = response.headers.get("content-type") ?? "";
-      const fileReply = effect.kind === "http" && this.#fileReply(response, contentType);
+      const fileReply = effect.kind === "http" && this.#fileReply(effect, response);
       if (fileReply) return fileReply;
       const text = await textOf(response, charset(this.#secrets.scrub(contentType)));
       checkParts(text, this.#responseBytes);
@@ -224,10 +224,11 @@ export class LiveWorld {
   }
 
   /** In revision 1, every body is read as text. */
-  #fileReply({ status, headers, body }: Response, contentType: string): HttpReply | null {
-    if (this.#connections.revision < 2 || status >= 400) return null;
+  #fileReply(effect: HttpEffect, { status, headers, body }: Response): HttpReply | null {
+    if (this.#connections.revision < 2 || status >= 400 || body.length === 0) return null;
+    const contentType = headers.get("content-type") ?? "";
     const kind = mediaType(this.#secrets.scrub(contentType));
-    if (!isFileReply(kind, charset(contentType), body)) return null;
+    if (!effect.as_file && !isFileReply(kind, charset(contentType), body)) return null;
     const file = this.#files.keepReply(
       nameIn(headers.get("content-disposition") ?? ""),
       kind,

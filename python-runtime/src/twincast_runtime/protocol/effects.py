@@ -216,6 +216,7 @@ class HttpEffect(NamedTuple):
     delivery: Delivery
     writes: bool
     repeats: str | None = None
+    as_file: bool = False
     kind: Literal["http"] = "http"
 
 

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import Literal, TypeAlias, TypedDict
 
-from .requests import Delivery, RequestTemplate
-from .templates import Template
+from .requests import HttpCall
 
 
 class Alphabet(TypedDict):
@@ -53,14 +52,6 @@ class IndexSearch(TypedDict):
     top_k: int
 
 
-class ServiceCall(TypedDict):
-    """An `HttpCall` that a search makes."""
-
-    request: RequestTemplate
-    delivery: Delivery
-    select: Template | None
-
-
 class ServiceSearch(TypedDict):
     """A search by a service: `search` is sent at the tool's own step, and its value is the hits.
 
@@ -68,8 +59,8 @@ class ServiceSearch(TypedDict):
     """
 
     kind: Literal["service"]
-    embed: ServiceCall | None
-    search: ServiceCall
+    embed: HttpCall | None
+    search: HttpCall
     top_k: int
 
 

@@ -83,6 +83,19 @@ class Delivery(TypedDict):
     auth: Auth | None
 
 
+class HttpCall(TypedDict):
+    """A tool's HTTP request, and what to select from the reply.
+
+    The scope of `request` has `$` (the arguments) and `run`. In `select`, `$` is the reply. With
+    `as_file`, the reply's body is a file even if it is text.
+    """
+
+    request: RequestTemplate
+    delivery: Delivery
+    select: Template | None
+    as_file: NotRequired[bool]
+
+
 class Price(TypedDict):
     """What a million tokens cost."""
 

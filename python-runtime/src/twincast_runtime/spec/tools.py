@@ -8,19 +8,7 @@ from .code import Code
 from .json import Json
 from .mcp import McpCall
 from .rag import RagCall
-from .requests import Delivery, RequestTemplate
-from .templates import Template
-
-
-class HttpCall(TypedDict):
-    """A tool's HTTP request, and what to select from the reply.
-
-    The scope of `request` has `$` (the arguments) and `run`. In `select`, `$` is the reply.
-    """
-
-    request: RequestTemplate
-    delivery: Delivery
-    select: Template | None
+from .requests import HttpCall
 
 
 class Example(TypedDict):

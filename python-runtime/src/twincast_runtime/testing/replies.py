@@ -105,10 +105,11 @@ def _of_service(effect: HttpEffect, reply: dict[str, Json], status: int, files: 
     if effect.step.rpartition("/")[2].split(".")[1] == "embed":
         text = canonical({"data": [{"embedding": reply.get("embed", _VECTOR)}]})
         return {"status": 200, "media_type": "application/json", "text": text}
-    if file := _file_in(reply, files):
+    kind, text = "application/json" if "json" in reply else "text/plain", _text_in(reply)
+    is_file = effect.as_file and status < 400 and text
+    if file := files.keep("", kind, text.encode()) if is_file else _file_in(reply, files):
         return {"status": status, "media_type": file["media_type"], "text": "", "files": [file]}
-    kind = "application/json" if "json" in reply else "text/plain"
-    return {"status": status, "media_type": kind, "text": _text_in(reply)}
+    return {"status": status, "media_type": kind, "text": text}
 
 
 def _of_server(reply: dict[str, Json], files: Files) -> McpReply:

@@ -91,7 +91,7 @@ def is_file_reply(kind: str, label: str, body: bytes) -> bool:
 
     `label` is the reply's charset. Some servers give one to every reply.
     """
-    if not body or is_textual(kind):
+    if is_textual(kind):
         return False
     if not kind:
         return not is_utf8(body) and media_type_of("", "", body) != UNKNOWN

@@ -161,7 +161,7 @@ class LiveWorld:
     async def _exchange(self, effect: ModelEffect | HttpEffect, write: Write | None) -> Reply:
         async def read(response: Response) -> Reply:
             content_type = response.headers.get("content-type", "")
-            if effect.kind == "http" and (file_reply := self._file_reply(response, content_type)):
+            if effect.kind == "http" and (file_reply := self._file_reply(effect, response)):
                 return file_reply
             text = await _text_of(response, charset(self._secrets.scrub(content_type)))
             check_parts(text, self._response_bytes)
@@ -201,12 +201,13 @@ class LiveWorld:
     def _idempotency_key(self, step: str) -> str:
         return hashlib.sha256(f"{self._run_id}\n{step}".encode()).hexdigest()
 
-    def _file_reply(self, response: Response, content_type: str) -> HttpReply | None:
+    def _file_reply(self, effect: HttpEffect, response: Response) -> HttpReply | None:
         """In revision 1, every body is read as text."""
-        kind = media_type(self._secrets.scrub(content_type))
-        if self._connections.revision < 2 or response.status >= 400:
+        if self._connections.revision < 2 or response.status >= 400 or not response.body:
             return None
-        if not is_file_reply(kind, charset(content_type), response.body):
+        content_type = response.headers.get("content-type", "")
+        kind = media_type(self._secrets.scrub(content_type))
+        if not effect.as_file and not is_file_reply(kind, charset(content_type), response.body):
             return None
         name = name_in(response.headers.get("content-disposition", ""))
         file = self._files.keep_reply(name, kind, response.body)

@@ -82,6 +82,11 @@ def _freeze(context: Context, entry: HttpToolEntry, name: str, at: KeyPath) -> l
         "delivery": freeze_delivery(context, entry.http, name, (*at, "http"), retried=read_only),
         "select": freeze_select(context, entry.select, (*at, "select")),
     }
+    if entry.artifact and entry.select is not None:
+        cause = "With `artifact`, the whole reply is a file, from which nothing can be selected."
+        context.report((*at, "select"), "conflicting-keys", cause, "Remove one of the two.")
+    elif entry.artifact:
+        call["as_file"] = True
     description = freeze_text(context, entry.description, (*at, "description"))
     return [FrozenTool(name, description, arguments, read_only, entry.ends_run, "http", call)]
 

@@ -25,7 +25,8 @@ async def call_http(
         return stopped("error", request)
     if "fault" in request:
         return failure(frame, request)
-    effect = HttpEffect(step, frame.deadline, request, call["delivery"], writes, repeats)
+    as_file = call.get("as_file", False)
+    effect = HttpEffect(step, frame.deadline, request, call["delivery"], writes, repeats, as_file)
     reply = cast("HttpReply | Fault", await frame.run.world.perform(effect))
     if "fault" in reply:
         return failure(frame, reply)

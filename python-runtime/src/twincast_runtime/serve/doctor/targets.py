@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple, cast
 
 from ...spec import Delivery, McpCall, Model, Spec, TextTemplate, Workflow, models_of, tool_traits
-from ...spec.tools import HttpCall
+from ...spec.requests import HttpCall
 from ...values.json import Json, canonical, sorted_keys
 
 

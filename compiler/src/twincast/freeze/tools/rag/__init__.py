@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from twincast_runtime.spec import RagCall, ServiceCall
+from twincast_runtime.spec import HttpCall, RagCall
 
 from ....source.document import KeyPath
 from ....source.mistakes import spell, unknown_key
@@ -53,7 +53,7 @@ def _freeze_search(context: Context, rag: RagSection, name: str, at: KeyPath) ->
     return {"kind": "index", "corpus": corpus, "top_k": rag.top_k}
 
 
-def _freeze_http(context: Context, rag: RagSection, name: str, at: KeyPath) -> ServiceCall | None:
+def _freeze_http(context: Context, rag: RagSection, name: str, at: KeyPath) -> HttpCall | None:
     """The call of an HTTP tool with the same keys, but to an address that is the operator's."""
     keys = {"http": rag.http, "select": rag.select, "args": {"query": "string"}, "read_only": True}
     reported = len(context.diagnostics)
@@ -73,7 +73,7 @@ def _freeze_http(context: Context, rag: RagSection, name: str, at: KeyPath) -> S
     return call
 
 
-def _check_select(context: Context, call: ServiceCall, at: KeyPath) -> None:
+def _check_select(context: Context, call: HttpCall, at: KeyPath) -> None:
     """Reports a `select` that plainly gives no list of hits.
 
     What a path leads to is known only when a reply comes, and is checked then.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from twincast_runtime.spec import ServiceCall, ServiceSearch, Template, TextTemplate
+from twincast_runtime.spec import HttpCall, ServiceSearch, Template, TextTemplate
 from twincast_runtime.values.text import percent_encode
 
 from ....source.document import KeyPath
@@ -36,7 +36,7 @@ def freeze_qdrant(
     headers: dict[str, Template] = {"content-type": JSON_CONTENT_TYPE}
     if qdrant.api_key:
         headers["api-key"] = _api_key(context, qdrant.api_key, at)
-    search: ServiceCall = {
+    search: HttpCall = {
         "request": {
             "method": "POST",
             "url": _query_url(context, url, qdrant.collection, (*at, "collection")),
@@ -88,7 +88,7 @@ def _hits(qdrant: Qdrant) -> Template:
 
 def _embed(
     context: Context, embedder: Embedder, source: str, timeout: float, at: KeyPath
-) -> ServiceCall:
+) -> HttpCall:
     url_site = TemplateSite((*at, "base_url"))
     if embedder.base_url.rstrip("/").endswith(_EMBEDDINGS):
         cause = f"`base_url` ends in {_EMBEDDINGS}, which is added to it."
