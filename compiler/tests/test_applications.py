@@ -100,6 +100,24 @@ def test_files_must_be_both_declared_and_used(tmp_path):
     assert [warning.code for warning in unused.warnings] == ["unused-files"]
 
 
+@pytest.mark.parametrize(
+    ("keys", "sections", "is_shown"),
+    [
+        ({}, {}, False),
+        ({"files": True}, {}, True),
+        ({}, {"files": {}}, True),
+        ({"files": False}, {"files": {}}, False),
+        ({"artifact": True}, {"files": {}}, False),
+    ],
+)
+def test_a_services_image_is_shown_only_where_the_workflow_expects_files(
+    tmp_path, keys, sections, is_shown
+):
+    chart = {"http": {"url": "${SHOP_URL}/chart"}, **keys}
+    [tool] = freeze(tmp_path, **AGENT, **sections, tools={"chart": chart}).spec["tools"]
+    assert tool.get("shows_files", False) == is_shown
+
+
 def test_one_name_is_one_function_in_all_the_workflows(tmp_path):
     find = {"host": True, "args": {"id": "string"}}
     write(tmp_path, "inner", **AGENT, tools={"find": find})

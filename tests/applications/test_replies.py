@@ -26,7 +26,7 @@ def told(application, hotel, body, headers):
         (PNG, "binary/octet-stream", 'ATTACHMENT; FILENAME="../a b"', "a b", "image/png"),
         (b"PK\xff", f"{SHEET};charset=ISO-8859-1", "", "file.xlsx", SHEET),
         (
-            b"\xff",
+            b"\x01\xff",
             "application/x-a; charset=UTF-8",
             "inline; filename*=UTF-8''%EA%B9%80.a",
             "김.a",
@@ -45,6 +45,9 @@ def test_a_binary_reply_is_a_file(application, hotel, body, kind, disposition, n
     [
         (b'{"a": 1}', "application/octet-stream", '{"a":1}'),
         ("김,7".encode("euc-kr"), "application/vnd.ms-excel; charset=euc-kr", "김,7"),
+        (b'["caf\xe9"]', "application/octet-stream", '["caf\ufffd"]'),
+        (b"caf\xe9,1", "application/csv", "caf\ufffd,1"),
+        (b"#EXTM3U", "audio/x-mpegurl", "#EXTM3U"),
         (b"caf\xe9", "", "caf\ufffd"),
         (PNG + KEY.encode(), "image/png", "The file in the reply holds a secret"),
     ],

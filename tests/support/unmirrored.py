@@ -50,7 +50,7 @@ NAMES = {
     "values/schema": ("", "passed extend"),
     "world/credentials": ("", "partition strip stripEnd"),
     "world/escapes": ("captured", ""),
-    "world/files": ("", "asBytes"),
+    "world/files": ("", "unquote asBytes"),
     "world/http/address": ("", "joinBits"),
     "world/http/body": ("", "count"),
     "world/http/certificate": ("", "isAmong hasWeakKey hasWeakSignature"),

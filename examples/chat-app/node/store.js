@@ -27,8 +27,8 @@ export class Store {
   }
 
   findPlants(name) {
-    const query = "SELECT name, price, in_stock FROM plants WHERE instr(lower(name), lower(?))";
-    return this.#database.all(query, [name]);
+    const query = "SELECT name, price, in_stock FROM plants WHERE instr(lower(name), ?)";
+    return this.#database.all(query, [name.toLowerCase().replace(/s$/, "")]);
   }
 
   close() {

@@ -27,8 +27,8 @@ class Store:
             )
 
     def find_plants(self, name: str) -> list[Any]:
-        query = "SELECT name, price, in_stock FROM plants WHERE instr(lower(name), lower(?))"
-        return self._rows(query, name)
+        query = "SELECT name, price, in_stock FROM plants WHERE instr(lower(name), ?)"
+        return self._rows(query, name.lower().removesuffix("s"))
 
     def _rows(self, query: str, *parameters: str) -> list[Any]:
         with self._transaction() as database:

@@ -121,6 +121,7 @@ export type ModelEffect = Positioned & {
  * A tool's request. With `writes`, a resumed run never sends it a second time.
  *
  * `repeats` is the step of the same write with an unknown outcome, whose idempotency key it takes.
+ * `as_file` says whether the reply's body is a file. Without it, the reply decides.
  */
 export type HttpEffect = Positioned & {
   kind: "http";

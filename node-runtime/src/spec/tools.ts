@@ -45,7 +45,7 @@ export type HostCall = { function: string; timeout: number };
  *
  * `declaration` is the JSON text that shows the tool to the workflow's model. It is empty where no
  * model is offered the tool: in a graph, and for a report's renderers. With `artifact`, the files
- * in its result go to the caller, and not to the model.
+ * in its result go to the caller. With `shows_files`, a model that calls it is shown them.
  */
 export type ToolContract = {
   name: string;
@@ -55,6 +55,7 @@ export type ToolContract = {
   read_only: boolean;
   ends_run: boolean;
   artifact?: boolean;
+  shows_files?: boolean;
 };
 
 export type HttpTool = ToolContract & { call_kind: "http"; call_spec: HttpCall };

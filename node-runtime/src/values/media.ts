@@ -52,7 +52,7 @@ const SIGNATURE_BYTES = 12;
 // These are said of a file that is not known. Browsers on Windows say the last of any CSV file.
 const VAGUE = ["", UNKNOWN, "binary/octet-stream", "application/vnd.ms-excel"];
 const MEDIA_TYPE = /^[a-z0-9][a-z0-9!#$&^_.+-]{0,126}\/[a-z0-9][a-z0-9!#$&^_.+-]{0,126}$/;
-const TEXTUAL = /^text\/|[/+-](?:json|jsonl|ndjson|xml|yaml|javascript|urlencoded)$/;
+const TEXTUAL = /^text\/|[/+-](?:csv|json|jsonl|ndjson|xml|yaml|javascript|urlencoded)$/;
 
 export function isMediaType(text: string): boolean {
   return MEDIA_TYPE.test(text);

@@ -27,7 +27,9 @@ export type Described = {
 
 const NAME_CHARACTERS = 255;
 const MEMBERS = ["id", "name", "media_type", "size", "data", "text"];
-const ALWAYS_BINARY =
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for.
+const CONTROL_BYTE = /[\x00-\x08\x0e-\x19]/;
+const BINARY_TYPE =
   /^(?:image|audio|video|font)\/|^application\/(?:pdf|zip|vnd\.openxmlformats-.*)$/;
 // https://www.rfc-editor.org/rfc/rfc6266#section-4.3
 const ENCODED_NAME = /filename\*[ \t]*=[ \t]*utf-8'[^']*'([^; \t]+)/i;
@@ -108,25 +110,33 @@ export class Files {
 }
 
 /**
- * Services call JSON `application/octet-stream`, so for most types the bytes decide.
+ * Services mislabel text, so the bytes must agree. One stray byte does not make a file.
  *
  * `label` is the reply's charset. Some servers give one to every reply.
  */
 export function isFileReply(kind: string, label: string, body: Buffer): boolean {
   if (isTextual(kind)) return false;
-  if (!kind) return !isUtf8(body) && mediaTypeOf("", "", body) !== UNKNOWN;
-  return ALWAYS_BINARY.test(kind) || (label === "utf-8" && !isUtf8(body));
+  if (mediaTypeOf("", UNKNOWN, body) !== UNKNOWN) return true;
+  if (BINARY_TYPE.test(kind)) return !isUtf8(body);
+  return kind !== "" && label === "utf-8" && CONTROL_BYTE.test(body.toString("latin1"));
 }
 
 export function nameIn(disposition: string): string {
   const encoded = ENCODED_NAME.exec(disposition)?.[1];
-  if (encoded !== undefined) {
-    // `decodeURIComponent` would refuse a name that is not UTF-8.
-    const unescaped = (run: string) => Buffer.from(run.replaceAll("%", ""), "hex").toString();
-    return encoded.replace(ESCAPED_BYTES, unescaped);
-  }
+  if (encoded !== undefined) return unquote(encoded);
   const plain = PLAIN_NAME.exec(disposition);
   return plain?.[1] || plain?.[2] || "";
+}
+
+export function nameAt(uri: string): string {
+  return unquote(uri.split(/[?#]/, 1)[0]?.split("/").at(-1) ?? "");
+}
+
+/** `decodeURIComponent` would refuse a name that is not UTF-8. */
+function unquote(text: string): string {
+  return text.replace(ESCAPED_BYTES, (run) =>
+    Buffer.from(run.replaceAll("%", ""), "hex").toString(),
+  );
 }
 
 /** Null unless the value is base64. Line breaks in it are passed over. */

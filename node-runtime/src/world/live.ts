@@ -228,7 +228,7 @@ export class LiveWorld {
     if (this.#connections.revision < 2 || status >= 400 || body.length === 0) return null;
     const contentType = headers.get("content-type") ?? "";
     const kind = mediaType(this.#secrets.scrub(contentType));
-    if (!effect.as_file && !isFileReply(kind, charset(contentType), body)) return null;
+    if (!(effect.as_file ?? isFileReply(kind, charset(contentType), body))) return null;
     const file = this.#files.keepReply(
       nameIn(headers.get("content-disposition") ?? ""),
       kind,

@@ -11,5 +11,6 @@ tools:
       env: {CLOCK_TOKEN: "${CLOCK_TOKEN}"}
       tools: [get_current_time, convert_time]
       prefix: clock_
+    files: true
 env:
   CLOCK_TOKEN: {secret: true}

@@ -43,6 +43,9 @@ def record(
         str | None,
         typer.Option(metavar="MODULE", help="Take the workflow's host functions from MODULE."),
     ] = None,
+    artifacts: Annotated[
+        str | None, typer.Option(metavar="DIR", help="Save the run's reports and files in DIR.")
+    ] = None,
     caller: Annotated[
         str | None, typer.Option(metavar="ID", help="Who is asking. Default: TWINCAST_CALLER.")
     ] = None,
@@ -59,7 +62,12 @@ def record(
     frozen = load(workflow)
     if out:
         check_destination(out)
-    given = {"--caller": caller or None, "--tools": tools, "--json": "" if as_json else None}
+    given = {
+        "--caller": caller or None,
+        "--tools": tools,
+        "--artifacts": artifacts,
+        "--json": "" if as_json else None,
+    }
     options = {name: value for name, value in given.items() if value is not None}
     code, run = run_live(frozen, Invocation("run", text, options, file or ()), earlier or ())
     kept = keep(frozen, run, out)

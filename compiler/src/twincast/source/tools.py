@@ -16,6 +16,8 @@ class ToolEntry(Section):
     """The tool's result is the run's output."""
     artifact: bool = False
     """The files in the tool's result go to the caller in `artifacts`, and not to the model."""
+    files: bool | None = None
+    """Shows a model the files in the result. The default is true in a workflow that takes files."""
 
 
 class DeclaredToolEntry(ToolEntry):

@@ -38,7 +38,7 @@ export async function callHttp(
     delivery: call.delivery,
     writes,
     repeats,
-    as_file: call.as_file,
+    as_file: call.select === null ? call.as_file : false,
   };
   const reply = (await frame.run.world.perform(effect)) as HttpReply | Fault;
   if ("fault" in reply) return failure(frame, reply);

@@ -69,7 +69,7 @@ function* tell(
     const whole = yield* writingText(failed ? outcome.message : outcome.value);
     const text = frame.wording.shortened(whole, limit);
     const message: ToolMessage = { role: "tool", id: call.id, text, failed };
-    if (!failed && !frame.tools.get(call.name)?.artifact) {
+    if (!failed && frame.tools.get(call.name)?.shows_files) {
       message.attachments = attach(frame, yield* filesIn(outcome.value, frame.run.contents));
     }
     dialogue.messages.push(message);

@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { UsageError } from "../../errors.ts";
 import type { Artifact } from "../../protocol/result.ts";
 import { digest } from "../../values/json.ts";
-import { extensionOf } from "../../values/media.ts";
+import { extensionOf, mediaTypeOf } from "../../values/media.ts";
+import { printable } from "../../values/text.ts";
 import { causeOf, printError, writeStderr } from "./console.ts";
 
 export type Resource = {
@@ -42,7 +43,8 @@ export function saveArtifacts(
       printError(`The ${noun(artifact)} could not be saved as ${path}: ${causeOf(error)}.`);
       return false;
     }
-    writeStderr(`Saved ${path}\n`);
+    const title = artifact.encoding ? ` (${printable(artifact.title)})` : "";
+    writeStderr(`Saved ${path}${title}\n`);
   }
   return true;
 }
@@ -60,6 +62,9 @@ function noun(artifact: Artifact): string {
 /** Named after its content, so that no model chooses a path and no file replaces another. */
 function fileName(artifact: Artifact): string {
   const stem = digest(artifact.content).replace("sha256:", "").slice(0, 16);
-  if (artifact.encoding) return `file-${stem}.${extensionOf(artifact.media_type)}`;
+  if (artifact.encoding) {
+    const kind = mediaTypeOf(artifact.title, artifact.media_type, new Uint8Array());
+    return `file-${stem}.${extensionOf(kind)}`;
+  }
   return `report-${stem}.html`;
 }

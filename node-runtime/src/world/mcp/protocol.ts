@@ -17,7 +17,7 @@ import { copying, parsing } from "../../values/large-json.ts";
 import type { Work } from "../../values/work.ts";
 import { VERSION } from "../../version.ts";
 import { Failure } from "../failure.ts";
-import { type Files, fromBase64 } from "../files.ts";
+import { type Files, fromBase64, nameAt } from "../files.ts";
 import type { Write } from "../http/message.ts";
 import { inTurns } from "../pacing.ts";
 import type { Secrets } from "../secrets.ts";
@@ -88,7 +88,8 @@ export async function replyOf(
 ): Promise<McpReply> {
   const content = result.content ?? [];
   if (!Array.isArray(content)) throw new Failure("mcp_protocol");
-  const texts = content.map(textOf).filter((text) => text !== null);
+  const said = content.filter((block) => !(call.files && valueAt(block, "resource")));
+  const texts = said.map(textOf).filter((text) => text !== null);
   const structured = await inTurns(
     copying(result.structuredContent ?? null, stringifyBigIntegers),
     signal,
@@ -119,10 +120,12 @@ function textOf(block: Json): string | null {
   return isObject(holder) && typeof holder.text === "string" ? holder.text : null;
 }
 
-/** An image, a sound, or a resource that is not text. */
+/** An image, a sound or a resource. */
 function fileOf(block: Json, files: Files): File | null {
   const resource = valueAt(block, "resource");
-  const data = fromBase64(valueAt(block, "data") || valueAt(resource, "blob"));
+  const text = textAt(resource, "text");
+  const encoded = valueAt(block, "data") || valueAt(resource, "blob");
+  const data = text ? Buffer.from(text) : fromBase64(encoded);
   const kind = textAt(block, "mimeType") || textAt(resource, "mimeType");
-  return data?.length ? files.keepReply(textAt(resource, "uri"), kind, data) : null;
+  return data?.length ? files.keepReply(nameAt(textAt(resource, "uri")), kind, data) : null;
 }

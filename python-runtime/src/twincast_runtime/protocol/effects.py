@@ -208,6 +208,7 @@ class HttpEffect(NamedTuple):
     """A tool's request. With `writes`, a resumed run never sends it a second time.
 
     `repeats` is the step of the same write with an unknown outcome, whose idempotency key it takes.
+    `as_file` says whether the reply's body is a file. Without it, the reply decides.
     """
 
     step: str
@@ -216,7 +217,7 @@ class HttpEffect(NamedTuple):
     delivery: Delivery
     writes: bool
     repeats: str | None = None
-    as_file: bool = False
+    as_file: bool | None = None
     kind: Literal["http"] = "http"
 
 

@@ -65,7 +65,7 @@ class ToolContract(TypedDict):
 
     `declaration` is the JSON text that shows the tool to the workflow's model. It is empty where no
     model is offered the tool: in a graph, and for a report's renderers. With `artifact`, the files
-    in its result go to the caller, and not to the model.
+    in its result go to the caller. With `shows_files`, a model that calls it is shown them.
     """
 
     name: str
@@ -75,6 +75,7 @@ class ToolContract(TypedDict):
     read_only: bool
     ends_run: bool
     artifact: NotRequired[bool]
+    shows_files: NotRequired[bool]
 
 
 class HttpTool(ToolContract):

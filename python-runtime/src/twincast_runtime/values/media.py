@@ -57,7 +57,7 @@ _SIGNATURE_BYTES = 12
 # These are said of a file that is not known. Browsers on Windows say the last of any CSV file.
 _VAGUE = ("", UNKNOWN, "binary/octet-stream", "application/vnd.ms-excel")
 _MEDIA_TYPE = re.compile(r"[a-z0-9][a-z0-9!#$&^_.+-]{0,126}/[a-z0-9][a-z0-9!#$&^_.+-]{0,126}")
-_TEXTUAL = re.compile(r"text/.*|.*[/+-](?:json|jsonl|ndjson|xml|yaml|javascript|urlencoded)")
+_TEXTUAL = re.compile(r"text/.*|.*[/+-](?:csv|json|jsonl|ndjson|xml|yaml|javascript|urlencoded)")
 
 
 def is_media_type(text: str) -> bool:

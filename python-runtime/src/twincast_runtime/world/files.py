@@ -19,7 +19,8 @@ from .secrets import Secrets
 
 _NAME_CHARACTERS = 255
 _MEMBERS = {"id", "name", "media_type", "size", "data", "text"}
-_ALWAYS_BINARY = re.compile(
+_CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x19]")
+_BINARY_TYPE = re.compile(
     r"(?:image|audio|video|font)/.*|application/(?:pdf|zip|vnd\.openxmlformats-.*)"
 )
 # https://www.rfc-editor.org/rfc/rfc6266#section-4.3
@@ -87,15 +88,17 @@ class Files:
 
 
 def is_file_reply(kind: str, label: str, body: bytes) -> bool:
-    """Services call JSON `application/octet-stream`, so for most types the bytes decide.
+    """Services mislabel text, so the bytes must agree. One stray byte does not make a file.
 
     `label` is the reply's charset. Some servers give one to every reply.
     """
     if is_textual(kind):
         return False
-    if not kind:
-        return not is_utf8(body) and media_type_of("", "", body) != UNKNOWN
-    return bool(_ALWAYS_BINARY.fullmatch(kind)) or (label == "utf-8" and not is_utf8(body))
+    if media_type_of("", UNKNOWN, body) != UNKNOWN:
+        return True
+    if _BINARY_TYPE.fullmatch(kind):
+        return not is_utf8(body)
+    return bool(kind) and label == "utf-8" and _CONTROL_BYTE.search(body) is not None
 
 
 def name_in(disposition: str) -> str:
@@ -103,6 +106,10 @@ def name_in(disposition: str) -> str:
         return unquote(encoded[1])
     plain = _PLAIN_NAME.search(disposition)
     return (plain[1] or plain[2] or "") if plain else ""
+
+
+def name_at(uri: str) -> str:
+    return unquote(re.split("[?#]", uri)[0].rpartition("/")[2])
 
 
 def from_base64(text: object) -> bytes | None:

@@ -207,6 +207,8 @@ class LiveWorld:
             return None
         content_type = response.headers.get("content-type", "")
         kind = media_type(self._secrets.scrub(content_type))
+        if effect.as_file is False:
+            return None
         if not effect.as_file and not is_file_reply(kind, charset(content_type), response.body):
             return None
         name = name_in(response.headers.get("content-disposition", ""))

@@ -13,6 +13,9 @@ from ...source.document import KeyPath
 from .context import Context
 from .templates import ordered_json
 
+# A snapshot has these only where they are true.
+_FLAGS = ("artifact", "shows_files")
+
 
 @dataclass(frozen=True)
 class FrozenTool:
@@ -26,6 +29,7 @@ class FrozenTool:
     call_kind: str
     call_spec: Any
     artifact: bool = False
+    shows_files: bool = False
 
     @property
     def traits(self) -> ToolTraits:
@@ -66,7 +70,7 @@ class Toolbox:
             shown = declare and declare(tool.name, tool.description, tool.input_schema)
             declaration = ordered_json(shown) if shown and tool.name not in self.withheld else ""
             members = {
-                key: value for key, value in vars(tool).items() if key != "artifact" or value
+                key: value for key, value in vars(tool).items() if key not in _FLAGS or value
             }
             declared.append(cast(Tool, {**members, "declaration": declaration}))
         return declared

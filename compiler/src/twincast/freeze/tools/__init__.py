@@ -7,8 +7,9 @@ from dataclasses import replace
 from typing import Any
 
 from ...source.document import KeyPath
+from ...source.tools import ToolEntry
 from ..base.context import Context
-from ..base.toolbox import Toolbox
+from ..base.toolbox import FrozenTool, Toolbox
 from . import code, host, http, mcp, openapi, rag, render, workflow
 from .kind import ToolKind
 
@@ -41,8 +42,18 @@ def freeze_tools(context: Context) -> Toolbox:
         for tool in tools:
             rename = "Give the entry a `prefix`." if key in _EXPANDING_KINDS else "Rename the tool."
             _check_name(context, tool.name, toolbox, at, rename)
-            toolbox.tools[tool.name] = replace(tool, artifact=bool(entry and entry.artifact))
+            toolbox.tools[tool.name] = _with_file_flags(context, tool, entry) if entry else tool
     return toolbox
+
+
+def _with_file_flags(context: Context, tool: FrozenTool, entry: ToolEntry) -> FrozenTool:
+    """A model that reads no images refuses a request with one, so none is shown by surprise.
+
+    Code and host functions return a file only on purpose.
+    """
+    is_expected = context.shared.takes_files or bool(tool.traits.code or tool.traits.host)
+    is_shown = is_expected if entry.files is None else entry.files
+    return replace(tool, artifact=entry.artifact, shows_files=is_shown and not entry.artifact)
 
 
 def _check_name(context: Context, name: str, toolbox: Toolbox, at: KeyPath, rename: str) -> None:

@@ -12,7 +12,7 @@ FAULTS = {
     "client_failed": (
         "The application's HTTP client failed for a reason of its own. TWINCAST_DEBUG=1 shows it."
     ),
-    "not_a_file": "A value that had to be one of the run's files is not.",
+    "not_a_file": "A value that had to be one of the run's files is not. A file lasts for one run.",
     "file_secret": "The file in the reply holds a secret, which cannot be removed from it.",
     "behind_proxy.client": (
         "A tool with `hosts` cannot use the application's HTTP client, which would connect to "

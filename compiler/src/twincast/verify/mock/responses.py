@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
+from functools import reduce
+from operator import getitem
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -101,10 +103,10 @@ def _returned(reply: ToolReply, values: Mapping[str, str]) -> dict[str, Any]:
     if files and not reply.bodies():
         return {"value": files, "bytes": [["value", index, "data"] for index in range(len(files))]}
     value = fill(reply.json_body if reply.has("json_body") else reply.text, values)
-    places = {fill(key, values): files[index] for key, index in reply.file_places().items()}
-    for key, file in places.items():
-        value[key] = file
-    return {"value": value, "bytes": [["value", key, "data"] for key in places]}
+    places = [(fill(list(path), values), index) for path, index in reply.file_places().items()]
+    for (*outer, last), index in places:
+        reduce(getitem, outer, value)[last] = files[index]
+    return {"value": value, "bytes": [["value", *path, "data"] for path, _ in places]}
 
 
 def _files_of(reply: Reply, values: Mapping[str, str]) -> list[ScenarioFile]:

@@ -117,19 +117,19 @@ class RecordedResponder:
         return {"json": self._literal(reply["structured"])}
 
     def _returned(self, value: Any, files: list[Any]) -> dict[str, Any]:
-        """A host function's value, in which an item or a member may be a file."""
+        """A host function's value, which may have files anywhere."""
 
         def marked(item: Any) -> Any:
-            return {"file": distinct.index(item) + 1} if item in files else item
+            if item in files:
+                return {"file": distinct.index(item) + 1}
+            if isinstance(item, dict):
+                return {key: marked(member) for key, member in item.items()}
+            return list(map(marked, item)) if isinstance(item, list) else item
 
         distinct = [file for index, file in enumerate(files) if file not in files[:index]]
         if value in files:
             return self._files([value])
-        if isinstance(value, list):
-            value = list(map(marked, value))
-        elif isinstance(value, dict):
-            value = {key: marked(member) for key, member in value.items()}
-        return {"json": self._literal(value)} | self._files(distinct)
+        return {"json": self._literal(marked(value))} | self._files(distinct)
 
     def _files(self, files: list[Any]) -> dict[str, Any]:
         kept = [recorded_file(file, self._recording, self._clean) for file in files]

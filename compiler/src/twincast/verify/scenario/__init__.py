@@ -22,7 +22,7 @@ from pydantic import (
 from twincast_runtime.host import StopReason, ToolStatus
 from twincast_runtime.spec import ModelRole
 
-from .files import ScenarioFile
+from .files import ScenarioFile, marked_places
 
 MODEL_ROLES: tuple[str, ...] = get_args(ModelRole)
 """What a model is called for. Each is a key of a script, and the middle of a step."""
@@ -276,13 +276,9 @@ class ToolReply(Reply, Script):
     def files(self) -> list[ScenarioFile]:
         return self.file if isinstance(self.file, list) else [self.file]
 
-    def file_places(self) -> dict[str | int, int]:
-        """The items or members of `json` that are `{file: N}`, each with that file's index."""
-        value = self.json_body
-        listed = enumerate(value) if isinstance(value, list) else ()
-        marks = [{"file": number} for number in range(1, len(self.files()) + 1)]
-        inner = value.items() if isinstance(value, dict) else listed
-        return {key: marks.index(each) for key, each in inner if each in marks}
+    def file_places(self) -> dict[tuple[str | int, ...], int]:
+        """The paths in `json` that lead to a `{file: N}`, each with that file's index."""
+        return dict(marked_places(self.json_body, len(self.files())))
 
     def is_script(self) -> bool:
         return bool(self.tools or self.nodes) or any(map(self.said, MODEL_ROLES))

@@ -115,3 +115,14 @@ class ScenarioFile(BaseModel):
         path = f"files/{hashlib.sha256(content).hexdigest()[:16]}.{extension}"
         info.context[path] = content
         return {"name": self.name, "media_type": self.media_type, "path": path}
+
+
+def marked_places(value: Any, count: int) -> Iterator[tuple[tuple[str | int, ...], int]]:
+    """Each path in the value at which `{file: N}` names one of `count` files, with its index."""
+    marks = [{"file": number} for number in range(1, count + 1)]
+    listed = enumerate(value) if isinstance(value, list) else ()
+    for key, inner in value.items() if isinstance(value, dict) else listed:
+        if inner in marks:
+            yield (key,), marks.index(inner)
+        else:
+            yield from (((key, *path), index) for path, index in marked_places(inner, count))

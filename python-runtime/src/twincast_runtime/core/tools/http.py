@@ -25,7 +25,7 @@ async def call_http(
         return stopped("error", request)
     if "fault" in request:
         return failure(frame, request)
-    as_file = call.get("as_file", False)
+    as_file = call.get("as_file") if call["select"] is None else False
     effect = HttpEffect(step, frame.deadline, request, call["delivery"], writes, repeats, as_file)
     reply = cast("HttpReply | Fault", await frame.run.world.perform(effect))
     if "fault" in reply:

@@ -62,7 +62,7 @@ def _tell(
         whole = yield from writing_text(outcome.message if failed else outcome.value)
         text = frame.wording.shortened(whole, limit)
         message: ToolMessage = {"role": "tool", "id": call["id"], "text": text, "failed": failed}
-        if not failed and not frame.tools[call["name"]].get("artifact"):
+        if not failed and frame.tools[call["name"]].get("shows_files"):
             files = yield from files_in(outcome.value, frame.run.contents)
             message["attachments"] = attach(frame, files)
         dialogue.messages.append(message)

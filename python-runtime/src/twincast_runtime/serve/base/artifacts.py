@@ -9,7 +9,8 @@ from typing import Any
 from ...errors import UsageError
 from ...protocol.result import Artifact
 from ...values.json import digest
-from ...values.media import extension_of
+from ...values.media import extension_of, media_type_of
+from ...values.text import printable
 from .console import cause_of, print_error, write_stderr
 
 _NOT_SAVED = "The {} was not saved. Use --artifacts DIR, or --json.\n"
@@ -39,7 +40,8 @@ def save_artifacts(artifacts: list[Artifact], folder: str | None, as_json: bool)
         except OSError as error:
             print_error(f"The {_noun(artifact)} could not be saved as {path}: {cause_of(error)}.")
             return False
-        write_stderr(f"Saved {path}\n")
+        title = f" ({printable(artifact['title'])})" if artifact.get("encoding") else ""
+        write_stderr(f"Saved {path}{title}\n")
     return True
 
 
@@ -58,5 +60,6 @@ def _file_name(artifact: Artifact) -> str:
     """Named after its content, so that no model chooses a path and no file replaces another."""
     stem = digest(artifact["content"]).removeprefix("sha256:")[:16]
     if artifact.get("encoding"):
-        return f"file-{stem}.{extension_of(artifact['media_type'])}"
+        kind = media_type_of(artifact["title"], artifact["media_type"], b"")
+        return f"file-{stem}.{extension_of(kind)}"
     return f"report-{stem}.html"

@@ -29,6 +29,8 @@ def load_functions(spec: Spec, module: str) -> dict[str, object]:
 
 def _import(module: str) -> ModuleType:
     """As with `python FILE` and `python -m NAME`, the module can import its neighbours."""
+    if module.endswith((".js", ".mjs", ".cjs", ".ts")):
+        raise ImportError("this command runs on Python, so name a Python file")
     if not module.endswith(".py"):
         sys.path.insert(0, os.getcwd())
         return importlib.import_module(module)

@@ -14,7 +14,7 @@ from ...values.large_json import copying, parsing
 from ...values.work import Work
 from ...version import VERSION
 from ..failure import Failure
-from ..files import Files, from_base64
+from ..files import Files, from_base64, name_at
 from ..http.message import Write
 from ..pacing import in_turns
 from ..secrets import Secrets
@@ -79,7 +79,10 @@ async def reply_of(
     content = result.get("content")
     if not isinstance(content, list | None):
         raise Failure("mcp_protocol")
-    text = "\n".join(text for text in map(_text_of, content or []) if text is not None)
+    said = [
+        each for each in content or [] if not (call.get("files") and value_at(each, "resource"))
+    ]
+    text = "\n".join(text for text in map(_text_of, said) if text is not None)
     structured = await in_turns(copying(result.get("structuredContent"), stringify_big_integers))
     reply: McpReply = {
         "text": await in_turns(secrets.scrubbing(text)),
@@ -111,8 +114,9 @@ def _text_of(block: Json) -> str | None:
 
 
 def _file_of(block: Json, files: Files) -> File | None:
-    """An image, a sound, or a resource that is not text."""
+    """An image, a sound or a resource."""
     resource = value_at(block, "resource")
-    data = from_base64(value_at(block, "data") or value_at(resource, "blob"))
+    encoded = value_at(block, "data") or value_at(resource, "blob")
+    data = text_at(resource, "text").encode() or from_base64(encoded)
     kind = text_at(block, "mimeType") or text_at(resource, "mimeType")
-    return files.keep_reply(text_at(resource, "uri"), kind, data) if data else None
+    return files.keep_reply(name_at(text_at(resource, "uri")), kind, data) if data else None

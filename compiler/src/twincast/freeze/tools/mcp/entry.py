@@ -57,5 +57,3 @@ class McpToolEntry(ToolEntry):
     """The tools of an MCP server, as `twincast lock` found them."""
 
     mcp: McpSection
-    files: bool = False
-    """Takes the images and other files of a result that also has text. `artifact` implies it."""

@@ -50,7 +50,10 @@ class _Watched:
     def _seen(self, item: Any) -> Any:
         message = getattr(item, "message", None)
         if getattr(message, "method", None) == "notifications/progress":
-            meta = (getattr(message, "params", None) or {}).get("_meta") or {}
-            if _EVENT_KEY in meta:
-                self._note(meta[_EVENT_KEY])
+            params = getattr(message, "params", None) or {}
+            if event := (params.get("_meta") or {}).get(_EVENT_KEY):
+                self._note(event)
+                # A client may read either, so a message that differs counts as one more delta.
+                if event["type"] == "text_delta" and params.get("message") != event.get("text"):
+                    self._note({"type": "text_delta", "text": str(params.get("message"))})
         return item
