@@ -68,7 +68,9 @@ def serving_package(packages, engine, token=TOKEN):
             try:
                 yield Endpoint(announced_url(process), token)
                 process.terminate()
-                assert process.communicate(timeout=PATIENCE)[1] == b""
+                errors = process.communicate(timeout=PATIENCE)[1]
+                # A host function that raises is reported, and nothing else may be.
+                assert not errors or (tools and b"The function " in errors.splitlines()[0]), errors
             finally:
                 process.kill()
 
