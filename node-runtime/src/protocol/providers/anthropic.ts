@@ -10,10 +10,10 @@ import {
   parse,
 } from "../../values/json.ts";
 import { parsing } from "../../values/large-json.ts";
-import { trim } from "../../values/text.ts";
 import type { Work } from "../../values/work.ts";
 import { type Fault, fault, type ModelReply, type ToolCall } from "../effects.ts";
-import { type Attachment, formOf, inBase64, labelOf } from "./attachments.ts";
+import type { File } from "../files.ts";
+import { type Attachment, formOf, inBase64, partsOf } from "./attachments.ts";
 import { reportedError } from "./errors.ts";
 import { arrange, type Finish, Layout } from "./layout.ts";
 import { attachmentsOf, type Message } from "./messages.ts";
@@ -87,16 +87,12 @@ function encodeMessage(message: Message): Json[] {
 }
 
 function encodeContent(text: string, attachments: Attachment[]): Json[] {
-  const blocks: Json[] = [];
-  for (const attachment of attachments) {
-    const [file, form] = [attachment.file, formOf(attachment.file)];
-    blocks.push({ type: "text", text: labelOf(attachment) });
-    if (form === "image" || form === "pdf") {
-      const source = { type: "base64", media_type: file.media_type, data: inBase64(file) };
-      blocks.push({ type: form === "image" ? "image" : "document", source });
-    }
-  }
-  return trim(text) || blocks.length === 0 ? [...blocks, encodeText(text, {})] : blocks;
+  return partsOf(text, attachments, "text", encodeFile);
+}
+
+function encodeFile(file: File): Json {
+  const source = { type: "base64", media_type: file.media_type, data: inBase64(file) };
+  return { type: formOf(file) === "image" ? "image" : "document", source };
 }
 
 function encodeText(text: string, fields: JsonObject): Json {

@@ -7,6 +7,7 @@
 
 import type { Json } from "../../values/json.ts";
 import { isTextual } from "../../values/media.ts";
+import { trim } from "../../values/text.ts";
 import type { FilePiece, Wire } from "../effects.ts";
 import type { File } from "../files.ts";
 
@@ -28,9 +29,19 @@ export function formOf(file: File): Form {
   return isTextual(file.media_type) ? "text" : "unshown";
 }
 
-/** The label, followed by the file's own text if it has any. */
-export function labelOf({ label, file }: Attachment): Json {
-  return formOf(file) === "text" ? mark(file, "json", `${label}\n`) : label;
+/** Each file after its label, and then the text. `encodeFile` gets only images and PDFs. */
+export function partsOf(
+  text: string,
+  attachments: Attachment[],
+  textType: string,
+  encodeFile: (file: File) => Json,
+): Json[] {
+  const parts: Json[] = [];
+  for (const attachment of attachments) {
+    parts.push({ type: textType, text: labelOf(attachment) });
+    if (["image", "pdf"].includes(formOf(attachment.file))) parts.push(encodeFile(attachment.file));
+  }
+  return trim(text) || parts.length === 0 ? [...parts, { type: textType, text }] : parts;
 }
 
 export function inBase64(file: File): Json {
@@ -47,6 +58,11 @@ export function withFilePieces(wire: Wire): Wire {
     if (piece.kind !== "fields") return [piece];
     return [{ ...piece, fields: piece.fields.map(withFilePieces) }];
   });
+}
+
+/** The label, followed by the file's own text if it has any. */
+function labelOf({ label, file }: Attachment): Json {
+  return formOf(file) === "text" ? mark(file, "json", `${label}\n`) : label;
 }
 
 function mark(file: File, encoding: string, before: string): Json {

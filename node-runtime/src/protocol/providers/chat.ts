@@ -4,10 +4,10 @@ import { countAt, listAt, textAt, valueAt } from "../../values/fields.ts";
 import { isObject, type Json, type JsonObject, member } from "../../values/json.ts";
 import { parsing } from "../../values/large-json.ts";
 import { asText } from "../../values/template.ts";
-import { trim } from "../../values/text.ts";
 import type { Work } from "../../values/work.ts";
 import { type Fault, fault, type ModelReply, type ToolCall } from "../effects.ts";
-import { type Attachment, asDataUrl, formOf, labelOf } from "./attachments.ts";
+import type { File } from "../files.ts";
+import { type Attachment, asDataUrl, formOf, partsOf } from "./attachments.ts";
 import { reportedError } from "./errors.ts";
 import { attachmentsOf, type Message } from "./messages.ts";
 
@@ -77,18 +77,12 @@ function encodeMessage(message: Message): Json {
 }
 
 function encodeContent(text: string, attachments: Attachment[]): Json {
-  if (attachments.length === 0) return text;
-  const parts: Json[] = [];
-  for (const attachment of attachments) {
-    const file = attachment.file;
-    parts.push({ type: "text", text: labelOf(attachment) });
-    if (formOf(file) === "image") {
-      parts.push({ type: "image_url", image_url: { url: asDataUrl(file) } });
-    } else if (formOf(file) === "pdf") {
-      parts.push({ type: "file", file: { filename: file.name, file_data: asDataUrl(file) } });
-    }
-  }
-  return trim(text) ? [...parts, { type: "text", text }] : parts;
+  return attachments.length > 0 ? partsOf(text, attachments, "text", encodeFile) : text;
+}
+
+function encodeFile(file: File): Json {
+  if (formOf(file) === "image") return { type: "image_url", image_url: { url: asDataUrl(file) } };
+  return { type: "file", file: { filename: file.name, file_data: asDataUrl(file) } };
 }
 
 function encodeCall(call: ToolCall): Json {

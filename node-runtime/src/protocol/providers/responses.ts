@@ -3,10 +3,10 @@
 import { countAt, listAt, otherMembers, textAt, valueAt } from "../../values/fields.ts";
 import { type Json, type JsonObject, member } from "../../values/json.ts";
 import { parsing } from "../../values/large-json.ts";
-import { trim } from "../../values/text.ts";
 import type { Work } from "../../values/work.ts";
 import { type Fault, fault, type ModelReply, type ToolCall } from "../effects.ts";
-import { type Attachment, asDataUrl, formOf, labelOf } from "./attachments.ts";
+import type { File } from "../files.ts";
+import { type Attachment, asDataUrl, formOf, partsOf } from "./attachments.ts";
 import { reportedError } from "./errors.ts";
 import { arrange, type Finish, Layout } from "./layout.ts";
 import { attachmentsOf, type Message } from "./messages.ts";
@@ -77,18 +77,14 @@ function encodeMessage(message: Message): Json[] {
 }
 
 function encodeContent(text: string, attachments: Attachment[]): Json {
-  if (attachments.length === 0) return text;
-  const parts: Json[] = [];
-  for (const attachment of attachments) {
-    const file = attachment.file;
-    parts.push({ type: "input_text", text: labelOf(attachment) });
-    if (formOf(file) === "image") {
-      parts.push({ type: "input_image", image_url: asDataUrl(file), detail: "auto" });
-    } else if (formOf(file) === "pdf") {
-      parts.push({ type: "input_file", filename: file.name, file_data: asDataUrl(file) });
-    }
+  return attachments.length > 0 ? partsOf(text, attachments, "input_text", encodeFile) : text;
+}
+
+function encodeFile(file: File): Json {
+  if (formOf(file) === "image") {
+    return { type: "input_image", image_url: asDataUrl(file), detail: "auto" };
   }
-  return trim(text) ? [...parts, { type: "input_text", text }] : parts;
+  return { type: "input_file", filename: file.name, file_data: asDataUrl(file) };
 }
 
 function encodeText(text: string, fields: JsonObject): Json {

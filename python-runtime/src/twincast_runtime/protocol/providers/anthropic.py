@@ -7,10 +7,10 @@ from collections.abc import Callable
 from ...values.fields import count_at, list_at, members_at, other_members, text_at, value_at
 from ...values.json import Json, JsonError, canonical, parse
 from ...values.large_json import parsing
-from ...values.text import trim
 from ...values.work import Work
 from ..effects import Fault, ModelReply, ToolCall, fault
-from .attachments import Attachment, form_of, in_base64, label_of
+from ..files import File
+from .attachments import Attachment, form_of, in_base64, parts_of
 from .errors import reported_error
 from .layout import Finish, Layout, arrange
 from .messages import Message, attachments_of
@@ -82,15 +82,12 @@ def _encode_message(message: Message) -> list[Json]:
 
 
 def _encode_content(text: str, attachments: list[Attachment]) -> list[Json]:
-    blocks: list[Json] = []
-    for attachment in attachments:
-        file = attachment["file"]
-        blocks.append({"type": "text", "text": label_of(attachment)})
-        if form_of(file) in ("image", "pdf"):
-            source = {"type": "base64", "media_type": file["media_type"], "data": in_base64(file)}
-            kind = "image" if form_of(file) == "image" else "document"
-            blocks.append({"type": kind, "source": source})
-    return [*blocks, _encode_text(text, {})] if trim(text) or not blocks else blocks
+    return parts_of(text, attachments, "text", _encode_file)
+
+
+def _encode_file(file: File) -> Json:
+    source = {"type": "base64", "media_type": file["media_type"], "data": in_base64(file)}
+    return {"type": "image" if form_of(file) == "image" else "document", "source": source}
 
 
 def _encode_text(text: str, fields: dict[str, Json]) -> Json:

@@ -7,10 +7,12 @@ becomes a piece that the World fills in, so the journal's requests stay small.
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from typing import Literal, TypeAlias, TypedDict, cast
 
 from ...values.json import Json
 from ...values.media import is_textual
+from ...values.text import trim
 from ..effects import FilePiece, Wire
 from ..files import File
 
@@ -39,10 +41,16 @@ def form_of(file: File) -> Form:
     return "text" if is_textual(file["media_type"]) else "unshown"
 
 
-def label_of(attachment: Attachment) -> Json:
-    """The label, followed by the file's own text if it has any."""
-    label, file = attachment["label"], attachment["file"]
-    return _mark(file, "json", f"{label}\n") if form_of(file) == "text" else label
+def parts_of(
+    text: str, attachments: list[Attachment], text_type: str, encode_file: Callable[[File], Json]
+) -> list[Json]:
+    """Each file after its label, and then the text. `encode_file` gets only images and PDFs."""
+    parts: list[Json] = []
+    for attachment in attachments:
+        parts.append({"type": text_type, "text": _label_of(attachment)})
+        if form_of(attachment["file"]) in ("image", "pdf"):
+            parts.append(encode_file(attachment["file"]))
+    return [*parts, {"type": text_type, "text": text}] if trim(text) or not parts else parts
 
 
 def in_base64(file: File) -> Json:
@@ -63,6 +71,12 @@ def with_file_pieces(wire: Wire) -> Wire:
         else:
             pieces.append(piece)
     return pieces
+
+
+def _label_of(attachment: Attachment) -> Json:
+    """The label, followed by the file's own text if it has any."""
+    label, file = attachment["label"], attachment["file"]
+    return _mark(file, "json", f"{label}\n") if form_of(file) == "text" else label
 
 
 def _mark(file: File, encoding: str, before: str) -> Json:

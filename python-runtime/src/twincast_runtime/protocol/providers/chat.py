@@ -9,10 +9,10 @@ from ...values.fields import count_at, list_at, text_at, value_at
 from ...values.json import Json
 from ...values.large_json import parsing
 from ...values.template import as_text
-from ...values.text import trim
 from ...values.work import Work
 from ..effects import Fault, ModelReply, ToolCall, fault
-from .attachments import Attachment, as_data_url, form_of, label_of
+from ..files import File
+from .attachments import Attachment, as_data_url, form_of, parts_of
 from .errors import reported_error
 from .messages import Message, attachments_of
 
@@ -79,18 +79,13 @@ def _encode_message(message: Message) -> Json:
 
 
 def _encode_content(text: str, attachments: list[Attachment]) -> Json:
-    if not attachments:
-        return text
-    parts: list[Json] = []
-    for attachment in attachments:
-        file = attachment["file"]
-        parts.append({"type": "text", "text": label_of(attachment)})
-        if form_of(file) == "image":
-            parts.append({"type": "image_url", "image_url": {"url": as_data_url(file)}})
-        elif form_of(file) == "pdf":
-            sent: Json = {"filename": file["name"], "file_data": as_data_url(file)}
-            parts.append({"type": "file", "file": sent})
-    return [*parts, {"type": "text", "text": text}] if trim(text) else parts
+    return parts_of(text, attachments, "text", _encode_file) if attachments else text
+
+
+def _encode_file(file: File) -> Json:
+    if form_of(file) == "image":
+        return {"type": "image_url", "image_url": {"url": as_data_url(file)}}
+    return {"type": "file", "file": {"filename": file["name"], "file_data": as_data_url(file)}}
 
 
 def _encode_call(call: ToolCall) -> Json:

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from ...values.fields import count_at, list_at, other_members, text_at, value_at
 from ...values.json import Json
 from ...values.large_json import parsing
-from ...values.text import trim
 from ...values.work import Work
 from ..effects import Fault, ModelReply, ToolCall, fault
-from .attachments import Attachment, as_data_url, form_of, label_of
+from ..files import File
+from .attachments import Attachment, as_data_url, form_of, parts_of
 from .errors import reported_error
 from .layout import Finish, Layout, arrange
 from .messages import Message, attachments_of
@@ -87,18 +87,13 @@ def _encode_message(message: Message) -> list[Json]:
 
 
 def _encode_content(text: str, attachments: list[Attachment]) -> Json:
-    if not attachments:
-        return text
-    parts: list[Json] = []
-    for attachment in attachments:
-        file = attachment["file"]
-        parts.append({"type": "input_text", "text": label_of(attachment)})
-        if form_of(file) == "image":
-            parts.append({"type": "input_image", "image_url": as_data_url(file), "detail": "auto"})
-        elif form_of(file) == "pdf":
-            name = file["name"]
-            parts.append({"type": "input_file", "filename": name, "file_data": as_data_url(file)})
-    return [*parts, {"type": "input_text", "text": text}] if trim(text) else parts
+    return parts_of(text, attachments, "input_text", _encode_file) if attachments else text
+
+
+def _encode_file(file: File) -> Json:
+    if form_of(file) == "image":
+        return {"type": "input_image", "image_url": as_data_url(file), "detail": "auto"}
+    return {"type": "input_file", "filename": file["name"], "file_data": as_data_url(file)}
 
 
 def _encode_text(text: str, fields: dict[str, Json]) -> Json:
