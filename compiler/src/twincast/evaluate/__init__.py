@@ -1,0 +1,1 @@
+"""Runs a data set on the installed packages against the real model, and grades the answers."""

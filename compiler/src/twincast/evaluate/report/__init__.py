@@ -1,0 +1,1 @@
+"""Shows an evaluation: in the terminal, as JUnit XML and as a page."""

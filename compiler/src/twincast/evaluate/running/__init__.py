@@ -1,0 +1,1 @@
+"""Runs a case on one installed package, and replays its journal on the other."""
