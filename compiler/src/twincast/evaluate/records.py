@@ -205,7 +205,11 @@ class Summary(Totals):
 
 
 class Evaluation(NamedTuple):
-    """Each call of `results` reads the cases from disk, in order, so that memory stays flat."""
+    """Each call of `results` reads the cases from disk, in order, so that memory stays flat.
+
+    `workflow` is the argument as it was typed, for the commands that a report suggests.
+    """
 
     summary: Summary
     results: Callable[[], Iterator[CaseResult]]
+    workflow: str = "WORKFLOW"

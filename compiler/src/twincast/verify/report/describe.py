@@ -119,6 +119,8 @@ def excerpts(sides: Sides) -> list[Excerpt]:
 
 def visible(text: str) -> str:
     """Escapes what a terminal would act on, a browser would hide or XML cannot hold."""
+    if text.replace("\n", "").isprintable():
+        return text
     return "".join(
         each if each.isprintable() or each == "\n" else ascii(each)[1:-1] for each in text
     )

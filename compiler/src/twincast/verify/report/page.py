@@ -3,19 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
-
-import jinja2
-from markupsafe import Markup
 
 from ...diagram import diagrams
 from ..generate.coverage import HEADINGS, Coverage
-from . import describe
 from .findings import Findings
 from .layout import lay_out
+from .rendering import page_environment
 from .terminal import conclusion
-from .timeline import as_text, timeline
+from .timeline import timeline
 from .verification import hash_files
 
 
@@ -31,10 +27,11 @@ class CoverageSection(NamedTuple):
 def html_page(findings: Findings) -> str:
     frozen, covered = findings.frozen, findings.coverage
     return (
-        _environment()
+        page_environment()
         .get_template("page.html.jinja")
         .render(
             findings=findings,
+            timeline=timeline,
             conclusion=conclusion(findings),
             hashes=hash_files(findings.files),
             drawings=[lay_out(diagram) for diagram in diagrams(frozen.spec)] if frozen else [],
@@ -54,25 +51,3 @@ def _sections(covered: Coverage) -> Iterator[CoverageSection]:
             yield CoverageSection(
                 heading, len(covered.reached(kind)), len(targets), list(rows.items())
             )
-
-
-def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
-        finalize=_printable,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.globals.update(describe=describe, timeline=timeline)
-    environment.filters.update(as_text=as_text)
-    return environment
-
-
-def _printable(value: object) -> object:
-    if isinstance(value, float):
-        return round(value, 1)
-    is_text = isinstance(value, str) and not isinstance(value, Markup)
-    return describe.visible(str(value)) if is_text else value

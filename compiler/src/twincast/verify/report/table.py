@@ -5,14 +5,13 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Sequence
 
-from rich import box
 from rich.console import Console
-from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from ..run.observation import Problem, Verdict
 from . import describe
+from .console import bare_table, plain, print_sides
 from .describe import counted
 
 # One bug in a package can fail every generated scenario, and the first few are enough to show it.
@@ -38,7 +37,7 @@ def print_report(
 
 
 def _table(verdicts: Sequence[Verdict]) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table = bare_table()
     table.add_column(no_wrap=True, min_width=4)
     for heading in ("Scenario", "Tools used", "Criteria applied", "Stop reason", "Requests"):
         table.add_column(heading, overflow="fold")
@@ -46,11 +45,11 @@ def _table(verdicts: Sequence[Verdict]) -> Table:
         differ = verdict.requests_equal is False
         table.add_row(
             _mark(verdict.passed),
-            _plain(verdict.name),
-            _plain(", ".join(describe.tools_used(verdict)) or "-"),
-            _plain(", ".join(describe.criteria_applied(verdict)) or "-"),
-            _plain(verdict.reference.stop_reason or "-"),
-            _plain(describe.requests_compared(verdict), "bold red" if differ else ""),
+            plain(verdict.name),
+            plain(", ".join(describe.tools_used(verdict)) or "-"),
+            plain(", ".join(describe.criteria_applied(verdict)) or "-"),
+            plain(verdict.reference.stop_reason or "-"),
+            plain(describe.requests_compared(verdict), "bold red" if differ else ""),
         )
     return table
 
@@ -68,32 +67,18 @@ def _generated_line(generated: Sequence[Verdict], failures: int) -> Text:
 
 
 def _print_failure(console: Console, verdict: Verdict) -> None:
-    console.print(_plain(f"\n{verdict.name}", "bold red"))
+    console.print(plain(f"\n{verdict.name}", "bold red"))
     for problem in describe.merged_problems(verdict):
         _print_problem(console, problem)
     if ending := describe.how_it_ended(verdict):
-        console.print(_plain(f"  {ending}"), soft_wrap=True)
+        console.print(plain(f"  {ending}"), soft_wrap=True)
     if shapes := describe.wire_shapes(verdict):
-        console.print(_plain(textwrap.indent(shapes, "  ")), soft_wrap=True)
+        console.print(plain(textwrap.indent(shapes, "  ")), soft_wrap=True)
 
 
 def _print_problem(console: Console, problem: Problem) -> None:
-    console.print(_plain(f"  {problem.route}: {problem.message}"), soft_wrap=True)
+    console.print(plain(f"  {problem.route}: {problem.message}"), soft_wrap=True)
     if problem.stderr:
-        console.print(_plain(textwrap.indent(problem.stderr, "    "), "dim"), soft_wrap=True)
-    if problem.sides is None:
-        return
-    table = Table(box=box.SQUARE, expand=True)
-    for heading in describe.side_headings(problem):
-        table.add_column(heading, overflow="fold", ratio=1)
-    cells = [
-        Text.assemble(_plain(before), _plain(differing, "bold reverse"), _plain(after))
-        for before, differing, after in describe.excerpts(problem.sides)
-    ]
-    table.add_row(*cells)
-    console.print(Padding(table, (0, 0, 0, 2)))
-
-
-def _plain(text: str, style: str = "") -> Text:
-    """Text in which no markup is read."""
-    return Text(describe.visible(text), style)
+        console.print(plain(textwrap.indent(problem.stderr, "    "), "dim"), soft_wrap=True)
+    if problem.sides:
+        print_sides(console, describe.side_headings(problem), problem.sides)

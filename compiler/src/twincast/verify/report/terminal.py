@@ -10,12 +10,10 @@ from rich.text import Text
 from twincast_runtime.spec import host_functions
 
 from ..generate.coverage import print_coverage
+from .console import open_console
 from .describe import counted, refusal_lines, visible
 from .findings import Findings
 from .table import print_report
-
-# Output that goes to a file or a log has no width of its own, and 80 columns would wrap each row.
-_WIDTH_WITHOUT_TERMINAL = 140
 
 
 def print_findings(findings: Findings) -> None:
@@ -25,7 +23,7 @@ def print_findings(findings: Findings) -> None:
     release, versions = findings.release, findings.interpreters
     print(f"{release.wheel} on Python {versions['python']}")
     print(f"{release.tarball} on Node {versions['node']}\n")
-    console = Console(width=None if sys.stdout.isatty() else _WIDTH_WITHOUT_TERMINAL)
+    console = open_console()
     print_report(console, findings.written, findings.generated)
     console.print()
     print_coverage(console, findings.coverage)

@@ -1,0 +1,154 @@
+"""Sorts one case's result, and puts it into words, for every form of the report."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple, TypeAlias
+
+from ...verify.run.observation import Sides
+from ..records import CaseResult, Check, GradedRun, Outage
+
+Kind: TypeAlias = Literal[
+    "regressed", "differs", "failed", "blocked", "outage", "improved", "passed", "not_run"
+]
+
+HEADINGS: dict[Kind, str] = {
+    "regressed": "Regressed",
+    "differs": "Twins differ",
+    "failed": "Failed",
+    "blocked": "Blocked",
+    "outage": "Outage",
+    "improved": "Improved",
+    "passed": "Passed",
+    "not_run": "Not run",
+}
+"""In the order in which a report lists them."""
+
+PACKAGES = {"python": "wheel", "node": "tarball"}
+_SERVICES = {"model": "the model", "judge": "the judge", "tool": "a tool"}
+
+
+class TwinDifference(NamedTuple):
+    """A run's difference from its replay, in the parts that `verify` shows."""
+
+    message: str
+    headings: tuple[str, str]
+    sides: Sides
+
+
+def kinds(case: CaseResult) -> list[Kind]:
+    """All that holds for the case. It is listed under the first, and a filter finds it by any."""
+    outcomes = {run["grade"]["outcome"] for run in case["runs"]}
+    holds: dict[Kind, bool] = {
+        "regressed": case.get("change") == "regressed",
+        "differs": any(run["difference"] for run in all_runs(case)),
+        "improved": case.get("change") == "improved",
+        "failed": "failed" in outcomes,
+        "blocked": "blocked" in outcomes,
+        "outage": "outage" in outcomes,
+        "passed": "passed" in outcomes and "failed" not in outcomes,
+        "not_run": not outcomes,
+    }
+    return [kind for kind, is_so in holds.items() if is_so]
+
+
+def all_runs(case: CaseResult) -> list[GradedRun]:
+    return [*case["runs"], *case.get("old_runs", ())]
+
+
+def telling_run(runs: Sequence[GradedRun]) -> GradedRun | None:
+    """Of the repeats, the first that went worst."""
+    order = ("failed", "blocked", "outage", "passed")
+    return min(runs, key=lambda run: order.index(run["grade"]["outcome"]), default=None)
+
+
+def failed_checks(run: GradedRun) -> list[Check]:
+    return [check for check in run["grade"]["checks"] if not check["passed"]]
+
+
+def outage_of(run: GradedRun) -> Outage | None:
+    """An outage that the run got over is none."""
+    if run["grade"]["outcome"] != "outage":
+        return None
+    return run["grade"]["outage"] or run["outage"]
+
+
+def outage_line(outage: Outage) -> str:
+    return f"Outage of {_SERVICES[outage['service']]}: {outage['message']}"
+
+
+def blocked_line(tool: str | None) -> str:
+    return (
+        f"A write by `{tool}` was not sent. "
+        "Script its reply under the case's `tools`, or pass --allow-writes."
+    )
+
+
+def check_line(check: Check) -> str:
+    score = f" (score {check['score']:.2g})" if "score" in check else ""
+    return f"{check['name']}{score}: {check['message']}".removesuffix(": ")
+
+
+def causes(run: GradedRun) -> list[str]:
+    """Why the run did not pass."""
+    if run["grade"]["outcome"] == "blocked":
+        return [blocked_line(run["blocked"])]
+    if outage := outage_of(run):
+        return [outage_line(outage)]
+    return [check_line(check) for check in failed_checks(run)]
+
+
+def gist(case: CaseResult) -> str:
+    """What went wrong first. For a case that is now right, that is what used to."""
+    for label, runs in (("", case["runs"]), ("Before: ", case.get("old_runs", []))):
+        if (run := telling_run(runs)) and (found := causes(run)):
+            more = f" (and {len(found) - 1} more)" if len(found) > 1 else ""
+            return f"{label}{one_line(found[0], 200)}{more}"
+    return ""
+
+
+def passes(runs: Sequence[GradedRun]) -> str:
+    outcomes = [run["grade"]["outcome"] for run in runs]
+    passed = outcomes.count("passed")
+    return f"{passed} of {passed + outcomes.count('failed')}"
+
+
+def twin_difference(run: GradedRun) -> TwinDifference | None:
+    difference = run["difference"]
+    if difference is None:
+        return None
+    live = PACKAGES[run["engine"]]
+    other = next(package for package in PACKAGES.values() if package != live)
+    sides = Sides(difference["live"], difference["replayed"])
+    return TwinDifference(difference["message"], (f"{live}, live", f"{other}, replayed"), sides)
+
+
+def twin_differences(case: CaseResult) -> Iterator[TwinDifference]:
+    yield from filter(None, map(twin_difference, case["runs"]))
+    for found in filter(None, map(twin_difference, case.get("old_runs", ()))):
+        yield found._replace(message=f"In the old version: {found.message}")
+
+
+def record_command(workflow: str, case_id: str) -> str:
+    return f"twincast record {_shell_word(workflow)} --case {_shell_word(case_id)}"
+
+
+def _shell_word(text: str) -> str:
+    """A report escapes what is not printable, so such a word needs quotes that read escapes."""
+    if text.isprintable():
+        return shlex.quote(text)
+    content = text.encode(errors="surrogatepass")
+    escaped = (chr(byte) if bytes([byte]).isalnum() else f"\\x{byte:02x}" for byte in content)
+    return f"$'{''.join(escaped)}'"
+
+
+def one_line(text: str, limit: int) -> str:
+    line = " ".join(filter(None, map(str.strip, text.split("\n"))))
+    return line if len(line) <= limit else f"{line[:limit]} ..."
+
+
+def clipped(text: str, limit: int) -> str:
+    if len(text) <= limit:
+        return text
+    return f"{text[:limit]} ... (evaluation.json has all {len(text):,} characters)"
