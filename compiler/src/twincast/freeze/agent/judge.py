@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from twincast_runtime.spec import Grader, Judge
+from twincast_runtime.spec import Criterion, Grader, Judge, Model
 
 from ...source.judge import JudgeSection
 from ..base.context import Context
@@ -45,11 +47,11 @@ def freeze_judge(
     for name in context.keys(("judge", "criteria")):
         if criterion := freeze_criterion(context, name, ("judge", "criteria", name), judged):
             criteria.append(criterion)
-    rubrics = {each["name"]: each["rubric"] for each in criteria if each["kind"] == "rubric"}
+    rubrics = rubrics_of(criteria)
 
     model_at = ("judge", "model")
     model = read_model(context, model_at) if context.has(model_at) else main
-    grader = _grader(context, model, rubrics) if model and rubrics else None
+    grader = freeze_grader(rubrics, partial(model.freeze, context)) if model and rubrics else None
     if context.has(model_at) and not rubrics and not context.failed:
         cause = "No criterion is a rubric, so the judge's model is never called."
         context.report(model_at, "unused-model", cause, "Remove it, or add a rubric.", "warning")
@@ -63,11 +65,15 @@ def freeze_judge(
     }
 
 
-def _grader(context: Context, model: ModelSource, rubrics: dict[str, str]) -> Grader:
+def rubrics_of(criteria: list[Criterion]) -> dict[str, str]:
+    return {each["name"]: each["rubric"] for each in criteria if each["kind"] == "rubric"}
+
+
+def freeze_grader(rubrics: dict[str, str], model_for: Callable[[Purpose], Model]) -> Grader:
     reply_schema = _reply_schema(list(rubrics))
     listed = "\n".join(f"- {name}: {rubric}" for name, rubric in rubrics.items())
     return {
-        "model": model.freeze(context, Purpose("judge", "verdict", reply_schema)),
+        "model": model_for(Purpose("judge", "verdict", reply_schema)),
         "system": _SYSTEM.format(rubrics=listed, names=", ".join(map(ordered_json, rubrics))),
         "question": sentence(_QUESTION),
         "reply_schema": reply_schema,

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 from ...source.providers.block import ModelBlock
@@ -72,20 +74,28 @@ _VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 
 def dialect_of(context: Context, block: ModelBlock) -> Dialect:
-    """A gateway may hold a request to the rules of the API that it speaks, whatever lies behind."""
-    dialect = _shown(context, block) or DIALECTS.get(block.provider, UNKNOWN)
-    if block.provider == "anthropic":
+    written = f"{block.base_url} {block.name}"
+    return find_dialect(block.provider, block.dialect, written, partial(_default, context))
+
+
+def find_dialect(
+    provider: str, stated: str | None, written: str, default_of: Callable[[str], str]
+) -> Dialect:
+    """The dialect that is `stated`, or else shown by the address and the name in `written`.
+
+    A gateway may hold a request to the rules of the API that it speaks, whatever lies behind.
+    """
+    shown = DIALECTS.get(stated or "") or _shown(written, default_of)
+    dialect = shown or DIALECTS.get(provider, UNKNOWN)
+    if provider == "anthropic":
         return replace(dialect, key=dialect.key or _CLAUDE_KEY)
     # https://github.com/vercel/ai/pull/21037
-    return replace(dialect, spelled_out=True, lookaround=block.provider != "openai")
+    return replace(dialect, spelled_out=True, lookaround=provider != "openai")
 
 
-def _shown(context: Context, block: ModelBlock) -> Dialect | None:
-    if block.dialect:
-        return DIALECTS[block.dialect]
-    written = f"{block.base_url} {block.name}"
+def _shown(written: str, default_of: Callable[[str], str]) -> Dialect | None:
     literal = _VARIABLE.sub("", written)
-    usual = _VARIABLE.sub(lambda variable: _default(context, variable[1]), written)
+    usual = _VARIABLE.sub(lambda variable: default_of(variable[1]), written)
     for name, sign in _SIGNS.items():
         if re.search(sign, literal if name in _LENIENT else usual, re.IGNORECASE):
             return DIALECTS[name]

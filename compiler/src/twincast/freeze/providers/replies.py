@@ -37,10 +37,13 @@ _FILLERS: dict[str, Fillers] = {
 }
 
 
-def with_reply_rules(model: Model, block: ModelBlock, dialect: Dialect, authored: str) -> Model:
+def reasoning_tags(authored: str) -> list[Tags]:
     """A tag that is in the `authored` text is one that the author wants to see in the answer."""
-    others = [tags for tags in _OTHER_TAGS if tags[0] not in authored]
-    model = {**model, "reasoning_tags": [_THINK, *others]}
+    return [_THINK, *(tags for tags in _OTHER_TAGS if tags[0] not in authored)]
+
+
+def with_reply_rules(model: Model, block: ModelBlock, dialect: Dialect, authored: str) -> Model:
+    model = {**model, "reasoning_tags": reasoning_tags(authored)}
     if block.dialect:
         model["dialect"] = block.dialect
     if block.provider == "anthropic":

@@ -136,14 +136,21 @@ def _for_purpose(
     members: dict[str, Template], provider: Provider[Any], block: ModelBlock, purpose: Purpose
 ) -> dict[str, Template]:
     """Adapts a body to a call that wants a certain reply: no calls, and a reply format."""
-    schema = purpose.reply_schema
-    if schema is None:
+    if purpose.reply_schema is None:
         return members
-    tools = members["tools"]
-    members = {name: members[name] for name in members if name not in ("tools", *_TOOL_SETTINGS)}
+    adapted = asking_for_reply(members, provider, purpose)
     if purpose.tools and is_claude(provider, block):
         no_call = {"type": "none"} if block.provider == "anthropic" else "none"
-        members |= {"tools": tools, "tool_choice": constant(no_call)}
+        adapted |= {"tools": members["tools"], "tool_choice": constant(no_call)}
+    return adapted
+
+
+def asking_for_reply(
+    members: dict[str, Template], provider: Provider[Any], purpose: Purpose
+) -> dict[str, Template]:
+    """A body's members without the tools, and with the format of the purpose's reply."""
+    schema = purpose.reply_schema
+    members = {name: members[name] for name in members if name not in ("tools", *_TOOL_SETTINGS)}
     # Asked for as JSON, an answer that is text would come in quotation marks.
     if not isinstance(schema, dict) or schema.get("type") == "string":
         return members

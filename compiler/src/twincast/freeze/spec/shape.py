@@ -34,9 +34,10 @@ _SCALARS: dict[Any, CoreSchema] = {
 
 
 @functools.cache
-def snapshot_shape() -> CoreSchema:
+def snapshot_shape(part: Any = Spec) -> CoreSchema:
+    """The shape of a snapshot, or of another `TypedDict` that is made of its parts."""
     definitions: dict[str, CoreSchema] = {}
-    root = _translate(Spec, definitions)
+    root = _translate(part, definitions)
     return core_schema.definitions_schema(root, list(definitions.values()))
 
 

@@ -24,29 +24,42 @@ class _Claim(NamedTuple):
     actual: Any
 
 
+class Finding(NamedTuple):
+    """What became of one claim of an `expect`. Only one that is not met has a `problem`."""
+
+    subject: str
+    problem: str | None = None
+    step: str | None = None
+    sides: Sides | None = None
+
+
 def unmet_expectations(
     expect: Expectation, observation: Observation, values: Mapping[str, str]
 ) -> Iterator[Problem]:
+    for _, problem, step, sides in check_expectations(expect, observation, values):
+        if problem:
+            yield Problem("expectation", observation.route, problem, step, sides)
+
+
+def check_expectations(
+    expect: Expectation, observation: Observation, values: Mapping[str, str]
+) -> Iterator[Finding]:
     if observation.result is None:
         return
-    for claim in _result_claims(expect, observation.result, values):
-        yield from _check(claim, observation.route)
+    yield from map(_check, _result_claims(expect, observation.result, values))
     if expect.approvals is not None:
-        yield from _check(
-            _Claim("approvals", expect.approvals, _asked(observation)), observation.route
-        )
+        yield _check(_Claim("approvals", expect.approvals, _asked(observation)))
     for step, expected in expect.requests.items():
         attempts = observation.requests.get(step, [])
         if not attempts and expected.attempts != 0:
             sent = ", ".join(observation.requests) or "none"
             message = f"No request was sent at step {step}. The steps were: {sent}."
-            yield Problem("expectation", observation.route, message, step)
+            yield Finding(f"The request of step {step}", message, step)
             continue
         for claim in _request_claims(expected, attempts, values):
-            yield from _check(claim, observation.route, step)
+            yield _check(claim, step)
         if attempts:
-            for message, body in _unmet_phrases(expected, attempts[-1], values):
-                yield Problem("expectation", observation.route, message, step, body)
+            yield from _check_phrases(expected, attempts[-1], values, step)
 
 
 def _asked(observation: Observation) -> list[Any]:
@@ -56,14 +69,17 @@ def _asked(observation: Observation) -> list[Any]:
     return [*calls, {pending["tool"]: pending["args"]}] if pending else calls
 
 
-def _check(claim: _Claim, route: str, step: str | None = None) -> Iterator[Problem]:
-    if equal(claim.expected, claim.actual):
-        return
-    both_text = isinstance(claim.expected, str) and isinstance(claim.actual, str)
-    show = str if both_text else show_json
+def _check(claim: _Claim, step: str | None = None) -> Finding:
     subject = claim.key if step is None else f"The {claim.key} of step {step}"
-    sides = Sides(show(claim.expected), show(claim.actual))
-    yield Problem("expectation", route, f"{subject} is not as expected.", step, sides)
+    if equal(claim.expected, claim.actual):
+        return Finding(subject)
+    sides = sides_of(claim.expected, claim.actual)
+    return Finding(subject, f"{subject} is not as expected.", step, sides)
+
+
+def sides_of(expected: Any, actual: Any) -> Sides:
+    show = str if isinstance(expected, str) and isinstance(actual, str) else show_json
+    return Sides(show(expected), show(actual))
 
 
 def _result_claims(
@@ -152,18 +168,21 @@ def _request_claims(
         yield _Claim("body", fill(expected.body, values), actual)
 
 
-def _unmet_phrases(
-    expected: ExpectedRequest, request: Received, values: Mapping[str, str]
-) -> Iterator[tuple[str, Sides]]:
+def _check_phrases(
+    expected: ExpectedRequest, request: Received, values: Mapping[str, str], step: str
+) -> Iterator[Finding]:
     body = show_body(request.body)
     for verb, phrases in (("contain", expected.contains), ("lack", expected.lacks)):
         for phrase in fill([phrases] if isinstance(phrases, str) else phrases, values):
             # A phrase may be written as the model reads it, without JSON's escapes.
             escaped = json.dumps(phrase, ensure_ascii=False)[1:-1]
             found = phrase in body or escaped in body
-            if found != (verb == "contain"):
-                step = request.declared.get("twincast-step")
-                yield f"The body of step {step} should {verb} this text.", Sides(phrase, body)
+            subject = f"The body of step {step}"
+            if found == (verb == "contain"):
+                yield Finding(subject)
+            else:
+                message = f"{subject} should {verb} this text."
+                yield Finding(subject, message, step, Sides(phrase, body))
 
 
 def _parsed(text: str) -> Any:

@@ -1,0 +1,121 @@
+"""All that grading takes from a snapshot. It is saved, so that a later evaluation can use it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from typing import Any, TypedDict, cast
+
+from pydantic_core import SchemaValidator, ValidationError
+
+from twincast_runtime.spec import (
+    Judge,
+    Model,
+    ModelUse,
+    Price,
+    Redactor,
+    Spec,
+    VariableContract,
+    Workflow,
+    tool_traits,
+)
+from twincast_runtime.values.json import equal
+
+from ...freeze.spec.shape import snapshot_shape
+from ...source.mistakes import spell
+
+
+class Standard(TypedDict):
+    """The `judge` of a workflow's top agent, and the `model` that scores rubrics.
+
+    `variables` are those that the model uses. `redactors` has a list for each guard that redacts
+    the input, since what a workflow keeps from its models must not reach them through the judge.
+    """
+
+    name: str
+    version: str
+    revision: int
+    judge: Judge | None
+    model: Model | None
+    price: Price | None
+    variables: list[VariableContract]
+    redactors: list[list[Redactor]]
+
+
+def standard_of(spec: Spec) -> Standard:
+    use = next(_scoring_models(spec, spec), None)
+    used = set(_variables_in(use.model if use else None))
+    standard: Standard = {
+        "name": spec["name"],
+        "version": spec["version"],
+        "revision": spec.get("revision", 1),
+        "judge": spec["agent"]["judge"] if spec["agent"] else None,
+        "model": use.model if use else None,
+        "price": use.price if use else None,
+        "variables": [variable for variable in spec["variables"] if variable["name"] in used],
+        "redactors": [
+            guard["redactors"]
+            for guard in spec["guards"]
+            if guard["kind"] == "redact" and "input" in guard["check"] and guard["tool"] is None
+        ],
+    }
+    return cast(Standard, json.loads(json.dumps(standard)))
+
+
+def read_standard(value: object) -> Standard:
+    """Raises ValueError unless the value has the shape that `standard_of` gives."""
+    try:
+        SchemaValidator(snapshot_shape(Standard)).validate_python(value)
+    except ValidationError as failure:
+        error = failure.errors()[0]
+        raise ValueError(f"{spell(('judge', *error['loc']))}: {error['msg']}.") from None
+    return cast(Standard, value)
+
+
+def same_judge(a: Standard, b: Standard) -> bool:
+    """Whether the two judges accept and reject the same answers."""
+    return equal(judge_identity(a), judge_identity(b))
+
+
+def judge_identity(standard: Standard) -> Any:
+    """What decides the judge's verdicts, without what only tells a model of them."""
+    judge = standard["judge"]
+    if judge is None:
+        return None
+    criteria = [{**criterion, "reason": None} for criterion in judge["criteria"]]
+    grader = judge["grader"]
+    asked = grader and {**grader, "model": model_identity(grader["model"], standard)}
+    return [judge["threshold"], criteria, asked]
+
+
+def model_identity(model: Model, standard: Standard) -> Any:
+    """Which models are asked, and how. Their prices and their patience change no reply."""
+    models = [model, *(fallback["model"] for fallback in model.get("fallbacks", []))]
+    return [[[each["provider"], each["request"]] for each in models], defaults_of(standard)]
+
+
+def defaults_of(standard: Standard) -> dict[str, str]:
+    variables = standard["variables"]
+    return {each["name"]: each["default"] for each in variables if each["default"] is not None}
+
+
+def _scoring_models(spec: Spec, workflow: Workflow) -> Iterator[ModelUse]:
+    """The models that could score a rubric, the best choice first."""
+    if agent := workflow["agent"]:
+        if agent["judge"] and (grader := agent["judge"]["grader"]):
+            yield ModelUse("judge", grader["model"], agent["prices"]["judge"])
+        yield ModelUse("judge", agent["model"], agent["prices"]["model"])
+    traits = [tool_traits(tool) for tool in workflow["tools"]]
+    for each in sorted(traits, key=lambda each: each.inline is None):
+        if each.workflow:
+            yield from _scoring_models(spec, spec["workflows"][each.workflow])
+
+
+def _variables_in(frozen: Any) -> Iterator[str]:
+    if isinstance(frozen, list | tuple):
+        for item in frozen:
+            yield from _variables_in(item)
+    elif isinstance(frozen, dict) and frozen.get("kind") == "variable":
+        yield frozen["name"]
+    elif isinstance(frozen, dict) and frozen.get("kind") != "value":
+        yield from _variables_in(list(frozen.values()))
