@@ -53,12 +53,8 @@ def check_expect(case: Case, run: Run) -> Iterator[Check]:
         step: [Received(each["method"], each["target"], each["headers"], {}, each["body"].encode())]
         for step, each in run["requests"].items()
     }
-    # `check_expectations` adds the call that is still waiting, which `approvals` may have too.
-    pending = run["result"].get("pending")
-    asked = run["approvals"]
-    if pending and asked and equal(asked[-1], {pending["tool"]: pending["args"]}):
-        asked = asked[:-1]
-    approvals = [Approval(call, granted=True) for call in asked]
+    # A run does not keep the answers, and no claim is about them.
+    approvals = [Approval(call, granted=True) for call in run["approvals"]]
     observation = Observation(run["engine"], run["result"], requests, approvals)
     expect = case.expect.model_copy(update={"criteria": {}})
     return map(as_check, check_expectations(expect, observation, {}))

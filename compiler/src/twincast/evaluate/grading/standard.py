@@ -44,7 +44,6 @@ class Standard(TypedDict):
 
 def standard_of(spec: Spec) -> Standard:
     use = next(_scoring_models(spec, spec), None)
-    used = set(_variables_in(use.model if use else None))
     standard: Standard = {
         "name": spec["name"],
         "version": spec["version"],
@@ -52,7 +51,7 @@ def standard_of(spec: Spec) -> Standard:
         "judge": spec["agent"]["judge"] if spec["agent"] else None,
         "model": use.model if use else None,
         "price": use.price if use else None,
-        "variables": [variable for variable in spec["variables"] if variable["name"] in used],
+        "variables": _variables_of(spec, use.model) if use else [],
         "redactors": [
             guard["redactors"]
             for guard in spec["guards"]
@@ -109,6 +108,17 @@ def _scoring_models(spec: Spec, workflow: Workflow) -> Iterator[ModelUse]:
     for each in sorted(traits, key=lambda each: each.inline is None):
         if each.workflow:
             yield from _scoring_models(spec, spec["workflows"][each.workflow])
+
+
+def _variables_of(spec: Spec, model: Model) -> list[VariableContract]:
+    """An address that is optional for the workflow is required here, unless there is a fallback."""
+    used = set(_variables_in(model))
+    needed = set() if "fallbacks" in model else set(_variables_in(model["request"]["url"]))
+    return [
+        {**variable, "required": variable["required"] or variable["name"] in needed}
+        for variable in spec["variables"]
+        if variable["name"] in used
+    ]
 
 
 def _variables_in(frozen: Any) -> Iterator[str]:
