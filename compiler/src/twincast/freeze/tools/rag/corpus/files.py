@@ -11,9 +11,10 @@ from typing import NamedTuple
 from twincast_runtime.values.text import printable, well_formed
 
 from .....source.document import KeyPath
+from .....source.foreign.signatures import SAVE_AS
 from ....base.context import Context
 from ....base.frozen_text import freeze_text
-from .documents.formats import FORMATS, SAVE_AS
+from .documents.formats import FORMATS
 from .globs import composed, matches
 
 # Browsers and Office name it in the user's language: `a_files`, `a.files` or `a-Dateien`.

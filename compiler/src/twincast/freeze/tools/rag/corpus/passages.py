@@ -9,11 +9,11 @@ from twincast_runtime.values.json import JsonError, parse
 from twincast_runtime.values.template import as_text
 
 from .....diagnostics import Diagnostic, Severity
+from .....source.foreign.problem import Problem
 from ....base.context import Context
 from ....base.credentials import find_credential
 from .documents import convert, read_plain
 from .documents.formats import PLAIN
-from .documents.reading import Problem
 from .files import CorpusFile
 from .markdown import sections
 from .pieces import pieces

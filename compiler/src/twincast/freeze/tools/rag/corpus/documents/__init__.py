@@ -13,9 +13,11 @@ from warnings import catch_warnings
 
 from twincast_runtime.values.text import well_formed
 
+from ......source.foreign.problem import Problem, unreadable
+from ......source.foreign.signatures import check_signature, damaged
+from ......source.foreign.text import decode
 from .formats import MAX_BYTES
-from .reading import Part, Problem, decode
-from .signatures import check_signature, damaged
+from .reading import Part
 
 _MAX_DOCUMENT_BYTES = 8 * MAX_BYTES
 # Control characters, and the soft hyphens and spaces of no width that would split a word.
@@ -57,9 +59,7 @@ def _read(path: Path, most: int) -> bytes:
             raise Problem("too-large", f"The file is larger than {most >> 20} MiB.", "Split it.")
         return path.read_bytes()
     except OSError as error:
-        cause = f"The file cannot be read: {error.strerror}."
-        fix = "Check its permissions, and close any program that has it open."
-        raise Problem("unreadable-file", cause, fix) from None
+        raise unreadable(error) from None
 
 
 @contextlib.contextmanager

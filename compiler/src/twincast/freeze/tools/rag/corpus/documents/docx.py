@@ -13,10 +13,11 @@ from typing import Any
 import mammoth
 from lxml import etree
 
+from ......source.foreign.problem import Problem
 from .....wording.rag import MARGINS
 from .html import sections
 from .office import paragraphs, parse, parts_named, warn_of_unread
-from .reading import Part, Problem, hidden, quoted
+from .reading import Part, hidden, quoted
 
 _WRAPPERS = ("{*}fldSimple", "{*}ruby", "{*}rubyBase", "{*}dir", "{*}bdo")
 _STYLE_MAP = "p[style-name='Title'] => h1:fresh"

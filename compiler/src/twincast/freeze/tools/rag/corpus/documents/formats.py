@@ -25,16 +25,6 @@ FORMATS = {
 # These are indexed as they are written. Each of the others has a module here that converts it.
 PLAIN = ("markdown", "text", "lines")
 
-# What the program that wrote a file of another format can save it as.
-SAVE_AS = {
-    **dict.fromkeys((".doc", ".docm", ".dot", ".dotx", ".odt", ".pages", ".rtf"), ".docx"),
-    **dict.fromkeys((".hwp", ".hwpx"), ".pdf or .docx"),
-    **dict.fromkeys((".xls", ".xlsb", ".xltx", ".ods", ".numbers"), ".xlsx"),
-    **dict.fromkeys((".ppt", ".pptm", ".pps", ".ppsx", ".odp", ".key"), ".pptx"),
-    **dict.fromkeys((".mht", ".mhtml", ".webarchive"), ".html"),
-    ".json": ".jsonl",
-}
-
 _LIBRARIES = {
     "pdf": ("pypdfium2", "pdfplumber"),
     "docx": ("lxml", "mammoth", "selectolax", "webencodings"),

@@ -8,8 +8,10 @@ from collections.abc import Iterator
 import webencodings
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from ......source.foreign.problem import Problem
+from ......source.foreign.text import decode
 from .headings import Section, titled
-from .reading import Part, Problem, decode, hidden, quoted
+from .reading import Part, hidden, quoted
 from .tables import Row, Table, find_tables, written
 
 _DECLARATION = re.compile(

@@ -10,7 +10,8 @@ from typing import Any
 
 from lxml import etree
 
-from .reading import Problem, unread
+from ......source.foreign.problem import Problem
+from .reading import unread
 
 _TEXT = re.compile(rb"<(\w+:)?(t|text|v)[ >]")
 # What no reader takes: the names of the parts that may hold it, and the sign that one does.

@@ -10,10 +10,11 @@ import pptx
 from pptx.enum.shapes import PP_PLACEHOLDER
 from pptx.shapes.group import GroupShape
 
+from ......source.foreign.number_formats import shown
+from ......source.foreign.problem import Problem
 from .....wording.rag import SLIDE, SPEAKER_NOTES
-from .number_formats import shown
 from .office import paragraphs, parse, warn_of_unread
-from .reading import Part, Problem, hidden
+from .reading import Part, hidden
 from .tables import Row, find_table, written
 
 _MARGINS = (PP_PLACEHOLDER.SLIDE_NUMBER, PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.FOOTER)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import datetime
 import io
 import zipfile
 from collections import defaultdict
@@ -11,22 +10,13 @@ from typing import Any
 
 import openpyxl
 from openpyxl.utils import get_column_letter
-from openpyxl.utils.datetime import to_excel
-from openpyxl.utils.escape import unescape
 
+from ......source.foreign.excel import shown_cell
+from ......source.foreign.problem import Problem
 from .....wording.rag import SHEET
-from .number_formats import ISO_DATE, shown
 from .office import paragraphs, parse, warn_of_unread
-from .reading import Part, Problem, hidden, listed
+from .reading import Part, hidden, listed
 from .tables import Row, sheet_parts
-
-# These built-in formats follow the reader's region, so the file does not say how they look.
-_REGIONAL = {
-    **dict.fromkeys((14, *range(27, 32), 36, *range(50, 55), 57, 58), ISO_DATE),
-    **dict.fromkeys((32, 33, 34, 35, 55, 56), "hh:mm:ss"),
-    22: f"{ISO_DATE} hh:mm",
-}
-_DAYS_BEFORE_1904 = 1462
 
 
 def read(content: bytes, warnings: list[Problem]) -> Iterator[Part]:
@@ -66,7 +56,7 @@ def _rows(sheet: Any, left_out: list[str]) -> list[Row]:
     not_bold = set()
     for (row, column), cell in _stored(sheet).items():
         if cell.value is not None:
-            texts[row][column] = _shown(cell, sheet.parent.epoch)
+            texts[row][column] = shown_cell(cell, sheet.parent.epoch)
             if row not in not_bold and not cell.font.b:
                 not_bold.add(row)
     from_left, from_above = defaultdict(set), defaultdict(set)
@@ -102,21 +92,6 @@ def _drop_hidden(sheet: Any, texts: dict[int, dict[int, str]], left_out: list[st
         for row, line in sheet.row_dimensions.items():
             if line.hidden and not line.outlineLevel and texts.pop(row, None):
                 left_out.append(f"row {row} of {sheet.title}")
-
-
-def _shown(cell: Any, epoch: datetime.datetime) -> str:
-    value = cell.value
-    if isinstance(value, str):
-        return str(unescape(value))
-    if isinstance(value, bool):
-        return str(value).upper()
-    code = _REGIONAL.get(cell._style.numFmtId) or cell.number_format
-    if isinstance(value, datetime.date):
-        return shown(to_excel(value), ISO_DATE if code == "General" else code)
-    if isinstance(value, datetime.time | datetime.timedelta):
-        return shown(to_excel(value), code)
-    is_day = code.startswith(ISO_DATE) and epoch.year == 1904
-    return shown(value + _DAYS_BEFORE_1904 if is_day else value, code)
 
 
 def _never_calculated(book: Any, content: bytes) -> Iterator[str]:

@@ -11,9 +11,10 @@ from typing import Any
 import pypdfium2
 from pypdfium2 import raw
 
+from .......source.foreign.problem import Problem
+from .......source.foreign.signatures import encrypted
 from ......wording.rag import PAGE
-from ..reading import Part, Problem, listed, unread
-from ..signatures import encrypted
+from ..reading import Part, listed, unread
 from .aligned import aligned_blocks
 from .annotations import has_comments, typed_words
 from .blocks import Block, PageWriter

@@ -6,8 +6,17 @@ import io
 import re
 import zipfile
 
-from .formats import SAVE_AS
-from .reading import Problem
+from .problem import Problem
+
+# What the program that wrote a file of another format can save it as.
+SAVE_AS = {
+    **dict.fromkeys((".doc", ".docm", ".dot", ".dotx", ".odt", ".pages", ".rtf"), ".docx"),
+    **dict.fromkeys((".hwp", ".hwpx"), ".pdf or .docx"),
+    **dict.fromkeys((".xls", ".xlsb", ".xltx", ".ods", ".numbers"), ".xlsx"),
+    **dict.fromkeys((".ppt", ".pptm", ".pps", ".ppsx", ".odp", ".key"), ".pptx"),
+    **dict.fromkeys((".mht", ".mhtml", ".webarchive"), ".html"),
+    ".json": ".jsonl",
+}
 
 _MAX_XML_BYTES = 256 * 1024 * 1024
 _BINARY = ("pdf", "docx", "pptx", "xlsx")

@@ -1,0 +1,1 @@
+"""Reads what other programs saved, such as tables. Corpora and data sets share it."""
