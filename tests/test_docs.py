@@ -314,6 +314,7 @@ def codes_in(path):
 
 def test_the_reference_lists_exactly_the_codes_that_the_compiler_reports():
     globs = ("source/**/*.py", "freeze/**/*.py", "lock/*.py", "verify/scenario/load.py")
+    globs += ("evaluate/dataset/*.py",)
     paths = [path for glob in globs for path in (ROOT / "compiler/src/twincast").glob(glob)]
     table = REFERENCE.read_text("utf-8").partition("## Diagnostics")[2]
     first_column = " ".join(re.findall(r"^\|(.*?)\|", table, re.M))

@@ -92,10 +92,22 @@ class YamlNode:
 
 def parse_nodes(text: str, file: str) -> tuple[YamlNode, list[Diagnostic]]:
     """The root, and the mistakes that did not stop the parser. Any other mistake is raised."""
-    composer = _Composer(file, text, YAML(typ="safe", pure=True).parse(text))
+    (root, *others), mistakes = parse_documents(text, file)
+    for second in others[:1]:
+        cause = "The file holds a second YAML document."
+        fix = "Remove the `---` above this line. If it is a part of a text, indent it."
+        mistakes.append(Diagnostic("yaml-syntax", file, second.line, second.column, cause, fix))
+    return root, mistakes
+
+
+def parse_documents(
+    text: str, file: str, max_bytes: int = MAX_BYTES
+) -> tuple[list[YamlNode], list[Diagnostic]]:
+    """Like `parse_nodes`, with the root of each document that is not empty."""
+    composer = _Composer(file, text, YAML(typ="safe", pure=True).parse(text), max_bytes)
     try:
         with warnings.catch_warnings(action="ignore"):
-            root = composer.document()
+            roots = composer.documents()
     except MarkedYAMLError as error:
         mistake = _syntax_mistake(error, text, file)
         earlier = [each for each in composer.mistakes if each.line != mistake.line]
@@ -112,8 +124,10 @@ def parse_nodes(text: str, file: str) -> tuple[YamlNode, list[Diagnostic]]:
         fix = "Remove it, and check that the file is saved as UTF-8."
         raise WorkflowError([Diagnostic("yaml-syntax", file, line, column, cause, fix)]) from None
     if KEEP_COMMENT in text:
-        _mark_kept(root, _kept_lines(text))
-    return root, composer.mistakes
+        kept = _kept_lines(text)
+        for root in roots:
+            _mark_kept(root, kept)
+    return roots, composer.mistakes
 
 
 def _kept_lines(text: str) -> set[int]:
@@ -173,7 +187,8 @@ def _comment_above(lines: list[str], index: int) -> int | None:
     return above[-1] if above and is_text and re.search(r"(^|\s)#", lines[above[-1] - 1]) else None
 
 
-def _plain_value(typed: str) -> Any:
+def plain_value(typed: str) -> Any:
+    """What a scalar without quotes stands for."""
     if typed in _WORDS:
         return _WORDS[typed]
     if _INTEGER.fullmatch(typed):
@@ -190,11 +205,12 @@ class _Composer:
     file: str
     text: str
     stream: Iterator[Any]
+    max_bytes: int
     mistakes: list[Diagnostic] = field(default_factory=list)
     anchors: dict[str, YamlNode] = field(default_factory=dict)
     line: int = 1
 
-    def document(self) -> YamlNode:
+    def documents(self) -> list[YamlNode]:
         roots = [
             self._node(next(self.stream), depth=0)
             for event in self.stream
@@ -206,15 +222,7 @@ class _Composer:
             raise self._refusal(
                 YamlNode(None, 1, 1), "empty-file", cause, "Write its keys and values."
             )
-        if len(filled) > 1:
-            cause = "The file holds a second YAML document."
-            self._report(
-                filled[1],
-                "yaml-syntax",
-                cause,
-                "Remove the `---` above this line. If it is a part of a text, indent it.",
-            )
-        return filled[0]
+        return filled
 
     def _node(self, event: Any, depth: int) -> YamlNode:
         node = YamlNode(None, event.start_mark.line + 1, event.start_mark.column + 1)
@@ -248,7 +256,7 @@ class _Composer:
         # YAML leaves "\ud83d\ude00" as two halves, which JSON would have joined.
         typed = event.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         is_plain = not event.style and event.tag is None
-        node.value = _plain_value(typed) if is_plain else typed
+        node.value = plain_value(typed) if is_plain else typed
         node.typed = typed
         node.size = len(typed.encode()) + 1
         text = self.text[event.start_mark.index : event.end_mark.index]
@@ -314,8 +322,9 @@ class _Composer:
         if depth + node.height > MAX_DEPTH:
             cause = f"Values are nested more than {MAX_DEPTH} deep."
             raise self._refusal(node, "too-deep", cause, "Flatten them.")
-        if node.size > MAX_BYTES:
-            cause = f"With its aliases expanded, the file is larger than {MAX_BYTES >> 20} MiB."
+        if node.size > self.max_bytes:
+            most = self.max_bytes >> 20
+            cause = f"With its aliases expanded, the file is larger than {most} MiB."
             raise self._refusal(node, "too-large", cause, "Repeat less through aliases.")
 
     def _report(self, node: YamlNode, code: str, cause: str, fix: str) -> None:

@@ -88,7 +88,7 @@ _Files: TypeAlias = Annotated[
     Annotated[ScenarioFile, Tag("<one>")] | Annotated[list[ScenarioFile], Tag("<list>")],
     Discriminator(_shape),
 ]
-_Answers: TypeAlias = Annotated[
+Answers: TypeAlias = Annotated[
     Annotated[bool, Tag("<one>")] | Annotated[list[bool], Tag("<list>")], Discriminator(_shape)
 ]
 
@@ -372,7 +372,7 @@ class Scenario(Script):
     caller: str | None = None
     now: str = Field(default=DEFAULT_NOW, pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")
     seed: str = Field(default=DEFAULT_SEED, pattern=r"^[!-~]{1,200}$", coerce_numbers_to_str=True)
-    approve: _Answers | None = None
+    approve: Answers | None = None
     session: str | None = Field(default=None, min_length=1)
     earlier: list[Scenario] = []
     expect: Expectation = Expectation()

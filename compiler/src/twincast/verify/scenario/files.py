@@ -28,15 +28,16 @@ _LARGEST_INLINE = 4096
 class _Reading(NamedTuple):
     folder: Path
     paths: set[Path]
+    owner: str = "scenario"
 
 
 _reading: ContextVar[_Reading] = ContextVar("reading")
 
 
 @contextmanager
-def reading_from(folder: Path, paths: set[Path]) -> Iterator[None]:
+def reading_from(folder: Path, paths: set[Path], owner: str = "scenario") -> Iterator[None]:
     """Inside, a file's path starts at `folder`, and each that is read is added to `paths`."""
-    token = _reading.set(_Reading(folder, paths))
+    token = _reading.set(_Reading(folder, paths, owner))
     try:
         yield
     finally:
@@ -84,10 +85,10 @@ class ScenarioFile(BaseModel):
             return keys
         if not isinstance(keys["path"], str) or keys.keys() & {"text", "data"}:
             raise ValueError("write the file's `path` as text, with no `text` or `data` beside it")
-        folder, paths = _reading.get(_Reading(Path(), set()))
+        folder, paths, owner = _reading.get(_Reading(Path(), set()))
         path = folder / keys["path"]
         if not path.is_file():
-            raise ValueError(f"there is no file {path}. A path starts at the scenario's folder")
+            raise ValueError(f"there is no file {path}. A path starts at the {owner}'s folder")
         try:
             data = b64encode(path.read_bytes()).decode()
         except OSError as error:

@@ -111,9 +111,9 @@ def _typed(document: Document, path: KeyPath) -> str | None:
 
 def _mistakes(spec: Spec, scenario: Scenario) -> Iterator[Mistake]:
     yield from _variable_mistakes(spec, scenario)
-    yield from _option_mistakes(spec, scenario)
+    yield from option_mistakes(spec, scenario)
     yield from _script_mistakes(spec, spec, scenario, ())
-    yield from _expectation_mistakes(spec, scenario)
+    yield from expectation_mistakes(spec, scenario)
     for index, turn in enumerate(scenario.earlier):
         for mistake in _mistakes(spec, turn):
             yield mistake._replace(at=("earlier", index, *mistake.at))
@@ -129,7 +129,7 @@ def _variable_mistakes(spec: Spec, scenario: Scenario) -> Iterator[Mistake]:
             yield Mistake(("env", name), "unset-variable", cause, "Give it a value.")
 
 
-def _option_mistakes(spec: Spec, scenario: Scenario) -> Iterator[Mistake]:
+def option_mistakes(spec: Spec, scenario: Scenario) -> Iterator[Mistake]:
     if scenario.files and "files" not in spec:
         fix = "Give the workflow a `files` section, or remove these."
         yield Mistake(("files",), "invalid-value", "The workflow takes no files.", fix)
@@ -145,7 +145,7 @@ def _option_mistakes(spec: Spec, scenario: Scenario) -> Iterator[Mistake]:
     if scenario.expect.state is not None and not is_kept_by_host:
         cause = "A result has `state` only if the run was given `history` or `state`."
         yield Mistake(
-            ("expect", "state"), "invalid-value", cause, "Add `state: {}` to the scenario."
+            ("expect", "state"), "invalid-value", cause, "Add `state: {}` beside `input`."
         )
 
 
@@ -168,7 +168,7 @@ def _script_mistakes(
             yield _unknown((*at, "tools", name), "tool", name, names)
     for path, entry in script.tool_entries():
         if tool := tool_named(workflow, str(path[1])):
-            yield from _entry_mistakes(spec, tool, entry, (*at, *path))
+            yield from entry_mistakes(spec, tool, entry, (*at, *path))
     for name in script.nodes:
         yield from _node_mistakes(workflow, name, (*at, "nodes", name))
     for path, inner in script.node_entries():
@@ -199,7 +199,7 @@ def _stray_tools(workflow: Workflow, name: str, script: Script, at: KeyPath) -> 
             yield Mistake((*at, "tools", tool), "unknown-tool", cause, fix)
 
 
-def _entry_mistakes(spec: Spec, tool: Tool, entry: ToolReply, at: KeyPath) -> Iterator[Mistake]:
+def entry_mistakes(spec: Spec, tool: Tool, entry: ToolReply, at: KeyPath) -> Iterator[Mistake]:
     name, traits = tool["name"], tool_traits(tool)
     if traits.workflow:
         if entry.model_fields_set - Script.model_fields.keys():
@@ -259,7 +259,7 @@ def _score_mistakes(rubrics: list[str], reply: JudgeReply, at: KeyPath) -> Itera
             yield from _score_mistakes(rubrics, other, (*at, key, index))
 
 
-def _expectation_mistakes(spec: Spec, scenario: Scenario) -> Iterator[Mistake]:
+def expectation_mistakes(spec: Spec, scenario: Scenario) -> Iterator[Mistake]:
     expect = scenario.expect
     for name in expect.criteria:
         prefix, workflow = _owner(spec, name)
