@@ -42,9 +42,9 @@ def kinds(case: CaseResult) -> list[Kind]:
     outcomes = {run["grade"]["outcome"] for run in case["runs"]}
     holds: dict[Kind, bool] = {
         "regressed": case.get("change") == "regressed",
-        "differs": any(run["difference"] for run in all_runs(case)),
         "improved": case.get("change") == "improved",
         "failed": "failed" in outcomes,
+        "differs": any(run["difference"] for run in all_runs(case)),
         "blocked": "blocked" in outcomes,
         "outage": "outage" in outcomes,
         "passed": "passed" in outcomes and "failed" not in outcomes,

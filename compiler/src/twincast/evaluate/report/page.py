@@ -1,4 +1,4 @@
-"""An evaluation as one HTML page, which loads nothing. Its script only filters and unfolds."""
+"""An evaluation as one HTML page, which loads nothing. Its script only filters the cases."""
 
 from __future__ import annotations
 

@@ -31,9 +31,9 @@ class Survey:
             self._add_case(case)
 
     def heading(self, kind: Kind) -> str:
-        """The heading of a list. Some cases that failed or passed may be in earlier lists."""
+        """The heading of a list. Some cases that failed or passed may be in another."""
         is_rest = kind in ("failed", "passed") and self.listed[kind] < self.found[kind]
-        return f"Also {kind}" if is_rest else cases.HEADINGS[kind]
+        return f"Other {kind} cases" if is_rest else cases.HEADINGS[kind]
 
     def obstacles(self) -> list[str]:
         """A line for each cause that kept runs from being graded, in either version."""

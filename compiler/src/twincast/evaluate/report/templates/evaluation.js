@@ -4,26 +4,23 @@ document.documentElement.classList.add("scripted");
 const ENTITIES = { "&lt;": "<", "&gt;": ">", "&amp;": "&", "&#34;": '"', "&#39;": "'" };
 const searchTexts = new WeakMap();
 
-/** A late case's body is still markup. Users' text in it was escaped when the page was written. */
-function unfold(row) {
-  const folded = row.querySelector("noscript");
-  if (folded) folded.outerHTML = folded.textContent;
+/** Shows a case. A late one is still markup, in which users' text was escaped like any other. */
+function show(row) {
+  const folded = row.firstElementChild;
+  if (folded.localName === "noscript") folded.outerHTML = folded.textContent;
+  row.hidden = false;
 }
 
 function comparable(text) {
   return text.normalize().toLowerCase();
 }
 
+/** Read from the markup, which is alike whether or not the case has been shown. */
 function searchText(row) {
   if (!searchTexts.has(row)) {
-    const [heading, body] = row.children;
-    let text = body.textContent;
-    if (body.localName === "noscript") {
-      text = text.replace(/<[^>]*>/g, "").replace(/&#?\w+;/g, (entity) => ENTITIES[entity]);
-    }
-    // The lines on saving a case are alike in all of them.
-    text = text.slice(0, text.lastIndexOf("Link to this case"));
-    searchTexts.set(row, comparable(heading.textContent + text));
+    const [markup] = row.innerHTML.split('<p class="keep">');
+    const text = markup.replace(/<[^>]*>/g, "").replace(/&#?\w+;/g, (entity) => ENTITIES[entity]);
+    searchTexts.set(row, comparable(text));
   }
   return searchTexts.get(row);
 }
@@ -38,7 +35,6 @@ function start() {
     pageSize: Number(section.dataset.pageSize),
     pages: 1,
   }));
-  let linked = null;
 
   function refresh() {
     const kind = form.querySelector(":checked").value;
@@ -49,9 +45,10 @@ function start() {
     let total = 0;
     for (const list of lists) {
       const found = list.rows.filter(matches);
-      const shown = new Set(found.slice(0, list.pages * list.pageSize));
-      for (const row of list.rows) row.classList.toggle("shown", shown.has(row) || row === linked);
-      list.next = found[shown.size];
+      const shown = found.slice(0, list.pages * list.pageSize);
+      for (const row of list.rows) row.hidden = true;
+      shown.forEach(show);
+      list.next = found[shown.length];
       list.more.hidden = !list.next;
       list.section.hidden = found.length === 0;
       list.section.querySelector("h2 span").textContent = found.length.toLocaleString("en");
@@ -64,30 +61,27 @@ function start() {
   function followLink() {
     const row = document.getElementById(location.hash.slice(1));
     if (!row?.matches(".case")) return;
-    linked = row;
     if (!row.checkVisibility()) {
       box.value = "";
       form.querySelector("[type=radio]").checked = true;
+      refresh();
     }
-    refresh();
-    unfold(row);
-    row.open = true;
+    show(row);
+    row.querySelector("details").open = true;
     row.scrollIntoView();
-    row.firstElementChild.focus({ preventScroll: true });
+    row.querySelector("summary").focus({ preventScroll: true });
   }
 
   form.addEventListener("input", () => {
-    linked = null;
     for (const list of lists) list.pages = 1;
     refresh();
   });
   for (const list of lists) {
-    list.section.addEventListener("toggle", (event) => unfold(event.target), true);
     list.more.addEventListener("click", () => {
       const { next } = list;
       list.pages += 1;
       refresh();
-      next.firstElementChild.focus();
+      next.querySelector("summary").focus();
     });
   }
   document.addEventListener("click", ({ target }) => {
