@@ -64,6 +64,7 @@ def test_the_terminal_has_the_figures_the_cases_to_look_at_and_the_conclusion(pr
         "250 ms median, 12.3 s p95",
         "The judge of desk 1.0.0 graded both versions: 2 model calls, 1,280 tokens, cost 0.00042.",
         "broken (1 of 2 passed, 2 of 2 before) polite (score 0.25): No idea.",
+        "Expected: Monday | Actual: No idea.",
         "wrong (0 of 1 passed, 0 of 2 before) polite",
         "mended (2 of 2 passed, 1 of 2 before) Before: polite",
         "twincast record 'my desk' --case broken",
@@ -147,6 +148,11 @@ def test_the_page_lists_each_case_once_with_regressions_first():
     results = one_of_each_kind()
     page = written(write_page, evaluation(results, **compared()))
     assert re.findall(r'id="case-(\w+)"', page) == [each["id"] for each in reversed(results)]
+
+
+def test_the_page_counts_the_runs_that_fail_a_check_in_each_version():
+    page = written(write_page, evaluation(one_of_each_kind(), **compared()))
+    assert "<code>polite</code></th><td>3</td><td>2</td>" in page
 
 
 def test_text_stays_text_in_every_report(printed):

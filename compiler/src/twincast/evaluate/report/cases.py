@@ -64,7 +64,18 @@ def telling_run(runs: Sequence[GradedRun]) -> GradedRun | None:
 
 
 def failed_checks(run: GradedRun) -> list[Check]:
+    """Checks that failed because of an outage say nothing about the version."""
+    if run["grade"]["outcome"] != "failed":
+        return []
     return [check for check in run["grade"]["checks"] if not check["passed"]]
+
+
+def check_sides(check: Check) -> Sides | None:
+    """What a failed check compared. The message of `completed` says it all."""
+    has_sides = "expected" in check and "actual" in check
+    if check["passed"] or not has_sides or check["name"] == "completed":
+        return None
+    return Sides(check["expected"], check["actual"])
 
 
 def outage_of(run: GradedRun) -> Outage | None:
@@ -90,22 +101,32 @@ def check_line(check: Check) -> str:
     return f"{check['name']}{score}: {check['message']}".removesuffix(": ")
 
 
-def causes(run: GradedRun) -> list[str]:
-    """Why the run did not pass."""
+def obstacle(run: GradedRun) -> str | None:
+    """Why the run counts for neither side, if it does not."""
     if run["grade"]["outcome"] == "blocked":
-        return [blocked_line(run["blocked"])]
-    if outage := outage_of(run):
-        return [outage_line(outage)]
-    return [check_line(check) for check in failed_checks(run)]
+        return blocked_line(run["blocked"])
+    outage = outage_of(run)
+    return outage_line(outage) if outage else None
 
 
 def gist(case: CaseResult) -> str:
-    """What went wrong first. For a case that is now right, that is what used to."""
-    for label, runs in (("", case["runs"]), ("Before: ", case.get("old_runs", []))):
-        if (run := telling_run(runs)) and (found := causes(run)):
-            more = f" (and {len(found) - 1} more)" if len(found) > 1 else ""
-            return f"{label}{one_line(found[0], 200)}{more}"
-    return ""
+    """What went wrong first, in one line. For a case that improved, that is what used to."""
+    if case.get("change") == "improved":
+        return f"Before: {_first_cause(case['old_runs'])}"
+    return _first_cause(case["runs"])
+
+
+def _first_cause(runs: Sequence[GradedRun]) -> str:
+    run = telling_run(runs)
+    if run is None:
+        return ""
+    checks = failed_checks(run)
+    if not checks:
+        return one_line(obstacle(run) or "", 200)
+    line = one_line(check_line(checks[0]), 200)
+    if sides := check_sides(checks[0]):
+        line += f" Expected: {one_line(sides.expected, 50)} | Actual: {one_line(sides.actual, 50)}"
+    return f"{line} (and {len(checks) - 1} more)" if len(checks) > 1 else line
 
 
 def passes(runs: Sequence[GradedRun]) -> str:

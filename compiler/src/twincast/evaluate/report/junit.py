@@ -7,7 +7,6 @@ from typing import TextIO
 
 from ...verify.report.suite import Ending, SuiteEntry, side_paragraphs, write_suite
 from ...verify.report.timeline import as_text
-from ...verify.run.observation import Sides
 from ..records import CaseResult, Evaluation, GradedRun
 from . import cases, totals
 
@@ -79,11 +78,9 @@ def _paragraphs(case: CaseResult, workflow: str) -> Iterator[str]:
 
 
 def _explanation(run: GradedRun) -> Iterator[str]:
-    if run["grade"]["outcome"] != "failed":
-        yield from (cases.clipped(cause, _LONGEST_TEXT) for cause in cases.causes(run))
-        return
+    if obstacle := cases.obstacle(run):
+        yield cases.clipped(obstacle, _LONGEST_TEXT)
     for check in cases.failed_checks(run):
         yield cases.clipped(cases.check_line(check), _LONGEST_TEXT)
-        if "expected" in check and "actual" in check:
-            sides = Sides(check["expected"], check["actual"])
+        if sides := cases.check_sides(check):
             yield from side_paragraphs(("expected", "actual"), sides)

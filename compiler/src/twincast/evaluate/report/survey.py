@@ -15,6 +15,7 @@ _FIRST_CASES = 5
 _FIRST_DIFFERENCES = 2
 # A cause may hold a request's id, so that no two are alike.
 _CAUSES_OF_A_SERVICE = 3
+_SHOWN_CHECKS = 6
 
 
 class Survey:
@@ -27,6 +28,8 @@ class Survey:
         self.differences: list[tuple[str, TwinDifference]] = []
         self._outages: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._blocked: Counter[str] = Counter()
+        self._new_failures: Counter[str] = Counter()
+        self._old_failures: Counter[str] = Counter()
         for case in results:
             self._add_case(case)
 
@@ -44,6 +47,11 @@ class Survey:
             for cause, runs in tally.most_common()
         ]
 
+    def failing_checks(self) -> list[tuple[str, int, int]]:
+        """The checks that fail most, each with its number of old and of new runs that fail it."""
+        old, new = self._old_failures, self._new_failures
+        return [(name, old[name], new[name]) for name, _ in (new + old).most_common(_SHOWN_CHECKS)]
+
     def _add_case(self, case: CaseResult) -> None:
         kinds = cases.kinds(case)
         self.listed[kinds[0]] += 1
@@ -52,10 +60,13 @@ class Survey:
             self.first[kinds[0]].append(case)
         if "differs" in kinds and len(self.differences) < _FIRST_DIFFERENCES:
             self.differences.append((case["id"], next(cases.twin_differences(case))))
-        for run in cases.all_runs(case):
-            self._add_run(run)
+        for run in case["runs"]:
+            self._add_run(run, self._new_failures)
+        for run in case.get("old_runs", ()):
+            self._add_run(run, self._old_failures)
 
-    def _add_run(self, run: GradedRun) -> None:
+    def _add_run(self, run: GradedRun, failures: Counter[str]) -> None:
+        failures.update(check["name"] for check in cases.failed_checks(run))
         if run["grade"]["outcome"] == "blocked":
             self._blocked[cases.blocked_line(run["blocked"])] += 1
         elif outage := cases.outage_of(run):

@@ -6,12 +6,13 @@ from collections.abc import Callable
 
 from ...verify.report.describe import counted
 from ..records import Comparison, Spending, Summary, Totals
+from ..statistics import LARGE_DROP
 
 _ABSENT = "-"
 _VERDICTS = {
     "worse": "The new version is worse.",
     "better": "The new version is better.",
-    "same": "No difference was found, and a large drop is ruled out.",
+    "same": f"No difference was found, and a drop of {100 * LARGE_DROP:g} points is ruled out.",
     "too_few": "There are too few cases to tell whether the new version is better or worse.",
 }
 
