@@ -25,6 +25,7 @@ BENCHMARKS = [
     "build_time",
     "growth",
     "verify_scaling",
+    "comparison",
     "gateway_load",
     "gateway_fairness",
 ]
