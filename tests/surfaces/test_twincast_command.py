@@ -27,7 +27,9 @@ def twincast(tmp_path):
 
 
 def test_init_writes_a_workflow_that_checks_builds_and_runs(twincast, model, tmp_path):
-    assert twincast("init", "new/desk").returncode == 0
+    done = twincast("init", "new/desk")
+    assert done.returncode == 0
+    assert f"twincast eval {Path('new/desk')} {Path('new/desk/cases.yaml')}\n" in done.stdout
     checked = json.loads(twincast("check", "new/desk", "--json").stdout)
     assert (checked["ok"], checked["diagnostics"]) == (True, [])
     built = json.loads(twincast("build", "new/desk", "--json").stdout)
@@ -44,6 +46,14 @@ def test_init_never_overwrites(twincast, tmp_path):
     assert done.returncode == 2
     assert "workflow.yaml" in done.stderr
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_init_keeps_a_data_set_that_is_there(twincast, tmp_path):
+    (tmp_path / "cases.yaml").write_text("mine")
+    done = twincast("init")
+    assert (done.returncode, (tmp_path / "cases.yaml").read_text()) == (0, "mine")
+    assert "Kept cases.yaml" in done.stdout
+    assert (tmp_path / "workflow.yaml").is_file()
 
 
 @pytest.mark.parametrize("arguments", [["inspect"], ["run", "안녕", "--json", "--caller", "ops"]])
@@ -95,4 +105,4 @@ def test_starting_loads_neither_the_compiler_nor_an_engine(twincast):
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "verify" in done.stdout
     assert "typer" in loaded
-    assert not loaded & {"pydantic", "jinja2", "httpx", "mcp", "twincast_runtime"}
+    assert not loaded & {"pydantic", "jinja2", "httpx", "mcp", "twincast_runtime", "numpy", "scipy"}

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 _STARTER = Path(__file__).with_name("starter")
+_CASES = "cases.yaml"
 _RELEASE = Path(__file__).with_name("github") / "release.yml"
 
 
@@ -23,7 +24,7 @@ def init(
         ),
     ] = False,
 ) -> None:
-    """Write a small working workflow with a scenario. No file is overwritten."""
+    """Write a small working workflow with a scenario and a data set. No file is overwritten."""
     from twincast.source.files import WORKFLOW_NAMES
     from twincast_runtime.host import UsageError
 
@@ -33,6 +34,11 @@ def init(
             files[folder / path.relative_to(_STARTER)] = path.read_bytes()
     if github:
         files[folder / ".github" / "workflows" / _RELEASE.name] = _release_workflow()
+    # The workflow is whole without its data set, so a file of that name is no reason to refuse.
+    cases = folder / _CASES
+    keeps_cases = cases in files and os.path.lexists(cases)
+    if keeps_cases:
+        del files[cases]
     taken = [str(target) for target in files if os.path.lexists(target)]
     if taken:
         raise UsageError(
@@ -44,10 +50,21 @@ def init(
         with target.open("xb") as file:
             file.write(content)
         print(f"Wrote {target}")
-    shown = f'"{folder}"' if " " in str(folder) else folder
+    if keeps_cases:
+        print(f"Kept {cases}, and wrote no data set")
+    shown = _quoted(folder)
     print(f"\nBuild both packages and compare them, with no model or key: twincast verify {shown}")
+    if cases in files:
+        print(
+            "Then set LLM_URL and LLM_MODEL, and grade the model's answers: "
+            f"twincast eval {shown} {_quoted(cases)}"
+        )
     if github:
         print("GitHub reads .github/ only at a repository's root. release.yml says what to set up.")
+
+
+def _quoted(path: Path) -> str:
+    return f'"{path}"' if " " in str(path) else str(path)
 
 
 def _release_workflow() -> bytes:
