@@ -1,13 +1,19 @@
 """`twincast bundle`."""
 
+from __future__ import annotations
+
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from twincast.cli.parameters import AsJson
 from twincast.cli.reporting import print_json
+
+if TYPE_CHECKING:
+    from twincast.emit.evaluation_file import Evaluated
+    from twincast.emit.release import Release
 
 _CHECK_FAILED = 1
 
@@ -57,8 +63,10 @@ def bundle(
         raise UsageError(f"There is no file or folder {scenarios}. Correct --scenarios.")
     try:
         verified = require_verified(dist)
+        evaluated = _evaluation_to_carry(verified.release)
         with Console(stderr=True).status("Collecting the dependencies"):
-            made = assemble(verified, targets, scenarios or dist.resolve().parent / "scenarios")
+            scenarios = scenarios or dist.resolve().parent / "scenarios"
+            made = assemble(verified, evaluated, targets, scenarios)
     except (NotVerifiedError, InstallError) as error:
         if as_json:
             print_json({"ok": False, "error": str(error)})
@@ -69,10 +77,19 @@ def bundle(
 
     digest = hashlib.sha256(made.content).hexdigest()
     names = [target.name for target in targets]
+    evaluation = None if evaluated is None else "passed" if evaluated.ok else "failed"
     if as_json:
         contents = {"targets": names, "servers": made.servers, "journals": made.journals}
         file = {"bundle": str(out), "sha256": digest}
-        print_json({"ok": True, **file, **contents, "to_provide": made.to_provide})
+        print_json(
+            {
+                "ok": True,
+                **file,
+                **contents,
+                "to_provide": made.to_provide,
+                "evaluation": evaluation,
+            }
+        )
         return
     release = verified.release
     print(f"Bundled {release.name} {release.version}: {out} ({len(made.content) / 1e6:.1f} MB)")
@@ -80,5 +97,19 @@ def bundle(
     print(f"  For          {', '.join(names)}")
     print(f"  MCP servers  {', '.join(made.servers) or 'none'}")
     print(f"  Journals     {made.journals}")
+    if evaluation:
+        print(f"  Evaluation   {evaluation}; its cases and answers are in the bundle")
     if made.to_provide:
         print("\n  ".join(["The other side must provide:", *made.to_provide]))
+
+
+def _evaluation_to_carry(release: Release) -> Evaluated | None:
+    """A bundle needs no evaluation, so one that cannot go along is only warned of."""
+    from twincast.emit.errors import EmitError
+    from twincast.emit.evaluation_file import read_evaluation
+
+    try:
+        return read_evaluation(release)
+    except EmitError as error:
+        print(f"warning: The evaluation is left out of the bundle. {error}", file=sys.stderr)
+        return None

@@ -34,6 +34,10 @@ def publish(
     with_engine: Annotated[
         bool, typer.Option("--with-engine", help="Publish a `dependency` engine too.")
     ] = False,
+    require_eval: Annotated[
+        bool,
+        typer.Option("--require-eval", help="Refuse a build that has not passed `twincast eval`."),
+    ] = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Make every check, and upload nothing.")
     ] = False,
@@ -42,6 +46,7 @@ def publish(
     """Publish both packages as one release. After a failure, running it again completes it."""
     import tempfile
 
+    from twincast.release.publish.checks import check_evaluation
     from twincast.release.publish.npm import NpmRegistry
     from twincast.release.publish.pair import Publication
     from twincast.release.publish.pypi import PythonIndex
@@ -55,6 +60,9 @@ def publish(
     publication = failure = None
     try:
         verified = require_verified(dist)
+        if require_eval:
+            check_evaluation(verified.release)
+            say("These packages have passed their evaluation.")
         index = PythonIndex(pypi, pypi_index)
         registry = NpmRegistry(npm, verified.release.npm, may_prompt=not as_json)
         with tempfile.TemporaryDirectory(prefix="twincast-", ignore_cleanup_errors=True) as work:

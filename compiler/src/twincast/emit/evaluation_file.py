@@ -4,12 +4,56 @@ from __future__ import annotations
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from .errors import EmitError
+from .release import Release
 
 FORMAT = 1
 EVALUATION_FILE = "evaluation.json"
+
+_PACKAGES = (".whl", ".tgz")
+
+
+class Evaluated(NamedTuple):
+    """The record of a build's evaluation. `content` is the file, byte for byte."""
+
+    content: bytes
+    ok: bool
+    reasons: list[str]
+
+
+def read_evaluation(release: Release) -> Evaluated | None:
+    """The record in the built folder, or None. It is an error if it is about another build.
+
+    Only the snapshot and the packages count, since they are what ran. An MCP bundle that is added
+    later changes release.json, and leaves the record valid.
+    """
+    path = release.folder / EVALUATION_FILE
+    try:
+        content = path.read_bytes()
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise EmitError(
+            f"Cannot read {path}: {error.strerror}. Correct that, or remove it and run "
+            "`twincast eval` again."
+        ) from error
+    record = parse_evaluation(content, path)
+    other = [
+        name
+        for name, digest in release.hashes.items()
+        if name.endswith(_PACKAGES) and record["files"].get(name) != digest
+    ]
+    if record["spec_digest"] != release.spec_digest:
+        cause = "the workflow has changed since"
+    elif other:
+        cause = f"it does not cover {', '.join(other)}"
+    else:
+        return Evaluated(content, record["ok"], list(map(str, record["reasons"])))
+    raise EmitError(
+        f"{path} is about another build: {cause}. Run `twincast eval {release.folder} DATASET`."
+    )
 
 
 def parse_evaluation(content: bytes, path: Path) -> dict[str, Any]:

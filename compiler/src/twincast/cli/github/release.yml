@@ -37,6 +37,9 @@ jobs:
       # Also install any MCP server that the scenarios run for real.
       - run: pip install "$TWINCAST"
       - run: twincast verify "$WORKFLOW" --out dist
+      # To publish only what a real model has answered well, give this job the model's variables,
+      # enable the next line, and add --require-eval to `twincast publish` below.
+      # - run: twincast eval dist "$WORKFLOW/cases.yaml" --min-pass 0.9
       - name: Check that the tag is the workflow's version
         if: github.ref_type == 'tag'
         run: |

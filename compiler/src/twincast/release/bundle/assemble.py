@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from twincast.emit.archives import write_zip
+from twincast.emit.evaluation_file import EVALUATION_FILE, Evaluated
 from twincast.emit.reading import read_package
 from twincast.emit.render import encoded, json_document, render
 from twincast.release.bundle import install
@@ -43,7 +44,12 @@ class Bundle(NamedTuple):
     to_provide: list[str]
 
 
-def assemble(verified: Verified, targets: Sequence[InstallTarget], scenarios: Path) -> Bundle:
+def assemble(
+    verified: Verified,
+    evaluated: Evaluated | None,
+    targets: Sequence[InstallTarget],
+    scenarios: Path,
+) -> Bundle:
     release = verified.release
     frozen = read_package(release.wheel, verified.files[release.wheel_file]).frozen
     spec = frozen.spec
@@ -67,6 +73,7 @@ def assemble(verified: Verified, targets: Sequence[InstallTarget], scenarios: Pa
             targets=targets,
             servers=servers,
             to_provide=to_provide,
+            evaluated=evaluated,
         ),
         "sbom.cdx.json": write_sbom(release, frozen, environments),
         f"{DIST}/{VERIFICATION_FILE}": json_document(verified.record),
@@ -83,6 +90,8 @@ def assemble(verified: Verified, targets: Sequence[InstallTarget], scenarios: Pa
     files = encoded(texts)
     files |= {f"{DIST}/{path}": content for path, content in verified.files.items()}
     files |= {each.path: each.content for each in components}
+    if evaluated:
+        files[f"{DIST}/{EVALUATION_FILE}"] = evaluated.content
 
     manifest: install.Manifest = {
         "format": install.FORMAT,

@@ -9,6 +9,7 @@ from packaging.version import Version
 
 from twincast.diagnostics import WorkflowError
 from twincast.emit.errors import EmitError
+from twincast.emit.evaluation_file import read_evaluation
 from twincast.emit.release import Release
 from twincast.verify.run.environments.install import ENGINES, InstallError, install
 from twincast_runtime.spec import Spec
@@ -20,6 +21,21 @@ from .registry import PublishError, title, without_credentials
 from .shipment import ReleaseFile
 
 _INSPECT_SECONDS = 120
+
+
+def check_evaluation(release: Release) -> None:
+    """Refuses a build unless these very packages have passed an evaluation."""
+    try:
+        evaluated = read_evaluation(release)
+    except EmitError as error:
+        raise PublishError(str(error)) from None
+    command = f"`twincast eval {release.folder} DATASET`"
+    if evaluated is None:
+        raise PublishError(f"The files in {release.folder} have not been evaluated. Run {command}.")
+    if not evaluated.ok:
+        cause = f"The files in {release.folder} did not pass their evaluation."
+        fix = f"Correct that, and run {command} again."
+        raise PublishError("\n".join([cause, *(f"  {each}" for each in evaluated.reasons), fix]))
 
 
 def check_bump(spec: Spec, pair: Sequence[ReleaseFile]) -> str:
