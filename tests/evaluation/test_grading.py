@@ -271,6 +271,16 @@ def test_code_that_raises_on_the_answer_fails_it(grade):
     assert "ValueError" in graded["checks"][-1]["message"]
 
 
+def test_a_pattern_that_gives_up_on_a_text_fails_the_run(grade):
+    pattern = r"(.{1,99})(.{1,99})(.{1,99})\1\2\3[^a]a"
+    workflow = {"guards": [{"redact": {"pattern": pattern}, "check": "input"}]}
+    in_input = grade(ran(), criteria=POLITE, workflow=workflow, input="a" * 80)
+    in_answer = grade(ran("a" * 80), criteria={"odd": {"matches": pattern}} | POLITE)
+    for graded in (in_input, in_answer):
+        assert (graded["outcome"], failures(graded)) == ("failed", ["criteria"])
+        assert "too many steps" in graded["checks"][-1]["message"]
+
+
 def test_a_failed_rubric_has_the_feedback_and_its_cost(grade, server):
     server.replies = [0.25]
     graded = grade(ran(), criteria=POLITE)

@@ -12,6 +12,7 @@ from twincast_runtime.host.judging import Submission
 from twincast_runtime.host.world import resolve_variables
 from twincast_runtime.spec import Judge
 from twincast_runtime.values.json import digest
+from twincast_runtime.values.work import TooCostly
 
 from ...freeze.agent.judge import rubrics_of
 from ..case import Case
@@ -118,7 +119,12 @@ class Grader:
                 claims.append(check_expected(case, run))
             if not has_answer(run):
                 claims += [no_answer(criterion["name"], run) for criterion in case.criteria]
-        reviews = await self._review_freely(case, run) if _all_pass(ending) else []
+        try:
+            reviews = await self._review_freely(case, run) if _all_pass(ending) else []
+        except TooCostly as error:
+            # A guard gave up on redacting the input, so no judge may see it.
+            reviews = []
+            claims.append(Check(name="criteria", passed=False, message=str(error)))
 
         def has_failed() -> bool:
             is_rejected = any(each.decides and each.scores.is_rejected for each in reviews)

@@ -100,6 +100,8 @@ def _checks(judge: Judge, ledger: Ledger, verdict: Verdict | Stop) -> list[Check
         is_rubric = criteria[name]["kind"] == "rubric"
         if message and is_rubric and isinstance(verdict, Verdict) and verdict.feedback:
             message += f"\nThe judge says: {verdict.feedback}"
+        if message and isinstance(verdict, Verdict) and verdict.accepted:
+            message += "\nThis alone fails nothing, since the mean reaches the threshold."
         checks.append(Check(name=name, passed=passed, message=message, score=applied["score"]))
     return checks
 
