@@ -1,6 +1,7 @@
 """Intervals and the paired test. The case is the unit, as its repeats are not independent.
 
-scipy and numpy are imported where they are used, so that only a summary waits for them.
+scipy and numpy are imported where they are used, so that only a summary waits for them. The
+distributions come from `scipy.special`, which loads in a fraction of the time of `scipy.stats`.
 """
 
 from __future__ import annotations
@@ -29,13 +30,13 @@ def rate_interval(shares: Sequence[float]) -> list[float] | None:
     """
     if not shares:
         return None
-    from scipy import stats
+    from scipy import special
 
     cases = _effective_cases(shares)
     passed = cases * (math.fsum(shares) / len(shares))
     failed = cases - passed
-    low = stats.beta.ppf(LEVEL / 2, passed, failed + 1) if passed else 0
-    high = stats.beta.isf(LEVEL / 2, passed + 1, failed) if failed else 1
+    low = special.betaincinv(passed, failed + 1, LEVEL / 2) if passed else 0
+    high = special.betaincinv(passed + 1, failed, 1 - LEVEL / 2) if failed else 1
     return [float(low), float(high)]
 
 
@@ -85,7 +86,7 @@ def _effective_cases(shares: Sequence[float]) -> float:
 
 def _p_value(changes: Sequence[float]) -> float:
     """The two-sided sign-flip test: between equal versions, a change is as likely up as down."""
-    from scipy import stats
+    from scipy import special
 
     sizes = Counter(round(abs(change), _DIGITS) for change in changes)
     del sizes[0]
@@ -94,7 +95,8 @@ def _p_value(changes: Sequence[float]) -> float:
     if len(sizes) == 1:
         # Only the signs matter, which makes it McNemar's exact test.
         improved = sum(round(change, _DIGITS) > 0 for change in changes)
-        return float(stats.binomtest(improved, sizes.total()).pvalue)
+        fewer = min(improved, sizes.total() - improved)
+        return min(1.0, 2 * float(special.bdtr(fewer, sizes.total(), 0.5)))
     # Sampling must not give less than the chance that all changes go the same way.
     least = math.ldexp(1, 1 - sizes.total())
     return max(least, _share_as_extreme(sizes, abs(math.fsum(changes))))
