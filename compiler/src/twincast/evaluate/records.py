@@ -49,7 +49,7 @@ class Request(TypedDict):
 
 
 class Difference(TypedDict):
-    """How the replay on the other package first differs. `live` and `replayed` are the two sides."""
+    """How the replay on the other package first differs, with both sides as text."""
 
     message: str
     step: str | None
