@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Awaitable, Callable
 from typing import Any, cast
 
 from ..core.compute import compute
-from ..core.endings import Answer, Stop, halt
+from ..core.endings import Answer, Ending, Stop, halt
 from ..core.frame import Briefing, Frame, Run
 from ..core.ledger import Ledger
 from ..debug import is_debugging, log
@@ -23,7 +24,12 @@ from .logged import LoggedWorld
 from .workflow import run_workflow
 
 
-async def run_to_result(snapshot: Snapshot, journal: Journal, emit: Listener) -> Result[Any]:
+async def run_to_result(
+    snapshot: Snapshot,
+    journal: Journal,
+    emit: Listener,
+    run_workflow: Callable[[Frame, Json], Awaitable[Ending]] = run_workflow,
+) -> Result[Any]:
     wording = Wording(snapshot.spec)
     facts: dict[str, Json] = {"caller": journal.opening["caller"] or wording.say("anonymous")}
     has_session = journal.opening["session"] is not None and "history" not in journal.opening

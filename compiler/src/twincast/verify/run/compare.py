@@ -29,7 +29,7 @@ def first_difference(
         return None
     if reference.interrupted:
         reasons = [{"stop_reason": run.stop_reason} for run in (reference, other)]
-        return _result_difference(reasons[0], reasons[1], other.route)
+        return result_difference(reasons[0], reasons[1], other.route)
     if difference := _request_difference(reference, other):
         return difference
     if difference := _approval_difference(reference, other):
@@ -37,7 +37,7 @@ def first_difference(
     expected: Any = reference.result
     if big_integers_as_text:
         expected = stringify_big_integers(expected)
-    return _result_difference(expected, other.result, other.route)
+    return result_difference(expected, other.result, other.route)
 
 
 def show_json(value: Any) -> str:
@@ -105,7 +105,7 @@ def _approval_difference(reference: Observation, other: Observation) -> Problem 
     return Problem("result", other.route, "Other approvals were asked for.", sides=sides)
 
 
-def _result_difference(
+def result_difference(
     expected: dict[str, Any], actual: dict[str, Any], route: str
 ) -> Problem | None:
     shared = expected.keys() & actual.keys()

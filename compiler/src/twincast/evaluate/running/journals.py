@@ -1,0 +1,64 @@
+"""The journal of a run that is not settled yet, from which it goes on without paying again."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterable
+from pathlib import Path
+from typing import Any
+
+from twincast_runtime.host import UsageError
+from twincast_runtime.host.storage import JournalFile, Recording
+from twincast_runtime.values.json import canonical
+
+from ..case import Case
+from .tools import scripted_reply
+
+
+def read_journal(path: Path, spec_digest: str) -> Recording:
+    return JournalFile(str(path)).read(spec_digest)
+
+
+def write_journal(path: Path, records: Iterable[Any]) -> None:
+    aside = path.with_suffix(".new")
+    aside.touch(0o600)
+    aside.write_bytes("".join(f"{canonical(record)}\n" for record in records).encode())
+    aside.replace(path)
+
+
+def prepare_to_resume(path: Path, spec_digest: str, case: Case) -> bool:
+    """Whether an earlier attempt has left a journal to go on from."""
+    try:
+        recording = read_journal(path, spec_digest)
+    except UsageError:
+        # There is none, or the process was killed before it had written the first line.
+        path.unlink(missing_ok=True)
+        return False
+    # A scripted write that was interrupted has reached nobody, and may be made again.
+    unanswered = recording.intents - recording.entries.keys()
+    if any(scripted_reply(case, step) is not None for step in unanswered):
+        write_journal(path, _records(recording, recording.entries, case))
+    return True
+
+
+def rewind(path: Path, recording: Recording, step: str, case: Case) -> None:
+    """Takes back `step` and all that came after it, unless that would send a write twice."""
+    steps = list(recording.entries)
+    kept = steps[: steps.index(step)]
+    if not any(_was_written(recording, each, case) for each in steps[len(kept) :]):
+        write_journal(path, _records(recording, set(kept), case))
+
+
+def _records(recording: Recording, kept: Container[str], case: Case) -> Iterable[Any]:
+    """A journal with only the entries in `kept`, and with each write whose outcome is unknown."""
+    yield {**recording.opening, "contents": recording.contents}
+    for step in sorted(recording.intents):
+        is_open = step not in recording.entries and scripted_reply(case, step) is None
+        if is_open or step in kept:
+            yield {"type": "intent", "step": step, "kind": "http", "request": None}
+    yield from (entry for step, entry in recording.entries.items() if step in kept)
+
+
+def _was_written(recording: Recording, step: str, case: Case) -> bool:
+    reply: Any = recording.entries[step]["reply"]
+    is_real = step in recording.intents and scripted_reply(case, step) is None
+    return is_real and ("fault" not in reply or "sent" in reply["detail"])
