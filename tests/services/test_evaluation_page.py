@@ -4,8 +4,6 @@ from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect
-
-from services.browser import chromium
 from support.evaluations import (
     AWKWARD,
     awkward_case,
@@ -15,6 +13,8 @@ from support.evaluations import (
     one_of_each_kind,
     run,
 )
+
+from services.browser import chromium
 from twincast.evaluate.report.page import write_page
 from twincast.verify.report.describe import visible
 

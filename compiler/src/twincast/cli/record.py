@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -49,6 +49,18 @@ def record(
     caller: Annotated[
         str | None, typer.Option(metavar="ID", help="Who is asking. Default: TWINCAST_CALLER.")
     ] = None,
+    case: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help="Run nothing, and save this case of the last evaluation."),
+    ] = None,
+    dist: Annotated[
+        Path | None,
+        typer.Option(
+            "--dist",
+            metavar="DIST",
+            help="Where that evaluation was made. Default: dist/ beside the workflow.",
+        ),
+    ] = None,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print the whole result as JSON.")
     ] = False,
@@ -57,11 +69,18 @@ def record(
     from twincast.verify.record.destination import check_destination
     from twincast.verify.record.keep import keep
     from twincast.verify.record.live import run_live
+    from twincast_runtime.host import UsageError
     from twincast_runtime.host.command import Invocation
 
-    frozen = load(workflow)
     if out:
         check_destination(out)
+    if case is not None or dist:
+        if case is None or text or earlier or file or tools or artifacts or caller or as_json:
+            raise UsageError(
+                "--case saves a run that was made already. Only --dist and --out go with it."
+            )
+        _record_case(workflow, case, dist, out)
+    frozen = load(workflow)
     given = {
         "--caller": caller or None,
         "--tools": tools,
@@ -73,3 +92,20 @@ def record(
     kept = keep(frozen, run, out)
     print(*kept.messages, sep="\n", file=sys.stderr)
     raise typer.Exit(code if kept.is_scenario else _NOT_SAVED)
+
+
+def _record_case(workflow: Path, case: str, dist: Path | None, out: Path | None) -> NoReturn:
+    from dataclasses import replace
+
+    from twincast.emit.reading import read_dist
+    from twincast.evaluate.scenario import save_case
+    from twincast.verify.procedure import is_dist
+
+    if is_dist(workflow):
+        frozen = replace(read_dist(workflow).frozen, folder=workflow.absolute().parent)
+        dist = dist or workflow
+    else:
+        frozen = load(workflow)
+    kept = save_case(frozen, dist or frozen.folder / "dist", case, out)
+    print(*kept.messages, sep="\n", file=sys.stderr)
+    raise typer.Exit(0 if kept.is_scenario else _NOT_SAVED)

@@ -47,5 +47,5 @@ class Case(BaseModel):
 
         A run keeps requests and artifacts only where its case looks at them, so that counts too.
         """
-        kept = [sorted(self.expect.requests), self.expect.artifacts is not None]
+        kept: list[Any] = [sorted(self.expect.requests), self.expect.artifacts is not None]
         return digest([self.model_dump(include=_GIVEN), kept])

@@ -26,6 +26,20 @@ class Spending(TypedDict):
     cost: float | None
 
 
+def no_spending() -> Spending:
+    return Spending(model_calls=0, input_tokens=0, output_tokens=0, cost=0)
+
+
+def added(*parts: Spending) -> Spending:
+    costs = [part["cost"] for part in parts if part["cost"] is not None]
+    return Spending(
+        model_calls=sum(part["model_calls"] for part in parts),
+        input_tokens=sum(part["input_tokens"] for part in parts),
+        output_tokens=sum(part["output_tokens"] for part in parts),
+        cost=round(sum(costs), 12) if len(costs) == len(parts) else None,
+    )
+
+
 class Call(TypedDict):
     """One tool call. Inside a sub-workflow, its name is like `refund_check/get_order`.
 
@@ -109,6 +123,10 @@ class GradedRun(Run):
     grade: Grade
 
 
+def has_verdict(run: GradedRun) -> bool:
+    return run["grade"]["outcome"] in ("passed", "failed")
+
+
 class CaseResult(TypedDict):
     """A case with its runs, one for each repeat that was made. `question` is `Case.question()`."""
 
@@ -127,7 +145,16 @@ class Latency(TypedDict):
     p95: float
 
 
-class Totals(TypedDict):
+class Identity(TypedDict):
+    """Which version was evaluated, and with which models."""
+
+    name: str
+    version: str
+    spec_digest: str
+    models: list[str]
+
+
+class Totals(Identity):
     """How one version did.
 
     `graded` counts the cases with a run that passed or failed, and `passed` those of them with
@@ -135,10 +162,6 @@ class Totals(TypedDict):
     95% interval. `runs`, `outages` and `blocked` count runs. `seconds` is the time of one.
     """
 
-    name: str
-    version: str
-    spec_digest: str
-    models: list[str]
     graded: int
     passed: int
     pass_rate: float | None

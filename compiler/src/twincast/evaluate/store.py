@@ -63,7 +63,7 @@ class Store:
 
     @property
     def journals(self) -> Path:
-        """The folder for runs that are under way. They are not cleaned, so it is not the build's."""
+        """Runs under way may hold short secrets, so they stay out of the built folder."""
         return Path(state_file(os.environ, "evaluations", self.id)).with_suffix("")
 
     def stage(self, cases: Iterable[Case]) -> None:

@@ -73,7 +73,7 @@ def version_of(
         for each in workflows
     ]
     unused = _variables_in(spec) - _variables_in(reached)
-    contracts = [
+    contracts: list[Any] = [
         {**each, "default": _UNUSED_ADDRESS if each["base_url"] else _UNUSED_VALUE}
         if each["name"] in unused and each["default"] is None and each["required"]
         else each

@@ -20,7 +20,7 @@ from .generate.shrink import save_difference
 from .report.describe import counted
 from .report.findings import Findings, VerifySettings
 from .report.verification import read_built_files
-from .run.environments.install import Installed, InstallError, install
+from .run.environments.install import Installed, InstallError, install_release
 from .run.observation import Verdict
 from .run.route_run import Jitter
 from .run.runner import verify_installed
@@ -144,11 +144,7 @@ def _reaches_a_server(frozen: Frozen, scenario: Scenario) -> bool:
 
 
 def _install(frozen: Frozen, start: Findings, folder: Path) -> Installed:
-    """Installs copies of the bytes that the record will name, which no later build can replace."""
-    release, settings = start.release, start.settings
-    copies = []
-    for package in (release.wheel, release.tarball, *release.engine_files):
-        copies.append(folder / package.name)
-        copies[-1].write_bytes(start.files[package.relative_to(release.folder).as_posix()])
-    root = folder / "installed"
-    return install(frozen.spec["package"], copies, root, python=settings.python, node=settings.node)
+    package, settings = frozen.spec["package"], start.settings
+    return install_release(
+        package, start.release, start.files, folder, python=settings.python, node=settings.node
+    )

@@ -16,7 +16,7 @@ from twincast_runtime.values.work import TooCostly
 
 from ...freeze.agent.judge import rubrics_of
 from ..case import Case
-from ..records import Check, Grade, Outage, Outcome, Run, Spending
+from ..records import Check, Grade, Outage, Outcome, Run, added
 from .claims import (
     check_ending,
     check_expect,
@@ -198,7 +198,7 @@ class Grader:
         outage: Outage | None,
         reviews: list[_Review],
     ) -> Grade:
-        spent = _total([review.scores.spent for review in reviews])
+        spent = added(*(review.scores.spent for review in reviews))
         basis = self.basis(case)
         return Grade(basis=basis, outcome=outcome, checks=checks, outage=outage, spent=spent)
 
@@ -216,13 +216,3 @@ def _all_pass(checks: list[Check]) -> bool:
 
 def _outage(reviews: list[_Review]) -> Outage | None:
     return next((review.scores.outage for review in reviews if review.scores.outage), None)
-
-
-def _total(parts: list[Spending]) -> Spending:
-    costs = [part["cost"] for part in parts if part["cost"] is not None]
-    return {
-        "model_calls": sum(part["model_calls"] for part in parts),
-        "input_tokens": sum(part["input_tokens"] for part in parts),
-        "output_tokens": sum(part["output_tokens"] for part in parts),
-        "cost": sum(costs) if len(costs) == len(parts) else None,
-    }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Container, Iterable
 from pathlib import Path
 from typing import Any
@@ -35,27 +36,24 @@ def prepare_to_resume(path: Path, spec_digest: str, case: Case) -> bool:
         return False
     # A scripted write that was interrupted has reached nobody, and may be made again.
     unanswered = recording.intents - recording.entries.keys()
-    if any(scripted_reply(case, step) is not None for step in unanswered):
-        write_journal(path, _records(recording, recording.entries, case))
+    if harmless := {step for step in unanswered if scripted_reply(case, step) is not None}:
+        _take_back(path, harmless)
     return True
 
 
 def rewind(path: Path, recording: Recording, step: str, case: Case) -> None:
     """Takes back `step` and all that came after it, unless that would send a write twice."""
     steps = list(recording.entries)
-    kept = steps[: steps.index(step)]
-    if not any(_was_written(recording, each, case) for each in steps[len(kept) :]):
-        write_journal(path, _records(recording, set(kept), case))
+    later = steps[steps.index(step) :]
+    if not any(_was_written(recording, each, case) for each in later):
+        _take_back(path, set(later))
 
 
-def _records(recording: Recording, kept: Container[str], case: Case) -> Iterable[Any]:
-    """A journal with only the entries in `kept`, and with each write whose outcome is unknown."""
-    yield {**recording.opening, "contents": recording.contents}
-    for step in sorted(recording.intents):
-        is_open = step not in recording.entries and scripted_reply(case, step) is None
-        if is_open or step in kept:
-            yield {"type": "intent", "step": step, "kind": "http", "request": None}
-    yield from (entry for step, entry in recording.entries.items() if step in kept)
+def _take_back(path: Path, steps: Container[str]) -> None:
+    *lines, _torn = path.read_bytes().split(b"\n")
+    records = [json.loads(line) for line in lines]
+    kept = [each for each in records if each["type"] not in ("end", "overrun", "question")]
+    write_journal(path, [each for each in kept if each.get("step") not in steps])
 
 
 def _was_written(recording: Recording, step: str, case: Case) -> bool:

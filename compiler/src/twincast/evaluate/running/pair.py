@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 from urllib.parse import unquote
 
 from twincast_runtime.host import Snapshot
@@ -78,7 +78,7 @@ class Pair:
         run = Run(
             engine=attempt.engine,
             seconds=None if is_resumed else round(seconds, 4),
-            spent=Spending(**result["usage"], cost=cost),
+            spent=cast(Spending, {**result["usage"], "cost": cost}),
             result=result,
             calls=calls_in(reviewed),
             approvals=[

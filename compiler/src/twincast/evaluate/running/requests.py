@@ -36,7 +36,7 @@ def request_of(kind: str, request: Any, contents: Mapping[str, str]) -> Request:
 
 
 def _with_names(wire: list[Any]) -> list[Any]:
-    named = []
+    named: list[Any] = []
     for part in wire:
         match part:
             case {"kind": "variable", "name": name}:

@@ -89,13 +89,8 @@ def scripted_reply(case: Case, step: str) -> dict[str, Any] | None:
     repeated, so that a scripted tool is never called for real.
     """
     levels = step.split("/")
-    if not case.tools or not called_tools(parse_step(step)):
-        return None
-    starts = [index for index, level in enumerate(levels) if level.split(".")[1] == "tool"]
-    for start in starts:
-        if (reply := _find(case.tools, levels[start:])) is not None:
-            return reply
-    return None
+    replies = (_find(case.tools, levels[start:]) for start in range(len(levels)))
+    return next((reply for reply in replies if reply is not None), None)
 
 
 def tool_of(step: str) -> str:
@@ -103,14 +98,17 @@ def tool_of(step: str) -> str:
     return "/".join(called_tools(parse_step(unquote(step))))
 
 
-def _find(tools: dict[str, Any], levels: list[str]) -> dict[str, Any] | None:
-    _, _, *name, ordinal = levels[0].split(".")
-    entry = tools.get(unquote(".".join(name)))
+def _find(tools: dict[str, Any], levels: list[str], least: int = 1) -> dict[str, Any] | None:
+    """As in a scenario, each pass of a node takes the next reply in a tool's list."""
+    first, *inner = levels
+    _, source, *name, ordinal = first.split(".")
+    if source in ("node", "branch") and inner:
+        return _find(tools, inner, int(ordinal) if source == "node" else least)
+    entry = tools.get(unquote(".".join(name))) if source == "tool" else None
     if isinstance(entry, list) and entry:
-        entry = entry[min(int(ordinal), len(entry)) - 1]
+        entry = entry[min(max(int(ordinal), least), len(entry)) - 1]
     if not isinstance(entry, dict):
         return None
-    inner = levels[1:]
-    if inner and inner[0].split(".")[1] == "tool":
-        return _find(entry.get("tools", {}), inner)
-    return find_reply(entry, "/".join(inner)) if inner else entry
+    if not inner:
+        return entry
+    return find_reply(entry, "/".join(inner)) or _find(entry.get("tools", {}), inner)

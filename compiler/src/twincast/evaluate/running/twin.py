@@ -74,7 +74,10 @@ def _request_difference(step: str, live: Any, other: Any, recording: Recording) 
     part = differing_part(expected, actual) if expected else "was not sent by the live run"
     sides = [show_request(expected), show_request(actual)]
     if part is None:
-        part, sides = "differs in its address", [show_json(each["request"]) for each in (live, other)]
+        part, sides = (
+            "differs in its address",
+            [show_json(each["request"]) for each in (live, other)],
+        )
     step = unquote(step)
     return Difference(message=f"Step {step} {part}.", step=step, live=sides[0], replayed=sides[1])
 
@@ -82,4 +85,6 @@ def _request_difference(step: str, live: Any, other: Any, recording: Recording) 
 def _received(effect: Any, recording: Recording) -> Received:
     request = request_of(effect["kind"], effect["request"], recording.contents)
     headers = request["headers"]
-    return Received(request["method"], request["target"], headers, headers, request["body"].encode())
+    return Received(
+        request["method"], request["target"], headers, headers, request["body"].encode()
+    )

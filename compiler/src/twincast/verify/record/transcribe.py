@@ -66,6 +66,14 @@ def _opening(spec: Spec, run: LiveRun, credentials: Credentials, *, asks: bool) 
     """
     opening = run.recording.opening
     keys: dict[str, Any] = {"input": credentials.remove(opening["input"])}
+    if "history" in opening:
+        keys["history"] = [
+            {"role": role, "content": credentials.remove(content)}
+            for turn in opening["history"]
+            for role, content in (("user", turn["input"]), ("assistant", turn["output"]))
+        ]
+    if state := opening.get("state"):
+        keys["state"] = credentials.remove(state)
     if files := opening.get("files"):
         keys["files"] = [recorded_file(each, run.recording, credentials.remove) for each in files]
     if unset := [each["name"] for each in spec["variables"] if each["name"] not in run.values]:
@@ -86,7 +94,7 @@ def _expectation(result: Result[Any], credentials: Credentials) -> Expectation:
         keys["criteria"] = criteria
     if files := [each for each in result.artifacts or [] if each.get("encoding")]:
         keys["artifacts"] = [
-            credentials.remove({"title": each.title, "media_type": each.media_type})
+            credentials.remove({"title": each["title"], "media_type": each["media_type"]})
             if each in files
             else {}
             for each in result.artifacts or []

@@ -30,10 +30,10 @@ async function standIn(effect, files, signal) {
     signal.addEventListener("abort", () => reject(signal.reason), { once: true });
   });
   const fields = { ...effect, deadline: null, deltas: undefined };
-  const contents = effect.kind === "host" ? files.contents : {};
+  const contents = effect.kind === "host" ? Object.fromEntries(files.contents) : {};
   tell({ order: order.order, question: number, effect: fields, contents });
   const answer = await answered.finally(() => questions.delete(number));
-  Object.assign(files.contents, answer.contents);
+  for (const [id, data] of Object.entries(answer.contents)) files.contents.set(id, data);
   return answer.reply;
 }
 

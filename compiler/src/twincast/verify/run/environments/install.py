@@ -17,11 +17,12 @@ from uv import find_uv_bin
 from twincast_runtime.host.code import cache_folder
 from twincast_runtime.spec import Package
 
+from ....emit.release import Release
 from .bytecode import copy_bytecode
 from .installers import InstallError, run_installer
 from .interpreters import find_node, find_npm, find_python
 
-__all__ = ["ENGINES", "Engine", "InstallError", "Installed", "install"]
+__all__ = ["ENGINES", "Engine", "InstallError", "Installed", "install", "install_release"]
 
 Engine: TypeAlias = Literal["python", "node"]
 ENGINES: tuple[Engine, ...] = ("python", "node")
@@ -121,6 +122,23 @@ def install(
         for job in jobs:
             job.result()
     return installed
+
+
+def install_release(
+    package: Package,
+    release: Release,
+    files: Mapping[str, bytes],
+    folder: Path,
+    *,
+    python: str | Path | None = None,
+    node: str | Path | None = None,
+) -> Installed:
+    """Installs copies of the bytes that a record will name, which no later build can replace."""
+    copies = []
+    for path in (release.wheel, release.tarball, *release.engine_files):
+        copies.append(folder / path.name)
+        copies[-1].write_bytes(files[path.relative_to(release.folder).as_posix()])
+    return install(package, copies, folder / "installed", python=python, node=node)
 
 
 def _install_wheels(installed: Installed, wheels: list[str], python: Path) -> None:

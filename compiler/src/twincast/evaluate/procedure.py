@@ -1,0 +1,141 @@
+"""Carries out an evaluation: plans, installs, makes the runs and keeps the outcome."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import AsyncExitStack, contextmanager, redirect_stdout
+from functools import partial
+from pathlib import Path
+
+from twincast_runtime.host import UsageError
+
+from ..emit.build import build
+from ..emit.evaluation_file import EVALUATION_FILE
+from ..emit.release import RELEASE_FILE, Release, read_release
+from ..verify.report.verification import hash_files, read_built_files
+from ..verify.run.environments.install import Installed, InstallError, install_release
+from ..verify.run.routes.source import start_interpreters
+from ..verify.scenario.load import Warn
+from .plan import Plan, Target, find_target, make_plan
+from .progress import displaying
+from .records import Evaluation
+from .results import case_results
+from .runner import Runner
+from .running.pair import started_pair
+from .saved import save
+from .settings import Settings
+from .store import Side, open_store
+from .summary import Ending, conclude
+
+_PREVIOUS = "previous"
+
+
+@contextmanager
+def evaluate(settings: Settings, warn: Warn) -> Iterator[tuple[Evaluation, Ending]]:
+    """The evaluation's results can be read until the block ends."""
+    target = find_target(settings, warn)
+    with open_store(target.folder) as store:
+        # Host functions may print, and standard output is the report's.
+        with redirect_stdout(sys.stdout), _scratch() as scratch:
+            plan = make_plan(settings, target.frozen, store, warn)
+            store.begin(fresh=settings.fresh)
+            if plan.saved:
+                store.take_saved(plan.saved.digest, plan.saved.runs())
+            runner = Runner(plan, store)
+            if kept := runner.meter.outcomes.total():
+                _say(f"Going on from {kept} finished runs. --fresh would begin anew.")
+            release = target.release or build(target.frozen, scratch / "new")
+            files = read_built_files(release)
+            _run(plan, runner, _install(plan, release, files, scratch))
+
+        results = partial(case_results, plan, store)
+        summary, ending, is_finished = conclude(plan, results(), hash_files(files), runner.stopped)
+        evaluation = Evaluation(summary, results, str(settings.target))
+        _keep(evaluation, target, settings, is_decided=ending <= Ending.FAILED)
+        if is_finished:
+            store.finish()
+        yield evaluation, ending
+
+
+@contextmanager
+def _scratch() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="twincast-", ignore_cleanup_errors=True) as folder:
+        yield Path(folder)
+
+
+def _install(
+    plan: Plan, new: Release, files: dict[str, bytes], scratch: Path
+) -> dict[Side, Installed]:
+    """The old snapshot is built again, so that the versions differ in nothing but the workflow."""
+    _say("Installing the packages.")
+    installed = {}
+    for side, version in plan.versions.items():
+        release = new if side == "new" else build(version.frozen, scratch / side)
+        built = files if side == "new" else read_built_files(release)
+        folder = scratch / f"installed-{side}"
+        folder.mkdir()
+        try:
+            installed[side] = install_release(
+                version.frozen.spec["package"], release, built, folder
+            )
+        except InstallError as error:
+            raise UsageError(str(error)) from error
+        start_interpreters(version.frozen)
+    return installed
+
+
+def _run(plan: Plan, runner: Runner, installed: dict[Side, Installed]) -> None:
+    async def run() -> None:
+        async with AsyncExitStack() as stack:
+            stack.push_async_callback(plan.grader.aclose)
+            pairs = {
+                side: await stack.enter_async_context(
+                    started_pair(version, installed[side], plan.permissions, os.environ)
+                )
+                for side, version in plan.versions.items()
+            }
+            await runner.run(pairs, stack.enter_context(displaying(runner.meter)).refresh)
+
+    try:
+        asyncio.run(run())
+    except BaseExceptionGroup as group:
+        error: BaseException = group
+        while isinstance(error, BaseExceptionGroup):
+            error = error.exceptions[0]
+        raise error from error.__cause__
+
+
+def _keep(evaluation: Evaluation, target: Target, settings: Settings, *, is_decided: bool) -> None:
+    """Writes the build and its record. The old version may lie in that folder, and is not lost."""
+    folder, summary, against = target.folder, evaluation.summary, settings.against
+    if against and folder.resolve() in (against.resolve(), against.resolve().parent):
+        if not is_decided:
+            summary["notes"].append(f"{folder} still holds the old version, and was not changed.")
+            return
+        if (
+            summary["old"]["spec_digest"] != summary["spec_digest"]
+            or against.name == EVALUATION_FILE
+        ):
+            _set_aside(folder)
+            summary["notes"].append(f"The old version was copied to {folder / _PREVIOUS}.")
+    if target.release is None:
+        summary["files"] = hash_files(read_built_files(build(target.frozen, folder)))
+    save(evaluation, folder)
+
+
+def _set_aside(folder: Path) -> None:
+    built = read_built_files(read_release(folder)) if (folder / RELEASE_FILE).exists() else {}
+    for name in (*built, EVALUATION_FILE):
+        copy = folder / _PREVIOUS / name
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        if (folder / name).exists():
+            shutil.copyfile(folder / name, copy)
+
+
+def _say(line: str) -> None:
+    print(line, file=sys.stderr, flush=True)
