@@ -142,6 +142,13 @@ def live(session: nox.Session) -> None:
 
 
 @nox.session
+def evaluation(session: nox.Session) -> None:
+    """Evaluate the support desk with a real local model: unchanged, and with a worse prompt."""
+    use_twincast(session, "test")
+    session.run("python", "tests/live/evaluation.py", *session.posargs)
+
+
+@nox.session
 def release(session: nox.Session) -> None:
     """Publish to a real pypiserver and Verdaccio on loopback, and install from them."""
     use_twincast(session, "test", "services")

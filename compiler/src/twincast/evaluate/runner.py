@@ -128,20 +128,20 @@ class Runner:
         journal = self._store.journals / f"{_name(job.slot, job.side, job.repeat, identity)}.jsonl"
         # Both versions get the same randomness in their code.
         seed = _name(self._store.id, job.slot, job.repeat)
-        made = await pair.run(Attempt(job.case, job.engine, journal, seed))
+        made = await pair.run(Attempt(job.case, job.engine, journal, seed, job.side == "new"))
         grade = await self._plan.grader.grade(job.case, made.run)
         if job.kept:
             grade["spent"] = added(grade["spent"], job.kept["grade"]["spent"])
         credentials = credentials_of(self._secrets, made.recording)
         run: GradedRun = without(credentials, {**made.run, "grade": grade})
         replies = None
-        if job.side == "new":
+        if job.side == "new" and made.recording:
             variables = list(self._plan.versions["new"].values)
             replies = {**_replies(made.recording, credentials), "seed": seed, "set": variables}
         self._store.keep(job.slot, job.side, job.repeat, identity, run, replies)
         if has_verdict(run):
             journal.unlink(missing_ok=True)
-        elif made.outage_step and run["grade"]["outcome"] == "outage":
+        elif made.recording and made.outage_step and run["grade"]["outcome"] == "outage":
             rewind(journal, made.recording, made.outage_step, job.case)
         return run
 

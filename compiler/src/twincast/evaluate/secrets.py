@@ -22,7 +22,9 @@ _FOREIGN = {
 }
 
 
-def credentials_of(secrets: Iterable[str], recording: Recording) -> Credentials:
+def credentials_of(secrets: Iterable[str], recording: Recording | None) -> Credentials:
+    if recording is None:
+        return Credentials(secrets, None)
     replies = [entry["reply"] for entry in recording.entries.values()]
     given = [recording.opening.get(key) for key in ("input", "history", "state")]
     return Credentials(secrets, [*given, *replies, *texts_of_files(recording)])

@@ -105,7 +105,10 @@ class Grader:
         if case.criteria or self._judge:
             parts.append(self._standard["redactors"])
         if self._has_rubrics(case) and (model := self._standard["model"]):
-            values = {name: self._values[name] for name in self._names(secret=False)}
+            # A server may move between two attempts, and the grades that it gave still hold.
+            addresses = [each["name"] for each in self._standard["variables"] if each["base_url"]]
+            names = [name for name in self._names(secret=False) if name not in addresses]
+            values = {name: self._values[name] for name in names}
             parts += [model_identity(model, self._standard), values]
         return digest(parts)
 

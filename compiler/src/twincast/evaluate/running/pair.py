@@ -17,10 +17,10 @@ from twincast_runtime.spec import host_functions
 
 from ...verify.run.environments.install import Engine, Installed
 from ..case import Case
-from ..records import Run, Spending
+from ..records import Run, Spending, no_spending
 from ..version import Version
 from .journals import prepare_to_resume, read_journal
-from .process import Done, PackageProcess, started
+from .process import Done, PackageProcess, RefusedError, started
 from .reading import approvals_in, calls_in, find_outage
 from .requests import request_of
 from .tools import Permissions, ToolCalls
@@ -28,19 +28,23 @@ from .twin import replay
 
 
 class Attempt(NamedTuple):
-    """One run to make. `seed` is what the randomness of its code starts from."""
+    """One run to make. `seed` is what the randomness of its code starts from.
+
+    Unless the case `is_checked` against this version, it may have files or state that it refuses.
+    """
 
     case: Case
     engine: Engine
     journal: Path
     seed: str
+    is_checked: bool = True
 
 
 class Made(NamedTuple):
     """A run with its journal. After an outage, another attempt would begin at `outage_step`."""
 
     run: Run
-    recording: Recording
+    recording: Recording | None
     outage_step: str | None
 
 
@@ -60,12 +64,17 @@ class Pair:
         self._functions = list(host_functions(self._spec))
 
     async def run(self, attempt: Attempt) -> Made:
-        """Goes on from the attempt's journal if there is one. Raises RefusedError."""
+        """Goes on from the attempt's journal if there is one."""
         case, journal, digest = attempt.case, attempt.journal, self._snapshot.digest
         limit = self._spec["bounds"]["response_bytes"]
         calls = ToolCalls(case, self._permissions, self._secrets, limit)
         is_resumed = prepare_to_resume(journal, digest, case)
-        result, seconds = await self._live(attempt, calls, is_resumed)
+        try:
+            result, seconds = await self._live(attempt, calls, is_resumed)
+        except RefusedError as refusal:
+            if attempt.is_checked or is_resumed:
+                raise
+            return _refused(attempt, str(refusal))
         recording = read_journal(journal, digest)
         twin = self._processes["node" if attempt.engine == "python" else "python"]
         difference = await replay(twin, journal, recording, result, self._order(attempt, "resume"))
@@ -130,6 +139,29 @@ class Pair:
             "functions": self._functions,
             "options": {"env": env, **options},
         }
+
+
+def _refused(attempt: Attempt, message: str) -> Made:
+    result = {
+        "final_output": None,
+        "stop_reason": "invalid_input",
+        "error": {"code": "refused", "message": message},
+        "tools_used": [],
+        "criteria_applied": [],
+    }
+    run = Run(
+        engine=attempt.engine,
+        seconds=None,
+        spent=no_spending(),
+        result=result,
+        calls=[],
+        approvals=[],
+        requests={},
+        difference=None,
+        outage=None,
+        blocked=None,
+    )
+    return Made(run, None, None)
 
 
 @asynccontextmanager
