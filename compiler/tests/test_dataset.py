@@ -146,6 +146,8 @@ def test_every_way_to_save_a_data_set_gives_the_same_cases(read, suffix, content
         ("jsonl", '{"input": "a\u2028b\\ud83d"}', {"input": "a\u2028b\ufffd"}),
         ("yaml", "- {input: TRUE, expected: no}", {"input": "TRUE", "expected": "no"}),
         ("csv", "input,now\nx,2026-03-01 09:30+09:00", {"now": "2026-03-01T00:30:00Z"}),
+        ("yaml", "- {input: x, expected: {a: 1}}", {"expected": {"a": 1}}),
+        ("csv", "Input\ninput,note\nx,y", {"input": "x"}),
         ("csv", "input,approve,caller\nx,TRUE,007", {"approve": True, "caller": "007"}),
         ("csv", 'input,approve\nx,"yes, no"', {"approve": [True, False]}),
         (
@@ -338,6 +340,13 @@ MISTAKES = [
     ("jsonl", case(files=["b.txt"]), 2, "invalid-value", "the data set's folder"),
     ("jsonl", case(state={"a": 1}), 2, "invalid-value", "keeps no state"),
     ("jsonl", case(history=[{"role": "system", "content": "x"}]), 2, "invalid-value", "'user'"),
+    (
+        "jsonl",
+        case(expected="y", expect={"stop_reason": "policy_blocked"}),
+        2,
+        "conflicting-keys",
+        "no answer",
+    ),
     ("jsonl", case(expected=None), 2, "impossible-output", "No answer can equal `expected`"),
     ("jsonl", case(expect={"tools_used": ["get_ordr"]}), 2, "unknown-tool", "`get_order`?"),
     ("jsonl", case(expect={"criteria": {"breif": True}}), 2, "unknown-criterion", "`brief`?"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import os
 import re
@@ -14,7 +15,7 @@ from ...source.nodes import YamlNode, parse_nodes, plain_value
 from .columns import Column
 from .criteria import as_rubric
 from .json_values import read_json
-from .sheets import Cell
+from .rows import Cell
 
 _ITEM = re.compile(r"[^,;\n]+")
 _BULLET = re.compile(r"^[-*•]\s+")
@@ -94,6 +95,12 @@ def _parsed(text: str, line: int) -> YamlNode:
     if re.match(r"[{\[\s]+[“„‘]", text):
         cause = "The cell has curly quotation marks, which JSON and YAML take for text."
         raise Problem("odd-character", cause, 'Type plain ones: ".')
+    return _moved(_yaml(text), line)
+
+
+@functools.lru_cache(maxsize=64)
+def _yaml(text: str) -> YamlNode:
+    """Parsing YAML is slow, and a column is often filled down."""
     try:
         root, mistakes = parse_nodes(text, "")
     except WorkflowError as error:
@@ -101,7 +108,7 @@ def _parsed(text: str, line: int) -> YamlNode:
     if mistakes:
         cause = mistakes[0].cause.replace("not valid YAML", "neither JSON nor YAML")
         raise Problem(mistakes[0].code, cause.replace("The file", "The cell"), mistakes[0].fix)
-    return _moved(root, line)
+    return root
 
 
 def _moved(node: YamlNode, line: int) -> YamlNode:

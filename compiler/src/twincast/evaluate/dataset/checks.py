@@ -10,6 +10,7 @@ from twincast_runtime.host.intake import Wording, refusal
 from twincast_runtime.spec import Spec
 from twincast_runtime.values.json import JsonError, adopt
 from twincast_runtime.values.schema import schema_errors
+from twincast_runtime.values.text import trim
 
 from ...source.mistakes import Mistake, spell
 from ...source.nodes import KeyPath
@@ -32,7 +33,7 @@ def case_mistakes(case: Case, snapshot: Snapshot, versions: Versions) -> Iterato
         if all(mistake.at in (each.at for each in found) for found in others):
             yield mistake
     if case.has_expected:
-        yield from _never_given(case.expected, ("expected",), versions.new)
+        yield from _expected_mistakes(case, versions.new)
     if case.expect.final_output is not None:
         yield from _never_given(case.expect.final_output, ("expect", "final_output"), versions.new)
 
@@ -55,6 +56,20 @@ def _refusals(case: Case, snapshot: Snapshot) -> Iterator[Mistake]:
         key = "files" if "file" in stop.code else "input"
         cause = f"The workflow refuses `{key}`. {_on_one_line(stop.message)}"
         yield Mistake((key,), "refused-case", cause, f"Correct it. {_IF_MEANT}")
+
+
+def _expected_mistakes(case: Case, spec: Spec) -> Iterator[Mistake]:
+    """A text is compared without the space around it, and may be expected to be some JSON."""
+    expected, is_text = case.expected, spec["output_kind"] == "text"
+    if case.expect.stop_reason not in (None, "completed"):
+        cause = f"A run that ends with {case.expect.stop_reason} has no answer to compare."
+        fix = "Remove `expected`, or `expect.stop_reason`."
+        yield Mistake(("expected",), "conflicting-keys", cause, fix)
+    elif is_text and isinstance(expected, str):
+        if schema_errors(spec["output_schema"], trim(expected)):
+            yield from _never_given(expected, ("expected",), spec)
+    elif not is_text or expected is None:
+        yield from _never_given(expected, ("expected",), spec)
 
 
 def _never_given(output: Any, at: KeyPath, spec: Spec) -> Iterator[Mistake]:

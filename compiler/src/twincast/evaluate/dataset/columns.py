@@ -11,7 +11,7 @@ from ...diagnostics import Diagnostic, Severity
 from ...freeze.agent.criteria import CRITERION_KINDS
 from ...verify.scenario import Expectation, ToolReply
 from .keys import KEYS, among, meant_key, plain
-from .sheets import Row
+from .rows import Row
 from .versions import Versions
 
 Holds = Literal["text", "value", "structure", "list", "texts", "paths", "code", "criteria"]

@@ -11,7 +11,7 @@ from ...source.foreign.text import decode_lines
 from .documents import json_entries, json_line_entries, yaml_entries
 from .entry import Entry
 from .findings import Findings
-from .sheets import separated_rows, workbook_rows
+from .rows import separated_rows
 from .table import table_entries
 from .versions import Versions
 
@@ -33,7 +33,10 @@ def entries_in(path: Path, versions: Versions, findings: Findings) -> Iterator[E
     try:
         _check_name(path, suffix)
         if suffix in _WORKBOOKS:
-            yield from table_entries(workbook_rows(path.read_bytes(), findings), versions, findings)
+            # Only a workbook waits for its library to load.
+            from .workbook import workbook_rows
+
+            yield from table_entries(workbook_rows(path, findings), versions, findings)
         elif suffix in _SEPARATED:
             yield from table_entries(separated_rows(_lines(path)), versions, findings)
         else:

@@ -30,9 +30,10 @@ def scripted_tools(script: Script, versions: Versions) -> tuple[dict[str, Any], 
     if mistakes := [*_unfit(script, versions), *_unplayable(script)]:
         return {}, mistakes
     tools = _playable(script).get("tools", {})
-    for name, replies in tools.items():
+    # The double is stricter than a scenario about the script of a sub-workflow.
+    for name in {str(at[1]): None for at, entry in script.tool_entries() if entry.is_script()}:
         refusals = [
-            _refusal({**spec, "tools": [tool]}, {"tools": {name: replies}})
+            _refusal({**spec, "tools": [tool]}, {"tools": {name: tools[name]}})
             for spec, tool in versions.tools[name]
         ]
         if all(refusals):

@@ -12,7 +12,7 @@ from .cells import read_cell
 from .columns import Column, read_header
 from .entry import Entry
 from .findings import Findings
-from .sheets import Row
+from .rows import Row
 from .versions import Versions
 
 

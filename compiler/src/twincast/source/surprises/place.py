@@ -36,7 +36,7 @@ _NAMING = {"tools", "nodes", "route", "criteria", "env", "state", "args", "prope
 _DATA = {
     *("headers", "query", "form", "multipart", "body", "extra", "select", "filter", "with", "set"),
     *("value", "input", "output", "on_error", "const", "enum", "default", "examples"),
-    *("json", "result", "arguments", "final_output"),
+    *("json", "result", "arguments", "final_output", "expected"),
 }
 
 
