@@ -8,6 +8,7 @@ import zipfile
 
 import openpyxl
 import pytest
+import xlsxwriter
 
 from twincast.diagnostics import WorkflowError
 from twincast.evaluate.case import Case
@@ -56,6 +57,16 @@ def xlsx(*sheets, edit=lambda sheet: None):
     edit(book.active)
     file = io.BytesIO()
     book.save(file)
+    return file.getvalue()
+
+
+def with_shared_texts(rows):
+    """As Excel saves them: in one list, which the cells refer to."""
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate(rows):
+            sheet.write_row(number, 0, row)
     return file.getvalue()
 
 
@@ -120,6 +131,7 @@ def read(workflows, tmp_path):
         ),
         ("csv", CSV.replace(",42", "id,input,expected\n,42"), [2, 5]),
         ("xlsx", xlsx(ROWS), [2, 3]),
+        ("xlsx", with_shared_texts(ROWS), [2, 3]),
         ("xlsx", xlsx([], [["Our cases"], [], *([None, *row] for row in ROWS)]), [4, 5]),
         ("jsonl", LINES, [1, 2]),
         ("jsonl", "\ufeff\r\n" + LINES.replace("\n", "\r\n \r\n"), [2, 4]),
@@ -264,6 +276,7 @@ def test_a_cell_merged_over_rows_counts_for_each(read):
     [
         ("csv", "input,criteria\nx,Tone: kind", [{"name": "rubric", "rubric": "Tone: kind"}]),
         ("csv", "input,criteria\nx,polite: {rubric: Is kind.}", [POLITE]),
+        ("csv", "input,criteria.a.used_tool\nx,check/refund", [{"tool": "check/refund"}]),
         ("csv", "input,criteria.polite\nx,Is kind.", [POLITE]),
         (
             "csv",
@@ -346,6 +359,13 @@ MISTAKES = [
         2,
         "conflicting-keys",
         "no answer",
+    ),
+    (
+        "jsonl",
+        case(expect={"requests": {"1.model.1": {"attempts": 2}}}),
+        2,
+        "invalid-value",
+        "count attempts",
     ),
     ("jsonl", case(expected=None), 2, "impossible-output", "No answer can equal `expected`"),
     ("jsonl", case(expect={"tools_used": ["get_ordr"]}), 2, "unknown-tool", "`get_order`?"),

@@ -32,6 +32,11 @@ def case_mistakes(case: Case, snapshot: Snapshot, versions: Versions) -> Iterato
     for mistake in first:
         if all(mistake.at in (each.at for each in found) for found in others):
             yield mistake
+    for step, request in case.expect.requests.items():
+        if request.attempts:
+            at = ("expect", "requests", step, "attempts")
+            cause = "An evaluation does not count attempts, which depend on the real service."
+            yield Mistake(at, "invalid-value", cause, "Remove `attempts`, or write 0 for none.")
     if case.has_expected:
         yield from _expected_mistakes(case, versions.new)
     if case.expect.final_output is not None:

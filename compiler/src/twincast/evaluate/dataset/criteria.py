@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from pathlib import Path
 from typing import Any, NoReturn, cast
 
-from twincast_runtime.spec import tool_traits
+from twincast_runtime.spec import Spec, Tool, Workflow, tool_traits
 
 from ...diagnostics import Diagnostic
 from ...freeze.agent.criteria import CRITERION_KINDS, JudgedWorkflow, freeze_criterion
@@ -91,12 +91,21 @@ class Criteria:
 def _toolbox(versions: Versions) -> Toolbox:
     fields = {field.name for field in dataclasses.fields(FrozenTool)}
     toolbox = Toolbox()
-    for name, uses in versions.tools.items():
-        # Of several tools with one name, `cites` can only mean one that searches.
-        tool = max((tool for _, tool in uses), key=lambda each: tool_traits(each).gives == "hits")
+    named = [(name, tool) for name, uses in versions.tools.items() for _, tool in uses]
+    named += [each for spec in versions.specs for each in _qualified(spec, spec, "")]
+    # Of several tools with one name, `cites` can only mean one that searches, so that comes last.
+    for name, tool in sorted(named, key=lambda each: tool_traits(each[1]).gives == "hits"):
         members: dict[str, Any] = {key: value for key, value in tool.items() if key in fields}
         toolbox.tools[name] = FrozenTool(**members)
     return toolbox
+
+
+def _qualified(spec: Spec, workflow: Workflow, prefix: str) -> Iterator[tuple[str, Tool]]:
+    """Each tool under the name that `tools_used` gives it, such as `check/get_order`."""
+    for tool in workflow["tools"]:
+        yield prefix + tool["name"], tool
+        if key := tool_traits(tool).workflow:
+            yield from _qualified(spec, spec["workflows"][key], f"{prefix}{tool['name']}/")
 
 
 def _spelling(node: YamlNode) -> Hashable:
