@@ -289,6 +289,11 @@ def test_a_cell_merged_over_rows_counts_for_each(read):
             "cases: [{input: x, criteria: {polite: {rubric: Is kind.}}}]",
             [POLITE, {"tool": "refund"}],
         ),
+        (
+            "yaml",
+            "- input: x\n  criteria: {a: {rubric: Kind.}, b: {rubric: Short., required: false}}",
+            [{"required": True}, {"required": False}],
+        ),
         ("csv", "input,criteria.rule.python\nx,{file: rule.py}", [{"kind": "python"}]),
     ],
 )

@@ -69,7 +69,7 @@ def test_the_terminal_has_the_figures_the_cases_to_look_at_and_the_conclusion(pr
         "mended (2 of 2 passed, 1 of 2 before) Before: polite",
         "twincast record 'my desk' --case broken",
         "3 runs: Outage of the judge: It is down.",
-        "1 run: A write by `refund` was not sent.",
+        "1 run: The call of `refund` was withheld.",
         "1 case: Not run.",
         "drifted: Step 3.model.2 differs in its body.",
         "wheel, live │ tarball, replayed",

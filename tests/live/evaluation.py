@@ -13,8 +13,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-# Python put this folder on the path, but modules are imported from tests/, as under pytest.
-sys.path[0] = str(Path(__file__).resolve().parents[1])
+# Modules are imported from tests/, as under pytest.
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from services.local_model import local_model
 from services.servers import HOST, accepts_connections, free_port, serving

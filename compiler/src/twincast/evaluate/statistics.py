@@ -69,7 +69,7 @@ def latency(seconds: Sequence[float]) -> Latency | None:
     import numpy
 
     median, p95 = numpy.percentile(seconds, [50, 95])
-    return Latency(median=float(median), p95=float(p95))
+    return Latency(median=round(float(median), 4), p95=round(float(p95), 4))
 
 
 def _effective_cases(shares: Sequence[float]) -> float:

@@ -78,6 +78,9 @@ class Criteria:
             context.report(at, "unknown-kind", f"The criterion with `{name}` has no name.", fix)
             return None, context.diagnostics
         criterion = freeze_criterion(context, name, at, self._judged)
+        # A judge lets other criteria outweigh a rubric. In a case, that would hide a wrong answer.
+        if criterion and node.child("required") is None:
+            criterion["required"] = True
         found = [
             dataclasses.replace(each, fix=each.fix.replace("the workflow file", "the data set"))
             for each in (*context.diagnostics, *context.doubts)

@@ -91,8 +91,8 @@ def outage_line(outage: Outage) -> str:
 
 def blocked_line(tool: str | None) -> str:
     return (
-        f"A write by `{tool}` was not sent. "
-        "Script its reply under the case's `tools`, or pass --allow-writes."
+        f"The call of `{tool}` was withheld. Script its reply under the case's `tools`. "
+        "To make the call, a write needs --allow-writes and a host function --tools."
     )
 
 
