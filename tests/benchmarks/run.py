@@ -26,6 +26,7 @@ BENCHMARKS = [
     "growth",
     "verify_scaling",
     "comparison",
+    "long_evaluation",
     "gateway_load",
     "gateway_fairness",
 ]

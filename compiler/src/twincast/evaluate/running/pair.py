@@ -142,7 +142,7 @@ class Pair:
 
 
 def _refused(attempt: Attempt, message: str) -> Made:
-    result = {
+    result: dict[str, Any] = {
         "final_output": None,
         "stop_reason": "invalid_input",
         "error": {"code": "refused", "message": message},

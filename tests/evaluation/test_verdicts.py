@@ -1,0 +1,148 @@
+"""What `twincast eval` concludes, on installed packages and a model on loopback."""
+
+import json
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+from support.evaluating import evaluate, serving, twincast, write_cases, write_workflow
+from typer.testing import CliRunner
+
+from twincast.cli import app
+from twincast.emit import engines
+
+CAREFUL = "prompt: Be careful.\njudge: {retries: 0, criteria: {labelled: {matches: '^Answer'}}}\n"
+SLOPPY = "prompt: Be sloppy.\n"
+CASES = [
+    {"id": f"q{number}", "input": f"{number}", "criteria": {"has_it": {"matches": f"{number}"}}}
+    for number in range(8)
+]
+
+
+def answer(asked):
+    """The sloppy version keeps each fact. Only the old version's judge finds fault with it."""
+    if asked.question == "7":
+        return "Answer: no idea."
+    return f"meh, {asked.question}" if "sloppy" in asked.system else f"Answer: {asked.question}"
+
+
+@pytest.fixture(scope="module")
+def server():
+    with serving(answer) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def first(server, tmp_path_factory):
+    """A folder whose workflow `old` has been evaluated, with the command's outcome."""
+    folder = tmp_path_factory.mktemp("verdicts")
+    write_workflow(folder / "old", CAREFUL)
+    write_cases(folder / "cases.jsonl", CASES)
+    options = ["--min-pass", "90%", "--repeats", 2, "--junit", "junit.xml"]
+    code, report = evaluate(server, folder, "old", "cases.jsonl", *options)
+    return folder, code, report, list(server.asked)
+
+
+@pytest.fixture
+def folder(first, server, tmp_path):
+    server.asked.clear()
+    return shutil.copytree(first[0], tmp_path / "copy")
+
+
+def test_a_pass_rate_below_the_minimum_fails(first):
+    folder, code, report, _ = first
+
+    assert (code, report["ok"], report["cases"], report["passed"]) == (1, False, 8, 7)
+    assert report["reasons"] == ["The pass rate is 87.5%, which is below --min-pass 0.9."]
+    assert report["spent"] == {
+        "model_calls": 16,
+        "input_tokens": 160,
+        "output_tokens": 80,
+        "cost": 0.32,
+    }
+    assert json.loads((folder / "old/dist/evaluation.json").read_bytes()) == report
+    failed = ElementTree.parse(folder / "junit.xml").findall(".//testcase[failure]")
+    assert [each.get("name") for each in failed] == ["q7"]
+
+
+def test_the_packages_take_turns_and_a_replay_asks_no_model(first):
+    _, _, report, asked = first
+
+    assert [[run["engine"] for run in case["runs"]] for case in report["results"][:2]] == [
+        ["python", "node"],
+        ["node", "python"],
+    ]
+    assert (report["twins_equal"], report["replayed"], len(asked)) == (True, 16, 16)
+
+
+def test_a_version_cannot_pass_by_dropping_its_judge(server, folder):
+    write_workflow(folder / "old", SLOPPY, "1.1.0")
+    built = (folder / "old/dist/spec.json").read_bytes()
+
+    code, report = evaluate(server, folder, "old", "cases.jsonl", "--against", "old/dist")
+
+    assert (code, report["comparison"]["verdict"]) == (1, "worse")
+    assert (report["regressed"], report["improved"]) == ([f"q{n}" for n in range(7)], [])
+    checks = report["results"][0]["runs"][0]["grade"]["checks"]
+    assert [check["name"] for check in checks if not check["passed"]] == ["judge.labelled"]
+    assert (folder / "old/dist/previous/spec.json").read_bytes() == built
+    assert (folder / "old/dist/spec.json").read_bytes() != built
+
+
+def test_a_saved_evaluation_is_compared_without_running_it_again(server, folder):
+    write_workflow(folder / "new", CAREFUL, "1.0.1")
+    write_cases(folder / "cases.jsonl", [*reversed(CASES), {"id": "later", "input": "9"}])
+
+    finished = twincast(
+        server, folder, "eval", "new", "cases.jsonl", "--against", "old/dist/evaluation.json"
+    )
+
+    assert (finished.returncode, len(server.asked)) == (0, 9)
+    assert "too few cases to tell" in finished.stdout
+    assert "Over 8 cases graded in both, the pass rate did not change" in finished.stdout
+    assert "has no verdict for 1 case of this data set" in finished.stdout
+
+
+def test_a_case_becomes_a_scenario_that_passes_verify(server, folder):
+    saved = twincast(server, folder, "record", "old", "--case", "q7", "--out", "q7.yaml")
+    unknown = twincast(server, folder, "record", "old", "--case", "q77")
+    verified = twincast(
+        server, folder, "verify", "old/dist", "--scenarios", "q7.yaml", "--explore=0"
+    )
+
+    assert (saved.returncode, verified.returncode, server.asked) == (0, 0, [])
+    assert "Answer: no idea." in (folder / "q7.yaml").read_text("utf-8")
+    assert unknown.returncode == 2
+    assert "Did you mean q7?" in unknown.stderr
+
+
+def test_a_bad_case_is_named_before_any_model_is_called(server, folder):
+    (folder / "cases.csv").write_text("Tickets\n\nid;input\na;1\nb;\n", "utf-8-sig")
+    record = (folder / "old/dist/evaluation.json").read_bytes()
+
+    finished = twincast(server, folder, "eval", "old", "cases.csv")
+
+    assert (finished.returncode, server.asked) == (2, [])
+    assert "cases.csv:5:1: error missing-key: In row 5, case `b`" in finished.stderr
+    assert (folder / "old/dist/evaluation.json").read_bytes() == record
+
+
+def test_packages_that_send_different_requests_fail_with_both_shown(server, folder, monkeypatch):
+    sound, module = engines.python_files(), "flows/agent/dialogue.py"
+    drifted = sound[module].replace("text=self.question,", "text=self.question + '!',")
+    assert drifted != sound[module]
+    monkeypatch.setattr(engines, "python_files", lambda: sound | {module: drifted})
+    monkeypatch.chdir(folder)
+
+    finished = CliRunner().invoke(
+        app, ["eval", "old", "cases.jsonl", "--json"], env=server.variables(folder)
+    )
+
+    report = json.loads(finished.stdout)
+    assert (finished.exit_code, report["twins_equal"], report["differences"]) == (1, False, 8)
+    live, replayed = (
+        [case["runs"][0]["difference"][side] for case in report["results"][:2]]
+        for side in ("live", "replayed")
+    )
+    assert ["0!" in live[0], "0!" in replayed[0]] == [True, False]
+    assert ["1!" in live[1], "1!" in replayed[1]] == [False, True]
