@@ -17,6 +17,7 @@ from support.packages import installed_packages
 from twincast.cli import app
 from twincast.cli.init import init
 from twincast.diagnostics import WorkflowError
+from twincast.evaluate.dataset import read_cases
 from twincast.snapshot import load_snapshot
 from twincast.source.workflow import WorkflowFile
 from twincast.verify.run.runner import run_from_source
@@ -27,7 +28,7 @@ from twincast_gateway.settings import Settings, SettingsFile
 from twincast_runtime.serve.cli.arguments import COMMANDS
 
 SHELL = ("sh", "console", "")
-CHECKED = ("yaml", "json", "python", "js", "html", *SHELL)
+CHECKED = ("yaml", "json", "python", "js", "html", "csv", *SHELL)
 ILLUSTRATIONS = ("text", "mermaid")
 SURROUNDINGS = ROOT / "tests" / "manual"
 REFERENCE = ROOT / "docs" / "workflow-reference.md"
@@ -63,6 +64,8 @@ def keys_of(model):
 def kind_of(example):
     """Workflows and scenarios share the keys `tools` and `judge`, but not what is under them."""
     keys = set(example) if isinstance(example, dict) else {None}
+    if "cases" in keys:
+        return "data set"
     entries = example.get("tools", {}).values() if keys <= keys_of(Scenario) else []
     has_replies = any(isinstance(each, list) or set(each) <= keys_of(ToolReply) for each in entries)
     if keys <= keys_of(WorkflowFile) and not has_replies:
@@ -71,7 +74,7 @@ def kind_of(example):
         return "scenario"
     if keys <= keys_of(Settings):
         return "settings"
-    return pytest.fail("Start the block at the top level of a workflow, a scenario or settings.")
+    return pytest.fail("Start the block at the top level of its file.")
 
 
 def write_merged(path, text, defaults):
@@ -100,7 +103,7 @@ def tutorial_folder(tmp_path_factory):
     """What `twincast init` writes, after the tutorial's edits."""
     folder = tmp_path_factory.mktemp("tutorial")
     init(folder)
-    *edits, scenario = blocks("yaml", pages=[TUTORIAL])
+    *edits, scenario, _ = blocks("yaml", pages=[TUTORIAL])
     workflow = folder / "workflow.yaml"
     write_merged(workflow, "".join(each.text for each in edits), parsed(workflow))
     (folder / "scenarios" / "second-attempt.yaml").unlink()
@@ -115,22 +118,37 @@ def faults_of(workflow):
         return error.diagnostics
 
 
+def count_cases(file, workflow):
+    warnings = []
+    cases = list(read_cases(file, load_snapshot(workflow), None, warnings.extend))
+    assert warnings == []
+    return len(cases)
+
+
+@each_block("csv")
+def test_a_table_is_a_data_set(block, folder):
+    (folder / "cases.csv").write_text(block.text, "utf-8")
+    rows = len(block.text.splitlines()) - 1
+    assert count_cases(folder / "cases.csv", folder / "surroundings.yaml") == rows
+
+
 @each_block("yaml")
 def test_a_yaml_example_is_accepted_without_a_warning(
     block, folder, surroundings, tutorial_folder, monkeypatch
 ):
     example, file = parsed(block.text), folder / "example.yaml"
     kind = kind_of(example)
+    owner = {"docs/tutorial.md": tutorial_folder}.get(block.page, folder / "surroundings.yaml")
     if kind == "settings":
         for name in re.findall(r"\$\{(\w+)\}", block.text):
             monkeypatch.setenv(name, "a-value")
         settings = SettingsFile(write_merged(file, block.text, {})).current
         assert list(settings.workflows) == list(example.get("workflows", {}))
+    elif kind == "data set":
+        assert count_cases(write_merged(file, block.text, {}), owner) == len(example["cases"])
     elif kind == "scenario":
-        owners = {"docs/tutorial.md": tutorial_folder}
-        workflow = owners.get(block.page, folder / "surroundings.yaml")
         write_merged(file, block.text, {"input": "Hello"})
-        assert list(load_scenarios(load_snapshot(workflow).spec, file)) == ["example"]
+        assert list(load_scenarios(load_snapshot(owner).spec, file)) == ["example"]
     else:
         left_out = {"judge", "model", "prompt"} if "graph" in example else {"judge"}
         defaults = {key: value for key, value in surroundings.items() if key not in left_out}
