@@ -80,3 +80,51 @@ def test_outages_are_not_wrong_answers_and_only_what_they_hit_is_asked_again(fol
 
     assert (code, report["graded"], report["passed"]) == (0, 4, 3)
     assert questions(server) == {"0": 2, "1": 1, "2": 1, "3": 1}
+
+
+def test_a_pass_that_hangs_on_an_outage_is_no_verdict_and_a_verdict_is_not_gone_on_from(folder):
+    with serving(lambda asked: 401 if asked.question == "0" else "Yes.") as server:
+        code, report = evaluate(server, folder, *ARGUMENTS, "--min-pass", 1)
+        assert (code, report["pass_rate"]) == (3, 1)
+        assert report["reasons"][0].startswith("The verdict hangs on 1 run that met an outage.")
+
+        assert evaluate(server, folder, *ARGUMENTS, "--min-pass", 0.9)[0] == 0
+        assert len(server.asked) == 13
+
+        server.answer = lambda _: "No."
+        code, report = evaluate(server, folder, *ARGUMENTS, "--min-pass", 0.9)
+
+    assert (code, report["passed"]) == (1, 0)
+
+
+def test_outages_that_only_the_new_version_meets_do_not_hide_a_drop(folder):
+    write_workflow(folder / "new", "prompt: Fail.\n")
+    write_cases(folder / "cases.jsonl", [{"input": f"{number}"} for number in range(60)])
+
+    def answer(asked):
+        return 401 if asked.system == "Fail." and int(asked.question) < 6 else "Yes."
+
+    with serving(answer) as server:
+        code, report = evaluate(server, folder, "new", "cases.jsonl", "--against", ".")
+
+    assert (code, report["comparison"]["verdict"]) == (3, "same")
+    assert report["reasons"][0].endswith("the new version would be significantly worse.")
+
+
+def test_a_run_is_not_made_again_because_grading_it_anew_met_an_outage(folder):
+    is_down = True
+
+    def answer(asked):
+        if asked.is_judge:
+            return 503 if is_down else '{"scores": {"polite": 1}, "feedback": ""}'
+        return "Yes."
+
+    with serving(answer) as server:
+        assert evaluate(server, folder, *ARGUMENTS, "--max-cost", 0.03)[0] == 3
+        write_cases(folder / "cases.jsonl", [case | {"criteria": RUBRIC} for case in CASES[:2]])
+        assert evaluate(server, folder, *ARGUMENTS)[1]["outages"]["judge"] == 2
+
+        is_down = False
+        code, report = evaluate(server, folder, *ARGUMENTS)
+
+    assert (code, report["passed"], questions(server)) == (0, 2, {"0": 1, "1": 1})

@@ -213,11 +213,6 @@ def test_a_run_must_end_as_its_case_says(grade, run, keys, failed):
     assert graded["spent"] == SPENT_NOTHING
 
 
-def test_a_case_cannot_count_retries(grade):
-    with pytest.raises(UsageError, match=r"case one.*Remove `attempts`"):
-        grade(ran(), expect={"requests": {"1.model.1": {"attempts": 2}}})
-
-
 def test_each_claim_is_a_check_and_a_failed_one_has_its_sides(grade):
     checks = grade(ran("No"), expected="Yes", expect={"tools_used": []})["checks"]
     assert [check["name"] for check in checks] == ["completed", "tools_used", "expected"]

@@ -33,6 +33,8 @@ def test_a_live_run_replays_equal_and_its_calls_are_those_of_its_result(name, tm
         calls = [{"name": call["name"], "status": call["status"]} for call in run["calls"]]
         assert calls == result["tools_used"], name
         assert all(("value" in call) == (call["status"] == "ok") for call in run["calls"]), name
+        made = [call for call in run["calls"] if call["status"] in ("ok", "error")]
+        assert None not in [call["args"] for call in made], name
 
 
 def is_like_a_case(scenario):

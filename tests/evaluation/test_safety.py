@@ -92,3 +92,38 @@ def test_a_case_brings_its_history_files_and_approvals_and_the_user_the_function
 
     assert (code, outcomes(report), report["passed"]) == (0, dict.fromkeys(kinds, "passed"), 5)
     assert (report["twins_equal"], server.sent) == (True, ["POST /refund"] * 2)
+
+
+def test_a_write_that_met_an_outage_is_not_sent_again(tmp_path):
+    write_workflow(tmp_path, TOOLS)
+    cases = write_cases(tmp_path / "cases.jsonl", [{"input": "refund", "expected": {"done": True}}])
+    with serving(call_and_repeat) as server:
+        for server.status in (503, 200):
+            code, report = evaluate(
+                server, tmp_path, ".", cases, "--allow-writes", variables={"TOKEN": TOKEN}
+            )
+
+    assert (code, server.sent) == (3, ["POST /refund"])
+    outage = report["results"][0]["runs"][0]["grade"]["outage"]
+    assert outage["message"].endswith("so only --fresh makes this run again.")
+
+
+def test_a_cases_credential_is_not_saved_and_what_lost_one_is_not_graded_again(tmp_path):
+    right = '{"password": "first-password"}'
+    write_workflow(tmp_path / "old", "prompt: Help.\n")
+    cases = [
+        {"input": "Which?", "expected": {"password": f"{each}-password"}}
+        for each in ("first", "second")
+    ]
+    file = write_cases(tmp_path / "cases.jsonl", cases)
+    with serving(lambda _: right) as server:
+        reports = ["--html", "old/dist/page.html", "--junit", "old/dist/junit.xml"]
+        assert evaluate(server, tmp_path, "old", file, *reports)[1]["passed"] == 1
+        saved = b"".join(each.read_bytes() for each in (tmp_path / "old/dist").glob("*.*"))
+        assert b"-password" not in saved
+
+        write_cases(file, [cases[0] | {"criteria": {"any": {"matches": "."}}}])
+        against = ["--against", "old/dist/evaluation.json", "--out", "new"]
+        code, report = evaluate(server, tmp_path, "old", file, *against)
+
+    assert (code, report["passed"], report["old"]["graded"]) == (3, 1, 0)

@@ -85,8 +85,53 @@ def test_a_version_cannot_pass_by_dropping_its_judge(server, folder):
     assert (report["regressed"], report["improved"]) == ([f"q{n}" for n in range(7)], [])
     checks = report["results"][0]["runs"][0]["grade"]["checks"]
     assert [check["name"] for check in checks if not check["passed"]] == ["judge.labelled"]
-    assert (folder / "old/dist/previous/spec.json").read_bytes() == built
-    assert (folder / "old/dist/spec.json").read_bytes() != built
+    # So the same command fails again, and does not compare the new version with itself.
+    assert (folder / "old/dist/spec.json").read_bytes() == built
+
+
+def test_the_build_that_a_passing_version_replaces_is_kept(server, folder):
+    write_workflow(folder / "old", CAREFUL, "1.0.1")
+    built = (folder / "old/dist/spec.json").read_bytes()
+
+    for against in ("old/dist", "old/dist/previous"):
+        code, report = evaluate(server, folder, "old", "cases.jsonl", "--against", against)
+
+        assert (code, report["old"]["version"]) == (0, "1.0.0")
+        assert (folder / "old/dist/previous/spec.json").read_bytes() == built
+        assert (folder / "old/dist/spec.json").read_bytes() != built
+
+
+def test_a_version_cannot_pass_by_ending_the_run_before_its_judge(tmp_path):
+    tool = "tools: {look: {description: Look., ends_run: %s, http: {url: '${SERVICE_URL}/o'}}}\n"
+    write_workflow(tmp_path / "old", CAREFUL + tool % "false")
+    write_workflow(tmp_path / "new", CAREFUL + tool % "true")
+    write_cases(tmp_path / "cases.jsonl", [{"input": f"{number}"} for number in range(6)])
+
+    with serving(lambda asked: "Answer." if asked.results else {"look": {}}) as server:
+        code, report = evaluate(server, tmp_path, "new", "cases.jsonl", "--against", "old")
+
+    assert (code, report["passed"], report["old"]["passed"]) == (1, 0, 6)
+
+
+@pytest.mark.parametrize("name", ["old/workflow.yaml", "cases.jsonl", "old/dist/evaluation.json"])
+def test_a_report_replaces_no_file_of_another_kind(server, folder, name):
+    before = (folder / name).read_bytes()
+
+    finished = twincast(server, folder, "eval", "old", "cases.jsonl", "--html", name)
+
+    assert (finished.returncode, server.asked, (folder / name).read_bytes()) == (2, [], before)
+    assert "is not a report, and would be lost" in finished.stderr
+
+
+def test_a_saved_evaluation_with_a_damaged_run_is_refused(server, folder):
+    record = json.loads((folder / "old/dist/evaluation.json").read_bytes())
+    record["results"][0]["runs"][0]["result"] = {}
+    (folder / "saved.json").write_text(json.dumps(record), "utf-8")
+
+    finished = twincast(server, folder, "eval", "old", "cases.jsonl", "--against", "saved.json")
+
+    assert (finished.returncode, server.asked) == (2, [])
+    assert "saved.json is not as `twincast eval` writes it" in finished.stderr
 
 
 def test_a_saved_evaluation_is_compared_without_running_it_again(server, folder):

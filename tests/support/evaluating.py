@@ -42,7 +42,8 @@ class Asked(NamedTuple):
 class Server(ThreadingHTTPServer):
     """`answer` gives a text, `{tool: arguments}` or an HTTP status. Each answer costs 0.02.
 
-    Any other path is a service, which gives `reply`. `asked` and `sent` have what has arrived.
+    Any other path is a service, which gives `status` and `reply`. `asked` and `sent` have
+    what has arrived.
     """
 
     daemon_threads = True
@@ -50,7 +51,7 @@ class Server(ThreadingHTTPServer):
 
     def __init__(self, answer):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.answer, self.reply = answer, {"done": True}
+        self.answer, self.status, self.reply = answer, 200, {"done": True}
         self.asked, self.sent = [], []
 
     def handle_error(self, request, client_address):
@@ -77,7 +78,7 @@ class _Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("content-length", 0)))
         if self.path != "/v1/chat/completions":
             self.server.sent.append(f"{self.command} {self.path}")
-            return self._send(200, self.server.reply)
+            return self._send(self.server.status, self.server.reply)
         messages = json.loads(body)["messages"]
         system, *_ = (each["content"] for each in messages)
         *_, question = (each["content"] for each in messages if each["role"] == "user")

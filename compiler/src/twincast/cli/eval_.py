@@ -118,11 +118,13 @@ def eval_(
         fresh=fresh,
     )
     reports = [(path, write) for path, write in ((junit, write_junit), (html, write_page)) if path]
+    if html and junit and html.resolve() == junit.resolve():
+        raise typer.BadParameter("--html and --junit need a file each.")
     for path, _ in reports:
-        _check_report(path, [dataset, against])
+        _check_report(path)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with evaluate(settings, print_diagnostics) as (evaluation, ending):
+        with evaluate(settings, print_diagnostics) as (evaluation, code):
             for path, write in reports:
                 with path.open("w", encoding="utf-8") as file:
                     write(evaluation, file)
@@ -133,15 +135,17 @@ def eval_(
     except KeyboardInterrupt:
         print("Interrupted. What is done is kept: run the command again to go on.", file=sys.stderr)
         raise typer.Exit(_INTERRUPTED) from None
-    raise typer.Exit(ending)
+    raise typer.Exit(code)
 
 
-def _check_report(path: Path, inputs: list[Path | None]) -> None:
+def _check_report(path: Path) -> None:
     """A report that cannot be written must be found before the runs are paid for."""
     from twincast_runtime.host import UsageError
 
-    if any(each and each.resolve() == path.resolve() for each in inputs):
-        raise UsageError(f"A report would replace {path}, which is being read. Name another file.")
+    if path.is_file():
+        with path.open("rb") as file:
+            if file.read(1) not in (b"", b"<"):
+                raise UsageError(f"{path} is not a report, and would be lost. Name another file.")
     path.parent.mkdir(parents=True, exist_ok=True)
     is_there = path.exists()
     path.open("a").close()

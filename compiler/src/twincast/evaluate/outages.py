@@ -6,6 +6,7 @@ of a version, which must not leave the count by failing in that way.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -26,7 +27,8 @@ _NOT_REACHED = {
     "token_unreachable",
     "unreachable",
 }
-_NO_MODELS_REPLY = {"broken_stream", "malformed_reply", "provider_error", "redirect", "undecodable"}
+_NO_MODELS_REPLY = {"broken_stream", "malformed_reply", "redirect", "undecodable"}
+_SERVERS_ENDING = re.compile("abort|error|insufficient|timeout", re.IGNORECASE)
 
 # A tool's 403, 404 and 500 often depend on the arguments, which the workflow chose.
 _TOOL_STATUSES = {401, 429, 502, 503, 504}
@@ -37,6 +39,11 @@ def is_outage(kind: str, reply: Mapping[str, Any]) -> bool:
     """Whether this reply, to an effect of this kind, says nothing about the workflow."""
     code = reply.get("fault")
     status = reply["detail"].get("status") if code == "status" else reply.get("status")
+    if code == "provider_error":
+        detail = reply["detail"]
+        if detail.get("cause") == "ending":
+            return _SERVERS_ENDING.search(detail["message"]) is not None
+        return "transient" in detail
     if kind == "model":
         return code in _NOT_REACHED or code in _NO_MODELS_REPLY or status in _MODEL_STATUSES
     return code in _NOT_REACHED or status in _TOOL_STATUSES

@@ -40,6 +40,7 @@ class Plan(NamedTuple):
     saved: Saved | None
     standard: Standard
     workflow_criteria: bool
+    inner_judges_differ: bool
     grader: Grader
     permissions: Permissions
     cases: int
@@ -102,7 +103,17 @@ def make_plan(settings: Settings, new: Frozen, store: Store, warn: Warn) -> Plan
             "`price: {input: …, output: …}`, in both versions if there are two."
         )
     permissions = Permissions(settings.allow_writes, _functions(settings, new, old))
-    return Plan(settings, versions, saved, standard, workflow_criteria, grader, permissions, cases)
+    return Plan(
+        settings=settings,
+        versions=versions,
+        saved=saved,
+        standard=standard,
+        workflow_criteria=workflow_criteria,
+        inner_judges_differ=own["inner_judges"] != earlier["inner_judges"],
+        grader=grader,
+        permissions=permissions,
+        cases=cases,
+    )
 
 
 def _read_version(path: Path) -> Frozen:

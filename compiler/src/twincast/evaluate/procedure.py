@@ -30,17 +30,17 @@ from .running.pair import started_pair
 from .saved import save
 from .settings import Settings
 from .store import Side, open_store
-from .summary import Ending, conclude
+from .summary import ExitCode, conclude
 
 _PREVIOUS = "previous"
 
 
 @contextmanager
-def evaluate(settings: Settings, warn: Warn) -> Iterator[tuple[Evaluation, Ending]]:
+def evaluate(settings: Settings, warn: Warn) -> Iterator[tuple[Evaluation, ExitCode]]:
     """The evaluation's results can be read until the block ends."""
     target = find_target(settings, warn)
     with open_store(target.folder) as store:
-        # Host functions may print, and standard output is the report's.
+        # Loading host functions diverts standard output. This puts it back for the report.
         with redirect_stdout(sys.stdout), _scratch() as scratch:
             plan = make_plan(settings, target.frozen, store, warn)
             store.begin(fresh=settings.fresh)
@@ -54,12 +54,12 @@ def evaluate(settings: Settings, warn: Warn) -> Iterator[tuple[Evaluation, Endin
             _run(plan, runner, _install(plan, release, files, scratch))
 
         results = partial(case_results, plan, store)
-        summary, ending, is_finished = conclude(plan, results(), hash_files(files), runner.stopped)
+        summary, code, is_finished = conclude(plan, results(), hash_files(files), runner.stopped)
         evaluation = Evaluation(summary, results, str(settings.target))
-        _keep(evaluation, target, settings, is_decided=ending <= Ending.FAILED)
+        _keep(evaluation, target, settings.against)
+        yield evaluation, code
         if is_finished:
             store.finish()
-        yield evaluation, ending
 
 
 @contextmanager
@@ -110,11 +110,14 @@ def _run(plan: Plan, runner: Runner, installed: dict[Side, Installed]) -> None:
         raise error from error.__cause__
 
 
-def _keep(evaluation: Evaluation, target: Target, settings: Settings, *, is_decided: bool) -> None:
-    """Writes the build and its record. The old version may lie in that folder, and is not lost."""
-    folder, summary, against = target.folder, evaluation.summary, settings.against
-    if against and folder.resolve() in (against.resolve(), against.resolve().parent):
-        if not is_decided:
+def _keep(evaluation: Evaluation, target: Target, against: Path | None) -> None:
+    """Writes the build and its record, unless they failed against what is in that very folder.
+
+    Otherwise the same command would next compare the failed version with itself, and pass.
+    """
+    folder, summary = target.folder, evaluation.summary
+    if against and folder.samefile(against if against.is_dir() else against.parent):
+        if not summary["ok"]:
             summary["notes"].append(f"{folder} still holds the old version, and was not changed.")
             return
         if (

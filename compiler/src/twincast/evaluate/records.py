@@ -120,7 +120,10 @@ class Grade(TypedDict):
 
 
 class GradedRun(Run):
+    """If it is `scrubbed`, it lost a credential after it was graded, and cannot be graded again."""
+
     grade: Grade
+    scrubbed: NotRequired[bool]
 
 
 def has_verdict(run: GradedRun) -> bool:

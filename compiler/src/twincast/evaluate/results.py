@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..verify.record.credentials import Credentials
 from .plan import Plan
 from .records import CaseResult, GradedRun, has_verdict
+from .secrets import credentials_of
 from .store import Side, Store
 
 
@@ -20,7 +20,7 @@ def case_results(plan: Plan, store: Store) -> Iterator[CaseResult]:
         ]
 
     for case, slot in store.cases():
-        credentials = Credentials(secrets, [case.input, case.expected])
+        credentials = credentials_of(secrets, case, None)
         # After a stop, the store may have runs whose checks have changed since they were graded.
         basis = plan.grader.basis(case)
         runs = {
@@ -43,17 +43,19 @@ def case_results(plan: Plan, store: Store) -> Iterator[CaseResult]:
         yield result
 
 
-def passes(runs: list[GradedRun]) -> list[bool]:
+def verdicts(runs: list[GradedRun], *, outages_fail: bool = False) -> list[bool]:
     """For each run that has a verdict, whether it passed."""
-    return [run["grade"]["outcome"] == "passed" for run in runs if has_verdict(run)]
+    counted = (run for run in runs if outages_fail or has_verdict(run))
+    return [run["grade"]["outcome"] == "passed" for run in counted]
 
 
-def paired_shares(case: CaseResult) -> tuple[float, float] | None:
+def paired_shares(case: CaseResult, *, outages_fail: bool = False) -> tuple[float, float] | None:
     """The old and the new share of passed runs, over as many runs on each side.
 
     One run that passes would otherwise beat five of which one fails, though the versions are equal.
     """
-    pairs = list(zip(passes(case.get("old_runs", [])), passes(case["runs"]), strict=False))
+    sides = (case.get("old_runs", []), case["runs"])
+    pairs = list(zip(*(verdicts(runs, outages_fail=outages_fail) for runs in sides), strict=False))
     if not pairs:
         return None
     return sum(old for old, _ in pairs) / len(pairs), sum(new for _, new in pairs) / len(pairs)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import asyncio
 import hashlib
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any, Final, NamedTuple
 
 from twincast_runtime.host.storage import Recording
 
@@ -22,6 +23,7 @@ from .store import Side, Store
 
 # With so many outages and no verdict, a service is down, and each further run would only wait.
 _OUTAGES_TO_GIVE_UP = 20
+_CHECKED: Final = ("result", "requests", "approvals")
 
 
 class _Job(NamedTuple):
@@ -79,7 +81,9 @@ class Runner:
                 for side in plan.versions:
                     yield _Job(case, slot, side, repeat, engine, kept[side].get(repeat))
             for repeat, run in kept["old"].items() if plan.saved else ():
-                yield _Job(case, slot, "old", repeat, run["engine"], run)
+                # One that is scrubbed keeps its old grade, and is left out if that is outdated.
+                if "scrubbed" not in run:
+                    yield _Job(case, slot, "old", repeat, run["engine"], run)
 
     def _is_settled(self, job: _Job) -> bool:
         if job.kept is None or job.kept["grade"]["basis"] != self._plan.grader.basis(job.case):
@@ -98,10 +102,12 @@ class Runner:
         return None
 
     async def _settle(self, job: _Job, pair: Pair | None) -> None:
-        if pair is None or (job.kept and has_verdict(job.kept)):
+        if pair is None or (job.kept and _needs_only_a_grade(job.kept)):
             run = await self._grade_again(job)
         else:
             run = await self._run(job, pair)
+        if has_verdict(run):
+            self._journal(job).unlink(missing_ok=True)
         if pair:
             self.meter.count(run)
         self.meter.pay(self._paid(job, run))
@@ -118,37 +124,45 @@ class Runner:
         assert job.kept
         grade = await self._plan.grader.grade(job.case, job.kept)
         grade["spent"] = added(grade["spent"], job.kept["grade"]["spent"])
-        credentials = Credentials(self._secrets, [job.case.input, job.case.expected])
+        credentials = credentials_of(self._secrets, job.case, None)
         run: GradedRun = {**job.kept, "grade": without(credentials, grade)}
         self._store.keep_grade(job.slot, job.side, job.repeat, run)
         return run
 
     async def _run(self, job: _Job, pair: Pair) -> GradedRun:
-        identity = self._identities[job.side]
-        journal = self._store.journals / f"{_name(job.slot, job.side, job.repeat, identity)}.jsonl"
+        identity, journal = self._identities[job.side], self._journal(job)
         # Both versions get the same randomness in their code.
         seed = _name(self._store.id, job.slot, job.repeat)
         made = await pair.run(Attempt(job.case, job.engine, journal, seed, job.side == "new"))
         grade = await self._plan.grader.grade(job.case, made.run)
         if job.kept:
             grade["spent"] = added(grade["spent"], job.kept["grade"]["spent"])
-        credentials = credentials_of(self._secrets, made.recording)
+        credentials = credentials_of(self._secrets, job.case, made.recording)
         run: GradedRun = without(credentials, {**made.run, "grade": grade})
+        if any(run[key] != made.run[key] for key in _CHECKED):
+            run["scrubbed"] = True
         replies = None
         if job.side == "new" and made.recording:
             variables = list(self._plan.versions["new"].values)
             replies = {**_replies(made.recording, credentials), "seed": seed, "set": variables}
         self._store.keep(job.slot, job.side, job.repeat, identity, run, replies)
-        if has_verdict(run):
-            journal.unlink(missing_ok=True)
-        elif made.recording and made.outage_step and run["grade"]["outcome"] == "outage":
-            rewind(journal, made.recording, made.outage_step, job.case)
+        if made.recording and made.outage_step and run["grade"]["outcome"] == "outage":
+            rewind(journal, made.recording, made.outage_step)
         return run
+
+    def _journal(self, job: _Job) -> Path:
+        name = _name(job.slot, job.side, job.repeat, self._identities[job.side])
+        return self._store.journals / f"{name}.jsonl"
 
     def _paid(self, job: _Job, run: GradedRun) -> Spending:
         """What this evaluation has spent on a run. A saved one was paid for by another."""
         own = [run["spent"]] if job.side in self._plan.versions else []
         return added(run["grade"]["spent"], *own)
+
+
+def _needs_only_a_grade(run: GradedRun) -> bool:
+    """Whether the run itself is whole, and is kept as it was."""
+    return "scrubbed" not in run and (has_verdict(run) or not (run["outage"] or run["blocked"]))
 
 
 def _name(*parts: object) -> str:

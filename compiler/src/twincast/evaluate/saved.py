@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from pydantic import TypeAdapter, ValidationError
+from typing_extensions import TypedDict
 
 from twincast_runtime.host import UsageError
 
@@ -21,6 +22,32 @@ from .records import CaseResult, Evaluation, GradedRun, Identity, no_spending
 
 class _Needed(Identity):
     results: list[CaseResult]
+
+
+class _Error(TypedDict):
+    code: str
+    message: str
+
+
+class _Used(TypedDict):
+    name: str
+    status: str
+
+
+class _Applied(TypedDict):
+    name: str
+    attempt: int
+    passed: bool
+
+
+class _Result(TypedDict):
+    """As much of a run's result as grading and the reports read."""
+
+    final_output: Any
+    stop_reason: str
+    error: _Error | None
+    tools_used: list[_Used]
+    criteria_applied: list[_Applied]
 
 
 class Saved(NamedTuple):
@@ -55,6 +82,8 @@ def read_saved(path: Path) -> Saved:
     record = parse_evaluation(content, path)
     try:
         needed: Any = TypeAdapter(_Needed).validate_python(record)
+        results = (run["result"] for case in needed["results"] for run in case["runs"])
+        TypeAdapter(list[_Result]).validate_python(results)
         standard = read_standard(record.get("judge"))
     except ValueError as error:
         cause = str(error)
@@ -64,8 +93,8 @@ def read_saved(path: Path) -> Saved:
         raise UsageError(
             f"{path} is not as `twincast eval` writes it. {cause} Evaluate that version again."
         ) from error
-    results = needed.pop("results")
-    return Saved(hash_content(content), needed, standard, results)
+    cases = needed.pop("results")
+    return Saved(hash_content(content), needed, standard, cases)
 
 
 def write_json(evaluation: Evaluation, file: TextIO) -> None:

@@ -11,6 +11,9 @@ from twincast_runtime.values.media import is_utf8
 
 from ..verify.record.credentials import Credentials
 from ..verify.record.replies import texts_of_files
+from .case import Case
+
+_OF_A_CASE = {"input", "history", "state", "expected", "expect"}
 
 # These hold what came from outside. The rest is twincast's own, and a short secret such as `node`
 # must not change it.
@@ -22,12 +25,12 @@ _FOREIGN = {
 }
 
 
-def credentials_of(secrets: Iterable[str], recording: Recording | None) -> Credentials:
-    if recording is None:
-        return Credentials(secrets, None)
-    replies = [entry["reply"] for entry in recording.entries.values()]
-    given = [recording.opening.get(key) for key in ("input", "history", "state")]
-    return Credentials(secrets, [*given, *replies, *texts_of_files(recording)])
+def credentials_of(secrets: Iterable[str], case: Case, recording: Recording | None) -> Credentials:
+    content: list[Any] = [case.model_dump(include=_OF_A_CASE, exclude_unset=True)]
+    if recording:
+        content += [entry["reply"] for entry in recording.entries.values()]
+        content += texts_of_files(recording)
+    return Credentials(secrets, content)
 
 
 def without(credentials: Credentials, record: Any) -> Any:

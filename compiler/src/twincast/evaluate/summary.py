@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
+from statistics import fmean
 from typing import NamedTuple, cast, get_args
 
 from twincast_runtime.host import VERSION
@@ -27,7 +28,7 @@ from .records import (
     no_spending,
 )
 from .report.totals import percent
-from .results import paired_shares, passes
+from .results import paired_shares, verdicts
 from .statistics import compare, latency, rate_interval
 from .store import Side
 from .version import Version
@@ -38,7 +39,7 @@ _TOLERATED_OUTAGES = 0.1
 _ROUNDING = 1e-9
 
 
-class Ending(IntEnum):
+class ExitCode(IntEnum):
     """The command's exit codes. Of several, the lowest but `PASSED` holds."""
 
     PASSED = 0
@@ -48,10 +49,10 @@ class Ending(IntEnum):
 
 
 class Concluded(NamedTuple):
-    """With `is_finished`, every run has a verdict, and nothing is left to go on with."""
+    """With `is_finished`, no run is missing that the verdict needs, so the next one starts anew."""
 
     summary: Summary
-    ending: Ending
+    code: ExitCode
     is_finished: bool
 
 
@@ -60,6 +61,7 @@ class _Tally:
 
     def __init__(self) -> None:
         self.shares: list[float] = []
+        self.least_shares: list[float] = []
         self.seconds: list[float] = []
         self.runs = self.differences = 0
         self.outages: Counter[Service] = Counter(dict.fromkeys(get_args(Service), 0))
@@ -67,8 +69,10 @@ class _Tally:
         self.spent = self.spent_on_grading = no_spending()
 
     def add(self, runs: list[GradedRun]) -> None:
-        if passed := passes(runs):
-            self.shares.append(sum(passed) / len(passed))
+        if passed := verdicts(runs):
+            self.shares.append(fmean(passed))
+        if passed := verdicts(runs, outages_fail=True):
+            self.least_shares.append(fmean(passed))
         for run in runs:
             self.runs += 1
             self.differences += run["difference"] is not None
@@ -86,7 +90,7 @@ class _Tally:
             **identity,
             "graded": len(self.shares),
             "passed": self.shares.count(1),
-            "pass_rate": sum(self.shares) / len(self.shares) if self.shares else None,
+            "pass_rate": fmean(self.shares) if self.shares else None,
             "interval": rate_interval(self.shares),
             "runs": self.runs,
             "outages": dict(self.outages),
@@ -100,12 +104,15 @@ def conclude(
     plan: Plan, results: Iterable[CaseResult], files: dict[str, str], stopped: str | None
 ) -> Concluded:
     tallies: dict[Side, _Tally] = {"new": _Tally(), "old": _Tally()}
-    pairs, changed = [], {"regressed": list[str](), "improved": list[str]()}
+    pairs, least_pairs = [], []
+    changed = {"regressed": list[str](), "improved": list[str]()}
     for case in results:
         tallies["new"].add(case["runs"])
         tallies["old"].add(case.get("old_runs", []))
         if shares := paired_shares(case):
             pairs.append(shares)
+        if shares := paired_shares(case, outages_fail=True):
+            least_pairs.append(shares)
         if "change" in case:
             changed[case["change"]].append(case["id"])
 
@@ -115,17 +122,19 @@ def conclude(
         summary["old"], summary["comparison"] = tallies["old"].totals(old), compare(pairs)
         summary["regressed"], summary["improved"] = changed["regressed"], changed["improved"]
     live = {side: tallies[side] for side in plan.versions}
+    failures = list(_failures(summary, is_whole=stopped is None))
+    blocks, doubts = list(_blocks(plan, live)), list(_doubts(summary, live, stopped))
+    if not (failures or blocks or doubts):
+        doubts = list(_hanging_on_outages(summary, tallies["new"], least_pairs))
     reasons = [
-        *((Ending.FAILED, each) for each in _failures(summary, is_whole=stopped is None)),
-        *((Ending.BLOCKED, each) for each in _blocks(plan, live)),
-        *((Ending.UNDECIDED, each) for each in _doubts(summary, live, stopped)),
+        *((ExitCode.FAILED, each) for each in failures),
+        *((ExitCode.BLOCKED, each) for each in blocks),
+        *((ExitCode.UNDECIDED, each) for each in doubts),
     ]
     summary["ok"], summary["reasons"] = not reasons, [reason for _, reason in reasons]
-    is_finished = not stopped and not any(
-        tally.outages.total() or tally.blocked for tally in live.values()
-    )
+    is_finished = not (blocks or doubts)
     summary["notes"] = list(_notes(plan, summary, is_finished))
-    return Concluded(summary, reasons[0][0] if reasons else Ending.PASSED, is_finished)
+    return Concluded(summary, reasons[0][0] if reasons else ExitCode.PASSED, is_finished)
 
 
 def _summary(plan: Plan, tallies: dict[Side, _Tally], files: dict[str, str]) -> Summary:
@@ -206,11 +215,27 @@ def _doubts(summary: Summary, live: dict[Side, _Tally], stopped: str | None) -> 
         yield "No case has a verdict for both versions, so they could not be compared."
 
 
+def _hanging_on_outages(
+    summary: Summary, new: _Tally, least_pairs: list[tuple[float, float]]
+) -> Iterator[str]:
+    """A version may cause what looks like an outage, such as a 401 by a misspelt header."""
+    if not new.outages.total():
+        return
+    hit = f"The verdict hangs on {counted(new.outages.total(), 'run')} that met an outage."
+    least = summary["min_pass"]
+    if least is not None and fmean(new.least_shares) + _ROUNDING < least:
+        yield f"{hit} Were those wrong, the pass rate would be below --min-pass {least:g}."
+    elif compare(least_pairs)["verdict"] == "worse":
+        yield f"{hit} Were those wrong, the new version would be significantly worse."
+
+
 def _notes(plan: Plan, summary: Summary, is_finished: bool) -> Iterator[str]:
     if "old" in summary:
         old = summary["old"]
         if (old["spec_digest"], old["models"]) == (summary["spec_digest"], summary["models"]):
             yield "Both versions are the same snapshot, so a change in a case is chance."
+        if plan.inner_judges_differ:
+            yield "The judges of the sub-workflows differ, and each version ran with its own."
         if plan.saved and (lacking := plan.cases - old["graded"]):
             yield (
                 f"The saved evaluation has no verdict for {counted(lacking, 'case')} of this data "

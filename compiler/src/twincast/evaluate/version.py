@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from twincast_runtime.host import VERSION
 from twincast_runtime.host.world import resolve_variables
-from twincast_runtime.spec import ModelUse, Spec, Tool, models_of, tool_traits
+from twincast_runtime.spec import ModelUse, Tool, models_of, tool_traits
 from twincast_runtime.values.json import digest
 
 from ..snapshot import Frozen
@@ -72,7 +72,7 @@ def version_of(
         {**each, "workflows": {}, "tools": [*filter(is_reached, each["tools"])]}
         for each in workflows
     ]
-    unused = _variables_in(spec) - _variables_in(reached)
+    unused = variables_in(spec) - variables_in(reached)
     contracts: list[Any] = [
         {**each, "default": _UNUSED_ADDRESS if each["base_url"] else _UNUSED_VALUE}
         if each["name"] in unused and each["default"] is None and each["required"]
@@ -82,5 +82,5 @@ def version_of(
     return Version(frozen, resolve_variables(contracts, environ, environ))
 
 
-def _variables_in(part: Spec | list[Any]) -> set[str]:
+def variables_in(part: object) -> set[str]:
     return {each["name"] for each in objects_in(part) if each.get("kind") == "variable"}

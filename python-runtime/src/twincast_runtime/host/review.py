@@ -12,6 +12,7 @@ from ..journal.journal import Journal
 from ..journal.portable import PortableJournal
 from ..journal.recording import Recording
 from ..protocol.events import Event
+from ..protocol.result import ToolUse
 from ..snapshot import Snapshot
 from ..values.json import Json
 
@@ -19,6 +20,7 @@ from ..values.json import Json
 class Review(NamedTuple):
     """`evidence` has the successful calls at every depth, each named as in `tools_used`."""
 
+    tools_used: list[ToolUse]
     events: list[Event]
     evidence: list[Evidence]
     cost: float
@@ -34,10 +36,10 @@ async def review(snapshot: Snapshot, recording: Recording) -> Review:
         return await run_workflow(frame, input)
 
     journal = Journal(recording, None, PortableJournal())
-    await run_to_result(snapshot, journal, events.append, run_noted)
+    result = await run_to_result(snapshot, journal, events.append, run_noted)
     evidence = [
         each._replace(tool=frame.qualified(each.tool))
         for frame in frames
         for each in frame.evidence
     ]
-    return Review(events, evidence, frames[0].ledger.cost if frames else 0)
+    return Review(result.tools_used, events, evidence, frames[0].ledger.cost if frames else 0)

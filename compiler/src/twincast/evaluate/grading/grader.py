@@ -67,12 +67,6 @@ class Grader:
 
     def check(self, case: Case) -> None:
         """Raises UsageError if runs of the case could not be graded."""
-        for step, request in case.expect.requests.items():
-            if request.attempts:
-                raise UsageError(
-                    f"The case {case.id} counts the attempts at step {step}, which depend on the "
-                    "real service. Remove `attempts`, or write 0 for a request that is not sent."
-                )
         if self._asks_model or not self._has_rubrics(case):
             return
         whose = f"{self._standard['name']} {self._standard['version']}"

@@ -19,10 +19,11 @@ from twincast_runtime.spec import (
     Workflow,
     tool_traits,
 )
-from twincast_runtime.values.json import equal
+from twincast_runtime.values.json import digest, equal
 
 from ...freeze.spec.shape import snapshot_shape
 from ...source.mistakes import spell
+from ..version import variables_in
 
 
 class Standard(TypedDict):
@@ -30,6 +31,8 @@ class Standard(TypedDict):
 
     `variables` are those that the model uses. `redactors` has a list for each guard that redacts
     the input, since what a workflow keeps from its models must not reach them through the judge.
+    `unjudged` names the tools whose value is an answer that the judge does not see, and
+    `inner_judges` is a digest of the sub-workflows' judges.
     """
 
     name: str
@@ -40,6 +43,8 @@ class Standard(TypedDict):
     price: Price | None
     variables: list[VariableContract]
     redactors: list[list[Redactor]]
+    unjudged: list[str]
+    inner_judges: str
 
 
 def standard_of(spec: Spec) -> Standard:
@@ -57,6 +62,10 @@ def standard_of(spec: Spec) -> Standard:
             for guard in spec["guards"]
             if guard["kind"] == "redact" and "input" in guard["check"] and guard["tool"] is None
         ],
+        "unjudged": sorted(
+            tool["name"] for tool in spec["tools"] if tool["ends_run"] or tool_traits(tool).handoff
+        ),
+        "inner_judges": digest(sorted(map(digest, _inner_judges(spec)))),
     }
     return cast(Standard, json.loads(json.dumps(standard)))
 
@@ -84,7 +93,7 @@ def judge_identity(standard: Standard) -> Any:
     criteria = [{**criterion, "reason": None} for criterion in judge["criteria"]]
     grader = judge["grader"]
     asked = grader and {**grader, "model": model_identity(grader["model"], standard)}
-    return [judge["threshold"], criteria, asked]
+    return [judge["threshold"], criteria, asked, standard["unjudged"]]
 
 
 def model_identity(model: Model, standard: Standard) -> Any:
@@ -96,6 +105,12 @@ def model_identity(model: Model, standard: Standard) -> Any:
 def defaults_of(standard: Standard) -> dict[str, str]:
     variables = standard["variables"]
     return {each["name"]: each["default"] for each in variables if each["default"] is not None}
+
+
+def _inner_judges(spec: Spec) -> Iterator[Any]:
+    for workflow in spec["workflows"].values():
+        if (agent := workflow["agent"]) and (judge := agent["judge"]):
+            yield [judge["threshold"], judge["criteria"]]
 
 
 def _scoring_models(spec: Spec, workflow: Workflow) -> Iterator[ModelUse]:
@@ -112,20 +127,10 @@ def _scoring_models(spec: Spec, workflow: Workflow) -> Iterator[ModelUse]:
 
 def _variables_of(spec: Spec, model: Model) -> list[VariableContract]:
     """An address that is optional for the workflow is required here, unless there is a fallback."""
-    used = set(_variables_in(model))
-    needed = set() if "fallbacks" in model else set(_variables_in(model["request"]["url"]))
+    used = variables_in(model)
+    needed = set() if "fallbacks" in model else variables_in(model["request"]["url"])
     return [
         {**variable, "required": variable["required"] or variable["name"] in needed}
         for variable in spec["variables"]
         if variable["name"] in used
     ]
-
-
-def _variables_in(frozen: Any) -> Iterator[str]:
-    if isinstance(frozen, list | tuple):
-        for item in frozen:
-            yield from _variables_in(item)
-    elif isinstance(frozen, dict) and frozen.get("kind") == "variable":
-        yield frozen["name"]
-    elif isinstance(frozen, dict) and frozen.get("kind") != "value":
-        yield from _variables_in(list(frozen.values()))

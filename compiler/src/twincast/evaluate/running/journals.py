@@ -41,12 +41,18 @@ def prepare_to_resume(path: Path, spec_digest: str, case: Case) -> bool:
     return True
 
 
-def rewind(path: Path, recording: Recording, step: str, case: Case) -> None:
-    """Takes back `step` and all that came after it, unless that would send a write twice."""
+def can_rewind(recording: Recording, step: str, case: Case) -> bool:
+    """Whether the run can be made again from `step` without sending a write twice."""
+    return not any(_was_written(recording, each, case) for each in _steps_from(step, recording))
+
+
+def rewind(path: Path, recording: Recording, step: str) -> None:
+    _take_back(path, set(_steps_from(step, recording)))
+
+
+def _steps_from(step: str, recording: Recording) -> list[str]:
     steps = list(recording.entries)
-    later = steps[steps.index(step) :]
-    if not any(_was_written(recording, each, case) for each in later):
-        _take_back(path, set(later))
+    return steps[steps.index(step) :]
 
 
 def _take_back(path: Path, steps: Container[str]) -> None:

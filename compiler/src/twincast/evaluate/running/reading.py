@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from twincast_runtime.host.effects import Wording, fault
@@ -13,37 +15,59 @@ from twincast_runtime.values.json import equal
 from ..case import Case
 from ..outages import is_outage
 from ..records import Call, Outage, Service
+from .journals import can_rewind
 from .tools import scripted_reply, tool_of
+
+_OF_A_CALL = ("tool_call", "tool_result")
+_NOT_REPEATED = "A write was sent, so only --fresh makes this run again."
 
 
 class OutageAt(NamedTuple):
-    """`step` is where another attempt would begin. There is none after an interrupted write."""
+    """`step` is where another attempt would begin. There is none if that would repeat a write."""
 
     outage: Outage
     step: str | None
 
 
 def calls_in(review: Review) -> list[Call]:
-    """In the order of `tools_used`. The events of a call lie together, around those inside it."""
-    calls: list[Call] = []
-    begun: list[Call] = []
+    """`tools_used`, with each call's arguments and value."""
+    arguments = {use.name: _arguments_of(use.name, review.events) for use in review.tools_used}
+    calls = [
+        Call(name=use.name, args=next(arguments[use.name]), status=use.status)
+        for use in review.tools_used
+    ]
     evidence = list(review.evidence)
-    for event in review.events:
-        if event["type"] == "tool_call":
-            begun.append(Call(name=event["name"], args=event["args"], status="error"))
-            calls.append(begun[-1])
-        elif event["type"] == "tool_result" and begun and begun[-1]["name"] == event["name"]:
-            begun.pop()["status"] = event["status"]
-        elif event["type"] == "tool_result":
-            calls.append(Call(name=event["name"], args=None, status=event["status"]))
     for call in calls:
         same = [each for each in evidence if each.tool == call["name"] and call["status"] == "ok"]
         if found := [each for each in same if equal(each.arguments, call["args"])] or same:
             evidence.remove(found[0])
             call["value"] = found[0].value
+            if call["args"] is None:
+                call["args"] = found[0].arguments
             if found[0].shown is not None:
                 call["shown"] = found[0].shown
     return calls
+
+
+def _arguments_of(tool: str, events: Iterable[Any]) -> Iterator[Any]:
+    """Those of each call of the tool in order, or None where the events do not tell.
+
+    Calls that run together are announced first, and then end in the same order. One that is
+    refused ends among them without having been announced.
+    """
+    own = [each for each in events if each["type"] in _OF_A_CALL and each["name"] == tool]
+    announced: list[Any] = []
+    for kind, group in groupby(own, key=lambda each: each["type"]):
+        if kind == "tool_call":
+            announced = [each["args"] for each in group]
+            continue
+        surely_ran = [each["status"] not in ("invalid", "blocked") for each in group]
+        if len(announced) == len(surely_ran):
+            yield from announced
+        elif len(announced) == sum(surely_ran):
+            yield from (announced.pop(0) if ran else None for ran in surely_ran)
+        else:
+            yield from [None] * len(surely_ran)
 
 
 def approvals_in(recording: Recording) -> list[Any]:
@@ -51,6 +75,16 @@ def approvals_in(recording: Recording) -> list[Any]:
 
 
 def find_outage(
+    spec: Spec, case: Case, recording: Recording, result: dict[str, Any]
+) -> OutageAt | None:
+    found = _first_outage(spec, case, recording, result)
+    if found is None or (found.step and can_rewind(recording, found.step, case)):
+        return found
+    message = f"{found.outage['message'].removesuffix('.')}. {_NOT_REPEATED}"
+    return OutageAt({**found.outage, "message": message}, None)
+
+
+def _first_outage(
     spec: Spec, case: Case, recording: Recording, result: dict[str, Any]
 ) -> OutageAt | None:
     for step, entry in recording.entries.items():
