@@ -159,6 +159,7 @@ def test_every_way_to_save_a_data_set_gives_the_same_cases(read, suffix, content
         ("yaml", "- {input: TRUE, expected: no}", {"input": "TRUE", "expected": "no"}),
         ("csv", "input,now\nx,2026-03-01 09:30+09:00", {"now": "2026-03-01T00:30:00Z"}),
         ("yaml", "- {input: x, expected: {a: 1}}", {"expected": {"a": 1}}),
+        ("csv", "```csv\ninput\nx\n```\n", {"input": "x"}),
         ("csv", "Input\ninput,note\nx,y", {"input": "x"}),
         ("csv", "input,approve,caller\nx,TRUE,007", {"approve": True, "caller": "007"}),
         ("csv", 'input,approve\nx,"yes, no"', {"approve": [True, False]}),

@@ -26,6 +26,10 @@ class Cell(NamedTuple):
     fault: str | None = None
 
 
+# A table that was copied from a chat ends with this.
+_FENCE = [Cell("```")]
+
+
 class Row(NamedTuple):
     """`line` is the number that an editor shows, and `number` the one that a spreadsheet does."""
 
@@ -45,7 +49,7 @@ def separated_rows(lines: Iterator[str]) -> Iterator[Row]:
     # Excel does not show the line that names the separator.
     numbered = enumerate(found, start=0 if declared else 1)
     rows = (Row(line, at, [Cell(text.strip()) for text in cells]) for at, (line, cells) in numbered)
-    return from_header(rows)
+    return from_header(row for row in rows if row.cells != _FENCE)
 
 
 def likeness(names: Iterable[str]) -> tuple[int, int]:
