@@ -191,3 +191,17 @@ def test_packages_that_send_different_requests_fail_with_both_shown(server, fold
     )
     assert ["0!" in live[0], "0!" in replayed[0]] == [True, False]
     assert ["1!" in live[1], "1!" in replayed[1]] == [False, True]
+
+
+def test_a_workflows_own_judge_that_gives_no_score_is_its_failure_and_no_outage(tmp_path):
+    write_workflow(
+        tmp_path, "prompt: Help.\njudge: {criteria: {polite: {rubric: It is polite.}}}\n"
+    )
+    write_cases(tmp_path / "cases.jsonl", [{"input": "Hi"}, {"input": "Ho"}])
+    replies = ['{"scores": {"polite": 4.7}, "feedback": ""}', 401]
+
+    with serving(lambda asked: replies.pop(0) if asked.is_judge else "Hello.") as server:
+        _, report = evaluate(server, tmp_path, ".", "cases.jsonl", "--jobs", 1)
+
+    outcomes = [case["runs"][0]["grade"]["outcome"] for case in report["results"]]
+    assert (outcomes, report["outages"]["judge"]) == (["failed", "outage"], 1)

@@ -97,9 +97,6 @@ def _first_outage(
             message = f"{tool_of(step)}: {message}" if service == "tool" else message
             return OutageAt(Outage(service=service, message=message), step)
     error = result["error"]
-    if result["stop_reason"] == "judge_error" and error["code"] != "criterion_failed":
-        last = next(reversed(recording.entries), None)
-        return OutageAt(Outage(service="judge", message=error["message"]), last)
     if result["stop_reason"] == "outcome_unknown" and error["code"] == "outcome_unknown":
         return OutageAt(Outage(service="tool", message=error["message"]), None)
     return None
