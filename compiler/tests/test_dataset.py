@@ -160,6 +160,9 @@ def test_every_way_to_save_a_data_set_gives_the_same_cases(read, suffix, content
         ("csv", "input,now\nx,2026-03-01 09:30+09:00", {"now": "2026-03-01T00:30:00Z"}),
         ("yaml", "- {input: x, expected: {a: 1}}", {"expected": {"a": 1}}),
         ("csv", "```csv\ninput\nx\n```\n", {"input": "x"}),
+        ("csv", "| id | input |\n|---|:--|\n| a | x |\n", {"id": "a", "input": "x"}),
+        ("json", '```json\n[{"input": "x"}]\n```\n', {"input": "x"}),
+        ("yaml", "```yaml\n- input: |\n    ```\n```\n", {"input": "```\n"}),
         ("csv", "Input\ninput,note\nx,y", {"input": "x"}),
         ("csv", "input,approve,caller\nx,TRUE,007", {"approve": True, "caller": "007"}),
         ("csv", 'input,approve\nx,"yes, no"', {"approve": [True, False]}),
@@ -264,6 +267,20 @@ def test_a_value_is_read_as_it_was_meant(read, suffix, content, keys):
 def test_the_schemas_say_which_cells_are_text(read, suffix, content):
     given = {"city": "1", "days": 1200, "zips": ["01", "2"]}
     assert read(suffix, content, "json") == [{"id": "1", "input": given, "expected": {"hot": True}}]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "content"),
+    [
+        ("csv", "input.city,input.days\nSeoul,1.234"),
+        ("csv", "input.city;input.days\nSeoul;1,2340"),
+        ("xlsx", xlsx([["input.city", "input.days"], ["Seoul", 1.234]], edit=formatted(B2="0.0"))),
+    ],
+    ids=["point", "comma", "rounded"],
+)
+def test_a_number_is_read_whole(read, suffix, content):
+    [case] = read(suffix, content, "json")
+    assert case["input"]["days"] == 1.234
 
 
 def test_a_cell_merged_over_rows_counts_for_each(read):
@@ -405,6 +422,10 @@ def test_a_mistake_is_named_with_its_line(read, suffix, content, line, code, wor
     [
         ("city,expected.hot\nSeoul,true", "Rename it to `input.city`"),
         ("input.city,input.days\nSeoul,many", "/days"),
+        ("input.city,input.dayz\nSeoul,1", "Did you mean `input.days`"),
+        ("input.city;input.days\nSeoul;1.234", "In 1.234, a mark may be"),
+        ('input.city,input.days\nSeoul,"1,234"', "In 1,234, a mark may be"),
+        ("input.city;input.days\nSeoul;1.234,5", "In 1.234,5, a mark may be"),
         ("input.city,expected.hot\nSeoul,very", "No answer can equal"),
     ],
 )

@@ -19,6 +19,8 @@ from .rows import Cell
 
 _ITEM = re.compile(r"[^,;\n]+")
 _BULLET = re.compile(r"^[-*•]\s+")
+_WITH_MARKS = re.compile(r"-?\d+([.,]\d+)+")
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
 _KINDS = "|".join(CRITERION_KINDS)
 # How criteria begin when they are written as YAML. A sentence may hold a colon too.
 _CRITERIA = re.compile(
@@ -56,7 +58,9 @@ def read_cell(cell: Cell, column: Column, line: int, folder: Path) -> YamlNode:
             items = [_scalar(Cell(item), line) for item in _items(text)]
             is_one = column.path == ("approve",) and len(items) == 1
             return items[0] if is_one else YamlNode(items, line, 1)
-        case "value" if not is_flow and not text[0] == text[-1] == '"':
+        case "number" if cell.number is None and _WITH_MARKS.fullmatch(text):
+            return _scalar(Cell(_with_a_point(cell)), line)
+        case "number" | "value" if not is_flow and not text[0] == text[-1] == '"':
             return _scalar(cell, line)
     return _parsed(text, line)
 
@@ -66,10 +70,19 @@ def _text(text: str, line: int) -> YamlNode:
 
 
 def _scalar(cell: Cell, line: int) -> YamlNode:
-    """A number that is shown as `1,200` or `15%` is the number that the sheet stores."""
-    value = plain_value(cell.text)
-    is_formatted = isinstance(value, str) and cell.number is not None
-    return YamlNode(cell.number if is_formatted else value, line, 1, cell.text)
+    """A workbook's number is the one that it stores, to Excel's 15 digits, however it is shown."""
+    stored = f"{cell.number:.15g}" if isinstance(cell.number, float) else str(cell.number)
+    return YamlNode(plain_value(cell.text if cell.number is None else stored), line, 1, cell.text)
+
+
+def _with_a_point(cell: Cell) -> str:
+    text = cell.text
+    is_doubtful = _GROUPED.fullmatch(text) and ("," in text or cell.may_group_by_dots)
+    if is_doubtful or len(re.findall("[.,]", text)) > 1:
+        cause = f"In {text}, a mark may be a decimal one, or part the thousands."
+        fix = "Leave out the marks between thousands, or add a 0 after the last decimal."
+        raise Problem("invalid-value", cause, fix)
+    return text.replace(",", ".")
 
 
 def _items(text: str) -> list[str]:

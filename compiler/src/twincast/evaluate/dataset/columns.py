@@ -7,14 +7,16 @@ from typing import Any, Literal, NamedTuple
 
 from twincast_runtime.spec import Spec
 
-from ...diagnostics import Diagnostic, Severity
+from ...diagnostics import Diagnostic, Severity, closest
 from ...freeze.agent.criteria import CRITERION_KINDS
 from ...verify.scenario import Expectation, ToolReply
 from .keys import KEYS, among, meant_key, plain
 from .rows import Row
 from .versions import Versions
 
-Holds = Literal["text", "value", "structure", "list", "texts", "paths", "code", "criteria"]
+Holds = Literal[
+    "text", "number", "value", "structure", "list", "texts", "paths", "code", "criteria"
+]
 """A `value` is a scalar or JSON. A `structure` may also be a block of YAML."""
 
 _TEXT_OF_A_CRITERION = ("rubric", "matches", "not_matches", "used_tool", "reason")
@@ -51,6 +53,10 @@ def read_header(
         if path in (column.path for column in columns.values()):
             cause = f"Two columns are named `{name}`."
             report("duplicate-key", cause, "Remove or rename one of the two.")
+        elif member := _meant_member(path, versions.new):
+            meant.append(path[0])
+            cause = f"The column `{name}` is not in the workflow's schema."
+            report("unknown-column", cause, f"Did you mean `{member}`?")
         elif path[0] in KEYS:
             columns[at] = Column(path, _holds(path, versions.new))
         elif key := _meant_column(path, versions):
@@ -93,6 +99,14 @@ def _names_under(path: tuple[str, ...], versions: Versions) -> Iterable[str]:
     return ()
 
 
+def _meant_member(path: tuple[str, ...], spec: Spec) -> str | None:
+    """The column that one such as `input.zipp` misspells."""
+    schemas = _schemas_at(path[:-1], spec) or []
+    names = [name for schema in schemas for name in schema.get("properties", {})]
+    guess = None if path[-1] in names else closest(path[-1], names)
+    return ".".join((*path[:-1], guess)) if guess else None
+
+
 def _meant_column(path: tuple[str, ...], versions: Versions) -> str | None:
     for key in ("input", "expected"):
         names = list(_names_under((key,), versions))
@@ -111,6 +125,8 @@ def _holds(path: tuple[str, ...], spec: Spec) -> Holds:
             return "texts" if _types(items) == {"string"} else "list"
         if types == {"string"}:
             return "text"
+        if types and types <= {"number", "integer"}:
+            return "number"
         return "structure" if types == {"object"} else "value"
     match path:
         case ("id" | "caller" | "now",) | ("expect", "stop_reason"):

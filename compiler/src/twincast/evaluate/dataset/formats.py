@@ -11,7 +11,7 @@ from ...source.foreign.text import decode_lines
 from .documents import json_entries, json_line_entries, yaml_entries
 from .entry import Entry
 from .findings import Findings
-from .rows import separated_rows
+from .rows import FENCE, separated_rows
 from .table import table_entries
 from .versions import Versions
 
@@ -40,7 +40,8 @@ def entries_in(path: Path, versions: Versions, findings: Findings) -> Iterator[E
         elif suffix in _SEPARATED:
             yield from table_entries(separated_rows(_lines(path)), versions, findings)
         else:
-            yield from _DOCUMENTS[suffix](_lines(path), findings)
+            lines = ("\n" if FENCE.fullmatch(line) else line for line in _lines(path))
+            yield from _DOCUMENTS[suffix](lines, findings)
     except OSError as error:
         raise unreadable(error) from None
 

@@ -3,31 +3,35 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from ...source.foreign import separated
 from .keys import KEYS, meant_key, plain
 
+FENCE = re.compile(r"```\w*\s*")
+"""The line before and after a file that was copied from a chat."""
+
 # The header is looked for in this many lines.
 _TOP = 100
 # No text holds this, so it leaves each line whole.
 _NO_SEPARATOR = "\0"
+_RULE = re.compile(r":?-{2,}:?|:-:?|-:")
 
 
 class Cell(NamedTuple):
     """`text` is what a spreadsheet shows, and `number` what it stores.
 
-    `fault` says why the cell has no value.
+    `fault` says why the cell has no value. Excel parts cells with semicolons where the comma is the
+    decimal mark, so such a cell `may_group_by_dots`.
     """
 
     text: str
     number: float | None = None
     fault: str | None = None
-
-
-# A table that was copied from a chat ends with this.
-_FENCE = [Cell("```")]
+    may_group_by_dots: bool = False
 
 
 class Row(NamedTuple):
@@ -45,11 +49,20 @@ def separated_rows(lines: Iterator[str]) -> Iterator[Row]:
     top = list(itertools.islice(lines, _TOP))
     if declared := separated.declared_separator(top):
         top[0] = "\n"
-    found = separated.records(itertools.chain(top, lines), declared or _separator(top))
+    separator = declared or _separator(top)
+    found = separated.records(itertools.chain(top, lines), separator)
     # Excel does not show the line that names the separator.
     numbered = enumerate(found, start=0 if declared else 1)
-    rows = (Row(line, at, [Cell(text.strip()) for text in cells]) for at, (line, cells) in numbered)
-    return from_header(row for row in rows if row.cells != _FENCE)
+    cell = partial(Cell, may_group_by_dots=separator == ";")
+    rows = (Row(line, at, [cell(text.strip()) for text in cells]) for at, (line, cells) in numbered)
+    return from_header(row for row in rows if not _is_markdown(row))
+
+
+def _is_markdown(row: Row) -> bool:
+    """Whether it is a code fence, or the line of dashes under a table's header."""
+    pattern = _RULE if len(row.cells) > 1 else FENCE
+    texts = [cell.text for cell in row.cells if cell.text]
+    return bool(texts) and all(map(pattern.fullmatch, texts))
 
 
 def likeness(names: Iterable[str]) -> tuple[int, int]:
