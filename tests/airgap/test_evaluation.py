@@ -29,7 +29,8 @@ def bundle_with(plain, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("ok", "outcome", "said"), [(True, "passed", "They passed."), (False, "failed", "did not pass")]
+    ("ok", "outcome", "said"),
+    [(True, "passed", "8 of 8 cases passed."), (False, "failed", "did not pass")],
 )
 def test_the_record_travels_byte_for_byte(bundle_with, tmp_path, ok, outcome, said):
     out, reported, warnings = bundle_with(ok=ok)

@@ -205,3 +205,14 @@ def test_a_workflows_own_judge_that_gives_no_score_is_its_failure_and_no_outage(
 
     outcomes = [case["runs"][0]["grade"]["outcome"] for case in report["results"]]
     assert (outcomes, report["outages"]["judge"]) == (["failed", "outage"], 1)
+
+
+def test_a_saved_evaluation_of_mostly_other_cases_gives_no_verdict(server, folder):
+    write_cases(folder / "cases.jsonl", [CASES[0], {"input": "8"}, {"input": "9"}])
+    against = ["--against", "old/dist/evaluation.json"]
+
+    code, report = evaluate(server, folder, "old", "cases.jsonl", *against)
+
+    assert code == 3
+    assert report["reasons"][0].startswith("The old version has a verdict for only 1 of the 3")
+    assert report["notes"][0].startswith("There is no `expected`, `expect` or `criteria` in 2")

@@ -70,6 +70,7 @@ def with_another(release, package):
         (lambda it: with_another(it, it.wheel_file), ".whl. Run"),
         (lambda it: with_another(it, it.tarball_file), ".tgz. Run"),
         (lambda it: write_evaluation(it, ok=False, reasons=["It is worse."]), "  It is worse."),
+        (lambda it: write_evaluation(it, passed=0), "Only 0 of 8 cases passed"),
     ],
 )
 def test_a_refusal_comes_before_any_request(verified, publish, registry, prepare, cause, options):
@@ -83,7 +84,7 @@ def test_a_refusal_comes_before_any_request(verified, publish, registry, prepare
 
 @pytest.mark.parametrize(("ok", "options"), [(True, ["--require-eval"]), (False, [])])
 def test_a_passed_record_will_do_and_none_is_read_unasked(verified, publish, ok, options):
-    write_evaluation(verified, ok=ok)
+    write_evaluation(verified, ok=ok, passed=7, min_pass=0.8)
     done = publish("--dry-run", *options)
     assert done.exit_code == 0, done.output
 

@@ -13,6 +13,8 @@ def write_evaluation(release, **changes):
         "evaluator_version": VERSION,
         "ok": True,
         "reasons": [],
+        "cases": 8,
+        "passed": 8,
         "spec_digest": release.spec_digest,
         "files": hash_files(read_built_files(release)),
     }

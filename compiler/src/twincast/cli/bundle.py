@@ -97,8 +97,8 @@ def bundle(
     print(f"  For          {', '.join(names)}")
     print(f"  MCP servers  {', '.join(made.servers) or 'none'}")
     print(f"  Journals     {made.journals}")
-    if evaluation:
-        print(f"  Evaluation   {evaluation}; its cases and answers are in the bundle")
+    if evaluated:
+        print(f"  Evaluation   {evaluation} ({evaluated.tally()}); its answers are in the bundle")
     if made.to_provide:
         print("\n  ".join(["The other side must provide:", *made.to_provide]))
 

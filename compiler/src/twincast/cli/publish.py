@@ -61,8 +61,8 @@ def publish(
     try:
         verified = require_verified(dist)
         if require_eval:
-            check_evaluation(verified.release)
-            say("These packages have passed their evaluation.")
+            evaluated = check_evaluation(verified.release)
+            say(f"These packages have passed their evaluation, in which {evaluated.tally()}.")
         index = PythonIndex(pypi, pypi_index)
         registry = NpmRegistry(npm, verified.release.npm, may_prompt=not as_json)
         with tempfile.TemporaryDirectory(prefix="twincast-", ignore_cleanup_errors=True) as work:

@@ -16,11 +16,20 @@ _PACKAGES = (".whl", ".tgz")
 
 
 class Evaluated(NamedTuple):
-    """The record of a build's evaluation. `content` is the file, byte for byte."""
+    """The record of a build's evaluation. `content` is the file, byte for byte.
+
+    Unless it `has_bar`, which is --min-pass or --against, no wrong answer could have failed it.
+    """
 
     content: bytes
     ok: bool
     reasons: list[str]
+    cases: int
+    passed: int
+    has_bar: bool
+
+    def tally(self) -> str:
+        return f"{self.passed:,} of {self.cases:,} cases passed"
 
 
 def read_evaluation(release: Release) -> Evaluated | None:
@@ -50,7 +59,9 @@ def read_evaluation(release: Release) -> Evaluated | None:
     elif other:
         cause = f"it does not cover {', '.join(other)}"
     else:
-        return Evaluated(content, record["ok"], list(map(str, record["reasons"])))
+        reasons = list(map(str, record["reasons"]))
+        has_bar = record.get("min_pass") is not None or "comparison" in record
+        return Evaluated(content, record["ok"], reasons, record["cases"], record["passed"], has_bar)
     raise EmitError(
         f"{path} is about another build: {cause}. Run `twincast eval {release.folder} DATASET`."
     )
@@ -68,6 +79,13 @@ def parse_evaluation(content: bytes, path: Path) -> dict[str, Any]:
                 f"{path} has format {found}, and this twincast reads format {FORMAT}. "
                 "Use the twincast that wrote it, or run `twincast eval` again."
             )
-        case {"ok": bool(), "spec_digest": str(), "files": dict(), "reasons": list()}:
+        case {
+            "ok": bool(),
+            "spec_digest": str(),
+            "files": dict(),
+            "reasons": list(),
+            "cases": int(),
+            "passed": int(),
+        }:
             return dict(record)
     raise EmitError(f"{path} is not as `twincast eval` writes it. Run `twincast eval` again.")

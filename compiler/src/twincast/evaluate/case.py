@@ -42,6 +42,10 @@ class Case(BaseModel):
         """Null may be the right output, so it differs from a key that was left out."""
         return "expected" in self.model_fields_set
 
+    @property
+    def has_checks(self) -> bool:
+        return self.has_expected or bool(self.criteria or self.expect.model_fields_set)
+
     def question(self) -> str:
         """A digest that two cases share if a run of one can stand for a run of the other.
 

@@ -44,6 +44,7 @@ class Plan(NamedTuple):
     grader: Grader
     permissions: Permissions
     cases: int
+    unchecked: int
 
     def identities(self) -> dict[Side, str]:
         """What the store keeps each side's runs under."""
@@ -57,6 +58,11 @@ class Plan(NamedTuple):
 
 def find_target(settings: Settings, warn: Warn) -> Target:
     path = settings.target
+    if path.is_file() and settings.dataset.is_dir():
+        raise UsageError(
+            f"The data set {settings.dataset} is a folder. Name the workflow first, and then one "
+            "file of cases."
+        )
     if not is_dist(path):
         frozen = load_snapshot(path)
         warn(frozen.warnings)
@@ -87,9 +93,10 @@ def make_plan(settings: Settings, new: Frozen, store: Store, warn: Warn) -> Plan
     workflow_criteria = not (same_judge(standard, own) and same_judge(standard, earlier))
     grader = Grader(standard, workflow_criteria=workflow_criteria, environ=os.environ)
 
-    cases, scripted = 0, set[str]()
+    cases, unchecked, scripted = 0, 0, set[str]()
     for cases, (case, _) in enumerate(store.cases(), start=1):
         grader.check(case)
+        unchecked += not case.has_checks
         scripted = set(case.tools) if cases == 1 else scripted & case.tools.keys()
     frozens: dict[Side, Frozen] = {"new": new, "old": old} if old else {"new": new}
     versions = {
@@ -113,6 +120,7 @@ def make_plan(settings: Settings, new: Frozen, store: Store, warn: Warn) -> Plan
         grader=grader,
         permissions=permissions,
         cases=cases,
+        unchecked=unchecked,
     )
 
 

@@ -37,7 +37,10 @@ class Meter:
         self.pay(negated)
 
     def __str__(self) -> str:
-        outcomes = "".join(f", {count} {name}" for name, count in sorted(self.outcomes.items()))
+        outcomes = "".join(
+            f", {count} {'with an outage' if name == 'outage' else name}"
+            for name, count in sorted(self.outcomes.items())
+        )
         return f"{self.outcomes.total()} of {self.total} runs{outcomes}; {spending(self.spent)}"
 
 

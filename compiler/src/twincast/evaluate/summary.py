@@ -211,8 +211,12 @@ def _doubts(summary: Summary, live: dict[Side, _Tally], stopped: str | None) -> 
                 f"An outage hit {tally.outages.total()} of {whose} {counted(tally.runs, 'run')}, "
                 "which is too many for a verdict."
             )
-    if "comparison" in summary and summary["graded"] and not summary["comparison"]["cases"]:
-        yield "No case has a verdict for both versions, so they could not be compared."
+    if "comparison" in summary and (both := summary["comparison"]["cases"]) < summary["graded"] / 2:
+        yield (
+            f"The old version has a verdict for only {both} of the {summary['graded']} graded "
+            "cases, which is too few to compare. If the cases have changed since it was "
+            "evaluated, name its build with --against."
+        )
 
 
 def _hanging_on_outages(
@@ -230,10 +234,18 @@ def _hanging_on_outages(
 
 
 def _notes(plan: Plan, summary: Summary, is_finished: bool) -> Iterator[str]:
+    if plan.unchecked:
+        yield (
+            f"There is no `expected`, `expect` or `criteria` in {counted(plan.unchecked, 'case')}, "
+            "so any answer that the workflow's judge accepts passes there."
+        )
     if "old" in summary:
         old = summary["old"]
         if (old["spec_digest"], old["models"]) == (summary["spec_digest"], summary["models"]):
-            yield "Both versions are the same snapshot, so a change in a case is chance."
+            yield (
+                "Both versions are the same snapshot, so a change in a case is chance. If you "
+                "meant an earlier build, `build` or `verify` may have replaced it. Keep a copy."
+            )
         if plan.inner_judges_differ:
             yield "The judges of the sub-workflows differ, and each version ran with its own."
         if plan.saved and (lacking := plan.cases - old["graded"]):

@@ -91,8 +91,8 @@ def outage_line(outage: Outage) -> str:
 
 def blocked_line(tool: str | None) -> str:
     return (
-        f"The call of `{tool}` was withheld. Script its reply under the case's `tools`. "
-        "To make the call, a write needs --allow-writes and a host function --tools."
+        f"The call of `{tool}` was withheld. Script its reply under the case's `tools`, or let it "
+        "through: with --allow-writes if it writes, and with --tools if it is a host function."
     )
 
 
@@ -126,7 +126,11 @@ def _first_cause(runs: Sequence[GradedRun]) -> str:
     line = one_line(check_line(checks[0]), 200)
     if sides := check_sides(checks[0]):
         line += f" Expected: {one_line(sides.expected, 50)} | Actual: {one_line(sides.actual, 50)}"
-    return f"{line} (and {len(checks) - 1} more)" if len(checks) > 1 else line
+    if len(checks) > 1:
+        line += f" (and {len(checks) - 1} more)"
+    if failed := next((call for call in run["calls"] if call["status"] != "ok"), None):
+        line += f" [{one_line(failed['name'], 50)}: {failed['status']}]"
+    return line
 
 
 def passes(runs: Sequence[GradedRun]) -> str:

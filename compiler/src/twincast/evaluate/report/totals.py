@@ -148,4 +148,8 @@ def replays(summary: Summary) -> str:
 
 def conclusion(summary: Summary) -> str:
     """An evaluation that is not `ok` may only be unfinished, so this does not say "failed"."""
+    comparison = summary.get("comparison")
+    is_open = comparison and comparison["verdict"] == "too_few"
+    if summary["ok"] and comparison and is_open and (comparison["difference"] or 0) < 0:
+        return "The evaluation passed, but only because there are too few cases to judge the drop."
     return f"The evaluation {'passed' if summary['ok'] else 'did not pass'}."

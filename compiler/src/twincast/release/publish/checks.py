@@ -9,7 +9,7 @@ from packaging.version import Version
 
 from twincast.diagnostics import WorkflowError
 from twincast.emit.errors import EmitError
-from twincast.emit.evaluation_file import read_evaluation
+from twincast.emit.evaluation_file import Evaluated, read_evaluation
 from twincast.emit.release import Release
 from twincast.verify.run.environments.install import ENGINES, InstallError, install
 from twincast_runtime.spec import Spec
@@ -23,7 +23,7 @@ from .shipment import ReleaseFile
 _INSPECT_SECONDS = 120
 
 
-def check_evaluation(release: Release) -> None:
+def check_evaluation(release: Release) -> Evaluated:
     """Refuses a build unless these very packages have passed an evaluation."""
     try:
         evaluated = read_evaluation(release)
@@ -36,6 +36,12 @@ def check_evaluation(release: Release) -> None:
         cause = f"The files in {release.folder} did not pass their evaluation."
         fix = f"Correct that, and run {command} again."
         raise PublishError("\n".join([cause, *(f"  {each}" for each in evaluated.reasons), fix]))
+    if evaluated.passed < evaluated.cases and not evaluated.has_bar:
+        raise PublishError(
+            f"Only {evaluated.tally()}, and the evaluation did not say how many must. "
+            f"Run {command} again, with --min-pass or --against."
+        )
+    return evaluated
 
 
 def check_bump(spec: Spec, pair: Sequence[ReleaseFile]) -> str:
