@@ -3,7 +3,6 @@
 import datetime
 import io
 import json
-import tracemalloc
 import zipfile
 
 import openpyxl
@@ -461,17 +460,18 @@ def test_what_is_not_read_gives_one_warning(read, suffix, content, words):
 
 @pytest.mark.parametrize(
     ("suffix", "head", "row"),
-    [("csv", "input,note\n", "x,{}\n"), ("jsonl", "", '{{"input": "x", "note": "{}"}}\n')],
+    [("csv", "input,note\n", "{},n\n"), ("jsonl", "", '{{"input": "{}"}}\n')],
 )
-def test_a_large_file_is_not_held_in_memory(workflows, tmp_path, suffix, head, row):
+def test_the_end_of_a_long_file_is_read_only_when_it_is_reached(
+    workflows, tmp_path, suffix, head, row
+):
     path = tmp_path / f"cases.{suffix}"
-    path.write_text(head + row.format("x" * 10_000) * 1000)
-    tracemalloc.start()
-    count = sum(1 for _ in read_cases(path, workflows["text"], None, print))
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert count == 1000
-    assert peak < path.stat().st_size / 2
+    start = head + row.format("x" * 1000) * 1000
+    path.write_text(start + row.format("early"))
+    cases = read_cases(path, workflows["text"], None, print)
+    next(cases)
+    path.write_text(start + row.format("later"))
+    assert [case.input for case in cases][999:] == ["later"]
 
 
 def test_yaml_may_be_larger_than_a_workflow(read):
