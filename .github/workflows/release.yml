@@ -44,7 +44,7 @@ jobs:
       - run: twincast verify examples/support-desk --out "$RUNNER_TEMP/support-desk"
       - name: Take both engines from the wheel, and verify a workflow on them
         run: python tasks/release.py engines dist
-      - uses: actions/upload-artifact@ea165f8d65b6e75b540449e92b4886f43607fa02 # v4.6.2
+      - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         with:
           name: dist
           path: dist
@@ -54,7 +54,7 @@ jobs:
   publish:
     needs: [check, build]
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 60 # npm may take half an hour to list a version.
     environment: release
     concurrency: release
     permissions:
@@ -65,7 +65,7 @@ jobs:
         with:
           persist-credentials: false
           sparse-checkout: tasks
-      - uses: actions/download-artifact@634f93cb2916e3fdff6788551b99b062d0335ce0 # v5.0.0
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
           name: dist
           path: dist

@@ -2,4 +2,5 @@
 
 export * from "../index.ts";
 export { main } from "../serve/command.ts";
+export { VERSION } from "../version.ts";
 export { locateInterpreters, openEmbedded } from "./embedded.ts";

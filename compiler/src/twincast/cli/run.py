@@ -6,6 +6,7 @@ import typer
 
 from twincast.cli.engine import run_in_engine
 from twincast.cli.parameters import Workflow
+from twincast.cli.reporting import load
 
 
 def run(
@@ -50,4 +51,4 @@ def run(
         "--artifacts": artifacts,
         "--tools": tools,
     }
-    run_in_engine(workflow, "run", text, options, file or ())
+    run_in_engine(load(workflow), "run", text, options, file or ())

@@ -49,7 +49,7 @@ export function causeOf(error: unknown): string {
 }
 
 /**
- * Turns SIGINT and SIGTERM into `stop`.
+ * Turns SIGINT, SIGTERM and Windows' Ctrl+Break into `stop`.
  *
  * A repeated signal does no more than the first, since launchers forward a second Ctrl-C.
  */
@@ -57,11 +57,11 @@ export async function stopOnSignals<T>(stop: AbortController, work: () => Promis
   const abort = () => stop.abort();
   // Every run of a batch listens to this one signal.
   setMaxListeners(Infinity, stop.signal);
-  process.on("SIGINT", abort).on("SIGTERM", abort);
+  process.on("SIGINT", abort).on("SIGTERM", abort).on("SIGBREAK", abort);
   try {
     return await work();
   } finally {
-    process.off("SIGINT", abort).off("SIGTERM", abort);
+    process.off("SIGINT", abort).off("SIGTERM", abort).off("SIGBREAK", abort);
   }
 }
 

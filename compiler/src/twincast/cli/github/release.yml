@@ -1,7 +1,8 @@
 # Verifies the workflow on every change, and publishes both packages for a tag such as v1.2.0.
 #
 # No token is stored. On PyPI and on npm, add a trusted publisher with this repository, the file
-# release.yml and the environment `release`. npm also needs `package.url` to be this repository.
+# release.yml and the environment `release`. npm also needs `package.url` to be this repository,
+# and `npm publish` among the publisher's allowed actions.
 # If only one registry takes a release, re-run the failed job: it uploads what is missing.
 name: Release
 
@@ -48,7 +49,7 @@ jobs:
             echo "::error::The tag is $GITHUB_REF_NAME, but the workflow's version is $version."
             exit 1
           fi
-      - uses: actions/upload-artifact@ea165f8d65b6e75b540449e92b4886f43607fa02 # v4.6.2
+      - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         with:
           name: dist
           path: dist
@@ -59,13 +60,13 @@ jobs:
     if: github.ref_type == 'tag'
     needs: verify
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 60 # npm may take half an hour to list a version.
     environment: release
     concurrency: release
     permissions:
       id-token: write
     steps:
-      - uses: actions/download-artifact@634f93cb2916e3fdff6788551b99b062d0335ce0 # v5.0.0
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
           name: dist
           path: dist

@@ -62,14 +62,15 @@ def as_typed(text: str) -> str:
 
 @contextmanager
 def stop_on_signals(stop: asyncio.Event) -> Iterator[None]:
-    """Turns SIGINT and SIGTERM into `stop`.
+    """Turns SIGINT, SIGTERM and Windows' Ctrl+Break into `stop`.
 
     A repeated signal does no more than the first, since launchers forward a second Ctrl-C.
     """
     loop = asyncio.get_running_loop()
     previous = {
         number: signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-        for number in (signal.SIGINT, signal.SIGTERM)
+        for name in ("SIGINT", "SIGTERM", "SIGBREAK")
+        if (number := getattr(signal, name, None))
     }
     try:
         yield

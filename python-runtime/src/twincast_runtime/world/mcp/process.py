@@ -27,12 +27,17 @@ async def start(launch: Launch, events: asyncio.SubprocessProtocol) -> None:
     line = batch_line([program, *arguments]) if WINDOWS else None
     loop = asyncio.get_running_loop()
     try:
-        if line is not None:
-            await loop.subprocess_shell(lambda: events, line, env=launch.env)
-        else:
-            await loop.subprocess_exec(
-                lambda: events, program, *arguments, env=launch.env, start_new_session=True
-            )
+        try:
+            if line is not None:
+                await loop.subprocess_shell(lambda: events, line, env=launch.env)
+            else:
+                await loop.subprocess_exec(
+                    lambda: events, program, *arguments, env=launch.env, start_new_session=True
+                )
+        except NotImplementedError:
+            from .threaded import ThreadedProcess
+
+            ThreadedProcess(line or [program, *arguments], launch.env, events)
     except (OSError, ValueError) as error:
         log_cause(f"cannot start {name}", error)
         raise Failure("mcp_start_failed", command=name) from None
