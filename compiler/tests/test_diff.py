@@ -249,10 +249,16 @@ def test_the_command_fails_when_the_version_is_too_small(original, tmp_path, ver
     new = write(tmp_path / "new", ("Be brief.", "Be kind."), ("1.2.3", version))
     done = CliRunner().invoke(app, ["diff", str(original), str(new), "--json"])
     assert done.exit_code == code
-    assert json.loads(done.stdout) == {
+    report = json.loads(done.stdout)
+    [change] = report["changes"]
+    assert [change.pop(side).split("\n")[0] for side in ("old", "new")] == ["Be brief.", "Be kind."]
+    assert report == {
         "ok": code == 0,
         "bump": "minor",
         "changes": [{"bump": "minor", "at": "agent.prompt", "message": "The prompt changed."}],
+        "wider": [],
+        "altered": [],
+        "unchecked": [],
         "old_version": "1.2.3",
         "new_version": version,
         "next_version": "1.3.0",

@@ -33,13 +33,22 @@ function packagesIn(source) {
   return [folder[0], ...copies.map((match) => match[1])];
 }
 
+/** A bundle's bill of materials is made from the lines above the licence. */
 function licenceNotice(folder) {
-  const { name, version } = JSON.parse(readText(root, folder, "package.json"));
+  const manifest = JSON.parse(readText(root, folder, "package.json"));
+  const { name, version, license, author, repository } = manifest;
+  const facts = Object.entries({
+    Licence: license,
+    Author: author?.name ?? author,
+    Source: repository?.url ?? repository,
+    Integrity: JSON.parse(readText(root, "package-lock.json")).packages[folder].integrity,
+  });
+  const heading = facts.filter(([, value]) => value).map(([key, value]) => `${key}: ${value}\n`);
   const files = fs.readdirSync(join(root, folder)).sort();
   const licences = files.filter((file) => /^(licen[cs]e|notice)/i.test(file));
   if (licences.length === 0) throw new Error(`${name} has no licence file to ship with its code.`);
   const texts = licences.map((file) => readText(root, folder, file).trim());
-  return `${name} ${version}\n\n${texts.join("\n\n")}\n`;
+  return `${name} ${version}\n${heading.join("")}\n${texts.join("\n\n")}\n`;
 }
 
 async function bundleCode() {

@@ -16,6 +16,7 @@ from rich.console import Console
 from typer.testing import CliRunner
 
 from twincast.cli import app
+from twincast.emit import engines
 from twincast.emit.build import build
 from twincast.verify.report.table import print_report
 from twincast.verify.report.verification import NotVerifiedError, require_verified
@@ -77,9 +78,13 @@ def test_equal_packages_pass_whatever_the_users_environment_holds(desk, tmp_path
     ]
 
 
-def test_an_engine_that_strays_fails_and_each_report_names_the_step(desk, tmp_path):
+def test_an_engine_that_strays_fails_and_each_report_names_the_step(desk, tmp_path, monkeypatch):
+    sound = engines.node_files()
+    faulty = {
+        path: text.replace('role: "system"', 'role: "sistem"') for path, text in sound.items()
+    }
+    monkeypatch.setattr(engines, "node_files", lambda: dict(faulty))
     release = build(desk, tmp_path / "dist")
-    rewrite_tarball(release, b'role: "system"', b'role: "sistem"')
     (tmp_path / "scenarios").mkdir()
     scenario = {"input": MARKUP + "\x01", "model": [{"say": "Hi"}], "judge": [{"polite": 1}]}
     (tmp_path / "scenarios" / "markup.json").write_text(json.dumps(scenario))

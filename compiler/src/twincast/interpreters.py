@@ -48,6 +48,11 @@ def describe(language: Language, root: Traversable = FOLDER) -> Description:
     return description
 
 
+def built_folder() -> Path:
+    _checked(FOLDER)
+    return FOLDER
+
+
 @cache
 def examine(language: Language, source: str) -> code.Examination:
     """Runs nothing of the source. The first time on a machine, it compiles the interpreter."""

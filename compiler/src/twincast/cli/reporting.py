@@ -7,14 +7,16 @@ import json
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import typer
 
 if TYPE_CHECKING:
     from twincast.diagnostics import Diagnostic
+    from twincast.emit.rebuild import Rebuilt
     from twincast.snapshot import Frozen
 
+CHECK_FAILED = 1
 BAD_USAGE = 2
 
 
@@ -25,6 +27,34 @@ def load(workflow: Path) -> Frozen:
     frozen = load_snapshot(workflow)
     print_diagnostics(frozen.warnings)
     return frozen
+
+
+def read_any(path: Path, as_json: bool, *, warn: bool = True) -> Rebuilt:
+    """The snapshot of a workflow, or of anything built from one and compared with it."""
+    from twincast.emit.rebuild import Rebuilt, read_rebuilt
+    from twincast.release.received import receive
+    from twincast.verify.report.verification import NotVerifiedError
+
+    try:
+        with receive(path) as received:
+            rebuilt = read_rebuilt(received.path)
+    except NotVerifiedError as error:
+        fail(str(error), as_json)
+    print_diagnostics(rebuilt.frozen.warnings if warn else [])
+    notes = (note and received.shown(note) for note in (rebuilt.altered, rebuilt.unchecked))
+    return Rebuilt(rebuilt.frozen, *notes)
+
+
+def print_rebuilt(rebuilt: Rebuilt) -> None:
+    for label, note in (("error", rebuilt.altered), ("warning", rebuilt.unchecked)):
+        if note:
+            print(f"{label}: {note}", file=sys.stderr)
+
+
+def fail(message: str, as_json: bool) -> NoReturn:
+    """Ends a command whose check did not pass."""
+    _print_error(message, as_json)
+    raise typer.Exit(CHECK_FAILED)
 
 
 def print_json(report: object) -> None:
@@ -70,8 +100,12 @@ def _report(error: Exception, as_json: bool) -> bool:
     message = str(error)
     if isinstance(error, OSError) and error.filename:
         message = f"{error.filename}: {error.strerror}."
+    _print_error(message, as_json)
+    return True
+
+
+def _print_error(message: str, as_json: bool) -> None:
     if as_json:
         print_json({"ok": False, "error": message})
     else:
         print(f"error: {message}", file=sys.stderr)
-    return True

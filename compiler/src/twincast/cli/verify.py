@@ -6,9 +6,7 @@ from typing import Annotated
 import typer
 
 from twincast.cli.parameters import AsJson, Out
-from twincast.cli.reporting import load, print_diagnostics, print_json
-
-_CHECK_FAILED = 1
+from twincast.cli.reporting import CHECK_FAILED, load, print_diagnostics, print_json
 
 
 def verify(
@@ -109,4 +107,4 @@ def verify(
     if as_json:
         print_json(record)
     if not found.ok:
-        raise typer.Exit(_CHECK_FAILED)
+        raise typer.Exit(CHECK_FAILED)

@@ -32,6 +32,14 @@ def build(frozen: Frozen, out: Path, *, mcpb: bool = False) -> Release:
     A folder that has an MCP bundle keeps one, so that `verify` does not take it away.
     """
     earlier = _earlier_files(out)
+    mcpb = mcpb or any(path.endswith(MCPB_SUFFIX) for path in earlier)
+    release, files = built_files(frozen, out, mcpb=mcpb)
+    _write(out, files, stale=[path for path in earlier if path not in files])
+    return release
+
+
+def built_files(frozen: Frozen, out: Path, *, mcpb: bool) -> tuple[Release, dict[str, bytes]]:
+    """Every file of the build by its path from `out`, which is not touched."""
     spec, package = frozen.spec, frozen.spec["package"]
     wheel_file, wheel = workflow_wheel(frozen)
     tarball_file, tarball = workflow_tarball(frozen)
@@ -39,7 +47,7 @@ def build(frozen: Frozen, out: Path, *, mcpb: bool = False) -> Release:
     if package["engine"] == "dependency":
         for name, content in (engine_wheel(), engine_tarball()):
             files[f"{ENGINE_FOLDER}/{name}"] = content
-    if mcpb or any(path.endswith(MCPB_SUFFIX) for path in earlier):
+    if mcpb:
         files[f"{spec['name']}-{spec['version']}{MCPB_SUFFIX}"] = mcp_bundle(frozen)
     if package["mcp_name"]:
         files[SERVER_FILE] = server_json(spec).encode()
@@ -60,9 +68,7 @@ def build(frozen: Frozen, out: Path, *, mcpb: bool = False) -> Release:
         hashes={path: hash_content(content) for path, content in files.items()},
         interpreters=carried_digests(frozen),
     )
-    files[RELEASE_FILE] = release.to_bytes()
-    _write(out, files, stale=[path for path in earlier if path not in files])
-    return release
+    return release, files | {RELEASE_FILE: release.to_bytes()}
 
 
 def _write(out: Path, files: Mapping[str, bytes], stale: list[str]) -> None:

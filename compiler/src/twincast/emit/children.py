@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from twincast.reach.spelling import spelled
 from twincast_runtime.host.world import servers_of
-from twincast_runtime.spec import Spec, TextTemplate
+from twincast_runtime.spec import Spec
 
 
 class Child(NamedTuple):
@@ -15,17 +16,7 @@ class Child(NamedTuple):
 
 def children_of(spec: Spec) -> list[Child]:
     return [
-        Child(call["delivery"]["source"], [_as_typed(word) for word in call["server"]["command"]])
+        Child(call["delivery"]["source"], [spelled(word) for word in call["server"]["command"]])
         for call, *_ in servers_of(spec)
         if call["server"]["transport"] == "stdio"
     ]
-
-
-def _as_typed(word: TextTemplate) -> str:
-    pieces = []
-    for part in word["parts"]:
-        if isinstance(part, str):
-            pieces.append(part)
-        elif part["kind"] == "variable":
-            pieces.append(f"${{{part['name']}}}")
-    return "".join(pieces)

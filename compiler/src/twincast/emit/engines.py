@@ -17,6 +17,7 @@ NAME = "twincast-runtime"
 RELAY = "dist/relay.cjs"
 
 SHIPPED = Path(__file__).with_name("shipped")
+_SHIPPED_FILES = ("LICENSE", "node-runtime/dist/engine.json", "python-runtime/pyproject.toml")
 
 
 def python_project() -> dict[str, Any]:
@@ -53,6 +54,11 @@ def bundled_node_files() -> dict[str, str]:
     manifest = json.loads(files["package.json"])
     del files[RELAY], manifest["bin"]
     return files | {"package.json": json_document(manifest)}
+
+
+def shipped() -> dict[str, bytes]:
+    """What the build hook puts into `shipped/`, by path."""
+    return {path: (_root() / path).read_bytes() for path in _SHIPPED_FILES}
 
 
 def _root() -> Path:

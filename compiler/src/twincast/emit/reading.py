@@ -11,13 +11,17 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, NamedTuple, TypeVar, get_args
 
+from packaging.version import InvalidVersion, Version
+
 from twincast import interpreters
+from twincast.diagnostics import WorkflowError
 from twincast.emit import carried, embedded
-from twincast.emit.errors import EmitError
+from twincast.emit.errors import EmitError, refuse_later
 from twincast.emit.release import RELEASE_FILE, SPEC_FILE, Release, hash_content, read_release
 from twincast.freeze.spec.saved import MAX_SNAPSHOT_BYTES, parse_saved_spec
 from twincast.snapshot import Frozen, as_frozen, load_snapshot
@@ -77,9 +81,11 @@ def read_snapshot(path: Path) -> Frozen:
     """The snapshot of a built folder, a wheel, a tarball, or what `load_snapshot` takes."""
     if path.is_dir():
         return read_dist(path).frozen if (path / RELEASE_FILE).exists() else load_snapshot(path)
-    if path.suffix.lower() in (_WHEEL, _TARBALL):
-        return read_package(path).frozen
-    return load_snapshot(path)
+    return read_package(path).frozen if is_package(path) else load_snapshot(path)
+
+
+def is_package(path: Path) -> bool:
+    return path.suffix.lower() in (_WHEEL, _TARBALL) and not path.is_dir()
 
 
 def read_dist(folder: Path) -> Dist:
@@ -89,13 +95,20 @@ def read_dist(folder: Path) -> Dist:
     ):
         if hash_content(_read_file(folder / name)) != release.hashes.get(name):
             raise EmitError(f"{folder / name} has changed since it was built. Build again.")
-    frozen = load_snapshot(folder / SPEC_FILE)
+    try:
+        frozen = load_snapshot(folder / SPEC_FILE)
+    except WorkflowError:
+        refuse_later(folder, release.engine_version)
+        raise
     spec, package = frozen.spec, frozen.spec["package"]
     held = (frozen.digest, spec["name"], spec["version"], package["pypi"], package["npm"])
     if held != (release.spec_digest, release.name, release.version, release.pypi, release.npm):
         raise EmitError(f"{folder / RELEASE_FILE} describes another snapshot. Build again.")
     for path in (release.wheel, release.tarball):
-        packaged = read_package(path).frozen
+        read = read_package(path)
+        packaged = read.frozen
+        if read.engine_version not in _spellings(release.engine_version):
+            raise EmitError(f"{path} has another engine than {RELEASE_FILE} says. Build again.")
         if packaged.digest != frozen.digest:
             raise EmitError(f"{path} holds another snapshot than {SPEC_FILE}. Build again.")
         if carried.carried_digests(packaged) != release.interpreters:
@@ -116,7 +129,11 @@ def read_package(path: Path, content: bytes | None = None) -> Packaged:
         text = snapshot.decode()
     except _DAMAGE as error:
         raise EmitError(f"{path} is damaged: {error}. Download or build it again.") from None
-    spec = parse_saved_spec(text, path / SPEC_FILE)
+    try:
+        spec = parse_saved_spec(text, path / SPEC_FILE)
+    except WorkflowError:
+        refuse_later(path, engine_version)
+        raise
     frozen = replace(as_frozen(spec, path.parent, []), interpreters=carried.folder_in_memory(files))
     if copy is not None and not embedded.is_copy_of(frozen, copy):
         raise EmitError(
@@ -125,6 +142,13 @@ def read_package(path: Path, content: bytes | None = None) -> Packaged:
         )
     _check_interpreters(path, frozen, files)
     return Packaged(frozen, engine_version)
+
+
+def _spellings(version: object) -> set[str]:
+    """A version as npm and as Python write it."""
+    with suppress(InvalidVersion):
+        return {str(version), str(Version(str(version)))}
+    return set()
 
 
 def _check_interpreters(path: Path, frozen: Frozen, files: dict[str, bytes]) -> None:

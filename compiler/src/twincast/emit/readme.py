@@ -1,9 +1,10 @@
-"""The README of a package: how to call it, its variables and its MCP client configuration."""
+"""The README of a package: how to call it, its variables, its reach and its MCP settings."""
 
 from typing import Literal
 
 from twincast.emit.functions import functions_of
 from twincast.emit.render import render
+from twincast.reach import reach_of, reach_text
 from twincast_runtime.spec import Spec, VariableContract, languages_of
 
 
@@ -39,6 +40,7 @@ def write_readme(
         digest=digest,
         version=version,
         clients=clients,
+        reach=reach_text(reach_of(spec)),
         functions=functions,
         languages=languages_of(spec),
     )

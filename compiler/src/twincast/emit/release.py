@@ -1,5 +1,6 @@
 """release.json: what a built folder holds. Verifying, publishing and bundling start from it."""
 
+import glob
 import hashlib
 import json
 import re
@@ -7,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 
-from twincast.emit.errors import EmitError
+from twincast.emit.errors import EmitError, refuse_later
 from twincast.emit.render import json_document
 from twincast_runtime.spec import Language
 
@@ -82,12 +83,19 @@ def hash_content(content: bytes) -> str:
     return "sha256:" + hashlib.sha256(content).hexdigest()
 
 
+def attestations(path: Path) -> list[Path]:
+    """The signed statements of provenance (PEP 740) that lie beside a file."""
+    return sorted(path.parent.glob(f"{glob.escape(path.name)}.*.attestation"))
+
+
 def read_release(dist: Path) -> Release:
-    path = dist / RELEASE_FILE
+    path, version = dist / RELEASE_FILE, None
     try:
         stored = json.loads(path.read_bytes())
+        version = stored.get("engine_version")
         found = stored.pop("format")
         if found != FORMAT:
+            refuse_later(path, version)
             raise EmitError(
                 f"{path} has format {found}, and this twincast reads format {FORMAT}. "
                 "Use the twincast that built it, or remove the file and build again."
@@ -101,6 +109,7 @@ def read_release(dist: Path) -> Release:
             f"Cannot read {path}: {error.strerror}. Name a folder that `twincast build` wrote."
         ) from error
     except (ValueError, TypeError, KeyError, AttributeError) as error:
+        refuse_later(path, version)
         raise EmitError(
             f"{path} is not as `twincast build` writes it. Move it away, or use another folder."
         ) from error

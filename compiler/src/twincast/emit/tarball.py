@@ -41,6 +41,7 @@ def package_files(frozen: Frozen, *, with_engine: bool) -> dict[str, bytes]:
         "digest": frozen.digest,
         "digests": carried.carried_digests(frozen),
         "spec": spec,
+        "engine_version": VERSION,
         "input": typescript_types.spell(shape_of(spec["input_schema"])),
         "output": typescript_types.spell(shape_of(spec["output_schema"])),
         "functions": [

@@ -51,13 +51,18 @@ def workflow_wheel(frozen: Frozen) -> tuple[str, bytes]:
     ]
     launcher = ["uvx", "--from", f"{package['pypi']}=={version}", package["command"]]
     readme = write_readme("python", spec, frozen.digest, version, launcher)
-    script = f"{package['command']} = {package['module']}.__main__:main"
+    members = _under(package["module"], encoded(files) | interpreters)
+    entry = f"{package['module']}.__main__"
+    if package["engine"] == "dependency":
+        # Outside the package, whose import is what fails on another engine.
+        entry = f"_{package['module']}_command"
+        members[f"{entry}.py"] = render("python/command.py", spec=spec).encode()
+    script = f"{package['command']} = {entry}:main"
     information = {
         "METADATA": _metadata(package["pypi"], version, headers, readme),
         "entry_points.txt": f"[console_scripts]\n{script}\n",
     }
-    members = _under(package["module"], encoded(files) | interpreters)
-    return _pack(package["pypi"], version, members, information)
+    return pack_wheel(package["pypi"], version, members, information)
 
 
 def engine_wheel() -> tuple[str, bytes]:
@@ -71,7 +76,7 @@ def engine_wheel() -> tuple[str, bytes]:
     ]
     metadata = _metadata(engines.NAME, version, headers, engine["description"] + "\n")
     files = _under("twincast_runtime", engines.python_files())
-    return _pack(engines.NAME, version, encoded(files), {"METADATA": metadata})
+    return pack_wheel(engines.NAME, version, encoded(files), {"METADATA": metadata})
 
 
 def _generated_module(frozen: Frozen) -> dict[str, str]:
@@ -81,6 +86,7 @@ def _generated_module(frozen: Frozen) -> dict[str, str]:
         "spec": spec,
         "digest": frozen.digest,
         "engine": "._engine" if spec["package"]["engine"] == "bundled" else "twincast_runtime",
+        "engine_version": VERSION,
         "declarations": python_types.declare(shapes, functions_of(spec)),
         "functions": functions_of(spec),
     }
@@ -94,7 +100,7 @@ def _metadata(name: str, version: str, headers: Headers, readme: str) -> str:
     return "\n".join([*lines, "Description-Content-Type: text/markdown", "", readme])
 
 
-def _pack(
+def pack_wheel(
     name: str, version: str, files: Mapping[str, bytes], information: Mapping[str, str]
 ) -> tuple[str, bytes]:
     stem = f"{re.sub(r'[-_.]+', '_', name).lower()}-{version}"

@@ -12,6 +12,7 @@ from typing import TypeAlias
 from ..emit.build import build
 from ..emit.errors import EmitError
 from ..emit.reading import read_dist
+from ..emit.rebuild import rebuild_dist
 from ..emit.release import RELEASE_FILE, read_release
 from ..snapshot import Frozen
 from .generate.coverage import coverage
@@ -48,13 +49,19 @@ def verify_workflow(
 
 
 def verify_dist(dist: Path, settings: VerifySettings, progress: Progress, warn: Warn) -> Findings:
-    """Verifies a built folder as it is. The default scenarios are those beside it."""
+    """Verifies a built folder as it is. The default scenarios are those beside it.
+
+    Code that its snapshot does not build is neither installed nor run.
+    """
     release = read_release(dist)
     start = Findings(release, read_built_files(release), settings)
     try:
-        frozen = read_dist(dist).frozen
+        rebuilt = rebuild_dist(read_dist(dist))
     except EmitError as error:
         return replace(start, error=str(error))
+    if rebuilt.altered:
+        return replace(start, error=rebuilt.altered)
+    frozen, start = rebuilt.frozen, replace(start, unchecked=rebuilt.unchecked)
     written = _written(frozen, Path(os.path.abspath(dist)).parent, settings, warn)
     return _install_and_run(frozen, replace(start, frozen=frozen), written, progress)
 
@@ -87,6 +94,7 @@ def _install_and_run(
         except InstallError as error:
             return replace(start, error=str(error))
         progress("Generating scenarios")
+        dependencies = installed.dependencies()
         generated = _generated(frozen, written, settings)
         scenarios = {**written, **generated}
         progress(f"Running {counted(len(scenarios), 'scenario')}")
@@ -100,6 +108,7 @@ def _install_and_run(
     return replace(
         start,
         interpreters=installed.versions,
+        dependencies=dependencies,
         wire_seed=wire_seed,
         scenarios=scenarios,
         written=verdicts[: len(written)],

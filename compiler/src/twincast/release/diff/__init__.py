@@ -46,8 +46,7 @@ class Difference:
         )
 
     def __str__(self) -> str:
-        lines = [f"{change.bump}  {change.message}" for change in self.changes]
-        return "\n".join([*lines, self.verdict])
+        return "\n".join([*map(str, self.changes), self.verdict])
 
 
 def compare(old: Spec, new: Spec) -> Difference:

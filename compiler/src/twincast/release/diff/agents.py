@@ -30,7 +30,7 @@ def _criterion(comparison: Comparison, old: Any, new: Any) -> Iterable[Note]:
 
 
 def _source(comparison: Comparison, old: Any, new: Any) -> Iterable[Note]:
-    return [comparison.note("minor", "the code changed")]
+    return [comparison.showing("minor", "the code changed", old, new)]
 
 
 CODE = members(

@@ -4,23 +4,39 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
+from ...reach.spelling import printable
 from ..versions import Bump
 from .walk import Note, Owner
 
 _MOST_NAMED = 5
+_SHOWN_CHARACTERS = 200
+_SHOWN_BEFORE = 60
 
 
 @dataclass(frozen=True)
 class Change:
     """One difference between two snapshots, and the version bump that it calls for.
 
-    `at` is the path in the snapshot, with the members of lists by name.
+    `at` is the path in the snapshot, with the members of lists by name. `old` and `new` are the
+    values, where the message does not quote them.
     """
 
     bump: Bump
     at: str
     message: str
+    old: str | None
+    new: str | None
+
+    def __str__(self) -> str:
+        lines = [f"{self.bump}  {self.message}"]
+        pairs = zip(self.old or "", self.new or "", strict=False)
+        alike = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+        for sign, value in (("-", self.old), ("+", self.new)):
+            if value is not None:
+                lines.append(f"       {sign} {printable(_excerpt(value, alike))}")
+        return "\n".join(lines)
 
 
 def changes_of(notes: Iterable[Note]) -> list[Change]:
@@ -29,12 +45,24 @@ def changes_of(notes: Iterable[Note]) -> list[Change]:
     for note in _without_echoes(list(notes)):
         owners = tuple(Owner("node") if each.noun == "node" else each for each in note.owners)
         groups.setdefault((note.bump, owners, note.text), []).append(note)
-    return [Change(group[0].bump, group[0].at, _sentence(group)) for group in groups.values()]
+    return list(map(_change, groups.values()))
 
 
 def some(names: Sequence[str]) -> str:
     shown = ", ".join(f"`{name}`" for name in names[:_MOST_NAMED])
     return shown if len(names) <= _MOST_NAMED else f"{shown} and {len(names) - _MOST_NAMED} more"
+
+
+def _change(group: list[Note]) -> Change:
+    first = group[0]
+    values = first.values if all(note.values == first.values for note in group) else (None, None)
+    return Change(first.bump, first.at, _sentence(group), *values)
+
+
+def _excerpt(value: str, first_difference: int) -> str:
+    start = max(0, first_difference - _SHOWN_BEFORE) if len(value) > _SHOWN_CHARACTERS else 0
+    end = start + _SHOWN_CHARACTERS
+    return f"{'…' * (start > 0)}{value[start:end]}{'…' * (end < len(value))}"
 
 
 def _without_echoes(notes: list[Note]) -> list[Note]:
@@ -55,9 +83,7 @@ def _within_its_workflow(note: Note) -> object:
 
 def _sentence(group: list[Note]) -> str:
     owners = map(_owner, zip(*(note.owners for note in group), strict=True))
-    text = ": ".join(filter(None, (", ".join(owners), group[0].text)))
-    # Names come from packages that anyone may have written, and go to a terminal.
-    text = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+    text = printable(": ".join(filter(None, (", ".join(owners), group[0].text))))
     return f"{text[0].upper()}{text[1:]}."
 
 

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from twincast_runtime.values.json import equal
 
+from ...reach.spelling import spelled
 from ..versions import Bump
 
 _LONGEST_QUOTE = 60
@@ -34,13 +35,17 @@ class Inside(NamedTuple):
 
 
 class Note(NamedTuple):
-    """A difference that a rule has found. `sentences` makes a `Change` of it."""
+    """A difference that a rule has found. `sentences` makes a `Change` of it.
+
+    `values` are the old and the new one as text, where the sentence has no room for them.
+    """
 
     bump: Bump
     at: str
     owners: tuple[Owner, ...]
     text: str
     workflow: Inside
+    values: tuple[str | None, str | None] = (None, None)
 
 
 @dataclass(frozen=True)
@@ -66,12 +71,16 @@ class Comparison:
     def note(self, bump: Bump, text: str) -> Note:
         return Note(bump, ".".join(self.path), self.owners, text, self.workflow)
 
+    def showing(self, bump: Bump, text: str, old: Any, new: Any) -> Note:
+        before, after = (None if each is None else spelled(each) for each in (old, new))
+        return self.note(bump, text)._replace(values=(before, after))
+
 
 Rule: TypeAlias = Callable[[Comparison, Any, Any], Iterable[Note]]
 
 
 def whole(noun: str, bump: Bump = "minor") -> Rule:
-    """A rule that gives one sentence for a part, and quotes its values if they are short."""
+    """A rule that gives one sentence for a part, with its values in it or else beside it."""
 
     def rule(comparison: Comparison, old: Any, new: Any) -> Iterator[Note]:
         before, after = _quote(old), _quote(new)
@@ -81,7 +90,10 @@ def whole(noun: str, bump: Bump = "minor") -> Rule:
             happened = "was removed"
         else:
             happened = f"changed from {before} to {after}" if before and after else "changed"
-        yield comparison.note(bump, f"{noun} {happened}")
+        if after and (before or old is None):
+            yield comparison.note(bump, f"{noun} {happened}")
+        else:
+            yield comparison.showing(bump, f"{noun} {happened}", old, new)
 
     return rule
 

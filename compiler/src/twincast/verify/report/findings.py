@@ -37,7 +37,8 @@ class VerifySettings:
 class Findings:
     """All that a verification found, from which each form of the report is made.
 
-    `files` are the bytes that were tested. With an `error`, no scenario could be run.
+    `files` are the bytes that were tested. With an `error`, no scenario could be run. `unchecked`
+    says what could not be compared with a build from the snapshot.
 
     `saved` is the file to which a difference in a generated scenario was shrunk. `wire_seed` is
     None if every reply was plain.
@@ -47,8 +48,10 @@ class Findings:
     files: Mapping[str, bytes]
     settings: VerifySettings
     error: str | None = None
+    unchecked: str | None = None
     frozen: Frozen | None = None
     interpreters: Mapping[Engine, str] = field(default_factory=dict)
+    dependencies: Mapping[str, str] = field(default_factory=dict)
     scenarios: Mapping[str, Scenario] = field(default_factory=dict)
     written: Sequence[Verdict] = ()
     generated: Sequence[Verdict] = ()
@@ -76,7 +79,9 @@ class Findings:
     def to_json(self) -> dict[str, Any]:
         return {
             "error": self.error,
+            "unchecked": self.unchecked,
             "interpreters": dict(self.interpreters),
+            "dependencies": dict(self.dependencies),
             "seed": self.settings.seed,
             "explore": self.settings.explore,
             "jitter": self.settings.jitter,

@@ -17,6 +17,8 @@ from .table import print_report
 
 
 def print_findings(findings: Findings) -> None:
+    if findings.unchecked:
+        print(f"warning: {findings.unchecked}", file=sys.stderr)
     if findings.coverage is None:
         print(f"error: {findings.error}", file=sys.stderr)
         return

@@ -36,6 +36,16 @@ class Verified:
     release: Release
     files: Mapping[str, bytes]
     record: Mapping[str, Any]
+    record_content: bytes
+
+    @property
+    def dependencies(self) -> dict[str, str]:
+        """The version of each package that was installed. Release 0.1.0 recorded none."""
+        return dict(self.record.get("dependencies", {}))
+
+    @property
+    def files_with_record(self) -> dict[str, bytes]:
+        return {**self.files, VERIFICATION_FILE: self.record_content}
 
 
 def require_verified(dist: Path) -> Verified:
@@ -45,7 +55,7 @@ def require_verified(dist: Path) -> Verified:
     if changed := changed_files(release, files):
         raise NotVerifiedError(describe_changes(release, changed))
     again = f"Run `twincast verify {dist}`."
-    record = _read_record(dist, again)
+    record, content = _read_record(dist, again)
     if other := _differing(record["files"], hash_files(files)):
         raise NotVerifiedError(
             f"{dist / VERIFICATION_FILE} is about another build: it does not cover "
@@ -55,7 +65,16 @@ def require_verified(dist: Path) -> Verified:
         if record.get("refusals"):
             again = f"Run `twincast verify {dist} --strict`."
         raise NotVerifiedError(f"The files in {dist} failed verification. {again} It shows why.")
-    return Verified(release, files, record)
+    return Verified(release, files, record, content)
+
+
+def verdict_on(dist: Path, files: Mapping[str, bytes]) -> bool | None:
+    """Whether these files passed the verification in `dist`. None if it is not about them."""
+    try:
+        record, _ = _read_record(dist, "")
+    except NotVerifiedError:
+        return None
+    return bool(record["ok"]) if hash_files(files).items() <= record["files"].items() else None
 
 
 def read_built_files(release: Release) -> dict[str, bytes]:
@@ -106,10 +125,10 @@ def write_verification(
     return record
 
 
-def _read_record(dist: Path, again: str) -> dict[str, Any]:
+def _read_record(dist: Path, again: str) -> tuple[dict[str, Any], bytes]:
     path = dist / VERIFICATION_FILE
     try:
-        record = json.loads(path.read_bytes())
+        record = json.loads(content := path.read_bytes())
     except FileNotFoundError:
         raise NotVerifiedError(f"The files in {dist} have not been verified. {again}") from None
     except (ValueError, RecursionError):
@@ -120,7 +139,7 @@ def _read_record(dist: Path, again: str) -> dict[str, Any]:
                 f"{path} has format {found}, and this twincast reads format {FORMAT}. {again}"
             )
         case {"format": int(), "ok": bool(), "files": dict()}:
-            return dict(record)
+            return dict(record), content
     raise NotVerifiedError(f"{path} is not as `twincast verify` writes it. {again}")
 
 

@@ -9,14 +9,17 @@ import sysconfig
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from importlib.metadata import distributions
 from pathlib import Path
 from typing import Literal, TypeAlias
 
+from packaging.utils import canonicalize_name
 from uv import find_uv_bin
 
 from twincast_runtime.host.code import cache_folder
 from twincast_runtime.spec import Package
 
+from ....emit import engines
 from ....emit.release import Release
 from .bytecode import copy_bytecode
 from .installers import InstallError, run_installer
@@ -86,6 +89,15 @@ class Installed:
         environment["PATH"] = os.pathsep.join([str(self.root / "bin"), environment["PATH"]])
         return environment
 
+    def dependencies(self) -> dict[str, str]:
+        """The version of each package that the wheel brought from an index. Node needs none."""
+        venv = self.root / "venv"
+        folders = [*venv.glob("lib/*/site-packages"), venv / "Lib" / "site-packages"]
+        own = {canonicalize_name(self.package["pypi"]), engines.NAME}
+        found = distributions(path=list(map(str, folders)))
+        versions = {str(canonicalize_name(each.name)): each.version for each in found}
+        return {name: versions[name] for name in sorted(versions) if name not in own}
+
     def _script(self, name: str) -> Path:
         if sys.platform == "win32":
             return self.root / "venv" / "Scripts" / f"{name}.exe"
@@ -99,10 +111,12 @@ def install(
     *,
     python: str | Path | None = None,
     node: str | Path | None = None,
+    wheelhouse: Path | None = None,
 ) -> Installed:
     """Installs `files` (the wheel, the tarball and any engine packages) under the empty `root`.
 
     `python` and `node` are paths or commands. The defaults are this Python and the Node on PATH.
+    With a `wheelhouse`, the dependencies come from that folder and not from an index.
     """
     its_python, its_node = find_python(python), find_node(node)
     npm = find_npm(its_node)
@@ -113,6 +127,7 @@ def install(
     if sys.platform != "win32":
         (installed.root / "bin" / "node").symlink_to(installed.node)
     wheels = [str(file.resolve()) for file in files if file.suffix == ".whl"]
+    wheels += ["--no-index", "--find-links", wheelhouse.as_uri()] if wheelhouse else []
     tarballs = [str(file.resolve()) for file in files if file.suffix == ".tgz"]
     with ThreadPoolExecutor() as pool:
         jobs = [

@@ -1,0 +1,137 @@
+"""What one snapshot can reach that an earlier one could not.
+
+A change counts unless it is known to be harmless. So a guard whose condition or pattern was
+rewritten counts as lost, even if the new one is stricter.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from .destinations import ANY_HOST, ANY_PATH, Request
+from .guards import APPROVE, Rule
+from .spelling import printable
+from .survey import Call, Reach
+
+_PLACEHOLDER = re.compile(r"\{\{.*?\}\}")
+
+
+def widenings(old: Reach, new: Reach) -> list[str]:
+    """One sentence for each way in which `new` reaches further."""
+    finders = (_requests, _disclosures, _servers, _calls, _general_rules, _contents)
+    return list(dict.fromkeys(printable(each) for find in finders for each in find(old, new)))
+
+
+def _requests(old: Reach, new: Reach) -> Iterator[str]:
+    hosts = {request.host for request in old.requests}
+    for request, by in new.requests.items():
+        if any(_includes(earlier, request) for earlier in old.requests):
+            continue
+        earlier = [str(each) for each, names in old.requests.items() if set(by) & set(names)]
+        host = "" if request.host in hosts else " The host is new."
+        yield f"{_named(by)} can now send {request}{_before(earlier)}.{host}"
+
+
+def _includes(earlier: Request, request: Request) -> bool:
+    if earlier.method != request.method:
+        return False
+    if earlier.path == request.path == ANY_PATH:
+        is_below = earlier.host.startswith("*.") and request.host.endswith(earlier.host[1:])
+        return is_below or earlier.host in (ANY_HOST, request.host)
+    return _shape(str(earlier)) == _shape(str(request))
+
+
+def _disclosures(old: Reach, new: Reach) -> Iterator[str]:
+    sent = {(each.variable, each.to) for each in old.disclosures}
+    secrets = {each.variable for each in old.disclosures if each.secret}
+    for each in new.disclosures:
+        if (each.variable, each.to) not in sent:
+            noun = "secret" if each.secret else "variable"
+            earlier = sorted(to for variable, to in sent if variable == each.variable)
+            yield f"The {noun} `{each.variable}` now goes to {each.to}{_before(earlier)}."
+        if each.variable in secrets and not each.secret:
+            yield f"`{each.variable}` is no longer a secret, so replies may show it."
+
+
+def _servers(old: Reach, new: Reach) -> Iterator[str]:
+    for command, by in new.commands.items():
+        if command not in old.commands:
+            earlier = [f"`{each}`" for each, names in old.commands.items() if set(by) & set(names)]
+            yield f"The workflow now starts `{command}`{_before(earlier)}."
+    gone = [pin for pin in old.server_packages if pin not in new.server_packages]
+    for pin in new.server_packages:
+        if pin not in old.server_packages:
+            yield f"An MCP server now comes from {pin}{_before(gone)}."
+    for server, tools in new.server_tools.items():
+        if added := [tool for tool in tools if tool not in old.server_tools.get(server, [])]:
+            yield f"The workflow can now call {_named(added)} of the MCP server {server}."
+
+
+def _calls(old: Reach, new: Reach) -> Iterator[str]:
+    """A tool is compared with its namesake, and with any tool that did the same."""
+    for call in new.calls:
+        alike = [each for each in old.calls if _shape(each.does) == _shape(call.does)]
+        namesakes = [each for each in old.calls if each.name == call.name]
+        if call.writes and not any(each.writes for each in alike):
+            unasked = "" if APPROVE in call.rules else ", with no approval of each call"
+            yield f"`{call.name}` can now write with {call.does}{unasked}."
+        # What the least guarded of them could do is nothing new.
+        losses = [list(_losses(each, call)) for each in namesakes or alike]
+        yield from min(losses, key=len, default=[])
+        if namesakes and not set(namesakes) & set(alike):
+            yield from min((list(_losses(each, call)) for each in alike), key=len, default=[])
+
+
+def _losses(earlier: Call, call: Call) -> Iterator[str]:
+    if earlier.writes and not call.writes and _shape(earlier.does) == _shape(call.does):
+        yield f"`{call.name}` now counts as read-only, though it still does {call.does}."
+    yield from _lost_rules(f"`{call.name}`", earlier.rules, call.rules)
+    if call.writes and earlier.approved_at and not (call.approved_at or APPROVE in call.rules):
+        yield f"`{call.name}` can now write without the approval of `{earlier.approved_at}`."
+
+
+def _general_rules(old: Reach, new: Reach) -> Iterator[str]:
+    """A sub-workflow under a new path is compared with the one that had its name."""
+    does = {f"{call.name}/": call.does for call in new.calls}
+    paths = {call.does: f"{call.name}/" for call in reversed(old.calls)}
+    for path, rules in new.general_rules.items():
+        earlier = path if path in old.general_rules else paths.get(does[path], path)
+        owner = f"`{path.removesuffix('/')}`" if path else "The workflow"
+        yield from _lost_rules(owner, old.general_rules.get(earlier, ()), rules)
+
+
+def _lost_rules(owner: str, earlier: Sequence[Rule], rules: Sequence[Rule]) -> Iterator[str]:
+    for lost in earlier:
+        if any(rule.covers(lost) for rule in rules):
+            continue
+        left = [f"`{rule}`" for rule in rules if rule.kind == lost.kind and rule not in earlier]
+        if left:
+            yield f"{owner} has the guard {', '.join(left)} in place of `{lost}`."
+        elif lost == APPROVE:
+            yield f"{owner} no longer needs approval."
+        else:
+            yield f"{owner} has lost the guard `{lost}`."
+
+
+def _contents(old: Reach, new: Reach) -> Iterator[str]:
+    """Code reaches nothing by itself, so a new step counts and an edited one does not."""
+    steps = {name for names in old.code.values() for name in names}
+    for program, by in new.code.items():
+        if program not in old.code and (added := [name for name in by if name not in steps]):
+            yield f"The workflow has new {program.language} code in {_named(added)}."
+    if added := [name for name in new.functions if name not in old.functions]:
+        yield f"The workflow can now call {_named(added)} of the application."
+    if added := [name for name in new.files if name not in old.files]:
+        yield f"The packages now carry {_named(added)}."
+
+
+def _shape(text: str) -> str:
+    """Without the names of arguments, which do not change where a request can go."""
+    return _PLACEHOLDER.sub("{{}}", text)
+
+
+def _named(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def _before(earlier: Sequence[str]) -> str:
+    return f" (before: {', '.join(earlier)})" if earlier else ""
