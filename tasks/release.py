@@ -55,7 +55,7 @@ def publish(dist: Path) -> None:
     try:
         find_published(files)
         upload_missing(files, print)
-        confirm_uploads(files)
+        confirm_uploads(files, print, minutes=30)
     except PublishError as error:
         sys.exit(f"{error}\n{describe_progress(files)}")
 

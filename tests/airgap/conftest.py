@@ -9,6 +9,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from support.signing import make_key
 from typer.testing import CliRunner
 
 from twincast.cli import app
@@ -37,6 +38,8 @@ LOOPBACK_ONLY = [
     "-c",
     'ip link set lo up && exec "$@"',
 ]
+# Root in the first namespace brings loopback up. The second takes that user's powers away.
+AS_NOBODY = ["unshare", "--map-user=65534", "--map-group=65534"]
 
 
 @pytest.fixture(scope="session")
@@ -47,6 +50,11 @@ def twincast():
         return json.loads(finished.stdout)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def author(tmp_path_factory):
+    return make_key(tmp_path_factory.mktemp("keys"), "author@example.com")
 
 
 @pytest.fixture(scope="session")
@@ -61,23 +69,33 @@ def depot(twincast, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def plain(twincast, tmp_path_factory):
-    """The zip, for this machine, of a workflow with no scenario and a server with no `package`.
+def bundle_plain(twincast, author, tmp_path_factory):
+    """Makes the signed zip of a workflow with no scenario and a server with no `package`.
 
-    Its record has the runs from source, which spares installing it.
+    It is for this machine. Its record has the runs from source, which spares installing it.
     """
-    folder = tmp_path_factory.mktemp("plain")
-    (folder / "workflow.yaml").write_text(json.dumps(PLAIN))
-    twincast("lock", folder, env={"CLOCK": str(Path(sys.executable).with_name("mcp-server-time"))})
-    frozen = load_snapshot(folder)
-    scenarios = generate(frozen, seed=7, count=1)
-    verdicts = run_from_source(frozen, scenarios, scripted=scenarios)
-    runs = [{"result": verdict.reference.result} for verdict in verdicts]
-    release = build(frozen, folder / "dist")
-    findings = {"seed": 7, "explore": 1, "scenarios": runs}
-    write_verification(release, read_built_files(release), ok=True, findings=findings)
-    twincast("bundle", release.folder, "--out", folder / "plain.zip")
-    return folder / "plain.zip"
+
+    def make(version):
+        folder = tmp_path_factory.mktemp("plain")
+        (folder / "workflow.yaml").write_text(json.dumps(PLAIN | {"version": version}))
+        clock = Path(sys.executable).with_name("mcp-server-time")
+        twincast("lock", folder, env={"CLOCK": str(clock)})
+        frozen = load_snapshot(folder)
+        scenarios = generate(frozen, seed=7, count=1)
+        verdicts = run_from_source(frozen, scenarios, scripted=scenarios)
+        runs = [{"result": verdict.reference.result} for verdict in verdicts]
+        release = build(frozen, folder / "dist")
+        findings = {"seed": 7, "explore": 1, "scenarios": runs}
+        write_verification(release, read_built_files(release), ok=True, findings=findings)
+        twincast("bundle", release.folder, "--out", folder / "plain.zip", "--sign", author.private)
+        return folder / "plain.zip"
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def plain(bundle_plain):
+    return bundle_plain(PLAIN["version"])
 
 
 @pytest.fixture
@@ -92,7 +110,7 @@ def unpack(tmp_path):
 
 @pytest.fixture
 def closed(tmp_path):
-    """Runs a command where loopback is the only network, with an empty home and so no caches."""
+    """Runs a command as an ordinary user, where loopback is the only network and home is empty."""
     if sys.platform != "linux" or not (shutil.which("unshare") and shutil.which("ip")):
         pytest.fail("A closed network is made with Linux's unshare and ip. Put both on PATH.")
     for name in ("home", "programs"):
@@ -104,7 +122,7 @@ def closed(tmp_path):
                 (tmp_path / "programs" / name).symlink_to(shutil.which(name))
         variables = [f"HOME={tmp_path / 'home'}", f"PATH={tmp_path / 'programs'}"]
         return subprocess.run(
-            [*LOOPBACK_ONLY, "sh", "env", "-i", *variables, *map(os.fspath, command)],
+            [*LOOPBACK_ONLY, "sh", *AS_NOBODY, "env", "-i", *variables, *map(os.fspath, command)],
             cwd=tmp_path,
             capture_output=True,
             encoding="utf-8",
@@ -118,6 +136,6 @@ def closed(tmp_path):
 def install(closed):
     """Runs install.py with -S, which leaves it the standard library alone."""
     python = Path(sys.executable).resolve()
-    return lambda bundle, folder, **options: closed(
-        python, "-S", bundle / "install.py", folder, **options
+    return lambda bundle, *arguments, **options: closed(
+        python, "-S", bundle / "install.py", *arguments, **options
     )

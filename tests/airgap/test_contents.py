@@ -1,5 +1,6 @@
 """What a bundle holds, for this machine and for those that it cannot be run on here."""
 
+import base64
 import hashlib
 import json
 import os
@@ -14,6 +15,7 @@ from cyclonedx.schema import SchemaVersion
 from cyclonedx.validation.json import JsonStrictValidator
 from passlib.apache import HtpasswdFile
 from services.servers import HOST, accepts_connections, free_port, serving
+from support.packages import ROOT
 from uv import find_uv_bin
 
 PYTHON = "{}.{}".format(*sys.version_info)
@@ -66,6 +68,44 @@ def test_the_sbom_is_valid_cyclonedx_and_lists_every_package(depot):
     inside = {each["name"] for each in tarball["components"]}
     assert {"twincast-runtime", "@modelcontextprotocol/server", "zod"} <= inside
     assert "interpreters/python/interpreter.wasm" in inside
+
+    [zod] = [each for each in tarball["components"] if each["name"] == "zod"]
+    locked = json.loads((ROOT / "node-runtime/package-lock.json").read_bytes())["packages"]
+    digest = base64.b64decode(locked["node_modules/zod"]["integrity"].removeprefix("sha512-"))
+    assert zod["hashes"] == [{"alg": "SHA-512", "content": digest.hex()}]
+    assert (zod["licenses"], zod["supplier"]) == (
+        [{"expression": "MIT"}],
+        {"name": "Colin McDonnell"},
+    )
+    unnamed = {
+        each["name"] for each in sbom["components"] if each["supplier"]["name"] == "NOASSERTION"
+    }
+    assert unnamed == {"depot", "@acme/depot"}  # The workflow names no author.
+
+
+def test_the_dependencies_are_the_versions_that_were_verified(depot):
+    record = json.loads(files_of(depot)["dist/verification.json"])
+    pins = files_of(depot)[f"requirements/linux-x86_64-py{PYTHON}.txt"].decode().splitlines()
+    verified = {f"{name}=={version}" for name, version in record["dependencies"].items()}
+    assert {line.split()[0] for line in pins} == {*verified, "depot==1.0.0"}
+    assert "pywin32==" in files_of(depot)["README.md"].decode()
+
+
+def test_an_older_verified_version_and_an_attestation_travel(twincast, plain, tmp_path):
+    dist = shutil.copytree(plain.parent / "dist", tmp_path / "dist")
+    record = json.loads((dist / "verification.json").read_bytes())
+    (dist / "verification.json").write_text(json.dumps(record | {"dependencies": {"certifi": "2025.1.31"}}))
+    [wheel] = dist.glob("*.whl")
+    wheel.with_name(f"{wheel.name}.publish.attestation").write_text("{}")
+    (tmp_path / "a.zip.sig").write_text("of an earlier bundle")
+
+    report = twincast("bundle", dist, "--out", tmp_path / "a.zip")
+
+    files = files_of(tmp_path / "a.zip")
+    assert "wheels/certifi-2025.1.31-py3-none-any.whl" in files.keys() - files_of(plain).keys()
+    assert f"dist/{wheel.name}.publish.attestation" in files
+    assert "httpx" in str(report["unverified"]) and "certifi" not in str(report["unverified"])
+    assert not (tmp_path / "a.zip.sig").exists()
 
 
 def test_licence_texts_come_with_the_packages(depot):

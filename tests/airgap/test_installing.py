@@ -37,6 +37,8 @@ def test_both_packages_answer_over_mcp_with_http_rag_and_bundled_servers(
     assert asked.returncode == 0, asked.stderr
     report = json.loads(asked.stdout)
     assert report["interfaces"] == ["lo"]
+    audited = install(folder / "record", folder, "--check")
+    assert audited.returncode == 0, audited.stderr
     assert list(report["runs"]) == ["depot", "depot-node"]
     for run in report["runs"].values():
         assert run["result"]["final_output"] == "On shelf 7."

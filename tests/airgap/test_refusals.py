@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -40,3 +42,19 @@ def test_a_self_test_is_never_made_of_unverified_runs(twincast, plain, tmp_path)
     (dist / "verification.json").write_text(json.dumps(record))
 
     assert "self-test" in twincast("bundle", dist, "--out", tmp_path / "a.zip", code=2)["error"]
+
+
+def test_a_python_without_venv_can_still_bundle(plain, tmp_path):
+    program = "import sys; sys.modules['venv'] = None; from twincast.cli import main; main()"
+    arguments = ["bundle", plain.parent / "dist", "--out", tmp_path / "a.zip"]
+    done = subprocess.run(
+        [sys.executable, "-c", program, *arguments], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    assert "Collecting the dependencies for linux-" in done.stderr
+
+
+def test_a_release_that_no_allowed_key_signed_is_not_bundled(twincast, plain, author, tmp_path):
+    required = ["--out", tmp_path / "a.zip", "--require-signer", author.allowed]
+    assert "is not signed" in twincast("bundle", plain.parent / "dist", *required, code=1)["error"]
+    assert not (tmp_path / "a.zip").exists()

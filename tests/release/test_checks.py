@@ -4,8 +4,10 @@ import json
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from services.registries import running_pypiserver
 from support.loopback import in_background
 from support.other_interpreter import from_another_twincast
+from support.signing import make_key
 
 from twincast.emit.archives import write_zip
 
@@ -97,6 +99,39 @@ def test_wrong_credentials_are_named_for_both_registries_and_not_shown(publisher
     assert f"npm at {publisher.npm.url} cannot be read" in error
     assert "Check TWINE_USERNAME and TWINE_PASSWORD" in error
     assert wrong not in error
+
+
+def test_a_later_twincast_s_release_asks_for_an_upgrade(publisher, passed, refusal):
+    wheel = write_zip(
+        {
+            "later/spec.json": b'{"format": 2}',
+            "later/_engine/version.py": b'VERSION = "99.0.0"',
+            "later-1.0.0.dist-info/METADATA": b"Name: later",
+        }
+    )
+    (publisher.pypi.storage / "later-1.0.0-py3-none-any.whl").write_bytes(wheel)
+    error = refusal(passed("later", "1.1.0"))
+    assert "built by twincast 99.0.0" in error and "Upgrade twincast." in error
+    assert "major" not in error
+
+
+def test_a_wrong_password_is_found_first_where_reading_needs_none(passed, refusal, tmp_path):
+    with running_pypiserver(tmp_path, guarded="update") as index:
+        wrong = {"TWINE_PASSWORD": "not-the-password"}
+        error = refusal(passed("open", "1.0.0"), "--pypi", index.url, env=wrong)
+        assert index.stored() == {}
+    assert "Check TWINE_USERNAME and TWINE_PASSWORD" in error
+    assert error.endswith("Nothing was uploaded.\n")
+
+
+def test_a_signer_can_be_required(publisher, passed, refusal, tmp_path):
+    release, key = passed("signed", "1.0.0"), make_key(tmp_path, "author@example.com")
+    required = ["--require-signer", key.allowed]
+    assert "is not signed" in refusal(release, *required)
+    assert publisher.invoke("sign", release.folder, "--key", key.private).exit_code == 0
+    assert "revoked" in refusal(release, *required, "--revoked", key.public)
+    done = publisher.invoke(*publisher.arguments(release.folder), *required, "--dry-run")
+    assert (done.exit_code, "signed by author@example.com" in done.stdout) == (0, True)
 
 
 class Parrot(BaseHTTPRequestHandler):

@@ -43,13 +43,13 @@ class Registry:
 
 
 @contextmanager
-def running_pypiserver(folder: Path) -> Iterator[Registry]:
+def running_pypiserver(folder: Path, guarded: str = "update,download,list") -> Iterator[Registry]:
     (folder / "storage").mkdir()
     users = HtpasswdFile(folder / "users", new=True)
     users.set_password(USER, PASSWORD)
     users.save()
     port = free_port()
-    access = ["-P", folder / "users", "-a", "update,download,list", "--disable-fallback"]
+    access = ["-P", folder / "users", "-a", guarded, "--disable-fallback"]
     command = [sys.executable, "-m", "pypiserver", "run", "-i", HOST, "-p", str(port), *access]
     with _running(Registry("pypiserver", folder, port, [*command, folder / "storage"])) as registry:
         yield registry

@@ -23,6 +23,7 @@ from typer.testing import CliRunner
 from twincast_gateway.cli import app
 from twincast_gateway.store import releases
 from twincast_gateway.store.database import Database
+from twincast_gateway.store.history import Origin
 
 PATIENCE = 120
 MODERN = "2026-07-28"
@@ -126,7 +127,7 @@ class Site:
 
     def deploy(self, frozen):
         """As the command does, without the cost of building packages."""
-        self.query(releases.deploy, frozen)
+        self.query(releases.deploy, frozen, Origin("tests"))
 
     def query(self, work, *arguments):
         with closing(Database(self.db)) as database:

@@ -6,11 +6,13 @@ A name belongs here only if the other language or its library does the job by it
 # Node has one event loop, and Python's MCP SDK keeps its own sessions, which need only be bounded.
 # The relay is a Node program, and the compiler and the gateway are Python programs.
 # Node compiles WebAssembly by itself, and runs it off the event loop only in a worker.
+# Only Python has an event loop that cannot start a process.
 # Only JavaScript is bundled into applications.
 MODULES = {
     "python": (
         "world/event-loops",
         "world/threads",
+        "world/mcp/threaded",
         "serve/mcp/session-table",
         "host/",
         "world/code/cache",

@@ -23,6 +23,7 @@ from twincast.cli import (
     publish,
     record,
     run,
+    sign,
     verify,
 )
 from twincast.cli.reporting import reporting_errors
@@ -45,6 +46,7 @@ for command in (
     record.record,
     eval_.eval_,
     diff.diff,
+    sign.sign,
     publish.publish,
     bundle.bundle,
     import_.import_,

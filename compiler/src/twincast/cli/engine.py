@@ -1,13 +1,15 @@
 """Runs a package's own subcommand on a workflow that has not been packaged."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Sequence
-from pathlib import Path
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 import typer
 
-from twincast.cli.reporting import load
+if TYPE_CHECKING:
+    from twincast.snapshot import Frozen
 
 _WHERE_RESUME_IS = (
     "That command is in the workflow's packages. Run `twincast build` before you edit the "
@@ -16,13 +18,13 @@ _WHERE_RESUME_IS = (
 
 
 def run_in_engine(
-    workflow: Path,
+    frozen: Frozen,
     command: str,
     operand: str | None,
     options: dict[str, str | None],
     files: Sequence[str] = (),
 ) -> NoReturn:
-    """Runs the engine's `command` on the workflow's snapshot, and exits with its code.
+    """Runs the engine's `command` on the snapshot, and exits with its code.
 
     An option that is None was not given, and a switch that was given is empty.
     """
@@ -31,7 +33,6 @@ def run_in_engine(
     from twincast_runtime.host import Pipeline, Snapshot
     from twincast_runtime.host.command import APPROVAL_REQUIRED, Invocation, execute
 
-    frozen = load(workflow)
     snapshot = Snapshot(frozen.spec, frozen.digest)
     pipeline = Pipeline[object, object](snapshot, interpreters=frozen.interpreters)
     given = {name: value for name, value in options.items() if value is not None}

@@ -14,3 +14,17 @@ Out = Annotated[
     Path | None,
     typer.Option(metavar="DIST", help="Where to write. Default: dist/ beside the workflow."),
 ]
+VerifiedDist = Annotated[
+    Path, typer.Argument(metavar="DIST", help="A folder that `twincast verify` has passed.")
+]
+RequireSigner = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE",
+        help="Refuse it unless it is signed by a key in this OpenSSH allowed_signers file.",
+    ),
+]
+Revoked = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Public keys, or a revocation list, that no longer count."),
+]

@@ -9,8 +9,9 @@ import tarfile
 import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from email.utils import getaddresses
 from pathlib import PurePosixPath
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from packaging.metadata import RawMetadata, parse_email
 from packaging.utils import canonicalize_name
@@ -21,6 +22,7 @@ _LICENCE_FILE = re.compile(
     re.IGNORECASE,
 )
 _CODE = re.compile(r"\.(pyi?|[cm]?[jt]s|json)$")
+_FORGE_ACCOUNT = re.compile(r"(?:github\.com|gitlab\.com|codeberg\.org)[/:][\w.-]+")
 _CLASSIFIER = "License :: "
 
 
@@ -34,6 +36,7 @@ class Component:
     path: str
     content: bytes = field(repr=False)
     licence: str | None
+    supplier: str | None
     notices: Mapping[str, str] = field(repr=False)
     commands: frozenset[str]
     requires: frozenset[str]
@@ -74,6 +77,7 @@ def read_wheel(path: str, content: bytes) -> Component:
         path=path,
         content=content,
         licence=_declared_licence(metadata),
+        supplier=_wheel_supplier(metadata),
         notices=notices,
         commands=frozenset([*commands, *(found[1] for found in programs if found)]),
         requires=frozenset(map(project_of, requirements)),
@@ -101,6 +105,7 @@ def read_tarball(path: str, content: bytes) -> Component:
         path=path,
         content=content,
         licence=licence.get("type") if isinstance(licence, dict) else licence and str(licence),
+        supplier=_tarball_supplier(manifest),
         notices=files,
         commands=frozenset(commands),
         requires=frozenset(name for kind in kinds for name in manifest.get(kind) or {}),
@@ -141,6 +146,34 @@ def _declared_licence(metadata: RawMetadata) -> str | None:
         return stated
     classifiers = (each for each in metadata.get("classifiers", []) if each.startswith(_CLASSIFIER))
     return ", ".join(each.rpartition(" :: ")[2] for each in classifiers) or None
+
+
+def forge_account(text: str) -> str | None:
+    """The owner of the repository that a text links to, for a package that names no author."""
+    found = _FORGE_ACCOUNT.search(text)
+    return found[0].replace(":", "/") if found else None
+
+
+def _wheel_supplier(metadata: RawMetadata) -> str | None:
+    addresses = getaddresses([metadata.get("maintainer_email", "")])
+    addresses += getaddresses([metadata.get("author_email", "")])
+    names = [metadata.get("maintainer"), metadata.get("author"), *(name for name, _ in addresses)]
+    links = " ".join([metadata.get("home_page", ""), *metadata.get("project_urls", {}).values()])
+    return next(filter(None, names), None) or forge_account(links)
+
+
+def _tarball_supplier(manifest: Mapping[str, Any]) -> str | None:
+    author = manifest.get("author") or ""
+    name = author.get("name", "") if isinstance(author, dict) else author
+    repository = manifest.get("repository")
+    if isinstance(repository, str) and re.fullmatch(r"(github:)?[\w.-]+/[\w.-]+", repository):
+        repository = f"github.com/{repository.removeprefix('github:')}"
+    return person_name(str(name)) or forge_account(f"{repository} {manifest.get('homepage')}")
+
+
+def person_name(person: str) -> str:
+    """The name in npm's `Name <address> (site)`."""
+    return re.split(r"[<(]", person, maxsplit=1)[0].strip()
 
 
 def _text(content: bytes) -> str:

@@ -1,5 +1,6 @@
 """The bill of materials in CycloneDX 1.6, and the licence texts of all that it lists."""
 
+import base64
 import re
 import uuid
 from collections.abc import Iterator, Sequence
@@ -14,16 +15,20 @@ from twincast.emit import carried, engines
 from twincast.emit.release import Release
 from twincast.emit.render import json_document
 from twincast.freeze.spec.package import python_version
-from twincast.release.bundle.components import Component, Environment
+from twincast.release.bundle.components import Component, Environment, forge_account, person_name
 from twincast.snapshot import Frozen
 from twincast_runtime.host import VERSION
 from twincast_runtime.host.code import MODULE
 from twincast_runtime.spec import Language
 
 _WORKFLOW = "workflow"
-# The Node engine's build lists the packages whose code it took in, each above its licence.
+# The Node engine's build lists the packages whose code it took in, each above its licence. In
+# release 0.1.0 the heading has no further lines.
 _ENGINE_NOTICES = "dist/THIRD-PARTY-LICENSES.txt"
-_NOTICE_HEADING = re.compile(r"(?:\A|\n-{80}\n\n)(\S+) (\d+\.\d+\.\d\S*)\n\n")
+_NOTICE_HEADING = re.compile(r"(?:\A|\n-{80}\n\n)(\S+) (\d+\.\d+\.\d\S*)\n((?:\w+: .*\n)*)\n")
+# SPDX's word for what a package does not state.
+_UNKNOWN = "NOASSERTION"
+_OURSELVES = "twincast"
 
 
 def components_of(environments: Sequence[Environment]) -> list[Component]:
@@ -49,6 +54,7 @@ def write_sbom(release: Release, frozen: Frozen, environments: Sequence[Environm
                 "bom-ref": _WORKFLOW,
                 "name": release.name,
                 "version": release.version,
+                "supplier": {"name": _authors(frozen) or _UNKNOWN},
                 "properties": [{"name": "twincast:spec_digest", "value": release.spec_digest}],
             },
         },
@@ -74,7 +80,9 @@ def licence_files(components: Sequence[Component]) -> dict[str, str]:
 
 
 def _describe(release: Release, frozen: Frozen, component: Component) -> dict[str, Any]:
-    entry = _library(component.registry, component.name, component.version)
+    is_ours = component.name in (_OURSELVES, engines.NAME)
+    supplier = _OURSELVES if is_ours else component.supplier
+    entry = _library(component.registry, component.name, component.version, supplier)
     if component.registry == "pypi":
         entry["purl"] += "?file_name=" + quote(PurePosixPath(component.path).name)
     entry |= {
@@ -92,14 +100,30 @@ def _inside(release: Release, frozen: Frozen, component: Component) -> Iterator[
     if is_workflow and not release.engine_files:
         version = release.engine_version
         spelled = python_version(version) if component.registry == "pypi" else version
-        yield _library(component.registry, engines.NAME, spelled)
+        engine = _library(component.registry, engines.NAME, spelled, _OURSELVES)
+        yield engine | {"licenses": [_licence(engines.python_project()["license"])]}
     if is_workflow or component.name == engines.NAME:
         for path, text in component.notices.items():
             if path.endswith(_ENGINE_NOTICES):
-                for name, version in sorted(set(_NOTICE_HEADING.findall(text))):
-                    yield _library("npm", name, version)
+                yield from (_taken_in(*each) for each in sorted(set(_NOTICE_HEADING.findall(text))))
     if is_workflow:
         yield from (_interpreter(frozen, language) for language in release.interpreters)
+
+
+def _taken_in(name: str, version: str, lines: str) -> dict[str, Any]:
+    """A library in the Node engine. Its hash is that of the npm package that the code is from."""
+    facts = dict(line.split(": ", 1) for line in lines.splitlines())
+    supplier = person_name(facts.get("Author", "")) or forge_account(facts.get("Source", ""))
+    entry = _library("npm", name, version, supplier)
+    if "Licence" in facts:
+        digest = base64.b64decode(facts["Integrity"].removeprefix("sha512-")).hex()
+        entry["licenses"] = [_licence(facts["Licence"])]
+        entry["hashes"] = [{"alg": "SHA-512", "content": digest}]
+    return entry
+
+
+def _authors(frozen: Frozen) -> str:
+    return ", ".join(map(person_name, frozen.spec["package"]["authors"]))
 
 
 def _interpreter(frozen: Frozen, language: Language) -> dict[str, Any]:
@@ -109,6 +133,7 @@ def _interpreter(frozen: Frozen, language: Language) -> dict[str, Any]:
         {
             "type": "library",
             **{key: part[key] for key in ("name", "version", "purl")},
+            "supplier": {"name": _account_in(part["purl"]) or _UNKNOWN},
             "licenses": [_licence(part["license"])],
         }
         for part in description["components"]
@@ -116,14 +141,20 @@ def _interpreter(frozen: Frozen, language: Language) -> dict[str, Any]:
     return {
         "type": "file",
         "name": carried.path_of(language, MODULE),
+        "supplier": {"name": _OURSELVES},
         "hashes": [{"alg": "SHA-256", "content": description["digest"].removeprefix("sha256:")}],
         "components": parts,
     }
 
 
-def _library(registry: str, name: str, version: str) -> dict[str, Any]:
+def _account_in(purl: str) -> str | None:
+    return forge_account(purl.replace("pkg:github/", "github.com/"))
+
+
+def _library(registry: str, name: str, version: str, supplier: str | None) -> dict[str, Any]:
     purl = f"pkg:{registry}/{quote(name)}@{quote(version)}"
-    return {"type": "library", "name": name, "version": version, "purl": purl}
+    names = {"name": name, "version": version, "purl": purl}
+    return {"type": "library", **names, "supplier": {"name": supplier or _UNKNOWN}}
 
 
 def _licence(declared: str) -> dict[str, Any]:

@@ -16,10 +16,9 @@ from packaging.utils import parse_wheel_filename
 from uv import find_uv_bin
 
 from twincast.release.bundle.components import Component, read_wheel
+from twincast.release.bundle.install import WHEELS
 from twincast.release.bundle.targets import InstallTarget
 from twincast.verify.run.environments.installers import InstallError, run_installer
-
-FOLDER = "wheels"
 
 _INDEX_FIX = "Name a mirror with UV_DEFAULT_INDEX if the index cannot be reached."
 
@@ -32,10 +31,17 @@ class Wheelhouse:
         self._wheels: dict[str, Component] = {}
 
     def collect(
-        self, target: InstallTarget, requirement: str, own: Sequence[Component] = ()
+        self,
+        target: InstallTarget,
+        requirement: str,
+        own: Sequence[Component] = (),
+        versions: Mapping[str, str] | None = None,
     ) -> list[Component]:
-        """The wheels that `requirement` and those in `own` need on `target`, without `own`."""
-        packages = self._resolve(target, requirement, own)
+        """The wheels that `requirement` and those in `own` need on `target`, without `own`.
+
+        A package that is in `versions` is taken at that version.
+        """
+        packages = self._resolve(target, requirement, own, versions or {})
         urls = dict(self._best_wheel(target, package) for package in packages)
         self._download(
             target, {name: url for name, url in urls.items() if name not in self._wheels}
@@ -43,14 +49,21 @@ class Wheelhouse:
         return [self._wheels[name] for name in urls]
 
     def _resolve(
-        self, target: InstallTarget, requirement: str, own: Sequence[Component]
+        self,
+        target: InstallTarget,
+        requirement: str,
+        own: Sequence[Component],
+        versions: Mapping[str, str],
     ) -> list[dict[str, Any]]:
         lines = [requirement]
         for wheel in own:
             file = self._work / PurePosixPath(wheel.path).name
             file.write_bytes(wheel.content)
             lines.append(f"./{file.name}")
+        pins = (f"{name}=={version}\n" for name, version in versions.items())
+        (self._work / "verified.txt").write_text("".join(pins), "utf-8")
         options = [
+            *("--constraints", "verified.txt"),
             *("--python-platform", target.platform.uv, "--python-version", target.python),
             *("--only-binary", ":all:", "--format", "pylock.toml"),
             *(f"--no-emit-package={wheel.name}" for wheel in own),
@@ -60,6 +73,8 @@ class Wheelhouse:
             f"{target.name}. If uv's reason below is a missing wheel, leave out that --platform or "
             f"--python, or remove the server's `package`. {_INDEX_FIX}"
         )
+        if versions:
+            failure += " The versions are those that `verify` installed: verify again for others."
         return list(tomllib.loads(self._compile(lines, options, failure))["packages"])
 
     def _best_wheel(self, target: InstallTarget, package: Mapping[str, Any]) -> tuple[str, str]:
@@ -88,11 +103,11 @@ class Wheelhouse:
             *(sys.executable, "-I", "-m", "pip", "download", "--quiet", "--no-input", "--no-deps"),
             *("--disable-pip-version-check", "--python-version", target.python),
             *(f"--platform={tag}" for tag in target.platform.wheel_tags),
-            *("--implementation=cp", "--requirement=download.txt", "--dest", FOLDER),
+            *("--implementation=cp", "--requirement=download.txt", "--dest", WHEELS),
         ]
         run_installer(command, self._work, f"The wheels for {target.name} could not be downloaded.")
         for name in urls:
-            path = f"{FOLDER}/{name}"
+            path = f"{WHEELS}/{name}"
             self._wheels[name] = read_wheel(path, (self._work / path).read_bytes())
 
     @cached_property

@@ -8,7 +8,7 @@ from pathlib import Path
 from packaging.version import Version
 
 from twincast.diagnostics import WorkflowError
-from twincast.emit.errors import EmitError
+from twincast.emit.errors import EmitError, TooNewError
 from twincast.emit.evaluation_file import Evaluated, read_evaluation
 from twincast.emit.release import Release
 from twincast.verify.run.environments.install import ENGINES, InstallError, install
@@ -63,10 +63,12 @@ def check_bump(spec: Spec, pair: Sequence[ReleaseFile]) -> str:
     listed, registry = max(earlier, key=lambda it: (it[0].version, it[0].file.endswith(".whl")))
     try:
         last = read_package(Path(listed.file), registry.download(listed)).frozen.spec
-    except (EmitError, WorkflowError):
+    except (EmitError, WorkflowError) as error:
         cause = f"{listed.file} on {title(registry)} holds no snapshot that twincast can read"
         if fits(listed.version, version, "major"):
             return f"{cause}, and a major version needs no comparison."
+        if isinstance(error, TooNewError):
+            raise PublishError(f"The last release cannot be compared with. {error}") from None
         least = next_version(listed.version, "major")
         raise PublishError(f"{cause}, so the change is major. Set `version` to {least}.") from None
     difference = compare(last, spec)
@@ -88,10 +90,12 @@ def fetch_engine(engine: ReleaseFile, folder: Path) -> Path:
     )
 
 
-def check_installs(spec: Spec, release: Release, files: Sequence[Path], root: Path) -> None:
-    """Installs what the registries serve, and asks each package what it is."""
+def check_installs(
+    spec: Spec, release: Release, files: Sequence[Path], root: Path, wheelhouse: Path | None = None
+) -> None:
+    """Installs the files as a user would, and asks each package what it is."""
     try:
-        installed = install(spec["package"], files, root)
+        installed = install(spec["package"], files, root, wheelhouse=wheelhouse)
         for engine in ENGINES:
             finished = subprocess.run(
                 [*installed.command(engine), "inspect", "--json"],

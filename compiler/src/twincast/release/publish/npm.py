@@ -12,11 +12,20 @@ from packaging.version import InvalidVersion, Version
 
 from twincast.verify.run.environments.interpreters import find_node, find_npm
 
-from .registry import ListedFile, PublishError, checked_url, title, without_credentials
+from .registry import (
+    AcceptedEarlierError,
+    ListedFile,
+    PublishError,
+    checked_url,
+    title,
+    without_credentials,
+)
 
 _SECONDS = 600
 # A failure is reported at once, since running again is safe.
 _OPTIONS = ("--ignore-scripts", "--no-update-notifier", "--fetch-retries=0")
+# What npmjs.com answers to a version that it is still scanning.
+_HELD_BACK = "previously staged version"
 
 
 class NpmRegistry:
@@ -32,8 +41,11 @@ class NpmRegistry:
         scope, is_scoped, _ = name.partition("/")
         # A scope's registry in .npmrc would win over --registry.
         keys = [f"{scope}:registry", "registry"] if is_scoped else ["registry"]
-        self._options = [*_OPTIONS, *(f"--{key}={url}" for key in keys if url)]
-        self.address = without_credentials(url or self._configured(keys))
+        self._options = list(_OPTIONS)
+        url = url or self._configured(keys)
+        # So a package of another scope, as the engine is, goes to the same address.
+        self._options += [f"--{key}={url}" for key in keys if url]
+        self.address = without_credentials(url or "the address in .npmrc")
 
     def files(self, name: str) -> list[ListedFile]:
         answer = self._ask("view", name, "versions")
@@ -63,8 +75,9 @@ class NpmRegistry:
                 return tarball.read_bytes()
         raise PublishError(f"npm did not download {listed.locator}. Is `dry-run` set in .npmrc?")
 
-    def sign_in(self) -> None:
+    def sign_in(self) -> bool:
         """Trusted publishing happens inside `npm publish`, so nothing can be tried before it."""
+        return True
 
     def upload(self, path: Path, tag: str) -> None:
         arguments = ["publish", str(path.resolve()), f"--tag={tag}"]
@@ -74,9 +87,10 @@ class NpmRegistry:
         elif subprocess.run([self._npm, *arguments, *self._options, "--loglevel=warn"]).returncode:
             raise PublishError(f"{title(self)} did not take {path.name}: npm says why above.")
 
-    def _configured(self, keys: list[str]) -> str:
+    def _configured(self, keys: list[str]) -> str | None:
+        """None if npm keeps the address to itself, as it does one that holds a password."""
         answers = (self._run("config", "get", key).stdout.strip() for key in keys)
-        return next((each for each in answers if "://" in each), "the address in .npmrc")
+        return next((each for each in answers if "://" in each), None)
 
     def _ask(self, *arguments: str) -> Any:
         """npm's answer, in which a failure is an object with `error`."""
@@ -92,7 +106,8 @@ class NpmRegistry:
         if isinstance(answer, dict) and "error" in answer:
             said = " ".join(answer["error"].get(key) or "" for key in ("summary", "detail"))
             cause = " ".join(without_credentials(said).split())
-            raise PublishError(f"{title(self)} {what}: {cause}")
+            failure = AcceptedEarlierError if _HELD_BACK in cause else PublishError
+            raise failure(f"{title(self)} {what}: {cause}")
 
     def _run(self, *arguments: str) -> subprocess.CompletedProcess[str]:
         # With a cache, npm would answer from it while the registry is down.

@@ -4,7 +4,6 @@ Reading uses httpx. twine uploads with requests, whose errors are therefore expl
 """
 
 import argparse
-import glob
 import io
 import logging
 import os
@@ -12,7 +11,7 @@ import re
 import ssl
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import closing, contextmanager, redirect_stdout, suppress
 from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
@@ -27,8 +26,16 @@ from twine.settings import Settings
 from twincast_runtime.host import UsageError, debugging, log_cause
 
 from ...emit.reading import MAX_PACKAGE_BYTES
+from ...emit.release import attestations
 from .index_client import SECONDS, index_client
-from .registry import ListedFile, PublishError, checked_url, title, without_credentials
+from .registry import (
+    ListedFile,
+    NotAllowedError,
+    PublishError,
+    checked_url,
+    title,
+    without_credentials,
+)
 
 _SHOWN_CHARACTERS = 500
 _MARKUP = re.compile(r"<head>.*?</head>|<[^<>]*>", re.DOTALL)
@@ -39,6 +46,7 @@ _FAILURES = (
     TwineException,
     UnicodeError,
 )
+_NOT_ALLOWED = (401, 403)
 _CREDENTIALS = "Check TWINE_USERNAME and TWINE_PASSWORD, or ~/.pypirc."
 
 # Its warnings advise options that only its own command has.
@@ -57,8 +65,8 @@ class PythonIndex:
         self._settings = _settings(options) if sys.stdin.isatty() else self._quiet
         self._password: str | None = None
         self._url = str(self._quiet.repository_config["repository"])
-        self._is_public = self._quiet.auth.is_pypi()
-        self._is_guessed = index is None and not self._is_public
+        self.is_public = self._quiet.auth.is_pypi()
+        self._is_guessed = index is None and not self.is_public
         self.address = without_credentials(self._url)
         self.index = (checked_url("--pypi-index", index) or self._usual_index()).rstrip("/") + "/"
 
@@ -77,10 +85,18 @@ class PythonIndex:
         with self._reading("GET", listed.locator, follow=True) as response:
             return _content(response)
 
-    def sign_in(self) -> None:
+    def sign_in(self) -> bool:
+        """Sends an upload with no file. An index looks at the credentials before it misses one."""
         with self._explained("cannot be signed in to"), redirect_stdout(sys.stderr):
-            self._settings.create_repository().close()
+            repository = self._settings.create_repository()
             self._password = self._settings.password
+        form = {":action": (None, "file_upload"), "protocol_version": (None, "1")}
+        with closing(repository), suppress(*_FAILURES):
+            answer = repository.session.post(
+                repository.url, files=form, allow_redirects=False, timeout=SECONDS
+            )
+            return answer.status_code not in _NOT_ALLOWED
+        return True
 
     def upload(self, path: Path, tag: str) -> None:
         signed = list(map(str, attestations(path)))
@@ -91,14 +107,14 @@ class PythonIndex:
     def _usual_index(self) -> str:
         root = self._url.rstrip("/").removesuffix("/legacy")
         # The public index takes uploads on a host of their own.
-        return f"{root.replace('://upload.', '://') if self._is_public else root}/simple"
+        return f"{root.replace('://upload.', '://') if self.is_public else root}/simple"
 
     def _confirm_guess(self) -> None:
         """Checks that a guessed index exists. At a wrong address, every version would look free."""
         if not self._is_guessed:
             return
         with self._reading("HEAD", self.index, follow=False) as response:
-            if response.status_code in (401, 403):
+            if response.status_code in _NOT_ALLOWED:
                 response.raise_for_status()
             if response.status_code != 200:
                 raise PublishError(
@@ -121,7 +137,7 @@ class PythonIndex:
 
         The upload's credentials go to its own origin alone, and the public index needs none.
         """
-        if self._is_public or urlsplit(url)[:2] != urlsplit(self._url)[:2]:
+        if self.is_public or urlsplit(url)[:2] != urlsplit(self._url)[:2]:
             return None
         with suppress(NonInteractive):
             user, password = self._quiet.username, self._quiet.password
@@ -140,12 +156,9 @@ class PythonIndex:
             ):
                 log_cause(f"{title(self)} {what}", error)
             cause = without_credentials(_cause(error), self._password)[:_SHOWN_CHARACTERS]
-            raise PublishError(f"{title(self)} {what}: {cause}") from None
-
-
-def attestations(path: Path) -> list[Path]:
-    """The signed statements of provenance (PEP 740) that lie beside a file."""
-    return sorted(path.parent.glob(f"{glob.escape(path.name)}.*.attestation"))
+            status = getattr(getattr(error, "response", None), "status_code", None)
+            failure = NotAllowedError if status in _NOT_ALLOWED else PublishError
+            raise failure(f"{title(self)} {what}: {cause}") from None
 
 
 def _settings(options: list[str]) -> Settings:
@@ -179,7 +192,7 @@ def _cause(error: Exception) -> str:
 
 
 def _refusal(status: int, reason: str, page: str) -> str:
-    said = [_CREDENTIALS] if status in (401, 403) else _MARKUP.sub(" ", page).split()
+    said = [_CREDENTIALS] if status in _NOT_ALLOWED else _MARKUP.sub(" ", page).split()
     return " ".join([f"HTTP {status} {reason}.", *said])
 
 

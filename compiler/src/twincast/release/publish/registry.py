@@ -20,6 +20,14 @@ class PublishError(Exception):
     """A check failed, or a registry did. The message names the cause and the fix."""
 
 
+class NotAllowedError(PublishError):
+    """A registry turned the credentials down, so the upload has surely not arrived."""
+
+
+class AcceptedEarlierError(PublishError):
+    """A registry has this version already, and holds it back for now."""
+
+
 @dataclass(frozen=True)
 class ListedFile:
     """A file that a registry holds. `locator` is what the registry needs to download it."""
@@ -43,8 +51,11 @@ class Registry(Protocol):
 
     def download(self, listed: ListedFile) -> bytes: ...
 
-    def sign_in(self) -> None:
-        """Finds the credentials, as far as that can be done without uploading."""
+    def sign_in(self) -> bool:
+        """Finds and tries the credentials, as far as that can be done without uploading.
+
+        False if the registry seems to turn them down.
+        """
 
     def upload(self, path: Path, tag: str) -> None:
         """Uploads a file. `tag` is for a registry that has tags."""
