@@ -25,7 +25,9 @@ for command in (
     processes.worker,
     releases.deploy,
     releases.rollback,
+    releases.retire,
     releases.workflows,
+    releases.history,
     runs.runs,
 ):
     app.command()(reporting_errors(command))

@@ -65,7 +65,7 @@ class RunService:
         return [
             await self._catalog.find(each.workflow, each.version)
             for each in await self._database.read(releases.list_deployments)
-            if each.is_current and each.workflow in caller.workflows
+            if each.is_current and not each.retired_at and each.workflow in caller.workflows
         ]
 
     async def workflow(self, caller: Caller, name: str, version: str | None = None) -> Snapshot:

@@ -11,10 +11,15 @@ from twincast.snapshot import Frozen
 from twincast_runtime.host import UsageError
 from twincast_runtime.spec import Language, host_functions
 
+from . import history
 from .database import expect_bulk, lock
+from .history import Origin
 from .tables import interpreter_files, releases, workflows
 
 _CURRENT = select(workflows.c.version).where(workflows.c.name == bindparam("name"))
+_RETIRED_AT = select(releases.c.retired_at).where(
+    releases.c.workflow == bindparam("name"), releases.c.version == bindparam("version")
+)
 
 
 class Deployment(NamedTuple):
@@ -25,6 +30,7 @@ class Deployment(NamedTuple):
     digest: str
     deployed_at: float
     interpreters: dict[Language, str]
+    retired_at: float | None
     is_current: bool
 
 
@@ -55,15 +61,16 @@ def read_interpreters(connection: Connection, name: str, version: str) -> dict[s
 
 def list_deployments(connection: Connection) -> list[Deployment]:
     columns = releases.c["workflow", "version", "digest", "deployed_at", "interpreters"]
+    is_current = releases.c.version == workflows.c.version
     query = (
-        select(*columns, releases.c.version == workflows.c.version)
+        select(*columns, releases.c.retired_at, is_current)
         .join_from(releases, workflows, releases.c.workflow == workflows.c.name)
         .order_by(releases.c.workflow, releases.c.deployed_at)
     )
     return [Deployment._make(row) for row in connection.execute(query)]
 
 
-def deploy(connection: Connection, frozen: Frozen) -> str | None:
+def deploy(connection: Connection, frozen: Frozen, origin: Origin) -> str | None:
     """Makes the snapshot's version the current one, and returns the one that was."""
     name, version = frozen.spec["name"], frozen.spec["version"]
     if functions := host_functions(frozen.spec):
@@ -74,6 +81,7 @@ def deploy(connection: Connection, frozen: Frozen) -> str | None:
         )
     lock(connection, "releases")
     before = current_version(connection, name)
+    _refuse_retired(connection, name, version)
     digests = carried.carried_digests(frozen)
     query = select(*releases.c["digest", "interpreters"]).where(_release(name, version))
     held = connection.execute(query).first()
@@ -99,10 +107,13 @@ def deploy(connection: Connection, frozen: Frozen) -> str | None:
     elif before != version:
         connection.execute(update(releases).where(_release(name, version)).values(replaced=before))
         _make_current(connection, name, version)
+    history.note(connection, "deploy", name, version, origin)
     return before
 
 
-def roll_back(connection: Connection, name: str, version: str | None) -> tuple[str, str]:
+def roll_back(
+    connection: Connection, name: str, version: str | None, origin: Origin
+) -> tuple[str, str]:
     """Makes `version` current, or else the one that the current one replaced.
 
     Returns the current version before and after.
@@ -118,8 +129,34 @@ def roll_back(connection: Connection, name: str, version: str | None) -> tuple[s
         raise UsageError(f"{name} {before} replaced no version, so there is none to return to.")
     if version not in replaced:
         raise UsageError(f"{name} has no version {version}. It has: {', '.join(replaced)}.")
+    _refuse_retired(connection, name, version)
     _make_current(connection, name, version)
+    history.note(connection, "rollback", name, version, origin)
     return before, version
+
+
+def retire(connection: Connection, name: str, version: str, origin: Origin, *, undo: bool) -> bool:
+    """Has a version take no new runs, or take them again. Returns whether it is the current one."""
+    lock(connection, "releases")
+    change = update(releases).where(_release(name, version))
+    if not connection.execute(change.values(retired_at=None if undo else time.time())).rowcount:
+        raise UsageError(
+            f"{name} {version} is not deployed. `twincast-gateway workflows` lists what is."
+        )
+    history.note(connection, "restore" if undo else "retire", name, version, origin)
+    return current_version(connection, name) == version
+
+
+def is_retired(connection: Connection, name: str, version: str) -> bool:
+    return connection.scalar(_RETIRED_AT, {"name": name, "version": version}) is not None
+
+
+def _refuse_retired(connection: Connection, name: str, version: str) -> None:
+    if is_retired(connection, name, version):
+        raise UsageError(
+            f"{name} {version} is retired. Name another version, or first run "
+            f"`twincast-gateway retire {name} {version} --undo`."
+        )
 
 
 def _store_interpreter(

@@ -16,7 +16,7 @@ from sqlalchemy import (
     false,
 )
 
-REVISION = "0003"
+REVISION = "0004"
 
 schema = MetaData()
 
@@ -33,6 +33,21 @@ releases = Table(
     Column("replaced", Text),
     Column("spec", Text, nullable=False),
     Column("interpreters", JSON, nullable=False, server_default="{}"),
+    Column("retired_at", Double),
+)
+
+release_changes = Table(
+    "release_changes",
+    schema,
+    Column("id", _SERIAL, primary_key=True),
+    Column("at", Double, nullable=False),
+    Column("action", Text, nullable=False),
+    Column("workflow", Text, nullable=False),
+    Column("version", Text, nullable=False),
+    Column("digest", Text, nullable=False),
+    Column("operator", Text),
+    Column("signer", Text),
+    Column("is_verified", Boolean),
 )
 
 interpreter_files = Table(

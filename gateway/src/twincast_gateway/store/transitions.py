@@ -33,6 +33,7 @@ from ..refusal import Refusal
 from . import content, journals
 from .database import BULKY_BYTES, expect_bulk, lock
 from .records import COLUMNS, Run
+from .releases import is_retired
 from .tables import releases, runs
 
 # How long a caller can read why a run was aborted.
@@ -62,6 +63,9 @@ _CLAIM = (
 def accept(connection: Connection, run: Run, first_line: str, most_active: int) -> Run:
     run = run._replace(is_bulky=len(first_line) > BULKY_BYTES)
     expect_bulk(connection, run.is_bulky)
+    if is_retired(connection, run.workflow, run.version):
+        retired = f"{run.workflow} {run.version} is retired, and takes no new runs."
+        raise Refusal("retired", f"{retired} Use another version, or ask the operator.")
     _check_concurrency(connection, run.caller, most_active)
     connection.execute(_ADD, dict(zip(COLUMNS.keys(), run, strict=False)))
     content.add(connection, run.id, "journal", first_line)
