@@ -18,7 +18,9 @@ nox.options.sessions = ["lint", "types", "tests"]
 NODE_RUNTIME = Path("node-runtime")
 LAYERS = Path("tasks", "layers")
 PARALLEL = ["--numprocesses=2", "--dist=loadfile"]
-STRESS = ["tests/fuzz", "tests/faults", "tests/interpreters", "tests/applications"]
+STRESS = [
+    f"tests/{each}" for each in ("fuzz", "faults", "interpreters", "applications", "evaluation")
+]
 
 
 @nox.session
@@ -60,7 +62,7 @@ def tests(session: nox.Session) -> None:
 
 @nox.session
 def stress(session: nox.Session) -> None:
-    """Run the seeded fuzzers, and the tests of broken peers, limits, code and applications."""
+    """Run the seeded fuzzers, and the tests of broken peers, code, applications and `eval`."""
     use_twincast(session, "test")
     session.run("pytest", *STRESS, *PARALLEL)
 
