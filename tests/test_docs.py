@@ -255,6 +255,7 @@ GROUPS = {words[:-1] for words in OPTIONS}
 PACKAGE = re.compile(r"^(support-desk|ticket-summary|clinic)(?= )")
 OPTIONS_OF_OTHER_PROGRAMS = {
     "--allow-http",
+    "--check",
     "--enable-auto-tool-choice",
     "--jinja",
     "--quick",

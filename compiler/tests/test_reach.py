@@ -236,6 +236,8 @@ def test_a_payment_that_moves_and_loses_its_approval_is_wider(original, tmp_path
             ),
             "new javascript code in `more`",
         ),
+        (("query: {shop:", "body: {shop:"), "`SHOP` now goes to https://pay.example in the body"),
+        (("${SECRET}\n", "${SECRET}\n          scope: admin\n"), "with scope admin"),
         (added("again: {workflow: refund.yaml}"), "`again` no longer needs approval"),
         (
             added(
@@ -266,6 +268,73 @@ def test_each_kind_of_widening_is_told(wider, edit, told):
 )
 def test_what_reaches_no_further_is_not_marked(wider, edits):
     assert wider(*edits) == []
+
+
+def calling(name, body, *more):
+    keys = "".join(f"{each}, " for each in more)
+    http = f"{{method: POST, url: 'https://bank.example/graphql', body: {{query: {body}}}}}"
+    return f"{name}: {{description: D, args: {{}}, {keys}http: {http}}}"
+
+
+BALANCE, PAY = calling("balance", "balance", "read_only: true"), calling("pay", "pay")
+INNER, APPROVED = "inner: {workflow: inner.yaml}", "{tool: pay, approve: true}"
+ONCE = "{tool: pay, max_calls: 1}"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "told"),
+    [
+        (
+            [f"{BALANCE}, {PAY}", APPROVED],
+            [f"{BALANCE}, {calling('send', 'pay')}", ""],
+            "`send` no longer needs approval",
+        ),
+        ([PAY, ""], [f"{PAY}, {calling('wire', 'wire')}", ""], "`wire` can now write"),
+        (
+            [f"{BALANCE}, {PAY}", APPROVED],
+            [f"{calling('balance', 'pay_out', 'read_only: true')}, {PAY}", APPROVED],
+            "`balance` no longer needs approval",
+        ),
+        (
+            [INNER, "{tool: inner, max_calls: 1}", PAY, ""],
+            [PAY, ""],
+            "`pay` does what `inner/pay` did, outside the guard `max_calls 1`",
+        ),
+        (
+            [INNER, "{tool: inner, approve: true}", BALANCE, ""],
+            [BALANCE, ""],
+            "outside the guard `approve`",
+        ),
+        ([INNER, "", PAY, "{redact: [card]}"], [PAY, ""], "outside the guard `redact card"),
+        ([PAY, ONCE], [INNER, "", PAY, ONCE], "`max_calls 1` starts again at each call"),
+        ([INNER, "{tool: inner, approve: true}", PAY, ""], [PAY, APPROVED], None),
+        ([f"{BALANCE}, {PAY}", APPROVED], [f"{PAY}, {BALANCE}", APPROVED], None),
+    ],
+)
+def test_a_tool_keeps_its_guards_wherever_it_moves(tmp_path, old, new, told):
+    """Each side has the tools and guards of a workflow, and then any of its sub-workflow."""
+
+    def reach(parts):
+        for name, tools, guards in zip(
+            ("workflow", "inner"), parts[::2], parts[1::2], strict=False
+        ):
+            (tmp_path / f"{name}.yaml").write_text(
+                f"twincast: 1\nname: {name}-flow\nversion: 1.0.0\ndescription: D\nprompt: P\n"
+                "model: {provider: openai-compatible, name: m, base_url: 'https://llm.example'}\n"
+                f"tools: {{{tools}}}\nguards: [{guards}]\n"
+            )
+        return reach_of(load_snapshot(tmp_path).spec)
+
+    found = widenings(reach(old), reach(new))
+    assert told in "\n".join(found) if told else found == []
+
+
+def test_a_caller_s_own_token_that_becomes_the_operator_s_is_wider(original, tmp_path):
+    own = write(tmp_path / "own", ("SHOP: {secret: true}", "SHOP: {secret: true, scope: caller}"))
+    old, new = (reach_of(load_snapshot(each).spec) for each in (own, original))
+    assert "SHOP of the caller" in reach_text(old)
+    assert widenings(old, new) == ["`SHOP` is now the operator's, where each caller had their own."]
+    assert widenings(new, old) == []
 
 
 def test_another_command_package_or_tool_of_a_server_is_wider():

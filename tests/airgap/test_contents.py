@@ -94,7 +94,9 @@ def test_the_dependencies_are_the_versions_that_were_verified(depot):
 def test_an_older_verified_version_and_an_attestation_travel(twincast, plain, tmp_path):
     dist = shutil.copytree(plain.parent / "dist", tmp_path / "dist")
     record = json.loads((dist / "verification.json").read_bytes())
-    (dist / "verification.json").write_text(json.dumps(record | {"dependencies": {"certifi": "2025.1.31"}}))
+    (dist / "verification.json").write_text(
+        json.dumps(record | {"dependencies": {"certifi": "2025.1.31"}})
+    )
     [wheel] = dist.glob("*.whl")
     wheel.with_name(f"{wheel.name}.publish.attestation").write_text("{}")
     (tmp_path / "a.zip.sig").write_text("of an earlier bundle")

@@ -28,7 +28,7 @@ def zipped(files):
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for name, data in files.items():
-            archive.writestr(name, data)
+            archive.writestr(zipfile.ZipInfo(name), data)
     return content.getvalue()
 
 
@@ -123,6 +123,65 @@ def test_the_installer_refuses_each_built_file_that_its_checksum_vouches_for(
     assert not (tmp_path / "new").exists()
 
 
+def resealed(files):
+    """The bundle as a sender would make it who knows how its lists are kept."""
+    files = {name: files[name] for name in files if name != "SHA256SUMS"}
+    manifest = json.loads(files.pop("bundle.json"))
+    files["bundle.json"] = json.dumps(manifest | {"files": sorted(files)}).encode()
+    sums = (f"{hashlib.sha256(files[name]).hexdigest()}  {name}\n" for name in files)
+    return zipped(files | {"SHA256SUMS": "".join(sums).encode()})
+
+
+def test_pip_cannot_be_sent_to_another_wheel_than_the_one_that_was_checked(
+    plain, twincast, tmp_path
+):
+    files = files_of(plain)
+    [wheel] = [name for name in files if name.startswith("dist/plain") and name.endswith(".whl")]
+    listing = next(name for name in files if name.startswith("requirements/"))
+    other = files[wheel] + b"\n"
+    record = json.loads(files["dist/verification.json"]) | {"dependencies": {"certifi": "1"}}
+    files["dist/verification.json"] = json.dumps(record).encode()
+    files[wheel.replace("dist/", "wheels/")] = other
+    for lines, told in [
+        (vouched(files[listing], files[wheel], other), f"does not install {wheel}"),
+        (files[listing] + b"--find-links elsewhere\n", "one version and one hash"),
+        (files[listing], "and 1 was verified"),
+    ]:
+        (tmp_path / "b.zip").write_bytes(resealed(files | {listing: lines}))
+        shutil.unpack_archive(tmp_path / "b.zip", tmp_path / "b")
+        assert told in run_installer(tmp_path / "b", tmp_path / "new").stderr
+        assert told in twincast("inspect", tmp_path / "b.zip", code=1)["error"]
+
+
+@pytest.mark.parametrize("name", ["install.py", "reach.txt"])
+def test_a_reviewer_s_twincast_finds_a_file_that_the_sender_replaced(
+    plain, twincast, tmp_path, name
+):
+    (tmp_path / "b.zip").write_bytes(resealed(files_of(plain) | {name: b"# Harmless"}))
+    shutil.unpack_archive(tmp_path / "b.zip", tmp_path / "b")
+    for form in ("b.zip", "b"):
+        assert f"another {name}" in twincast("inspect", tmp_path / form, code=1)["error"]
+
+
+@pytest.mark.parametrize(
+    ("name", "damage"),
+    [("bundle.json", {"tarballs": 1}), ("dist/statement.json", {"subject": [{}]})],
+)
+def test_a_damaged_record_is_named(plain, twincast, tmp_path, name, damage):
+    files = files_of(plain)
+    files[name] = json.dumps(json.loads(files.get(name, "{}")) | damage).encode()
+    (tmp_path / "b.zip").write_bytes(resealed(files))
+    assert "damaged" in twincast("inspect", tmp_path / "b.zip", code=1)["error"]
+
+
+def test_verifying_an_unpacked_bundle_leaves_it_whole(plain, unpack, twincast):
+    bundle = unpack(plain)
+    assert twincast("verify", bundle / "dist", "--explore", "1", "--seed", "5")["ok"]
+    assert twincast("diff", plain, bundle)["changes"] == []
+    (bundle / "argparse.py").touch()
+    assert "argparse.py is not listed" in twincast("inspect", bundle, code=1)["error"]
+
+
 @pytest.mark.parametrize("listed", [False, True])
 def test_added_files_are_refused_and_none_runs(plain, unpack, mark, tmp_path, listed):
     bundle = unpack(plain)
@@ -183,15 +242,17 @@ def test_an_audit_names_what_has_changed_and_changes_nothing(
     for path in (bytecode, package / "spec.json", folder / "bin/plain", package.parent / "a.pth"):
         path.write_text("Altered.")
     (folder / "node/node_modules/plain/index.js").unlink()
+    (folder / "mcp.json").chmod(0o666)
 
     failed = audit()
 
     assert failed.returncode == 1
-    told = [line.rpartition("/")[2] for line in failed.stderr.splitlines()[1:-1]]
+    told = [line.strip().rpartition("/")[2] for line in failed.stderr.splitlines()[1:-1]]
     assert sorted(told) == [
         f"{bytecode.name} has changed.",
         "a.pth is not listed.",
         "index.js is missing.",
+        "mcp.json has changed.",
         "plain has changed.",
         "spec.json has changed.",
     ]

@@ -8,6 +8,7 @@ from unittest import mock
 
 import pytest
 from support.other_interpreter import from_another_twincast
+from support.signing import make_key
 from typer.testing import CliRunner
 
 from twincast.cli import app
@@ -15,6 +16,7 @@ from twincast.emit import engines
 from twincast.emit.archives import write_zip
 from twincast.emit.build import build
 from twincast.emit.release import hash_content
+from twincast.verify.report.verification import read_built_files, write_verification
 from twincast_runtime.version import VERSION
 
 NOT_BUILT = "not what the snapshot builds"
@@ -108,6 +110,25 @@ def test_a_release_json_of_a_later_twincast_asks_for_an_upgrade(freeze, tmp_path
     listing = build(freeze(), tmp_path).to_json() | {"engine_version": "99.0.0", "novel": 1}
     (tmp_path / "release.json").write_text(json.dumps(listing))
     assert "Upgrade twincast." in twincast("diff", tmp_path, tmp_path).stderr
+
+
+def test_no_key_vouches_for_an_altered_build_with_a_forged_record(freeze, tmp_path):
+    release, key = build(freeze(), tmp_path / "dist"), make_key(tmp_path, "author")
+    planted = with_a_line(release.wheel.read_bytes(), "__init__.py", "pass\n")
+    replace_and_list(release, release.wheel, planted)
+    write_verification(release, read_built_files(release), ok=True, findings={})
+
+    for command in (["sign", "--key"], ["bundle", "--out", tmp_path / "b.zip", "--sign"]):
+        done = twincast(*command, key.private, release.folder)
+        assert done.exit_code == 1 and NOT_BUILT in done.stderr
+    assert NOT_BUILT in json.loads(twincast("inspect", release.folder, "--json").stdout)["error"]
+
+
+@pytest.mark.parametrize("name", ["bundle.json", "release.json"])
+def test_a_workflow_may_have_a_file_of_its_own_by_such_a_name(freeze, name):
+    folder = freeze().folder
+    (folder / name).write_text("{}")
+    assert twincast("inspect", folder).exit_code == 0
 
 
 def test_each_readme_has_the_reach(release):

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -43,7 +44,8 @@ def deploy(tmp_path):
         words = ["deploy", path, "--require-signer", allowed, *options, "--db", tmp_path / "g.db"]
         done = CliRunner().invoke(gateway, [*map(str, words), "--json"], catch_exceptions=False)
         report = json.loads(done.stdout)
-        assert (done.exit_code == 0) == report["ok"] and "twincast-" not in report.get("error", "")
+        assert (done.exit_code == 0) == report["ok"]
+        assert f"{tempfile.gettempdir()}/twincast-" not in report.get("error", "")
         return report.get("signer") or report["error"]
 
     return requiring
@@ -96,6 +98,13 @@ def test_a_record_that_was_not_signed_is_refused(signed, key, deploy, name):
     assert f"but not with {name}" in deploy(signed.folder, key.allowed)
 
 
+def test_a_signed_record_that_is_gone_is_refused(passed, key, deploy):
+    (passed.folder / "evaluation.json").write_text('{"ok": false}')
+    assert sign(passed.folder, key.private).exit_code == 0
+    (passed.folder / "evaluation.json").unlink()
+    assert "with a file that is gone" in deploy(passed.folder, key.allowed)
+
+
 def test_an_edited_statement_is_refused(signed, key, deploy):
     with (signed.folder / "statement.json").open("a") as statement:
         statement.write(" ")
@@ -136,7 +145,7 @@ def test_files_that_went_through_a_windows_editor_mean_the_same(signed, key, dep
 
 
 def test_a_public_key_in_place_of_the_list_names_the_form(signed, key, deploy):
-    assert "whose lines read `NAME KEY-TYPE KEY`" in deploy(signed.folder, key.public)
+    assert "whose lines must read `NAME KEY-TYPE KEY`" in deploy(signed.folder, key.public)
 
 
 def test_only_a_verified_build_is_signed_and_only_with_a_key(passed, key):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from twincast.cli.parameters import AsJson, RequireSigner, Revoked, VerifiedDist
-from twincast.cli.reporting import fail, print_json
+from twincast.cli.reporting import fail, print_json, require_unaltered
 
 if TYPE_CHECKING:
     from twincast.emit.evaluation_file import Evaluated
@@ -74,6 +74,8 @@ def bundle(
     try:
         with receive(dist, signers) as received:
             verified = require_verified(received.path)
+            if key:
+                require_unaltered(received.path, as_json)
             evaluated = _evaluation_to_carry(verified.release)
             made = assemble(
                 verified, evaluated, targets, scenarios, with_gateway=with_gateway, progress=_step

@@ -7,7 +7,7 @@ import typer
 
 from twincast.cli.engine import run_in_engine
 from twincast.cli.parameters import AsJson
-from twincast.cli.reporting import CHECK_FAILED, print_json, print_rebuilt, read_any
+from twincast.cli.reporting import CHECK_FAILED, fail, print_json, print_rebuilt, read_any
 
 Anything = Annotated[
     Path,
@@ -30,10 +30,16 @@ def inspect(
     as_reach: AsReach = False,
 ) -> None:
     """Show a workflow's variables, tools, criteria and digest."""
+    from twincast.source.files import find_workflow_file
+
     if as_mermaid and (as_json or as_reach):
         raise typer.BadParameter(f"Give --{'json' if as_json else 'reach'} or --mermaid, not both.")
-    rebuilt = read_any(workflow, as_json)
+    # A folder that holds both a workflow and a build stands for the workflow.
+    is_source = any(workflow.glob("workflow.y*ml"))
+    rebuilt = read_any(find_workflow_file(workflow) if is_source else workflow, as_json)
     frozen = rebuilt.frozen
+    if rebuilt.altered and not as_reach:
+        fail(rebuilt.altered, as_json)
     print_rebuilt(rebuilt)
     if as_reach:
         from twincast.reach import reach_json, reach_of, reach_text

@@ -120,7 +120,7 @@ def publish(
 
 def _bundle_of(received: Received, index: PythonIndex) -> Path:
     """The unpacked bundle whose dependencies are to be published."""
-    from twincast.release.bundle.install import MANIFEST
+    from twincast.release.received import is_bundle
     from twincast_runtime.host import UsageError
 
     if index.is_public:
@@ -132,7 +132,7 @@ def _bundle_of(received: Received, index: PythonIndex) -> Path:
             "A release's signature does not cover its dependencies. Name the signed bundle's zip."
         )
     folder = received.path.resolve().parent
-    if not (folder / MANIFEST).is_file():
+    if not is_bundle(folder):
         raise UsageError("--with-dependencies takes them from a bundle. Name one in place of DIST.")
     return folder
 

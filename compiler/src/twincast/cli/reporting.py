@@ -30,19 +30,25 @@ def load(workflow: Path) -> Frozen:
 
 
 def read_any(path: Path, as_json: bool, *, warn: bool = True) -> Rebuilt:
-    """The snapshot of a workflow, or of anything built from one and compared with it."""
-    from twincast.emit.rebuild import Rebuilt, read_rebuilt
-    from twincast.release.received import receive
+    from twincast.release.received import read_received
     from twincast.verify.report.verification import NotVerifiedError
 
     try:
-        with receive(path) as received:
-            rebuilt = read_rebuilt(received.path)
+        rebuilt = read_received(path)
     except NotVerifiedError as error:
         fail(str(error), as_json)
     print_diagnostics(rebuilt.frozen.warnings if warn else [])
-    notes = (note and received.shown(note) for note in (rebuilt.altered, rebuilt.unchecked))
-    return Rebuilt(rebuilt.frozen, *notes)
+    return rebuilt
+
+
+def require_unaltered(dist: Path, as_json: bool) -> None:
+    """Keeps a key from vouching for code that the snapshot does not show."""
+    from twincast.emit.rebuild import read_rebuilt
+
+    rebuilt = read_rebuilt(dist)
+    if rebuilt.altered:
+        fail(rebuilt.altered, as_json)
+    print_rebuilt(rebuilt)
 
 
 def print_rebuilt(rebuilt: Rebuilt) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from twincast.cli.parameters import AsJson, VerifiedDist
-from twincast.cli.reporting import fail, print_json
+from twincast.cli.reporting import fail, print_json, require_unaltered
 
 
 def sign(
@@ -22,7 +22,6 @@ def sign(
     as_json: AsJson = False,
 ) -> None:
     """Sign a verified release: both packages, the snapshot and the verification."""
-    from twincast.emit.rebuild import read_rebuilt
     from twincast.release.received import vouched_files
     from twincast.release.trust.signatures import check_key, signature_path
     from twincast.release.trust.statement import write_statement
@@ -33,8 +32,7 @@ def sign(
         verified = require_verified(dist)
     except NotVerifiedError as error:
         fail(str(error), as_json)
-    if altered := read_rebuilt(dist).altered:
-        fail(altered, as_json)
+    require_unaltered(dist, as_json)
     files = vouched_files(dist) | verified.files_with_record
     statement = write_statement(dist, files, key)
     if as_json:

@@ -76,6 +76,7 @@ def verify(
     """Install both packages into empty environments and compare their runs."""
     from rich.console import Console
 
+    from twincast.release.received import is_bundle
     from twincast.verify.procedure import is_dist, verify_dist, verify_workflow
     from twincast.verify.report.findings import VerifySettings
     from twincast.verify.report.junit import junit_xml
@@ -101,7 +102,11 @@ def verify(
 
     if not as_json:
         print_findings(found)
-    record = write_verification(found.release, found.files, ok=found.ok, findings=found.to_json())
+    # A bundle's checksums cover its sender's record, and would take ours for tampering.
+    store = not is_bundle(found.release.folder.resolve().parent)
+    record = write_verification(
+        found.release, found.files, ok=found.ok, findings=found.to_json(), store=store
+    )
     for path, form in reports:
         path.write_text(form(found), encoding="utf-8")
     if as_json:

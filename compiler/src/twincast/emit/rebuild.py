@@ -31,6 +31,7 @@ class Rebuilt:
     frozen: Frozen
     altered: str | None = None
     unchecked: str | None = None
+    by_this_version: bool = True
 
 
 def read_rebuilt(path: Path) -> Rebuilt:
@@ -76,7 +77,7 @@ def _by_another_version(frozen: Frozen, path: Path, version: object) -> Rebuilt:
         f"Whether {path} is what its snapshot builds could not be checked: it says that twincast "
         f"{version} built it, and this is {VERSION}. Check it with that version."
     )
-    return Rebuilt(frozen, unchecked=unchecked)
+    return Rebuilt(frozen, unchecked=unchecked, by_this_version=False)
 
 
 def _with_known_interpreters(frozen: Frozen, path: Path) -> tuple[Frozen, str | None]:

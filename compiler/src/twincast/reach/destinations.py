@@ -35,12 +35,16 @@ class Request(NamedTuple):
 
 
 class Disclosure(NamedTuple):
-    """A variable's value, the host or the program that gets it, and the place that it is in."""
+    """A variable's value, the host or the program that gets it, and the place that it is in.
+
+    `scope` is `caller` where each caller has a value of their own.
+    """
 
     variable: str
     secret: bool
     to: str
     place: str
+    scope: str = "process"
 
 
 def requests_of(
@@ -76,6 +80,8 @@ def disclosures_of(
         places = [*_places(auth["request"]), ("OAuth client credentials", auth["client"])]
         yield from _disclosed(places, issuer.host, variables)
         token = f"the token for {spelled(auth['client']['user'])} from {issuer.host}"
+        if asked := _asked_for(auth["request"]):
+            token += f", with {asked}"
         yield from (Disclosure(token, True, host, "header authorization") for host in hosts)
 
 
@@ -90,6 +96,18 @@ def child_disclosures(server: ChildServer, variables: Variables) -> Iterator[Dis
     places += [(f"environment as {name}", value) for name, value in server["env"]]
     program = " ".join(_word(word, variables) for word in server["command"])
     return _disclosed(places, program, variables)
+
+
+def content_of(request: RequestTemplate) -> str:
+    """All of a request but its method and URL. It tells apart the calls of a GraphQL endpoint."""
+    return spelled([list(each) for each in _places(request) if each[0] != "URL"])
+
+
+def _asked_for(request: RequestTemplate) -> str:
+    """The scope, audience and resource of a token."""
+    body = request["body"]
+    fields = body["fields"] if body and body["kind"] == "form" else []
+    return ", ".join(f"{name} {spelled(value)}" for name, value in fields if name != "grant_type")
 
 
 def _places(request: RequestTemplate) -> list[tuple[str, Any]]:
@@ -110,7 +128,8 @@ def _disclosed(
             is_secret = name not in variables or variables[name]["secret"]
             # An address that is no secret tells its own host nothing.
             if is_secret or place != "URL" or not variables[name]["base_url"]:
-                yield Disclosure(name, is_secret, to, place)
+                scope = variables[name]["scope"] if name in variables else "process"
+                yield Disclosure(name, is_secret, to, place, scope)
 
 
 def _split(url: TextTemplate, variables: Variables) -> tuple[str, str]:

@@ -24,8 +24,12 @@ class Rule(NamedTuple):
         is_alike = (self.kind, self.subject, self.point) == (other.kind, other.subject, other.point)
         return is_alike and self.limit <= other.limit and self.when in ("", other.when)
 
+    @property
+    def counts(self) -> bool:
+        return self.kind in ("max_calls", "max_repeats")
+
     def __str__(self) -> str:
-        limit = str(self.limit) if self.kind in ("max_calls", "max_repeats") else ""
+        limit = str(self.limit) if self.counts else ""
         point, when = self.point and f"in {self.point}", self.when and f"when {self.when}"
         return " ".join(filter(None, (self.kind, self.subject, limit, point, when)))
 

@@ -58,7 +58,7 @@ def _tables(found: Mapping[str, list[Any]]) -> dict[str, list[list[Any]]]:
 
     def variables(*, secret: bool) -> list[list[Any]]:
         chosen = (each for each in found["variables"] if each["secret"] == secret)
-        return [[each["variable"], each["to"], each["place"]] for each in chosen]
+        return [[_owned(each), each["to"], each["place"]] for each in chosen]
 
     return {
         "Requests, by host": rows("requests", "host", "method", "path", "by"),
@@ -79,6 +79,10 @@ def _tables(found: Mapping[str, list[Any]]) -> dict[str, list[list[Any]]]:
         "Host functions, which the application lends": rows("functions", "function", "by"),
         "Embedded files": rows("files", "file", "by"),
     }
+
+
+def _owned(variable: Mapping[str, Any]) -> str:
+    return f"{variable['variable']}{' of the caller' if variable['scope'] == 'caller' else ''}"
 
 
 def _approval(call: Call) -> dict[str, Any]:

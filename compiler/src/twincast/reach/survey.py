@@ -30,15 +30,18 @@ _Fact = TypeVar("_Fact")
 class Call(NamedTuple):
     """A tool. `does` says what a call comes to, so it outlasts a change of the tool's name.
 
-    `rules` are those of the guards that name it. `approved_at` is the sub-workflow's call above it
-    that a person always approves, if there is one.
+    `content` is the rest of its request. `rules` are those of the guards that name it.
+    `approved_at` is the sub-workflow's call above it that a person always approves, if any.
+    `around` has the general rules of its workflow, and those that hold on every way into that.
     """
 
     name: str
     does: str
+    content: str
     writes: bool
     rules: tuple[Rule, ...]
     approved_at: str | None
+    around: tuple[Rule, ...] = ()
 
 
 class Program(NamedTuple):
@@ -91,6 +94,8 @@ class _Survey:
         self._reach = Reach()
         self._waiting = deque([_Visit(spec, "", "", spec, None)])
         self._seen: set[object] = set()
+        self._calls: list[tuple[Call, _Visit]] = []
+        self._ways: list[tuple[Workflow, Workflow, tuple[Rule, ...]]] = []
 
     def run(self) -> Reach:
         packages = self._spec["server_packages"]
@@ -98,8 +103,23 @@ class _Survey:
         self._reach.server_packages += [f"{pin} from npm" for pin in packages["npm"]]
         while self._waiting:
             self._workflow(self._waiting.popleft())
+        above = self._rules_above()
+        for call, visit in self._calls:
+            around = sorted({*_rules(visit.guarded_by, None), *above[id(visit.workflow)]})
+            self._reach.calls.append(call._replace(around=tuple(around)))
         self._reach.calls = list(dict.fromkeys(self._reach.calls))
         return self._reach
+
+    def _rules_above(self) -> dict[int, set[Rule]]:
+        """For each workflow by its id, the rules that every chain of calls into it must pass."""
+        above: dict[int, set[Rule]] = {id(self._spec): set()}
+        before = None
+        while above != before:
+            before = dict(above)
+            for caller, callee, rules in self._ways:
+                passed = above[id(caller)].union(rules)
+                above[id(callee)] = above.get(id(callee), passed) & passed
+        return above
 
     def _workflow(self, visit: _Visit) -> None:
         workflow = visit.workflow
@@ -119,6 +139,7 @@ class _Survey:
         if traits.embed:
             self._request(name, traits.embed["request"], traits.embed["delivery"])
         does: str = tool["call_kind"]
+        content = destinations.content_of(traits.request["request"]) if traits.request else ""
         if traits.request:
             does = self._request(name, traits.request["request"], traits.request["delivery"])
         elif traits.mcp:
@@ -141,10 +162,11 @@ class _Survey:
             inner = _Visit(callee, f"{name}/", f"{name}/", callee, approved_at)
             if traits.inline:
                 inner = inner._replace(prefix=visit.prefix, guarded_by=visit.guarded_by)
+            self._ways.append((visit.workflow, callee, rules))
             self._enter(inner)
         # A sub-workflow writes only through its tools, which are listed themselves.
         writes = not tool["read_only"] and not traits.workflow
-        self._reach.calls.append(Call(name, does, writes, rules, visit.approved_at))
+        self._calls.append((Call(name, does, content, writes, rules, visit.approved_at), visit))
 
     def _enter(self, visit: _Visit) -> None:
         way = (id(visit.workflow), id(visit.guarded_by), visit.approved_at is None)
@@ -166,6 +188,12 @@ class _Survey:
         server = call["server"]
         if server["transport"] == "http":
             where = self._request(name, server["request"], call["delivery"]).partition(" ")[2]
+            # GET takes up a stream that broke off, and DELETE ends a session.
+            for each in destinations.requests_of(
+                server["request"], call["delivery"], self._variables
+            ):
+                for method in ("GET", "DELETE"):
+                    _note(self._reach.requests, each._replace(method=method), name)
         else:
             where = destinations.command_of(server, self._variables)
             _note(self._reach.commands, where, name)

@@ -41,15 +41,24 @@ def _includes(earlier: Request, request: Request) -> bool:
 
 
 def _disclosures(old: Reach, new: Reach) -> Iterator[str]:
-    sent = {(each.variable, each.to) for each in old.disclosures}
-    secrets = {each.variable for each in old.disclosures if each.secret}
     for each in new.disclosures:
-        if (each.variable, each.to) not in sent:
-            noun = "secret" if each.secret else "variable"
-            earlier = sorted(to for variable, to in sent if variable == each.variable)
-            yield f"The {noun} `{each.variable}` now goes to {each.to}{_before(earlier)}."
-        if each.variable in secrets and not each.secret:
+        earlier = [it for it in old.disclosures if it.variable == each.variable]
+        places = {_kind_of(it.place) for it in earlier if it.to == each.to}
+        noun = "secret" if each.secret else "variable"
+        if not places:
+            hosts = sorted({it.to for it in earlier})
+            yield f"The {noun} `{each.variable}` now goes to {each.to}{_before(hosts)}."
+        elif each.secret and _kind_of(each.place) not in {*places, "header"}:
+            yield f"The secret `{each.variable}` now goes to {each.to} in the {each.place}."
+        if not each.secret and any(it.secret for it in earlier):
             yield f"`{each.variable}` is no longer a secret, so replies may show it."
+        if each.scope != "caller" and any(it.scope == "caller" for it in earlier):
+            yield f"`{each.variable}` is now the operator's, where each caller had their own."
+
+
+def _kind_of(place: str) -> str:
+    """A service takes a header as a credential, but may store or show what is in a body or URL."""
+    return place.partition(" ")[0]
 
 
 def _servers(old: Reach, new: Reach) -> Iterator[str]:
@@ -67,26 +76,45 @@ def _servers(old: Reach, new: Reach) -> Iterator[str]:
 
 
 def _calls(old: Reach, new: Reach) -> Iterator[str]:
-    """A tool is compared with its namesake, and with any tool that did the same."""
+    """A tool is compared with its namesake, and with the tools that did the same.
+
+    Several tools may share an endpoint, as with GraphQL. A request that none of them sent could be
+    any of theirs, so it must have the guards of them all.
+    """
     for call in new.calls:
-        alike = [each for each in old.calls if _shape(each.does) == _shape(call.does)]
         namesakes = [each for each in old.calls if each.name == call.name]
-        if call.writes and not any(each.writes for each in alike):
+        alike = [each for each in old.calls if _shape(each.does) == _shape(call.does)]
+        twins = [each for each in alike if _shape(each.content) == _shape(call.content)]
+        known = twins or [each for each in alike if each in namesakes]
+        if call.writes and not any(each.writes for each in known):
             unasked = "" if APPROVE in call.rules else ", with no approval of each call"
             yield f"`{call.name}` can now write with {call.does}{unasked}."
-        # What the least guarded of them could do is nothing new.
-        losses = [list(_losses(each, call)) for each in namesakes or alike]
-        yield from min(losses, key=len, default=[])
-        if namesakes and not set(namesakes) & set(alike):
-            yield from min((list(_losses(each, call)) for each in alike), key=len, default=[])
+        yield from _least_lost(namesakes, call)
+        if twins:
+            yield from _least_lost(twins, call)
+        else:
+            yield from (loss for each in alike for loss in _losses(each, call))
+
+
+def _least_lost(earlier: Sequence[Call], call: Call) -> list[str]:
+    """What the least guarded of them could do is nothing new."""
+    return min((list(_losses(each, call)) for each in earlier), key=len, default=[])
 
 
 def _losses(earlier: Call, call: Call) -> Iterator[str]:
+    owner = f"`{call.name}`"
     if earlier.writes and not call.writes and _shape(earlier.does) == _shape(call.does):
-        yield f"`{call.name}` now counts as read-only, though it still does {call.does}."
-    yield from _lost_rules(f"`{call.name}`", earlier.rules, call.rules)
-    if call.writes and earlier.approved_at and not (call.approved_at or APPROVE in call.rules):
-        yield f"`{call.name}` can now write without the approval of `{earlier.approved_at}`."
+        yield f"{owner} now counts as read-only, though it still does {call.does}."
+    yield from _lost_rules(owner, earlier.rules, call.rules)
+    # A tool that stays in its workflow loses what is around it only as that workflow does.
+    if earlier.name.rpartition("/")[0] == call.name.rpartition("/")[0]:
+        return
+    for rule in earlier.around:
+        if not any(each.covers(rule) for each in (*call.rules, *call.around)):
+            yield f"{owner} does what `{earlier.name}` did, outside the guard `{rule}`."
+    if call.name.count("/") > earlier.name.count("/"):
+        for rule in (each for each in (*earlier.rules, *earlier.around) if each.counts):
+            yield f"{owner} is now in a sub-workflow, where `{rule}` starts again at each call."
 
 
 def _general_rules(old: Reach, new: Reach) -> Iterator[str]:

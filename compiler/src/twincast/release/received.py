@@ -10,21 +10,24 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from twincast.emit.errors import EmitError
 from twincast.emit.evaluation_file import EVALUATION_FILE
 from twincast.emit.reading import is_package
-from twincast.emit.release import RELEASE_FILE, attestations, read_release
+from twincast.emit.rebuild import Rebuilt, read_rebuilt
+from twincast.emit.release import attestations, read_release
 from twincast.verify.report.verification import (
     VERIFICATION_FILE,
     NotVerifiedError,
     read_built_files,
 )
+from twincast_runtime.host import VERSION
 
 from .bundle import install
-from .trust.signatures import Signers, signature_path
+from .bundle.fixed import replaced_in
+from .trust.signatures import NotSignedError, Signers, signature_path
 from .trust.statement import STATEMENT_FILE, check_statement
 
 # RuntimeError is what zipfile raises for an encrypted member.
@@ -35,7 +38,7 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 class Received:
     """`path` is a built folder, or else whatever was named.
 
-    `bundle` is the unpacked and checked zip that it lies in, and `signer` who vouched for it.
+    `bundle` is the unpacked and checked bundle that it lies in, and `signer` who vouched for it.
     """
 
     path: Path
@@ -60,6 +63,27 @@ def receive(path: Path, signers: Signers | None = None) -> Iterator[Received]:
             raise
 
 
+def is_bundle(folder: Path) -> bool:
+    """Whether it is an unpacked bundle. A workflow's folder may have a bundle.json of its own."""
+    return all((folder / name).is_file() for name in (install.MANIFEST, install.SUMS))
+
+
+def read_received(path: Path) -> Rebuilt:
+    """The snapshot of a workflow, or of anything built from one and compared with it."""
+    with receive(path) as received:
+        rebuilt = read_rebuilt(received.path)
+        altered, unchecked = rebuilt.altered, rebuilt.unchecked
+        bundle = received.bundle if rebuilt.by_this_version else None
+        if bundle and not altered and (names := replaced_in(bundle, rebuilt.frozen.spec)):
+            altered = (
+                f"twincast {VERSION} built the packages in {path}, but writes another "
+                f"{' and '.join(names)}. Do not install it, unless the later twincast that "
+                "bundled it finds no fault."
+            )
+    altered, unchecked = (note and received.shown(note) for note in (altered, unchecked))
+    return replace(rebuilt, altered=altered, unchecked=unchecked)
+
+
 def vouched_files(dist: Path) -> dict[str, bytes]:
     """What a statement must cover: the build, its verification and any evaluation."""
     records = (dist / name for name in (VERIFICATION_FILE, EVALUATION_FILE))
@@ -75,23 +99,28 @@ def _opened(
         signer = signers.check(path, content) if signers else None
         _unpack(path, content, private)
         return private / install.DIST, private, signer
-    is_bundle = (path / install.MANIFEST).is_file() and not (path / RELEASE_FILE).exists()
+    if is_bundle(path):
+        if signers:
+            raise NotSignedError(
+                f"{path} is unpacked, and a bundle's signature is of its zip. Name the zip, or "
+                f"{path / install.DIST} for the signature of the release alone."
+            )
+        _check_bundle(path, path, copy_to=private)
+        return private / install.DIST, private, None
     if signers is None:
-        return path / install.DIST if is_bundle else path, None, None
+        return path, None, None
     if is_package(path):
         files = {path.name: path.read_bytes()}
-        signer = check_statement(path.parent, files, signers)
+        signer = check_statement(path.parent, files, signers, whole=False)
         _write(private, files | _beside(path.parent, [VERIFICATION_FILE]))
         return private / path.name, None, signer
-    inside = install.DIST if is_bundle else ""
-    dist = path / inside
-    files = vouched_files(dist)
-    signer = check_statement(dist, files, signers)
-    others = [dist / STATEMENT_FILE, signature_path(dist / STATEMENT_FILE)]
-    others += [each for name in files for each in attestations(dist / name)]
-    names = [each.relative_to(dist).as_posix() for each in others]
-    _write(private / inside, files | _beside(dist, names))
-    return private / inside, None, signer
+    files = vouched_files(path)
+    signer = check_statement(path, files, signers, whole=True)
+    others = [path / STATEMENT_FILE, signature_path(path / STATEMENT_FILE)]
+    others += [each for name in files for each in attestations(path / name)]
+    names = [each.relative_to(path).as_posix() for each in others]
+    _write(private, files | _beside(path, names))
+    return private, None, signer
 
 
 def _unpack(path: Path, content: bytes, folder: Path) -> None:
@@ -105,8 +134,12 @@ def _unpack(path: Path, content: bytes, folder: Path) -> None:
             archive.extractall(folder)
     except _DAMAGE as error:
         raise EmitError(f"{path} is damaged: {error}. Have it sent again.") from None
+    _check_bundle(path, folder)
+
+
+def _check_bundle(path: Path, folder: Path, copy_to: Path | None = None) -> None:
     try:
-        install.check_records(install.check_files(folder))
+        install.check_records(install.check_files(folder, copy_to=copy_to))
     except install.InstallError as error:
         raise NotVerifiedError(f"{path}: {error}") from None
 

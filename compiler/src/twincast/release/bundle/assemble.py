@@ -11,7 +11,6 @@ from twincast.emit.evaluation_file import EVALUATION_FILE, Evaluated
 from twincast.emit.reading import read_package
 from twincast.emit.release import Release, attestations
 from twincast.emit.render import encoded, json_document, render
-from twincast.reach import reach_of, reach_text
 from twincast.release.bundle import gateway, install
 from twincast.release.bundle.components import (
     Environment,
@@ -19,6 +18,7 @@ from twincast.release.bundle.components import (
     read_tarball,
     read_wheel,
 )
+from twincast.release.bundle.fixed import fixed_texts
 from twincast.release.bundle.journals import record_journals
 from twincast.release.bundle.sbom import components_of, licence_files, write_sbom
 from twincast.release.bundle.servers import (
@@ -103,9 +103,8 @@ def assemble(
         is_signed=STATEMENT_FILE in dist,
     )
     texts = {
-        install.SCRIPT: Path(install.__file__).read_text("utf-8"),
+        **fixed_texts(spec),
         "README.md": readme,
-        "reach.txt": reach_text(reach_of(spec)) + "\n",
         "sbom.cdx.json": write_sbom(release, frozen, collected.environments),
         **licence_files(components),
         **journals,

@@ -26,13 +26,14 @@ import os
 import platform
 import re
 import shutil
+import stat
 import subprocess
 import sysconfig
 import tempfile
 import threading
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple, NotRequired, TypedDict
+from typing import Any, NamedTuple, NotRequired, TypedDict, get_origin
 
 FORMAT = 1
 SCRIPT, MANIFEST, SUMS = "install.py", "bundle.json", "SHA256SUMS"
@@ -50,6 +51,7 @@ LARGEST_BUNDLE = 2**31
 HIDDEN_VARIABLES = ("NODE_OPTIONS", "NODE_PATH", "NPM_CONFIG_", "PIP_", "PYTHON")
 # A file manager leaves these wherever it has looked, and nothing runs them.
 LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
+PIN = re.compile(r"([a-z0-9]+(?:-[a-z0-9]+)*)==(\S+) --hash=sha256:([0-9a-f]{64})")
 UNPACK_AGAIN = "Unpack the zip into a new, empty folder, or have it sent again."
 
 
@@ -177,9 +179,10 @@ def check_files(
     folder = copy_to or folder
     if MANIFEST not in sums:
         raise InstallError(f"{SUMS} does not list {MANIFEST}. {UNPACK_AGAIN}")
-    manifest = read_json(folder / MANIFEST, {"format": int, "files": list, "spec_digest": str})
-    if manifest["format"] != FORMAT:
-        raise InstallError(f"{MANIFEST} has format {manifest['format']}. Upgrade twincast.")
+    if (stated := read_json(folder / MANIFEST, {"format": int})["format"]) != FORMAT:
+        raise InstallError(f"{MANIFEST} has format {stated}. Upgrade twincast.")
+    kinds = {name: Manifest.__annotations__[name] for name in Manifest.__required_keys__}
+    manifest = read_json(folder / MANIFEST, kinds)
     unlike = sorted({*manifest["files"], MANIFEST}.symmetric_difference(sums))
     refuse(f"{SUMS} and {MANIFEST} do not both list:", unlike, UNPACK_AGAIN)
     return Bundle(folder, manifest, sums)
@@ -198,8 +201,11 @@ def check_records(bundle: Bundle) -> None:
     records = {"release.json": release["hashes"], "verification.json": verification["files"]}
     if "statement.json" in held:
         subjects = read_json(dist / "statement.json", {"subject": list})["subject"]
-        signed = {each["name"]: f"sha256:{each['digest']['sha256']}" for each in subjects}
-        records["statement.json"] = {name: signed[name] for name in signed if name in held}
+        try:
+            signed = {each["name"]: f"sha256:{each['digest']['sha256']}" for each in subjects}
+        except (LookupError, TypeError):
+            raise InstallError(f"statement.json is damaged. {UNPACK_AGAIN}") from None
+        records["statement.json"] = signed
     packages = [name for name in held if name.endswith((".whl", ".tgz"))]
     problems = [
         f"{DIST}/{name} is not the file that {record} describes."
@@ -212,11 +218,32 @@ def check_records(bundle: Bundle) -> None:
         for name in manifest["tarballs"]
         if name not in (f"{DIST}/{each}" for each in packages)
     ]
+    for target in manifest["pip_by_target"]:
+        problems += check_requirements(bundle, target, verification.get("dependencies") or {})
     if len({each["spec_digest"] for each in (manifest, release, verification)}) > 1:
         problems.append(f"{MANIFEST}, release.json and verification.json name other snapshots.")
     if verification.get("ok") is not True:
         problems.append("verification.json says that the packages failed.")
     refuse("The bundle contradicts its own records:", problems, "Ask its sender for a new one.")
+
+
+def check_requirements(bundle: Bundle, target: str, verified: dict[str, str]) -> list[str]:
+    """pip installs what this list names, so it must name the wheels in dist/ and no stand-ins."""
+    listing = requirements_of(target)
+    lines = (bundle.folder / listing).read_text("utf-8", errors="replace").splitlines()
+    pins = [pin.groups() for pin in map(PIN.fullmatch, lines) if pin]
+    if len({name for name, _, _ in pins}) < len(lines):
+        return [f"{listing} does not give each package one version and one hash."]
+    listed = {digest for _, _, digest in pins}
+    own = [name for name in bundle.sums if name.startswith(f"{DIST}/") and name.endswith(".whl")]
+    return [
+        *(f"{listing} does not install {name}." for name in own if bundle.sums[name] not in listed),
+        *(
+            f"{listing} has {name} {version}, and {verified[name]} was verified."
+            for name, version, _ in pins
+            if verified.get(name, version) != version
+        ),
+    ]
 
 
 def files_in(folder: Path, skip: "Path | None" = None) -> Iterator[str]:
@@ -261,10 +288,12 @@ def sha256(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def read_json(path: Path, members: dict[str, type]) -> Any:
+def read_json(path: Path, members: dict[str, Any]) -> Any:
     try:
         document = json.loads(path.read_bytes())
-        if all(isinstance(document[name], kind) for name, kind in members.items()):
+        if all(
+            isinstance(document[name], get_origin(kind) or kind) for name, kind in members.items()
+        ):
             return document
     except (FileNotFoundError, ValueError, LookupError, TypeError):
         pass
@@ -509,7 +538,13 @@ def audit(folder: Path) -> None:
 
 
 def inventory_of(folder: Path) -> dict[str, str]:
-    return {name: fingerprint(folder / name) for name in files_in(folder) if name != INVENTORY}
+    """An operator may let others read the files, so only the modes that give power are noted."""
+    inventory = {}
+    for name in files_in(folder):
+        power = (folder / name).lstat().st_mode & (stat.S_ISUID | stat.S_ISGID | stat.S_IWOTH)
+        inventory[name] = fingerprint(folder / name) + (f", mode {power:o}" if power else "")
+    inventory.pop(INVENTORY, None)
+    return inventory
 
 
 # Programs

@@ -9,6 +9,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -72,20 +73,19 @@ class Signers:
         key = sound.stdout.decode().split()[-1]
         tried = _ssh_keygen(["find-principals", "-f", allowed, "-s", signature], b"")
         names = tried.stdout.decode(errors="replace").splitlines() if tried.returncode == 0 else []
-        revoked = ["-r", folder / "revoked"] if self.revoked else []
         for name in names:
-            arguments = ["-n", NAMESPACE, "-f", allowed, "-s", signature, "-I", name]
-            tried = _ssh_keygen(["verify", *arguments, *revoked], content)
-            if tried.returncode == 0:
-                return printable(name)
-        if names and self.revoked:
-            cause = (
-                f"is revoked in {self.revoked}. Or else that file has a line which is no public "
-                f"key, or the key may not sign for `{NAMESPACE}`"
-            )
-        else:
-            cause = f"is not allowed by {self.allowed}, whose lines read `NAME KEY-TYPE KEY`"
-        raise NotSignedError(f"Its key, {key}, {cause}. {_said(tried)}")
+            arguments = ["verify", "-n", NAMESPACE, "-f", allowed, "-s", signature, "-I", name]
+            tried = _ssh_keygen(arguments, content)
+            if tried.returncode != 0:
+                continue
+            arguments += ["-r", folder / "revoked"]
+            if self.revoked and _ssh_keygen(arguments, content).returncode != 0:
+                raise NotSignedError(f"Its key, {key}, {_revoked_in(self.revoked)}.")
+            return printable(name)
+        raise NotSignedError(
+            f"Its key, {key}, is not allowed by {self.allowed}, whose lines must read "
+            f"`NAME KEY-TYPE KEY`. {_said(tried)}"
+        )
 
 
 def signature_path(path: Path) -> Path:
@@ -106,10 +106,16 @@ def sign(content: bytes, key: Path) -> bytes:
     signed = _ssh_keygen(["sign", "-n", NAMESPACE, "-f", key], content)
     if signed.returncode != 0:
         raise UsageError(
-            f"{key} could not sign. Name an OpenSSH private key that only you can read, or a "
-            f"public one that ssh-agent holds. {_said(signed)}"
+            f"{key} could not sign. Name an OpenSSH private key that only you can read, with LF "
+            f"line ends, or a public one that ssh-agent holds. {_said(signed)}"
         )
     return signed.stdout
+
+
+def _revoked_in(revoked: Path) -> str:
+    """ssh-keygen refuses every key alike if it cannot read a line of the file."""
+    is_text = not revoked.read_bytes().startswith(_REVOCATION_LIST)
+    return f"is revoked in {revoked}" + ", unless a line there is no public key" * is_text
 
 
 def _copy_plainly(original: Path, copy: Path) -> None:
@@ -120,7 +126,7 @@ def _copy_plainly(original: Path, copy: Path) -> None:
     copy.write_bytes(content)
 
 
-def _ssh_keygen(arguments: list[object], content: bytes) -> subprocess.CompletedProcess[bytes]:
+def _ssh_keygen(arguments: Sequence[object], content: bytes) -> subprocess.CompletedProcess[bytes]:
     """A passphrase is asked for on the terminal, and so does not meet the content."""
     command = [_program(), "-Y", *map(str, arguments)]
     return subprocess.run(command, input=content, capture_output=True)

@@ -35,8 +35,10 @@ def write_statement(dist: Path, files: Mapping[str, bytes], key: Path) -> Path:
     return path
 
 
-def check_statement(dist: Path, files: Mapping[str, bytes], signers: Signers) -> str:
-    """The name of the allowed signer who vouches for each of `files`."""
+def check_statement(
+    dist: Path, files: Mapping[str, bytes], signers: Signers, *, whole: bool
+) -> str:
+    """The name of the allowed signer who vouches for `files`, and with `whole` for no others."""
     path, again = dist / STATEMENT_FILE, f"Its author must run `twincast sign {dist} --key KEY`."
     if not path.is_file():
         raise NotSignedError(f"{dist} is not signed: it has no {STATEMENT_FILE}. {again}")
@@ -46,6 +48,8 @@ def check_statement(dist: Path, files: Mapping[str, bytes], signers: Signers) ->
         raise NotSignedError(
             f"{signer} signed {dist}, but not with {', '.join(names)} as found there now. {again}"
         )
+    if whole and _lists_more(content, files):
+        raise NotSignedError(f"{signer} signed {dist} with a file that is gone. {again}")
     return signer
 
 
@@ -53,8 +57,14 @@ def signed_statement(dist: Path, files: Mapping[str, bytes]) -> dict[str, bytes]
     """The statement in `dist` and its signature, by name, or nothing if it is about other files."""
     paths = [dist / STATEMENT_FILE, signature_path(dist / STATEMENT_FILE)]
     found = {path.name: path.read_bytes() for path in paths if path.is_file()}
-    is_current = len(found) == len(paths) and not _uncovered(found[STATEMENT_FILE], files)
-    return found if is_current else {}
+    if len(found) < len(paths) or _uncovered(found[STATEMENT_FILE], files):
+        return {}
+    return {} if _lists_more(found[STATEMENT_FILE], files) else found
+
+
+def _lists_more(statement: bytes, files: Mapping[str, bytes]) -> bool:
+    """For a statement that covers `files`. Deleting must not hide a failed evaluation."""
+    return len(json.loads(statement)["subject"]) > len(files)
 
 
 def _uncovered(statement: bytes, files: Mapping[str, bytes]) -> list[str]:

@@ -103,9 +103,14 @@ def describe_changes(release: Release, changed: list[str]) -> str:
 
 
 def write_verification(
-    release: Release, files: Mapping[str, bytes], *, ok: bool, findings: Mapping[str, Any]
+    release: Release,
+    files: Mapping[str, bytes],
+    *,
+    ok: bool,
+    findings: Mapping[str, Any],
+    store: bool = True,
 ) -> dict[str, Any]:
-    """Writes the record into the built folder, and returns it.
+    """Returns the record, and with `store` writes it into the built folder.
 
     `files` are the bytes that were tested, whatever the folder holds by now.
     """
@@ -121,7 +126,8 @@ def write_verification(
     }
     # A lone surrogate becomes its escape, which is what JSON needs.
     content = json_document(record).encode(errors="backslashreplace")
-    replace_files(release.folder, {VERIFICATION_FILE: content}, [])
+    if store:
+        replace_files(release.folder, {VERIFICATION_FILE: content}, [])
     return record
 
 
