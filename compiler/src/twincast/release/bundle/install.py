@@ -79,7 +79,7 @@ class Manifest(TypedDict):
     required_variables: list[str]
     to_provide: list[str]
     journals: list[str]
-    interpreters: list[str]
+    interpreters: NotRequired[list[str]]
     gateway: NotRequired[bool]
     files: list[str]
 
@@ -467,7 +467,7 @@ def self_test(bundle: Bundle, engine: str, command: list[str]) -> None:
     count = len(manifest["journals"])
     say(f"The {engine} package replayed {count} of {count} journals, and answers over MCP.")
     # A replay runs no code, since the journal has its results.
-    if languages := manifest["interpreters"]:
+    if languages := manifest.get("interpreters"):
         printed = run([*command, "doctor", "--code", "--json"], source, failure, any_result=True)
         for finding in json.loads(printed)["findings"]:
             if finding["status"] != "ok":
