@@ -9,7 +9,6 @@ introspected and revoked.
 
 import http.client
 import json
-import shutil
 from base64 import b64encode
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
@@ -18,7 +17,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
 
-from .programs import SetupError, cached, run_step
+from .programs import SetupError, npm_package
 from .servers import HOST, answers_ok, free_port, serving
 
 _PACKAGE = "oidc-provider@9"
@@ -80,7 +79,7 @@ def running_issuer(
     on the same `port` rotates it. It takes a secret only in a Basic header, or with `takes_form`
     only in the form.
     """
-    folder = cached("npm-" + _PACKAGE.replace("@", "-"), _install)
+    folder = npm_package(_PACKAGE)
     port = port or free_port()
     settings = {
         "host": HOST,
@@ -100,12 +99,3 @@ def running_issuer(
         ready=lambda: answers_ok(port, "/jwks"),
     ):
         yield Issuer(port, clients, takes_form)
-
-
-def _install(folder: Path) -> None:
-    npm = shutil.which("npm")
-    if not npm:
-        raise SetupError(f"This needs {_PACKAGE}. Put npm on PATH.")
-    folder.mkdir()
-    options = ["--ignore-scripts", "--no-audit", "--no-fund"]
-    run_step(f"Installing {_PACKAGE}", npm, "install", "--prefix", folder, *options, _PACKAGE)

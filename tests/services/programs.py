@@ -73,6 +73,20 @@ def run_step(purpose: str, *command: str | Path) -> None:
         )
 
 
+def npm_package(package: str) -> Path:
+    """Return a cached folder whose node_modules holds `package`, given as NAME@VERSION."""
+
+    def install(folder: Path) -> None:
+        npm = shutil.which("npm")
+        if not npm:
+            raise SetupError(f"This needs {package}. Put npm on PATH.")
+        folder.mkdir()
+        options = ["--ignore-scripts", "--no-audit", "--no-fund"]
+        run_step(f"Installing {package}", npm, "install", "--prefix", folder, *options, package)
+
+    return cached("npm-" + re.sub(r"[^\w.]+", "-", package).strip("-"), install)
+
+
 def find_program(name: str, *packages: str) -> Path:
     """Return the program `name` from PATH, or else from these conda-forge packages."""
     on_path = shutil.which(name)

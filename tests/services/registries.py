@@ -5,7 +5,6 @@ Neither knows of another registry, and each can be stopped and started again wit
 
 import http.client
 import json
-import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -13,7 +12,7 @@ from pathlib import Path
 
 from passlib.apache import HtpasswdFile
 
-from .programs import SetupError, cached, run_step
+from .programs import npm_package
 from .servers import HOST, accepts_connections, free_port, serving
 
 USER = "publisher"
@@ -57,7 +56,7 @@ def running_pypiserver(folder: Path, guarded: str = "update,download,list") -> I
 
 @contextmanager
 def running_verdaccio(folder: Path) -> Iterator[Registry]:
-    installed = cached("npm-" + _VERDACCIO.replace("@", "-"), _install_verdaccio)
+    installed = npm_package(_VERDACCIO)
     port = free_port()
     settings = {
         "listen": f"{HOST}:{port}",
@@ -91,12 +90,3 @@ def _running(registry: Registry) -> Iterator[Registry]:
         yield registry
     finally:
         registry.stop()
-
-
-def _install_verdaccio(folder: Path) -> None:
-    npm = shutil.which("npm")
-    if not npm:
-        raise SetupError(f"This needs {_VERDACCIO}. Put npm on PATH.")
-    folder.mkdir()
-    options = ["--ignore-scripts", "--no-audit", "--no-fund"]
-    run_step(f"Installing {_VERDACCIO}", npm, "install", "--prefix", folder, *options, _VERDACCIO)
