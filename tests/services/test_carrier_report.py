@@ -121,6 +121,7 @@ def test_the_token_counts_and_not_the_name_that_comes_with_it(variables):
     assert payload_of(result)["report"]["requestedBy"] == "E1002"
     unknown = ask("node", {**variables, "FACADE_TOKEN": "nobody-has-this"}, "E1001", MINE)
     assert (unknown["error"]["code"], "artifacts" in unknown) == ("no_rows", False)
+    assert "401" in unknown["error"]["message"]
 
 
 def test_the_renderer_can_read_only_templates(database_url, superuser_url):

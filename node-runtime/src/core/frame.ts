@@ -10,7 +10,7 @@ import type { Deltas } from "../protocol/deltas.ts";
 import type { Deadline, Turn, World } from "../protocol/effects.ts";
 import type { Event, Listener, Stage } from "../protocol/events.ts";
 import type { Contents, File } from "../protocol/files.ts";
-import type { Artifact } from "../protocol/result.ts";
+import type { Artifact, ToolStatus } from "../protocol/result.ts";
 import { Steps } from "../protocol/steps.ts";
 import type { Wording } from "../protocol/wording.ts";
 import type { Snapshot } from "../snapshot.ts";
@@ -71,6 +71,14 @@ export type Briefing = {
 /** A tool call that succeeded. `shown` is what a model saw of it, if that is not the value. */
 export type Evidence = { tool: string; value: Json; args: Json; shown: Json };
 
+/** A tool call that gave no value, and why. `uncut` is as in a `Stop`. */
+export type FailedCall = {
+  tool: string;
+  status: ToolStatus;
+  message: string;
+  uncut: string | null;
+};
+
 /** A branch's place among those that share a budget. */
 export type Share = { turns: Turns; place: number };
 
@@ -89,8 +97,8 @@ type Activation = {
  *
  * `lineage` has this frame, and then the frame that made the call in each workflow above.
  * `parent` is the frame that it was called or forked from. `guardedBy` is the frame whose
- * workflow has the guards for this one's tools. `ledger`, `evidence`, `artifacts`, `succeeded`
- * and `tallies` hold only what this frame has added.
+ * workflow has the guards for this one's tools. `ledger`, `evidence`, `failed`, `artifacts`,
+ * `succeeded` and `tallies` hold only what this frame has added.
  */
 export class Frame {
   readonly run: Run;
@@ -109,6 +117,7 @@ export class Frame {
   readonly share: Share | null;
   readonly ledger = new Ledger();
   readonly evidence: Evidence[] = [];
+  readonly failed: FailedCall[] = [];
   artifacts: (Artifact | File)[] = [];
   readonly succeeded = new Set<string>();
   readonly tallies = new Map<string, number>();
@@ -180,6 +189,7 @@ export class Frame {
     for (const event of branch.#held) this.emit(event);
     this.ledger.absorb(branch.ledger);
     for (const evidence of branch.evidence) this.evidence.push(evidence);
+    for (const call of branch.failed) this.failed.push(call);
     for (const artifact of branch.artifacts) this.artifacts.push(artifact);
     this.takeCounts(branch);
   }

@@ -25,13 +25,18 @@ export type Rewriting = {
   instruction: string;
 };
 
-/** Where a report's rows come from. A row with a `markup_key` or `markup_cell` is not data. */
+/**
+ * Where a report's rows come from. A row with a `markup_key` or `markup_cell` is not data.
+ *
+ * `failure` words the stop `no_rows` after a call that failed. Its scope has `tool` and `cause`.
+ */
 export type RowRules = {
   sources: string[];
   places: ValuePath[];
   columns: string[] | null;
   markup_key: string;
   markup_cell: string;
+  failure?: TextTemplate;
 };
 
 /**

@@ -133,6 +133,8 @@ function record(branch: Frame, admission: Admission, outcome: Outcome): void {
   if ("step" in admission) noteUnsettled(branch, admission, outcome.status);
   if (outcome.status !== "ok") {
     log(`${name} (${outcome.status}): ${outcome.message}`);
+    const { status, message = "", uncut = null } = outcome;
+    branch.failed.push({ tool, status, message, uncut });
   } else if ("step" in admission) {
     branch.evidence.push({
       tool,

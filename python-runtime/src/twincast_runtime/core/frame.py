@@ -14,7 +14,7 @@ from ..protocol.deltas import Deltas
 from ..protocol.effects import Deadline, Turn, World
 from ..protocol.events import Event, Listener, Stage
 from ..protocol.files import Contents, File
-from ..protocol.result import Artifact, StopReason
+from ..protocol.result import Artifact, StopReason, ToolStatus
 from ..protocol.steps import Steps
 from ..protocol.wording import Wording
 from ..snapshot import Snapshot
@@ -87,6 +87,15 @@ class Evidence(NamedTuple):
     shown: Json
 
 
+class FailedCall(NamedTuple):
+    """A tool call that gave no value, and why. `uncut` is as in a `Stop`."""
+
+    tool: str
+    status: ToolStatus
+    message: str
+    uncut: str | None
+
+
 class Share(NamedTuple):
     """A branch's place among those that share a budget."""
 
@@ -110,8 +119,8 @@ class Frame:
 
     `lineage` has this frame, and then the frame that made the call in each workflow above.
     `parent` is the frame that it was called or forked from. `guarded_by` is the frame whose
-    workflow has the guards for this one's tools. `ledger`, `evidence`, `artifacts`, `succeeded`
-    and `tallies` hold only what this frame has added.
+    workflow has the guards for this one's tools. `ledger`, `evidence`, `failed`, `artifacts`,
+    `succeeded` and `tallies` hold only what this frame has added.
     """
 
     def __init__(
@@ -135,6 +144,7 @@ class Frame:
         self.share = share
         self.ledger = Ledger()
         self.evidence: list[Evidence] = []
+        self.failed: list[FailedCall] = []
         self.artifacts: list[Artifact | File] = []
         self.succeeded: set[str] = set()
         self.tallies: dict[str, int] = {}
@@ -175,6 +185,7 @@ class Frame:
             self.emit(event)
         self.ledger.absorb(branch.ledger)
         self.evidence += branch.evidence
+        self.failed += branch.failed
         self.artifacts += branch.artifacts
         self.take_counts(branch)
 

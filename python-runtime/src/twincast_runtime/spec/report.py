@@ -36,13 +36,17 @@ class Rewriting(TypedDict):
 
 
 class RowRules(TypedDict):
-    """Where a report's rows come from. A row with a `markup_key` or `markup_cell` is not data."""
+    """Where a report's rows come from. A row with a `markup_key` or `markup_cell` is not data.
+
+    `failure` words the stop `no_rows` after a call that failed. Its scope has `tool` and `cause`.
+    """
 
     sources: list[str]
     places: list[ValuePath]
     columns: list[str] | None
     markup_key: str
     markup_cell: str
+    failure: NotRequired[TextTemplate]
 
 
 class People(TypedDict):

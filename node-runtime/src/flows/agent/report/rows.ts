@@ -1,7 +1,7 @@
 /** Takes a report's rows from what the run's tools returned. Nothing is fetched or made up. */
 
 import type { Stop } from "../../../core/endings.ts";
-import type { Frame } from "../../../core/frame.ts";
+import type { FailedCall, Frame } from "../../../core/frame.ts";
 import { denyingGuard, redacted } from "../../../core/guards.ts";
 import type { ReportFlow, RowRules, Tool } from "../../../spec/index.ts";
 import { listAt, membersAt } from "../../../values/fields.ts";
@@ -13,6 +13,7 @@ import {
   stringifyBigIntegers,
 } from "../../../values/json.ts";
 import { camelCaseNames } from "../../../values/keys.ts";
+import { render } from "../../../values/template.ts";
 import { collecting, type Work } from "../../../values/work.ts";
 import { decoded, foundAt, has } from "./reading.ts";
 
@@ -31,7 +32,30 @@ export function* takeTable(frame: Frame, flow: ReportFlow): Work<Table | Stop> {
     const screened = yield* redacted(frame, "tool_result", items, call);
     return yield* table(frame, flow, tool, listAt(screened));
   }
-  return frame.stop("tool_error", "no_rows");
+  return whyNoRows(frame, flow.rows);
+}
+
+function whyNoRows(frame: Frame, rules: RowRules): Stop {
+  const stop = frame.stop("tool_error", "no_rows");
+  const call = tellingFailure(frame, rules.sources);
+  if (call === null || rules.failure === undefined) return stop;
+  const message = render(rules.failure, { tool: call.tool, cause: call.message });
+  return stop.with({ message, uncut: call.uncut });
+}
+
+/**
+ * The failure that says most, of the tools whose last call did not succeed.
+ *
+ * A model corrects its call after an error, so the last error counts. It repeats a blocked call
+ * until a limit blocks that too, so there the first counts.
+ */
+function tellingFailure(frame: Frame, sources: string[]): FailedCall | null {
+  const latest = new Map(frame.ledger.toolsUsed.map((use) => [use.name, use.status]));
+  const failing = sources.filter((name) => latest.get(frame.qualified(name)) !== "ok");
+  const calls = frame.failed.filter((call) => failing.includes(call.tool));
+  const errors = calls.filter((call) => call.status === "error" || call.status === "unknown");
+  const blocked = calls.filter((call) => call.status === "blocked");
+  return errors.at(-1) ?? blocked[0] ?? calls.at(-1) ?? null;
 }
 
 function* listIn(rules: RowRules, value: Json): Work<Json[] | null> {

@@ -16,7 +16,7 @@ from ...values.work import Work
 from ..budget import check_merged, spend_tool_calls
 from ..compute import compute
 from ..endings import Stop, foremost
-from ..frame import Call, Evidence, Frame
+from ..frame import Call, Evidence, FailedCall, Frame
 from ..guards import denying_guard, redacted
 from ..messages import Message, screened_message
 from .admission import Admission, Admitted, Refusal, admit
@@ -147,6 +147,7 @@ def _record(branch: Frame, admission: Admission, outcome: Outcome) -> None:
         note_unsettled(branch, admission, outcome.status)
     if outcome.status != "ok":
         log(f"{name} ({outcome.status}): {outcome.message}")
+        branch.failed.append(FailedCall(tool, outcome.status, outcome.message, outcome.uncut))
     elif isinstance(admission, Admitted):
         branch.evidence.append(
             Evidence(tool, outcome.value, admission.call.arguments, outcome.shown)

@@ -14,7 +14,7 @@ from ...base.toolbox import Toolbox
 from ...providers import ModelSource
 from ...providers.provider import Purpose
 from ..output import value_kind
-from .language import MARKUP, PHRASES, REWRITING, titling
+from .language import FAILURE, MARKUP, PHRASES, REWRITING, titling
 from .renderer import choose_renderer
 from .shapes import MARKUP_CELL, MARKUP_KEY, ROW_PLACES
 
@@ -84,6 +84,7 @@ def _row_rules(context: Context, section: ReportSection, toolbox: Toolbox) -> Ro
         "columns": columns or None,
         "markup_key": MARKUP_KEY,
         "markup_cell": MARKUP_CELL,
+        "failure": FAILURE,
     }
 
 

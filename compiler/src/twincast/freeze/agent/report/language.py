@@ -76,6 +76,8 @@ REWRITING: Rewriting = {
     "instruction": _INSTRUCTION,
 }
 
+FAILURE = sentence("No report was made: {{ tool }} gave no rows. {{ cause }}")
+
 _TITLE = """\
 Write the title of a report: a noun phrase of at most eight words, in the question's language.
 

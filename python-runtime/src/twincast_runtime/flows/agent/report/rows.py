@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ....core.endings import Stop
-from ....core.frame import Call, Frame
+from ....core.frame import Call, FailedCall, Frame
 from ....core.guards import denying_guard, redacted
 from ....spec import ReportFlow, RowRules
 from ....values.fields import list_at, members_at
 from ....values.json import Json, JsonObject, sorted_keys, stringify_big_integers
 from ....values.keys import camel_case_names
+from ....values.template import render
 from ....values.work import Work, collecting
 from .reading import decoded, found_at, has
 
@@ -36,7 +37,30 @@ def take_table(frame: Frame, flow: ReportFlow) -> Work[Table | Stop]:
             return frame.stop("policy_blocked", "rows_denied", guard=guard)
         screened = yield from redacted(frame, "tool_result", items, call)
         return (yield from _table(frame, flow, tool, list_at(screened)))
-    return frame.stop("tool_error", "no_rows")
+    return _why_no_rows(frame, flow["rows"])
+
+
+def _why_no_rows(frame: Frame, rules: RowRules) -> Stop:
+    stop = frame.stop("tool_error", "no_rows")
+    call = _telling_failure(frame, rules["sources"])
+    if call is None or "failure" not in rules:
+        return stop
+    message = render(rules["failure"], {"tool": call.tool, "cause": call.message})
+    return stop._replace(message=message, uncut=call.uncut)
+
+
+def _telling_failure(frame: Frame, sources: list[str]) -> FailedCall | None:
+    """The failure that says most, of the tools whose last call did not succeed.
+
+    A model corrects its call after an error, so the last error counts. It repeats a blocked call
+    until a limit blocks that too, so there the first counts.
+    """
+    latest = {use.name: use.status for use in frame.ledger.tools_used}
+    failing = [name for name in sources if latest.get(frame.qualified(name)) != "ok"]
+    calls = [call for call in frame.failed if call.tool in failing]
+    errors = [call for call in calls if call.status in ("error", "unknown")]
+    blocked = [call for call in calls if call.status == "blocked"]
+    return next(iter(errors[-1:] or blocked or calls[-1:]), None)
 
 
 def _list_in(rules: RowRules, value: Json) -> Work[list[Json] | None]:
