@@ -135,7 +135,7 @@ def test_a_template_is_the_same_however_it_was_saved(freeze, tmp_path):
     assert len(digests) == 1
 
 
-def results_of(frozen, cases):
+def results_of(frozen, cases, **keys):
     scenarios = {
         str(number): Scenario.model_validate(
             {
@@ -144,6 +144,7 @@ def results_of(frozen, cases):
                 "model": [{"call": {"query": {}}}, {"say": "These."}],
                 "title": [{"say": title}],
                 "tools": {"query": {"json": {"rows": rows}}},
+                **keys,
             }
         )
         for number, (title, rows) in enumerate(cases)
@@ -168,6 +169,29 @@ def test_a_title_keeps_its_scope_and_loses_the_rest(freeze):
     frozen = freeze({"page": {"render": {}}}, report={"category": "KPIs (weekly)"})
     results = results_of(frozen, [(title, [{"a": 1}]) for title in titles])
     assert [result["artifacts"][0]["title"] for result in results] == list(titles.values())
+
+
+def test_a_title_that_invents_a_name_is_not_used(freeze):
+    invented = [
+        "Sarah's carriers",
+        "Carriers of Sarah",
+        "KPIs for Tom Lee, 2026",
+        "김철수 팀장의 선사",
+    ]
+    kept = [
+        *("Aster's volume", "KPIs of Aster", "KPIs of Ocean Carriers", "Volume for Ocean freight"),
+        *(
+            "Overview of Performance",
+            "Number of Containers",
+            "Volume for March",
+            "이영희 담당 선사",
+        ),
+    ]
+    rows = [{"name": "Aster", "manager": "이영희"}]
+    cases = [(title, rows) for title in invented + kept]
+    results = results_of(freeze({"page": {"render": {}}}), cases, caller="E1001")
+    titles = [result["artifacts"][0]["title"] for result in results]
+    assert titles == ["Query results"] * len(invented) + kept
 
 
 def test_the_default_limits_are_the_stated_ones(freeze):

@@ -44,8 +44,15 @@ export type RowRules = {
  *
  * Two identifiers have one form if they differ only in what matches `individual`. A `titled` name
  * is surely a person's. An `owner`, to whom the data is said to belong, may as well be a company.
+ * A name that matches `in_title` must come from the question or the rows.
  */
-export type People = { identifier: string; individual: string; titled: string; owner: string };
+export type People = {
+  identifier: string;
+  individual: string;
+  titled: string;
+  owner: string;
+  in_title?: string;
+};
 
 /**
  * How a report gets its title.

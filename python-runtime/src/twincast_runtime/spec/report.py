@@ -54,12 +54,14 @@ class People(TypedDict):
 
     Two identifiers have one form if they differ only in what matches `individual`. A `titled` name
     is surely a person's. An `owner`, to whom the data is said to belong, may as well be a company.
+    A name that matches `in_title` must come from the question or the rows.
     """
 
     identifier: str
     individual: str
     titled: str
     owner: str
+    in_title: NotRequired[str]
 
 
 class Titling(TypedDict):

@@ -34,12 +34,12 @@ def with_inner_nodes(node: Node) -> list[Node]:
 def paths_of(node: Node) -> Iterator[list[Segment]]:
     for each in with_inner_nodes(node):
         block = node_traits(each).block
-        yield from paths_in([_templates(each), block["graph"]["output"] if block else None])
+        yield from paths_in([templates_of(each), block["graph"]["output"] if block else None])
 
 
 def needed_names(node: Node) -> list[str]:
     """The names without whose values the node is skipped. Some may be no node's."""
-    paths = needed_paths_in(list(map(_templates, with_inner_nodes(node))))
+    paths = needed_paths_in(list(map(templates_of, with_inner_nodes(node))))
     return list(dict.fromkeys(str(segments[0]) for segments in paths))
 
 
@@ -51,7 +51,8 @@ def awaited_names(node: Node) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def _templates(node: Node) -> list[Any]:
+def templates_of(node: Node) -> list[Any]:
+    """The node's own templates and conditions, without those inside its block."""
     match node["kind"]:
         case "tool":
             return [node["arguments"], node["on_error"]]

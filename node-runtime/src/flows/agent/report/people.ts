@@ -12,9 +12,9 @@ const INSIDE_A_WORD = /[0-9a-z]/;
  * The `question` without the people whom the rows do not bear out.
  *
  * `allowed` has the identifiers that a title may have, and `denied` the names that it may not.
- * Both are in lower case.
+ * `known` is the text of the caller, the rows and what was asked. All three are in lower case.
  */
-export type Naming = { question: string; allowed: string[]; denied: string[] };
+export type Naming = { question: string; allowed: string[]; denied: string[]; known: string };
 
 export function* settleNaming(
   people: People,
@@ -57,7 +57,7 @@ export function* settleNaming(
     );
   }
   const words = denied.flatMap((name) => name.split(" ")).filter((word) => !mentions(shown, word));
-  return { question, allowed, denied: [...denied, ...words] };
+  return { question, allowed, denied: [...denied, ...words], known: `${shown}\n${lower(asked)}` };
 }
 
 export function* namesAnother(
@@ -68,7 +68,18 @@ export function* namesAnother(
 ): Work<boolean> {
   const persons = yield* identifiers(people, caller, title);
   const isDenied = naming.denied.some((name) => mentions(lower(title), name));
-  return isDenied || persons.some((person) => !naming.allowed.includes(person));
+  const isStranger = persons.some((person) => !naming.allowed.includes(person));
+  return isDenied || isStranger || (yield* inventsAName(people, naming, title));
+}
+
+/** One known word is enough, since "of Ocean Carriers" is spelt like a name. */
+function* inventsAName(people: People, naming: Naming, title: string): Work<boolean> {
+  const names = people.in_title === undefined ? [] : yield* matches(people.in_title, title);
+  for (const name of names) {
+    if (!name.split(" ").some((word) => mentions(naming.known, word))) return true;
+    yield;
+  }
+  return false;
 }
 
 /** An identifier of the same form as the caller's is taken for a person's. */

@@ -19,12 +19,13 @@ class Naming(NamedTuple):
     """The `question` without the people whom the rows do not bear out.
 
     `allowed` has the identifiers that a title may have, and `denied` the names that it may not.
-    Both are in lower case.
+    `known` is the text of the caller, the rows and what was asked. All three are in lower case.
     """
 
     question: str
     allowed: list[str]
     denied: list[str]
+    known: str
 
 
 def settle_naming(
@@ -57,13 +58,24 @@ def settle_naming(
             pattern, "", question, lambda found: substitute if lower(found) in hidden else found
         )
     words = [word for name in denied for word in name.split(" ") if not _mentions(shown, word)]
-    return Naming(question, allowed, denied + words)
+    return Naming(question, allowed, denied + words, f"{shown}\n{lower(asked)}")
 
 
 def names_another(people: People, caller: str, naming: Naming, title: str) -> Work[bool]:
     persons = yield from _identifiers(people, caller, title)
     is_denied = any(_mentions(lower(title), name) for name in naming.denied)
-    return is_denied or any(person not in naming.allowed for person in persons)
+    is_stranger = any(person not in naming.allowed for person in persons)
+    return is_denied or is_stranger or (yield from _invents_a_name(people, naming, title))
+
+
+def _invents_a_name(people: People, naming: Naming, title: str) -> Work[bool]:
+    """One known word is enough, since "of Ocean Carriers" is spelt like a name."""
+    names = (yield from _matches(people["in_title"], title)) if "in_title" in people else []
+    for name in names:
+        if not any(_mentions(naming.known, word) for word in name.split(" ")):
+            return True
+        yield
+    return False
 
 
 def _identifiers(people: People, caller: str, text: str) -> Work[list[str]]:
