@@ -47,6 +47,7 @@ def types(session: nox.Session) -> None:
     use_node_packages(session)
     session.run("mypy", "--num-workers=2")
     npm(session, "exec", "--no", "tsc")
+    npm(session, "exec", "--no", "tsc", "--", "--project", "../compiler/report-page")
 
 
 @nox.session

@@ -1,6 +1,8 @@
 """What the compiler decides for a report, and how the frozen rules treat titles and payloads."""
 
 import json
+import runpy
+from pathlib import Path
 
 import pytest
 
@@ -133,6 +135,42 @@ def test_a_template_is_the_same_however_it_was_saved(freeze, tmp_path):
         (tmp_path / "page.html").write_bytes(start + b"<SCRIPT>draw(__REPORT_DATA__)" + end)
         digests.add(freeze({"page": {"render": {"template": "page.html"}}}).digest)
     assert len(digests) == 1
+
+
+def test_the_default_template_is_made_of_its_sources():
+    """To write it again: python tasks/report_page.py"""
+    task = runpy.run_path(str(Path(__file__).parents[2] / "tasks" / "report_page.py"))
+    assert task["TEMPLATE"].read_text("utf-8") == task["template"]()
+
+
+@pytest.mark.parametrize(
+    ("renderer", "columns", "told"),
+    [
+        (service(), ["b", "a", "a"], None),
+        (service(), ["b", {"field": "A", "total": "none"}], [{}, {"total": "none"}]),
+        ({"render": {}}, ["b", "a"], [{}, {}]),
+        ({"render": {}}, None, None),
+    ],
+)
+def test_a_renderer_of_ones_own_is_told_of_columns_only_on_request(freeze, renderer, columns, told):
+    flow = freeze({"page": renderer}, report={"columns": columns}).spec["agent"]["report"]
+    expected = told and [{"field": name, **keys} for name, keys in zip("ba", told, strict=True)]
+    assert flow.get("columns") == expected
+
+
+@pytest.mark.parametrize(
+    ("column", "code", "fix"),
+    [
+        ({"field": "a", "kind": "currency"}, "invalid-value", "'money'"),
+        ({"field": "a", "total": "avg"}, "invalid-value", "'mean'"),
+        ({"field": "a", "lable": "A"}, "unknown-key", "`label`"),
+        ({"label": "A"}, "missing-key", "field:"),
+    ],
+)
+def test_a_mistake_in_a_column_is_told_with_its_fix(refusal, column, code, fix):
+    diagnostic = refusal({"page": {"render": {}}}, report={"columns": ["b", column]})
+    assert (diagnostic.code, fix in diagnostic.fix) == (code, True)
+    assert "report.columns[1]" in diagnostic.cause
 
 
 def results_of(frozen, cases, **keys):

@@ -34,10 +34,10 @@ tools:
 report:
   category: Ocean freight, last quarter
   columns:
-    - carrierName
+    - {field: carrierName, label: Carrier}
     - tradeLane
-    - managerId
-    - containers
-    - onTimePercent
-    - transitDays
-    - costChangePercent
+    - {field: managerId, label: Manager, kind: code}
+    - {field: containers, kind: quantity}
+    - {field: onTimePercent, label: On time, kind: percentage, total: median}
+    - {field: transitDays, kind: quantity, total: median}
+    - {field: costChangePercent, label: Cost change, kind: percentage}

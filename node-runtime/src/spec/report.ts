@@ -39,6 +39,9 @@ export type RowRules = {
   failure?: TextTemplate;
 };
 
+/** What the workflow says of a column. An engine only passes it on to the renderer. */
+export type ReportColumn = { field: string; label?: string; kind?: string; total?: string };
+
 /**
  * How to find the people in a text.
  *
@@ -106,6 +109,7 @@ export type ReportFlow = {
   text_characters: number;
   rewriting: Rewriting;
   rows: RowRules;
+  columns?: ReportColumn[];
   titling: Titling;
   renderer: Renderer;
   phrases: Phrases[];

@@ -6,7 +6,10 @@ model: {provider: openai-compatible, name: scripted, base_url: "${LLM_URL}"}
 prompt: Answer from the data.
 disclosure: search
 report:
-  columns: [on_time, carrierName, absent]
+  columns:
+    - {field: on_time, label: 정시율, kind: percentage, total: mean}
+    - carrierName
+    - absent
 tools:
   first:
     description: Finds carriers for a report.

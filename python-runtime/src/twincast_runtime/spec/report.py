@@ -49,6 +49,15 @@ class RowRules(TypedDict):
     failure: NotRequired[TextTemplate]
 
 
+class ReportColumn(TypedDict):
+    """What the workflow says of a column. An engine only passes it on to the renderer."""
+
+    field: str
+    label: NotRequired[str]
+    kind: NotRequired[str]
+    total: NotRequired[str]
+
+
 class People(TypedDict):
     """How to find the people in a text.
 
@@ -117,6 +126,7 @@ class ReportFlow(TypedDict):
     text_characters: int
     rewriting: Rewriting
     rows: RowRules
+    columns: NotRequired[list[ReportColumn]]
     titling: Titling
     renderer: Renderer
     phrases: list[Phrases]

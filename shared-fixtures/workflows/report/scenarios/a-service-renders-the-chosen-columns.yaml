@@ -21,5 +21,8 @@ expect:
     3.tool.delegate.1/4.model.2: {contains: Finds carriers, lacks: [second, report_payload]}
     3.tool.delegate.1/7.title.1: {lacks: margin}
     3.tool.delegate.1/8.tool.second.1:
-      contains: ['"columns":["onTime","carrierName"]', '"rows":[{"carrierName":"Aster","onTime":94}]}']
+      contains:
+        - '"columns":[{"field":"onTime","kind":"percentage","label":"정시율","total":"mean"},{"field":"carrierName"},'
+        - '"execution":{"columns":["onTime","carrierName"]'
+        - '"rows":[{"carrierName":"Aster","onTime":94}]}'
       lacks: margin

@@ -17,6 +17,7 @@ SETTINGS = {
     *("user", "password", "client_id", "client_secret", "scope", "audience", "resource"),
     *("command", "env", "prefix", "file", "files", "accept", "workflow", "operations", "exclude"),
     *("collection", "using", "text_field", "source_field", "columns", "renderer", "document"),
+    "field",
     *("tool", "tools", "used_tool", "cites", "only_after", "check", "redact", "after", "first"),
     *(
         "each",

@@ -67,6 +67,7 @@ function* payload(
 ): Work<string> {
   const question = yield* quoted(frame, flow, texts.question);
   const report = provenance(frame, flow, words, question, table);
+  if (flow.columns) report.columns = flow.columns;
   report.title = texts.title;
   report.question = yield* quoted(frame, flow, texts.request);
   const isMarkup = yield* has(flow.markup, texts.said);

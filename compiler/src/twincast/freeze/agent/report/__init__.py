@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any
 
 from twincast_runtime.spec import ReportFlow, RowRules, ToolTraits, models_of, tool_traits
-from twincast_runtime.values.keys import camel_case
 
 from ....source.report import ReportSection
 from ...base.context import Context
@@ -14,6 +13,7 @@ from ...base.toolbox import Toolbox
 from ...providers import ModelSource
 from ...providers.provider import Purpose
 from ..output import value_kind
+from .columns import freeze_columns
 from .language import FAILURE, MARKUP, PHRASES, REWRITING, titling
 from .renderer import choose_renderer
 from .shapes import MARKUP_CELL, MARKUP_KEY, ROW_PLACES
@@ -38,12 +38,13 @@ def freeze_report(
         cause = "A report's final output is a notice, which is text, and `output_schema` is not."
         context.report(("report",), "conflicting-keys", cause, "Remove one of the two.")
     renderer = choose_renderer(context, section.renderer, toolbox)
-    rows = _row_rules(context, section, toolbox)
+    columns = freeze_columns(context, section.columns or [])
+    rows = _row_rules(context, [column["field"] for column in columns], toolbox)
     category = freeze_text(context, section.category, ("report", "category")).strip()
     if model is None or renderer is None:
         return None
     context.reads_clock = True
-    return {
+    flow: ReportFlow = {
         "model": model.freeze(context, Purpose("model", "text", {"type": "string"})),
         "category": category,
         "markup": MARKUP,
@@ -54,6 +55,16 @@ def freeze_report(
         "renderer": renderer,
         "phrases": PHRASES,
     }
+    # A user's own renderer may refuse a field that it does not know, so this is opt-in for it.
+    is_described = any(len(column) > 1 for column in columns)
+    if is_described or (columns and _has_default_template(context, renderer["tool"])):
+        flow["columns"] = columns
+    return flow
+
+
+def _has_default_template(context: Context, tool: str) -> bool:
+    at = ("tools", tool, "render")
+    return context.has(at) and not context.has((*at, "template"))
 
 
 def _refuse_idle_renderers(context: Context, toolbox: Toolbox) -> None:
@@ -64,7 +75,7 @@ def _refuse_idle_renderers(context: Context, toolbox: Toolbox) -> None:
             context.report(("tools", tool.name), "missing-key", cause, fix)
 
 
-def _row_rules(context: Context, section: ReportSection, toolbox: Toolbox) -> RowRules:
+def _row_rules(context: Context, columns: list[str], toolbox: Toolbox) -> RowRules:
     sources = [
         tool.name
         for tool in toolbox.offered()
@@ -74,10 +85,6 @@ def _row_rules(context: Context, section: ReportSection, toolbox: Toolbox) -> Ro
         cause = "No tool could give a report its rows."
         fix = "Add an `http`, `mcp` or `openapi` tool, or a graph that calls no agent."
         context.report(("report",), "no-data-tool", cause, fix)
-    columns = [
-        camel_case(freeze_text(context, name, ("report", "columns", index)))
-        for index, name in enumerate(section.columns or [])
-    ]
     return {
         "sources": sources,
         "places": ROW_PLACES,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ....core.compute import compute
 from ....core.endings import Answer, Ending, Stop
@@ -81,6 +81,8 @@ def _payload(
 ) -> Work[str]:
     question = yield from _quoted(frame, flow, texts.question)
     report = _provenance(frame, flow, phrases, question, table)
+    if "columns" in flow:
+        report["columns"] = cast("Json", flow["columns"])
     report["title"] = texts.title
     report["question"] = yield from _quoted(frame, flow, texts.request)
     is_markup = yield from has(flow["markup"], texts.said)
