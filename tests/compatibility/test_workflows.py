@@ -4,7 +4,11 @@ import functools
 
 import pytest
 
-from compatibility.samples import read_json, report_of, without_additions, workflow_keys
+from compatibility.samples import ROOT, read_json, report_of, without_additions, workflow_keys
+from twincast.snapshot import load_snapshot
+from twincast.source.document import read_document
+from twincast.verify.run.runner import run_from_source
+from twincast.verify.scenario import Scenario
 
 
 @pytest.fixture(scope="module")
@@ -48,3 +52,21 @@ def test_every_workflow_key_still_exists(samples):
     recorded = (samples.folder / "workflow-keys.txt").read_text("utf-8").splitlines()
     assert recorded
     assert set(recorded) - workflow_keys() == set()
+
+
+def test_a_report_of_the_first_release_is_worded_and_titled_as_it_was():
+    """A model may read either: the message in a calling agent, and the title in a later turn."""
+    release = ROOT / "shared-fixtures" / "releases" / "0.1.0"
+    script = read_document(release / "workflow" / "scenarios" / "report.yaml").data
+    changes = {
+        "refused": {"tools": {"count_cases": {"status": 401}}},
+        "invented": {"title": [{"say": "Returns of Alice"}]},
+    }
+    scenarios = {
+        name: Scenario.model_validate({**script, "expect": {}, **change})
+        for name, change in changes.items()
+    }
+    verdicts = run_from_source(load_snapshot(release / "built" / "spec.json"), scenarios)
+    refused, invented = (verdict.reference.result for verdict in verdicts)
+    assert refused["error"]["message"].endswith("no data tool returned a list of rows.")
+    assert invented["artifacts"][0]["title"] == "Returns of Alice"
