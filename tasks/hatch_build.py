@@ -1,4 +1,4 @@
-"""The build hook that puts the Node engine and the interpreters into twincast's wheel.
+"""The build hook that puts the Node engine, elkjs and the interpreters into twincast's wheel.
 
 `twincast.emit.engines` and `twincast.interpreters` find them there.
 """
@@ -22,6 +22,10 @@ from tasks.node import path_with_node
 SHIPPED = "twincast/emit/shipped"
 SHIPPED_INTERPRETERS = "twincast/shipped_interpreters"
 
+# elkjs ships unchanged, with its licence and with the manifest that says where its source is.
+ELKJS = "node-runtime/node_modules/elkjs"
+ELKJS_FILES = [f"{ELKJS}/{name}" for name in ("LICENSE.md", "package.json", "lib/elk.bundled.js")]
+
 
 # The number of type parameters differs between versions of hatchling.
 class EngineHook(BuildHookInterface):  # type: ignore[type-arg]
@@ -36,13 +40,14 @@ class EngineHook(BuildHookInterface):  # type: ignore[type-arg]
         # It needs the dependencies above, which are installed only after this file is first loaded.
         from tasks.interpreters.building import built_interpreters
 
-        root = Path(self.root)
-        engine = _build_node_engine(root, Path(self.work.name))
+        root, work = Path(self.root), Path(self.work.name)
+        engine = _build_node_engine(root, work)
         build_data["force_include"] |= {
             str(engine): f"{SHIPPED}/node-runtime/dist/engine.json",
             str(root / "python-runtime/pyproject.toml"): f"{SHIPPED}/python-runtime/pyproject.toml",
             str(root / "LICENSE"): f"{SHIPPED}/LICENSE",
-            str(built_interpreters(Path(self.work.name))): SHIPPED_INTERPRETERS,
+            str(built_interpreters(work)): SHIPPED_INTERPRETERS,
+            **{str(work / path): f"{SHIPPED}/{path}" for path in ELKJS_FILES},
         }
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:

@@ -1,4 +1,4 @@
-"""The files of the two engines, as they go into packages.
+"""The files of the two engines, as they go into packages, and the library that lays out diagrams.
 
 An installed twincast has them in `shipped/`, which the build hook fills. A checkout has them at
 the same paths under its root.
@@ -17,7 +17,13 @@ NAME = "twincast-runtime"
 RELAY = "dist/relay.cjs"
 
 SHIPPED = Path(__file__).with_name("shipped")
-_SHIPPED_FILES = ("LICENSE", "node-runtime/dist/engine.json", "python-runtime/pyproject.toml")
+_ELKJS = "node-runtime/node_modules/elkjs"
+_SHIPPED_FILES = (
+    "LICENSE",
+    "node-runtime/dist/engine.json",
+    "python-runtime/pyproject.toml",
+    *(f"{_ELKJS}/{name}" for name in ("LICENSE.md", "package.json", "lib/elk.bundled.js")),
+)
 
 
 def python_project() -> dict[str, Any]:
@@ -54,6 +60,14 @@ def bundled_node_files() -> dict[str, str]:
     manifest = json.loads(files["package.json"])
     del files[RELAY], manifest["bin"]
     return files | {"package.json": json_document(manifest)}
+
+
+def layout_library() -> Path:
+    """elkjs, for the page of `verify`. It goes into no workflow's package."""
+    path = _root() / _ELKJS / "lib" / "elk.bundled.js"
+    if not path.is_file():
+        raise EmitError(f"This checkout lacks elkjs. Run `npm ci` in {_root() / 'node-runtime'}.")
+    return path
 
 
 def shipped() -> dict[str, bytes]:
