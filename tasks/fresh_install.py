@@ -37,7 +37,9 @@ def _install_and_use(source: str, folder: Path) -> bytes:
     _run(programs / "python", "-m", "pip", "install", "--quiet", "--no-compile", source, cwd=folder)
     _run(programs / "twincast", "init", "starter", cwd=folder)
     _run(programs / "twincast", "build", "starter", cwd=folder, path=str(programs))  # No Node.
-    _run(programs / "twincast", "verify", "starter", cwd=folder)
+    _run(programs / "twincast", "verify", "starter", "--html", "verify.html", cwd=folder)
+    if "<svg" not in (folder / "verify.html").read_text(encoding="utf-8"):
+        sys.exit("The page of verify has no diagram.")
     for language in ("python", "javascript"):
         coded = shutil.copy(ROOT / "tests" / "benchmarks" / "coded" / f"{language}.yaml", folder)
         _run(programs / "twincast", "build", coded, cwd=folder, path=str(programs))

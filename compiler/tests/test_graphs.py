@@ -224,7 +224,8 @@ def test_a_circle_with_a_plain_call_in_it_is_refused(tmp_path, handoffs):
 
 def test_the_diagram_shows_code_models_blocks_and_handoffs():
     book = mermaid(load_snapshot(ROOT / "examples" / "book-translation").spec)
-    for label in ("parts: python", "translated: each block", "review: model granite"):
+    for label in ("parts: python", "translated: block, each, 4 at a time", "review: model granite"):
         assert f'"{label}"' in book
-    assert (book.count("subgraph"), book.count("-.->")) == (2, 1)
-    assert '"billing (handoff)"' in mermaid(load_snapshot(ROOT / "examples" / "help-desk").spec)
+    assert book.count("\n    subgraph") == 1
+    desk = mermaid(load_snapshot(ROOT / "examples" / "help-desk").spec)
+    assert '"billing: handoff to billing"' in desk

@@ -104,7 +104,7 @@ def test_the_diagram_shows_ports_and_each_sub_workflow_once():
     assert '-->|"large"|' in mermaid(load_snapshot(WORKFLOWS / "graph").spec)
     drawing = mermaid(load_snapshot(WORKFLOWS / "nested").spec)
     assert drawing.count('["specialist"]') == 1
-    assert drawing.count("-.->") == 5
+    assert drawing.count("-.-o") == 5
 
 
 def test_a_name_stays_text_in_the_diagram(tmp_path):

@@ -103,6 +103,7 @@ def test_an_engine_that_strays_fails_and_each_report_names_the_step(desk, tmp_pa
     assert ElementTree.parse(junit).find(".//failure").get("message") == difference
     page = html.read_text(encoding="utf-8")
     assert re.findall("<mark>(.*?)</mark>", page)[:2] == ["y", "i"]
+    assert re.findall("<ins>(.*?)</ins>", page)[:2] == ["y", "i"]
     assert 'class="differs"' in page
     assert "&lt;script&gt;" in page
     assert not re.search(r"<(script|link|img)|@import|url\([^#]|\x01", page)

@@ -6,7 +6,8 @@ import shlex
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
-from ...verify.run.observation import Sides
+from ...verify.run.expect import ABOUT_A_PHRASE
+from ...verify.run.observation import PhraseSides, Sides
 from ..records import CaseResult, Check, GradedRun, Outage
 
 Kind: TypeAlias = Literal[
@@ -75,7 +76,8 @@ def check_sides(check: Check) -> Sides | None:
     has_sides = "expected" in check and "actual" in check
     if check["passed"] or not has_sides or check["name"] == "completed":
         return None
-    return Sides(check["expected"], check["actual"])
+    kind = PhraseSides if check["message"].endswith(ABOUT_A_PHRASE) else Sides
+    return kind(check["expected"], check["actual"])
 
 
 def outage_of(run: GradedRun) -> Outage | None:

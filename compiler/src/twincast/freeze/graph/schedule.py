@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from twincast_runtime.spec import Chain, Node, Tool, Workflow, node_traits, tool_traits
+from twincast_runtime.spec import Chain, Graph, Node, Tool, Workflow, node_traits, tool_traits
 
 from .references import awaited_names, graphs_in, paths_of, with_inner_nodes
 
@@ -35,7 +35,13 @@ def plan_chains(workflow: Workflow, workflows: Mapping[str, Workflow]) -> None:
             graph["schedule"]["chains"] = _chains(_predecessors(nodes, footprints))
 
 
-def _footprint(node: Node, workflow: Workflow, workflows: Mapping[str, Workflow]) -> _Footprint:
+def predecessors_by_state(graph: Graph, workflow: Workflow) -> list[list[int]]:
+    """For each node of a graph with no schedule, those that it follows for a value or the state."""
+    nodes = graph["nodes"]
+    return _predecessors(nodes, [_state_footprint(node, workflow) for node in nodes])
+
+
+def _state_footprint(node: Node, workflow: Workflow) -> _Footprint:
     changes, reads = set(), {_THE_RUN}
     for each in with_inner_nodes(node):
         changes |= {("state", assignment["name"]) for assignment in node_traits(each).assignments}
@@ -44,6 +50,11 @@ def _footprint(node: Node, workflow: Workflow, workflows: Mapping[str, Workflow]
         whole = ["run", "state", member["name"]]
         if any(path[:3] == whole[: len(path)] for path in paths_of(node)):
             reads.add(("state", member["name"]))
+    return _Footprint(changes, reads)
+
+
+def _footprint(node: Node, workflow: Workflow, workflows: Mapping[str, Workflow]) -> _Footprint:
+    changes, reads = _state_footprint(node, workflow)
     for tool in _tools_of(node, workflow, workflows):
         changes.add(_THE_RUN if tool_traits(tool).handoff else ("tool", tool["name"]))
         for guard in workflow["guards"]:

@@ -91,6 +91,7 @@ class Playback:
         self.requests: dict[str, list[Received]] = {}
         self.approvals: list[Approval] = []
         self.events: list[Event] = []
+        self.faults: dict[str, str] = {}
         self.captured: dict[str, Reply] = {}
         """The responder's replies, by step."""
         self.shapes: dict[tuple[str, int], Shape] = {}

@@ -11,7 +11,8 @@ from rich.table import Table
 from rich.text import Text
 
 from ..run.observation import Sides
-from .describe import excerpts, visible
+from .describe import visible
+from .excerpts import excerpts
 
 # Output that goes to a file or a log has no width of its own, and 80 columns would wrap each row.
 _WIDTH_WITHOUT_TERMINAL = 140
@@ -35,9 +36,12 @@ def print_sides(console: Console, headings: tuple[str, str], sides: Sides) -> No
     table = Table(box=box.SQUARE, expand=True)
     for heading in headings:
         table.add_column(heading, overflow="fold", ratio=1)
+    both = excerpts(sides)
     cells = [
         Text.assemble(plain(before), plain(differing, "bold reverse"), plain(after))
-        for before, differing, after in excerpts(sides)
+        for before, differing, after, _ in both
     ]
     table.add_row(*cells)
+    if both[0].note:
+        table.add_row(*(plain(excerpt.note, "dim") for excerpt in both))
     console.print(Padding(table, (0, 0, 0, 2)))

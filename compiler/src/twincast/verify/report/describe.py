@@ -4,28 +4,16 @@ from __future__ import annotations
 
 from dataclasses import replace
 from itertools import groupby
-from typing import NamedTuple
 
-from ..run.observation import Problem, Sides, Verdict
+from ..run.observation import Problem, Verdict
 from ..run.refused import RefusedRequest
 
-# How much is shown before and after the first differing character.
-_CONTEXT_BEFORE = 240
-_CONTEXT_AFTER = 240
-
+_SHOWN_CAUSES = 5
 _SHOWN_SHAPES = 8
 _PLAIN_OUTCOMES = {
     True: "With plain replies the runs are equal, so a wire shape is the cause.",
     False: "With plain replies the runs differ too.",
 }
-
-
-class Excerpt(NamedTuple):
-    """One side's text around a difference."""
-
-    before: str
-    differing: str
-    after: str
 
 
 def counted(number: int, noun: str) -> str:
@@ -64,12 +52,9 @@ def merged_problems(verdict: Verdict) -> list[Problem]:
     return [replace(problem, route=", ".join(names)) for problem, names in routes.items()]
 
 
-def how_it_ended(verdict: Verdict) -> str | None:
-    """The run's own error, where that may be why it did not follow its scenario."""
-    error = (verdict.reference.result or {}).get("error")
-    if not error or not any(each.kind in ("script", "expectation") for each in verdict.problems):
-        return None
-    return f"The run ended with the error `{error['code']}`: {error['message']}"
+def causes(verdict: Verdict) -> list[str]:
+    """The earliest causes. Every report gives them before the problems that follow from them."""
+    return verdict.causes[:_SHOWN_CAUSES]
 
 
 def wire_shapes(verdict: Verdict) -> str | None:
@@ -102,21 +87,6 @@ def side_headings(problem: Problem) -> tuple[str, str]:
     return "expected" if problem.kind == "expectation" else "source", problem.route
 
 
-def excerpts(sides: Sides) -> list[Excerpt]:
-    """Both texts around their first difference."""
-    start = _shared_length(*sides)
-    shared_end = _shared_length(*(side[start:][::-1] for side in sides))
-    first = max(0, start - _CONTEXT_BEFORE)
-    last = start + _CONTEXT_AFTER
-    found = []
-    for side in sides:
-        end = min(len(side) - shared_end, last)
-        before = ("... " if first else "") + side[first:start]
-        after = side[end:last] + (" ..." if len(side) > last else "")
-        found.append(Excerpt(before, side[start:end], after))
-    return found
-
-
 def visible(text: str) -> str:
     """Escapes what a terminal would act on, a browser would hide or XML cannot hold."""
     if text.replace("\n", "").isprintable():
@@ -124,8 +94,3 @@ def visible(text: str) -> str:
     return "".join(
         each if each.isprintable() or each == "\n" else ascii(each)[1:-1] for each in text
     )
-
-
-def _shared_length(left: str, right: str) -> int:
-    shorter = min(len(left), len(right))
-    return next((index for index in range(shorter) if left[index] != right[index]), shorter)

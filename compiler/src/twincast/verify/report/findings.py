@@ -104,6 +104,7 @@ def _verdict_json(verdict: Verdict, *, generated: bool) -> dict[str, Any]:
         "ok": verdict.passed,
         "requests_equal": verdict.requests_equal,
         "result": verdict.reference.result,
+        "causes": verdict.causes,
         "problems": [_problem_json(problem) for problem in verdict.problems],
         "wire": verdict.wire and verdict.wire._asdict(),
     }

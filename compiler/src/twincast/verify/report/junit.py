@@ -41,13 +41,12 @@ def _entries(findings: Findings) -> Iterator[SuiteEntry]:
 
 
 def _paragraphs(verdict: Verdict) -> Iterator[str]:
+    yield from describe.causes(verdict)
     for problem in describe.merged_problems(verdict):
         yield f"{problem.route}: {problem.message}"
         if problem.stderr:
             yield problem.stderr
         if problem.sides:
             yield from side_paragraphs(describe.side_headings(problem), problem.sides)
-    if ending := describe.how_it_ended(verdict):
-        yield ending
     if shapes := describe.wire_shapes(verdict):
         yield shapes

@@ -7,8 +7,11 @@ from typing import NamedTuple
 
 from ...diagram import diagrams
 from ..generate.coverage import HEADINGS, Coverage
+from ..run.environments.interpreters import find_node
+from .bodies import Bodies
+from .drawing.layout import lay_out
+from .drawing.listing import callers_of, listed_arrows
 from .findings import Findings
-from .layout import lay_out
 from .rendering import page_environment
 from .terminal import conclusion
 from .timeline import timeline
@@ -26,6 +29,8 @@ class CoverageSection(NamedTuple):
 
 def html_page(findings: Findings) -> str:
     frozen, covered = findings.frozen, findings.coverage
+    drawn = diagrams(frozen.spec) if frozen else []
+    drawings = lay_out(drawn, find_node(findings.settings.node).executable) if drawn else {}
     return (
         page_environment()
         .get_template("page.html.jinja")
@@ -34,7 +39,11 @@ def html_page(findings: Findings) -> str:
             timeline=timeline,
             conclusion=conclusion(findings),
             hashes=hash_files(findings.files),
-            drawings=[lay_out(diagram) for diagram in diagrams(frozen.spec)] if frozen else [],
+            bodies=Bodies(),
+            diagrams=drawn,
+            drawings=drawings,
+            callers=callers_of(drawn),
+            listed_arrows=listed_arrows,
             sections=list(_sections(covered)) if covered else [],
         )
     )

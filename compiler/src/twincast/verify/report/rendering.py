@@ -8,6 +8,7 @@ import jinja2
 from markupsafe import Markup
 
 from . import describe
+from .excerpts import excerpts, shortened
 from .timeline import as_text
 
 
@@ -22,8 +23,8 @@ def page_environment(*folders: Path) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.globals.update(describe=describe)
-    environment.filters.update(as_text=as_text)
+    environment.globals.update(describe=describe, excerpts=excerpts)
+    environment.filters.update(as_text=as_text, shortened=shortened)
     return environment
 
 

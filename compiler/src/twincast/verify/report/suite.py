@@ -9,7 +9,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from xml.sax.saxutils import quoteattr
 
 from ..run.observation import Sides
-from .describe import excerpts, visible
+from .describe import visible
+from .excerpts import excerpts
 
 Ending: TypeAlias = Literal["failure", "error", "skipped"]
 
@@ -52,7 +53,8 @@ def write_suite(
 
 def side_paragraphs(headings: tuple[str, str], sides: Sides) -> Iterator[str]:
     for heading, excerpt in zip(headings, excerpts(sides), strict=True):
-        yield f"--- {heading}\n{''.join(excerpt)}"
+        before, differing, after, note = excerpt
+        yield f"--- {heading}\n{before}{differing}{after}" + (f"\n{note}" if note else "")
 
 
 def _testcase(entry: SuiteEntry) -> Element:

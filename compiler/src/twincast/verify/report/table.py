@@ -68,10 +68,10 @@ def _generated_line(generated: Sequence[Verdict], failures: int) -> Text:
 
 def _print_failure(console: Console, verdict: Verdict) -> None:
     console.print(plain(f"\n{verdict.name}", "bold red"))
+    for cause in describe.causes(verdict):
+        console.print(plain(f"  {cause}"), soft_wrap=True)
     for problem in describe.merged_problems(verdict):
         _print_problem(console, problem)
-    if ending := describe.how_it_ended(verdict):
-        console.print(plain(f"  {ending}"), soft_wrap=True)
     if shapes := describe.wire_shapes(verdict):
         console.print(plain(textwrap.indent(shapes, "  ")), soft_wrap=True)
 

@@ -33,6 +33,10 @@ class TimelineRow(NamedTuple):
     same: bool
     reply: str
 
+    @property
+    def title(self) -> str:
+        return self.step if self.attempt == 1 else f"{self.step}, attempt {self.attempt}"
+
 
 class Timeline(NamedTuple):
     """The wheel's run and the tarball's, and a row for each attempt that either made."""

@@ -13,7 +13,10 @@ from ..mock.playback import Received
 from ..scenario import Expectation, ExpectedArtifact, ExpectedRequest, ExpectedTool
 from ..scenario.variables import fill
 from .compare import show_body, show_json
-from .observation import Observation, Problem, Sides
+from .observation import Observation, PhraseSides, Problem, Sides
+
+ABOUT_A_PHRASE = "this text."
+"""How the message of a failed `contains` or `lacks` ends."""
 
 
 class _Claim(NamedTuple):
@@ -181,8 +184,8 @@ def _check_phrases(
             if found == (verb == "contain"):
                 yield Finding(subject)
             else:
-                message = f"{subject} should {verb} this text."
-                yield Finding(subject, message, step, Sides(phrase, body))
+                message = f"{subject} should {verb} {ABOUT_A_PHRASE}"
+                yield Finding(subject, message, step, PhraseSides(phrase, body))
 
 
 def _parsed(text: str) -> Any:

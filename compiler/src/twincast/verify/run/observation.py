@@ -23,6 +23,10 @@ class Sides(NamedTuple):
     actual: str
 
 
+class PhraseSides(Sides):
+    """A phrase, and the body that should or should not have it somewhere."""
+
+
 @dataclass(frozen=True)
 class Problem:
     """One reason why a scenario fails.
@@ -54,8 +58,10 @@ class WireEvidence(NamedTuple):
 class Observation:
     """What happened when one route ran one case.
 
-    `result` is None where the route broke or gives none. The run from source has all `events`, and
-    `captured` if a responder gave the replies. A package's API has the events that carry text.
+    `result` is None where the route broke or gives none. The run from source has all `events`, the
+    `faults` of its steps, and `captured` if a responder gave the replies. A package's API has the
+    events that carry text.
+
     `requests` and `approvals` are ordered by step. Only a package's run has `shapes`, by step and
     attempt. In `deltas`, None is a reset, and a command shows none at all.
     """
@@ -65,6 +71,7 @@ class Observation:
     requests: dict[str, list[Received]] = field(default_factory=dict)
     approvals: list[Approval] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
+    faults: dict[str, str] = field(default_factory=dict)
     deltas: list[str | None] | None = None
     captured: dict[str, Reply] = field(default_factory=dict)
     shapes: dict[tuple[str, int], Shape] = field(default_factory=dict)
@@ -87,7 +94,8 @@ class Verdict:
 
     `reference` is the run from source, of the last turn if there are several. `others` are the
     packages' runs of that turn, one for each route that takes the scenario. `refused` has what a
-    real API would have refused in any turn, which does not fail the scenario.
+    real API would have refused in any turn, which does not fail the scenario. `causes` may
+    explain why the run from source did not follow the scenario.
     """
 
     name: str
@@ -96,6 +104,7 @@ class Verdict:
     others: list[Observation] = field(default_factory=list)
     wire: WireEvidence | None = None
     refused: list[RefusedRequest] = field(default_factory=list)
+    causes: list[str] = field(default_factory=list)
 
     @property
     def passed(self) -> bool:

@@ -145,6 +145,7 @@ class _RouteRun:
         observation.requests = {step: playback.requests[step] for step in steps}
         observation.approvals = playback.approvals
         observation.events = playback.events
+        observation.faults = playback.faults
         observation.captured = playback.captured
         observation.missing_replies = playback.missing_replies()
         observation.unused_replies = playback.unused_replies()

@@ -15,6 +15,7 @@ from ..scenario import Scenario
 from ..scenario.real_servers import real_calls
 from ..scenario.variables import effective_values
 from .cases import alternate_eras, cases_of, single_out, with_approvals
+from .causes import likely_causes
 from .compare import first_difference
 from .deltas import delta_problems
 from .environments.install import ENGINES, Installed
@@ -117,10 +118,22 @@ def _verdicts(
         refused = distinct(
             each._replace(scenario=last.name) for turn in (*earlier, last) for each in turn.refused
         )
-        verdicts.append(
-            replace(last, problems=problems + last.problems, wire=wire, refused=refused)
-        )
+        problems += last.problems
+        causes = _causes(earlier, last, problems)
+        verdicts.append(replace(last, problems=problems, wire=wire, refused=refused, causes=causes))
     return verdicts
+
+
+def _causes(earlier: list[Verdict], last: Verdict, problems: list[Problem]) -> list[str]:
+    """Those of every turn, if the run strayed. They do not explain a package that differs."""
+    if not any(problem.kind in ("script", "expectation") for problem in problems):
+        return []
+    before = [
+        f"Earlier turn {number}: {cause}"
+        for number, verdict in enumerate(earlier, start=1)
+        for cause in verdict.causes
+    ]
+    return before + last.causes
 
 
 def _verdict(
@@ -142,7 +155,9 @@ def _verdict(
         else:
             problems += delta_problems(spec, reference, observation)
     refused = refused_requests(spec, case.name, reference.requests, values)
-    return Verdict(case.name, reference, problems, [run for _, run in others], refused=refused)
+    causes = likely_causes(case.scenario.expect, reference)
+    runs = [run for _, run in others]
+    return Verdict(case.name, reference, problems, runs, refused=refused, causes=causes)
 
 
 def _script_problems(observation: Observation) -> Iterator[Problem]:

@@ -7,12 +7,14 @@ from collections.abc import AsyncIterator, Hashable, Mapping
 from contextlib import asynccontextmanager, redirect_stderr
 from typing import Any, TextIO
 
-from twincast_runtime.host import Pipeline, Snapshot
+from twincast_runtime.host import Pipeline, Result, Snapshot
 from twincast_runtime.host.code import examine
+from twincast_runtime.host.storage import Recording
 from twincast_runtime.spec import Spec, host_functions, languages_of
 
 from ....snapshot import Frozen
 from ...mock.playback import Playback
+from ..causes import faults_in
 from ..programs.functions import lend
 from .route import Answer, Ask, Case, answer_pauses, split_variables
 
@@ -26,6 +28,16 @@ def start_interpreters(frozen: Frozen) -> None:
 def scripted_functions(spec: Spec, variables: Mapping[str, str]) -> Mapping[str, object]:
     """The host functions for a run in this process. They ask the server of these variables."""
     return lend("twincast_runtime", list(host_functions(spec)), variables["TWINCAST_ALLOW_LOCAL"])
+
+
+class _Observed(Pipeline[Any, Any]):
+    """A pipeline that keeps the journal of its last run."""
+
+    recording: Recording | None = None
+
+    async def carry_out(self, recording: Recording, *others: Any, **named: Any) -> Result[Any]:
+        self.recording = recording
+        return await super().carry_out(recording, *others, **named)
 
 
 class SourceRoute:
@@ -61,14 +73,15 @@ class SourceRoute:
                 playback.events.clear()
                 return Answer.of(await pipeline.aresume(journal, approve=granted, **options))
 
+            pipeline.recording = None
             result = await pipeline.arun(case.scenario.input, **case.options(), **options)
             answer = await answer_pauses(case, playback, Answer.of(result), resume)
+            if pipeline.recording:
+                playback.faults = faults_in(self._frozen.spec, pipeline.recording)
             return answer._replace(events=playback.events)
 
         snapshot = Snapshot(self._frozen.spec, self._frozen.digest)
-        pipeline: Pipeline[Any, Any] = Pipeline(
-            snapshot, environ=environ, interpreters=self._frozen.interpreters
-        )
+        pipeline = _Observed(snapshot, environ=environ, interpreters=self._frozen.interpreters)
         # The engine passes a real MCP server's log on to this process's standard error.
         with redirect_stderr(stderr):
             try:

@@ -1,0 +1,1 @@
+"""Turns a diagram into a drawing, in which everything has its place."""
