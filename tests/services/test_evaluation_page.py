@@ -14,6 +14,7 @@ from support.evaluations import (
     run,
 )
 
+from services.accessibility import serious_faults
 from services.browser import chromium
 from twincast.evaluate.report.page import write_page
 from twincast.verify.report.describe import visible
@@ -106,3 +107,13 @@ def test_awkward_text_is_text_and_fits_a_phone(visit, long_page, scripts):
     expect(page.locator(".answer .text").first).to_have_text(visible(LONG_AND_AWKWARD))
     assert page.locator("img").count() == 0
     assert page.evaluate("[window.broken, document.documentElement.scrollWidth]") == [None, 360]
+
+
+def test_every_kind_of_case_is_accessible(visit, tmp_path):
+    path = tmp_path / "page.html"
+    with path.open("w", encoding="utf-8") as file:
+        write_page(evaluation([awkward_case(), *one_of_each_kind()], **compared()), file)
+    page = visit(path)
+    page.locator("details").evaluate_all("all => all.forEach((each) => each.open = true)")
+
+    assert serious_faults(page) == []

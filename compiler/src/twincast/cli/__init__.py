@@ -26,6 +26,7 @@ from twincast.cli import (
     sign,
     verify,
 )
+from twincast.cli.report_files import ReportingCommand
 from twincast.cli.reporting import reporting_errors
 
 app = typer.Typer(
@@ -51,7 +52,8 @@ for command in (
     bundle.bundle,
     import_.import_,
 ):
-    app.command(command.__name__.rstrip("_"))(reporting_errors(command))
+    kind = ReportingCommand if command in (verify.verify, eval_.eval_) else None
+    app.command(command.__name__.rstrip("_"), cls=kind)(reporting_errors(command))
 
 
 def _print_version(asked: bool) -> None:

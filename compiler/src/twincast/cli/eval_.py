@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from twincast.cli.parameters import AsJson, Out
+from twincast.cli.report_files import check_reports, withdraw_reports
 from twincast.cli.reporting import print_diagnostics
 
 _INTERRUPTED = 130
@@ -96,6 +97,8 @@ def eval_(
     as_json: AsJson = False,
 ) -> None:
     """Run a data set on both installed packages against the real model, and grade the answers."""
+    withdraw_reports("eval", (html, junit))
+
     from twincast.evaluate.procedure import evaluate
     from twincast.evaluate.report.junit import write_junit
     from twincast.evaluate.report.page import write_page
@@ -118,10 +121,7 @@ def eval_(
         fresh=fresh,
     )
     reports = [(path, write) for path, write in ((junit, write_junit), (html, write_page)) if path]
-    if html and junit and html.resolve() == junit.resolve():
-        raise typer.BadParameter("--html and --junit need a file each.")
-    for path, _ in reports:
-        _check_report(path)
+    check_reports("eval", html, junit)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with evaluate(settings, print_diagnostics) as (evaluation, code):
@@ -136,18 +136,3 @@ def eval_(
         print("Interrupted. What is done is kept: run the command again to go on.", file=sys.stderr)
         raise typer.Exit(_INTERRUPTED) from None
     raise typer.Exit(code)
-
-
-def _check_report(path: Path) -> None:
-    """A report that cannot be written must be found before the runs are paid for."""
-    from twincast_runtime.host import UsageError
-
-    if path.is_file():
-        with path.open("rb") as file:
-            if file.read(1) not in (b"", b"<"):
-                raise UsageError(f"{path} is not a report, and would be lost. Name another file.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    is_there = path.exists()
-    path.open("a").close()
-    if not is_there:
-        path.unlink()

@@ -1,0 +1,117 @@
+"""A `verify` that does not finish leaves no earlier pass behind, and harms no other file."""
+
+import json
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+from typer.testing import CliRunner
+
+from twincast.cli import app
+from twincast.emit.build import build
+from twincast.verify import procedure
+from twincast.verify.report import page
+from twincast.verify.report.findings import Findings
+from twincast.verify.report.verification import (
+    NotVerifiedError,
+    read_built_files,
+    require_verified,
+)
+from twincast.verify.run.observation import Observation, Verdict
+
+REPORTS = ["--html", "page.html", "--junit=junit.xml"]
+RELEASED_PAGE = (
+    "<!doctype html>\n<title>Passed: desk</title>\n"
+    "<footer>Written by <code>twincast verify</code>. The model and the services…</footer>"
+)
+
+
+def verify(*arguments):
+    return CliRunner().invoke(app, ["verify", *arguments])
+
+
+@pytest.fixture
+def passed(desk, tmp_path, monkeypatch):
+    """The files of a pass. No package is installed or run, since only the files matter here."""
+
+    def passing(frozen, out, settings, *_):
+        release = build(frozen, out)
+        written = [Verdict("only", Observation("source"), [])]
+        return Findings(release, read_built_files(release), settings, written=written)
+
+    shutil.copy(desk.folder / "workflow.yaml", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    with monkeypatch.context() as patch:
+        patch.setattr(procedure, "verify_workflow", passing)
+        patch.setattr(page, "html_page", lambda _: RELEASED_PAGE)
+        assert verify(".", *REPORTS, "--json").exit_code == 0
+    require_verified(tmp_path / "dist")
+    return tmp_path
+
+
+def assert_reports_are_withdrawn(folder):
+    assert "<title>Not finished" in (folder / "page.html").read_text("utf-8")
+    error = ElementTree.parse(folder / "junit.xml").find(".//error")
+    assert "has not finished" in error.get("message")
+
+
+def assert_record_is_withdrawn(folder):
+    assert json.loads((folder / "dist" / "verification.json").read_bytes())["ok"] is False
+    with pytest.raises(NotVerifiedError, match="did not finish"):
+        require_verified(folder / "dist")
+
+
+@pytest.mark.parametrize("target", [".", "workflow.yaml"])
+def test_a_broken_workflow(passed, target):
+    (passed / "workflow.yaml").write_text("twincast: 1\nnam: typo\n")
+
+    assert verify(target, *REPORTS).exit_code == 2
+    assert_reports_are_withdrawn(passed)
+    assert_record_is_withdrawn(passed)
+
+
+@pytest.mark.parametrize("ending", [KeyboardInterrupt, RuntimeError])
+def test_an_interruption_or_a_crash(passed, monkeypatch, ending):
+    def ended(*_):
+        # A process that is killed here has no chance to tidy up.
+        assert_reports_are_withdrawn(passed)
+        raise ending
+
+    monkeypatch.setattr(procedure, "verify_dist", ended)
+
+    finished = verify("dist", *REPORTS)
+
+    assert finished.exit_code != 0 and not isinstance(finished.exception, AssertionError)
+    assert_record_is_withdrawn(passed)
+
+
+@pytest.mark.parametrize("wrong", [[".", "--explore", "-1"], [".", "--explor"], [], ["gone.yaml"]])
+def test_a_wrong_command_line(passed, wrong):
+    assert verify(*wrong, *REPORTS).exit_code == 2
+    assert_reports_are_withdrawn(passed)
+
+
+def test_asking_for_help_changes_nothing(passed):
+    assert verify(*REPORTS, "--help").exit_code == 0
+    assert (passed / "page.html").read_text("utf-8") == RELEASED_PAGE
+
+
+def test_a_signed_record_stays(passed):
+    (passed / "dist" / "statement.json").write_text("{}")
+
+    assert verify("dist", "--scenarios", "gone").exit_code == 2
+    require_verified(passed / "dist")
+
+
+@pytest.mark.parametrize("option", ["--html", "--junit"])
+@pytest.mark.parametrize(
+    "content", ["notes", "<!doctype html><p>Passed", '<?xml version="1.0"?><testsuites name="x"/>']
+)
+def test_a_file_that_verify_did_not_write_is_refused_and_kept(passed, option, content):
+    (passed / "mine").write_text(content)
+
+    finished = verify(".", option, "mine")
+
+    assert finished.exit_code == 2 and "would be lost" in finished.stderr
+    assert verify("--no-such-option", option, "mine").exit_code == 2
+    assert (passed / "mine").read_text() == content
