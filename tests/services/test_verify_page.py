@@ -207,6 +207,7 @@ def test_a_large_graph_is_true_and_readable_on_a_phone(visit, tmp_path):
     assert sorted(svg.evaluate(ARROWS)) == sorted(written)
     assert svg.evaluate(MEASURE) == []
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    expect(svg.locator(".box").first).to_be_in_viewport()
     page.get_by_label("Shrink to fit").check()
     assert svg.bounding_box()["width"] < PHONE["width"]
 
