@@ -22,7 +22,7 @@ _BRACKETS: dict[Shape, tuple[str, str]] = {
 
 def mermaid(spec: Spec) -> str:
     drawn = diagrams(spec)
-    lines = []
+    lines: list[str] = []
     for diagram in drawn:
         title = f"{diagram.title} ({diagram.remark})" if diagram.remark else diagram.title
         lines += _subgraph(Block(diagram.id, title, diagram.parts))
