@@ -1,4 +1,4 @@
-"""The build hook that puts the Node engine, elkjs and the interpreters into twincast's wheel.
+"""The build hook that puts what npm builds or fetches, and the interpreters, into twincast's wheel.
 
 `twincast.emit.engines` and `twincast.interpreters` find them there.
 """
@@ -25,6 +25,8 @@ SHIPPED_INTERPRETERS = "twincast/shipped_interpreters"
 # elkjs ships unchanged, with its licence and with the manifest that says where its source is.
 ELKJS = "node-runtime/node_modules/elkjs"
 ELKJS_FILES = [f"{ELKJS}/{name}" for name in ("LICENSE.md", "package.json", "lib/elk.bundled.js")]
+# The engine's build also bundles the Markdown parser of the gateway's console.
+MARKDOWN = "twincast_gateway/console/page/dist"
 
 
 # The number of type parameters differs between versions of hatchling.
@@ -48,6 +50,7 @@ class EngineHook(BuildHookInterface):  # type: ignore[type-arg]
             str(root / "LICENSE"): f"{SHIPPED}/LICENSE",
             str(built_interpreters(work)): SHIPPED_INTERPRETERS,
             **{str(work / path): f"{SHIPPED}/{path}" for path in ELKJS_FILES},
+            str(work / "gateway/src" / MARKDOWN): MARKDOWN,
         }
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:

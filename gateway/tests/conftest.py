@@ -28,6 +28,7 @@ def site(bank, scribe, tmp_path_factory):
         "workflows": {
             "bank": usual,
             "branch": usual,
+            "discreet": usual,
             "retiring": usual,
             "payroll": {"env": usual["env"]},
             "audited": {**usual, "keep_content": True},

@@ -1,10 +1,12 @@
-"""The console's requests. tests/services/test_console.py drives its page in a browser."""
+"""The console's requests. tests/services/console drives its page in a browser."""
 
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
 import pytest
+from support.bank import write_bank
 from support.gateway import PATIENCE
 
 
@@ -20,8 +22,9 @@ def token_of(caller):
     return {"authorization": f"Bearer {caller.token}"}
 
 
-def start(api, caller, text):
-    response = api.post("runs", json={"workflow": "bank", "input": text}, headers=token_of(caller))
+def start(api, caller, text, **more):
+    message = {"workflow": "bank", "input": text, **more}
+    response = api.post("runs", json=message, headers=token_of(caller))
     assert response.status_code == 201, response.text
     return response.json()["run_id"]
 
@@ -47,7 +50,9 @@ def test_the_page_needs_no_token_and_names_only_its_own_files(gateway):
 
 def test_a_report_frame_is_sandboxed_even_when_opened_by_itself(gateway):
     frame = gateway.http.get(f"{gateway.url}/console/frame.html")
-    assert frame.headers["content-security-policy"].startswith("sandbox allow-scripts; ")
+    assert frame.headers["content-security-policy"].startswith(
+        "sandbox allow-scripts allow-downloads allow-modals; "
+    )
 
 
 def test_a_caller_sees_and_answers_only_their_own(api, alice, bob, bank):
@@ -55,9 +60,12 @@ def test_a_caller_sees_and_answers_only_their_own(api, alice, bob, bank):
     leg = follow(api, alice, run_id)["leg"]
     assert api.get(f"runs/{run_id}").status_code == 401
     assert api.get(f"runs/{run_id}", headers=token_of(bob)).status_code == 404
-    for action in ("approve", "cancel", "collect"):
+    for action in ("approve", "cancel"):
         assert act(api, bob, run_id, action, leg).status_code == 404
-    assert run_id not in api.get("runs", headers=token_of(bob)).text
+    deleted = api.post("conversation/delete", json={"run": run_id}, headers=token_of(bob))
+    assert deleted.status_code == 404
+    for path in ("runs", "conversations", f"conversation?run={run_id}"):
+        assert run_id not in api.get(path, headers=token_of(bob)).text
     listed = api.get("workflows", headers=token_of(bob)).json()
     assert (listed["caller"], [each["name"] for each in listed["workflows"]]) == ("bob", ["bank"])
     ungranted = api.post("runs", json={"workflow": "audited", "input": ""}, headers=token_of(bob))
@@ -73,17 +81,38 @@ def test_an_approval_counts_for_the_question_that_was_shown(api, alice, bank):
     assert "a\\u202eb" in shown
     assert act(api, alice, run_id, "approve", first["leg"]).status_code == 200
     assert "console-second" in follow(api, alice, run_id)["result"]["pending"]["args"]
-    assert act(api, alice, run_id, "approve", first["leg"]).status_code == 409
+    again = act(api, alice, run_id, "approve", first["leg"])
+    assert (again.status_code, "already approved" in again.text) == (409, True)
     assert "console-second" not in bank.transfers
 
 
-def test_looking_erases_nothing_and_collecting_does(api, alice):
+def test_an_answer_stays_in_its_conversation_until_that_is_deleted(api, alice):
     run_id = start(api, alice, "Looked at twice")
     for _ in range(2):
         assert "Looked at twice" in follow(api, alice, run_id)["result"]["output"]["text"]
-    act(api, alice, run_id, "collect")
+        alice.call(run_id=run_id)
+    api.post("conversation/delete", json={"run": run_id}, headers=token_of(alice))
     erased = follow(api, alice, run_id)
     assert (erased["stop_reason"], erased["result"]) == ("completed", None)
+
+
+def test_one_message_starts_one_run_for_each_caller_however_it_races(api, alice, bob, bank):
+    with ThreadPoolExecutor(8) as pool:
+        ids = set(pool.map(lambda _: start(api, alice, "pay:1:raced", key="a" * 32), range(8)))
+    (run_id,) = ids
+    assert follow(api, alice, run_id)["stop_reason"] == "completed"
+    assert bank.transfers.count("raced") == 1
+    assert start(api, bob, "Hi", key="a" * 32) != run_id
+
+
+def test_the_cause_of_a_failed_call_passes_the_output_guards(api, site, gateway, tmp_path):
+    guard = "  - {redact: {pattern: sent, replacement: '[hidden]'}, check: [output]}\n"
+    site.deploy(write_bank(tmp_path, name="discreet", more=guard))
+    caller = gateway.caller(site.token("alice", "discreet"), "discreet")
+    run_id = start(api, caller, "pay:1:fail:quoted", workflow="discreet")
+    lines = map(json.loads, api.get(f"runs/{run_id}", headers=token_of(caller)).text.splitlines())
+    (message,) = [line["event"]["message"] for line in lines if "message" in line.get("event", {})]
+    assert ("HTTP 401" in message, "[hidden]" in message, "sent" in message) == (True, True, False)
 
 
 @pytest.mark.parametrize(

@@ -127,5 +127,5 @@ def test_only_the_first_events_of_a_long_loop_are_kept(site, gateway, tmp_path):
     run = gateway.http.post(api, headers=headers, json={"workflow": "loop", "input": "x"}).json()
     lines = gateway.http.get(f"{api}/{run['run_id']}", headers=headers).text.splitlines()
     last_event, ending = map(json.loads, lines[-2:])
-    assert (len(lines), last_event) == (2002, {"event": {"type": "omitted"}})
+    assert (len(lines), last_event) == (2003, {"event": {"type": "omitted"}})
     assert len(ending["run"]["tools_used"]) == 1000

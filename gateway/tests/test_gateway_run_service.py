@@ -19,6 +19,7 @@ from twincast_gateway.runners import process
 from twincast_gateway.runners.process import RunnerError
 from twincast_gateway.runs import upkeep
 from twincast_gateway.runs.attempt import Attempt
+from twincast_gateway.runs.message import Message
 from twincast_gateway.runs.service import RunService
 from twincast_gateway.settings import Settings, SettingsFile
 from twincast_gateway.store import content, journals, transitions
@@ -259,5 +260,45 @@ def test_a_write_that_was_taken_back_is_sent_once_by_the_next_attempt(with_servi
         await parts.executor.execute(run.id, run.leg, again=True)
         assert (await result_of(service, run))["tools_used"][0]["status"] == "ok"
         assert bank.transfers.count("taken-back") == 1
+
+    with_service(test)
+
+
+def test_an_answer_is_taken_back_by_a_worker_that_lacks_a_variable(with_service, bank, monkeypatch):
+    async def test(service, snapshot, parts):
+        async def carried_out(run):
+            await parts.executor.execute(run.id, run.leg, again=False)
+            return await service.find(ALICE, run.id)
+
+        def lacking(*_):
+            raise Refusal("not_configured", "Set ACCOUNT_KEY.")
+
+        paused = await carried_out(await service.start(ALICE, snapshot, "pay:100:asked-twice"))
+        queued = await service.answer(paused, paused.leg, approved=True)
+        with monkeypatch.context() as patch:
+            patch.setattr(parts.catalog, "prepare", lacking)
+            again = await carried_out(queued)
+        result = again.outcome.result()
+        assert (again.state, again.decisions) == ("paused", {})
+        assert result["pending"] == paused.outcome.result()["pending"]
+        assert result["error"]["message"] == "Set ACCOUNT_KEY."
+        assert "asked-twice" not in bank.transfers
+
+        ended = await carried_out(await service.answer(again, again.leg, approved=True))
+        assert ended.summary["stop_reason"] == "completed"
+        assert bank.transfers.count("asked-twice") == 1
+
+    with_service(test, dispatching=False)
+
+
+def test_a_console_conversation_expires_with_the_turns(with_service, monkeypatch):
+    async def test(service, snapshot, parts):
+        asked = await service.ask(ALICE, Message(workflow="bank", input="Hi"))
+        run, start = await service.wait(asked, 60, list), time.time()
+        for days, count in [(29, 1), (31, 0)]:
+            monkeypatch.setattr(time, "time", lambda days=days: start + days * 86_400)
+            await upkeep.sweep(parts.database, Settings())
+            assert len(await service.conversations.recent(ALICE, 10, None)) == count
+            assert bool(await service.conversations.exchange(run)) == bool(count)
 
     with_service(test)

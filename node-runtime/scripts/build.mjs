@@ -1,5 +1,6 @@
 /**
  * `npm run build`: bundles the engine into dist/, with its types and third-party licences.
+ * It also bundles the Markdown parser of the gateway's console.
  *
  * dist/engine.json holds the whole npm package as `{path: text}`. The compiler reads only that
  * file, so one rename replaces the engine and no reader can see parts of two builds.
@@ -12,6 +13,7 @@ import { dirname, join, posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { bundleEngine, packagePath } from "./bundle.mjs";
+import { bundleMarkdown, MARKDOWN_FOLDER } from "./markdown.mjs";
 import { bundleRelay } from "./relay.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -51,10 +53,20 @@ function licenceNotice(folder) {
   return `${name} ${version}\n${heading.join("")}\n${texts.join("\n\n")}\n`;
 }
 
+function licencesOf(sources) {
+  const notices = [...new Set(sources.flatMap(packagesIn))].sort().map(licenceNotice);
+  return notices.join(`\n${"-".repeat(80)}\n\n`);
+}
+
 async function bundleCode() {
   const { files, sources } = await bundleEngine(root);
-  const notices = [...new Set(sources.flatMap(packagesIn))].sort().map(licenceNotice);
-  return { ...files, "dist/THIRD-PARTY-LICENSES.txt": notices.join(`\n${"-".repeat(80)}\n\n`) };
+  return { ...files, "dist/THIRD-PARTY-LICENSES.txt": licencesOf(sources) };
+}
+
+async function buildMarkdown() {
+  const { text, sources } = await bundleMarkdown(root);
+  replaceFile(`${MARKDOWN_FOLDER}/markdown-it.js`, text);
+  replaceFile(`${MARKDOWN_FOLDER}/THIRD-PARTY-LICENSES.txt`, licencesOf(sources));
 }
 
 /**
@@ -117,3 +129,4 @@ const built = { ...code, ...relay, ...types };
 for (const [path, text] of Object.entries(built)) replaceFile(path, text);
 replaceFile("dist/engine.json", JSON.stringify({ ...describePackage(), ...built }));
 removeStaleFiles(built);
+await buildMarkdown();

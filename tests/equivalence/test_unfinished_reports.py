@@ -107,11 +107,9 @@ def test_a_signed_record_stays(passed):
 @pytest.mark.parametrize(
     "content", ["notes", "<!doctype html><p>Passed", '<?xml version="1.0"?><testsuites name="x"/>']
 )
-def test_a_file_that_verify_did_not_write_is_refused_and_kept(passed, option, content):
+def test_a_file_that_verify_did_not_write_is_kept_until_there_is_a_report(passed, option, content):
     (passed / "mine").write_text(content)
 
-    finished = verify(".", option, "mine")
-
-    assert finished.exit_code == 2 and "would be lost" in finished.stderr
+    assert verify("nowhere", option, "mine").exit_code == 2
     assert verify("--no-such-option", option, "mine").exit_code == 2
     assert (passed / "mine").read_text() == content

@@ -1,10 +1,10 @@
-"""A real OAuth issuer, `oidc-provider`, that grants client credentials on loopback.
+"""A real OAuth issuer, `oidc-provider`, on loopback.
 
     with running_issuer({"desk": "a secret"}, audience="https://api.test", jwt=True) as issuer:
         token = issuer.token("desk")
 
 A JWT is signed with RS256 and has its client's id as `sub`. Only opaque tokens can be
-introspected and revoked.
+introspected and revoked. With a `console`, people can sign in under any name.
 """
 
 import http.client
@@ -21,6 +21,8 @@ from .programs import SetupError, npm_package
 from .servers import HOST, answers_ok, free_port, serving
 
 _PACKAGE = "oidc-provider@9"
+
+CONSOLES = {"public-console": None, "private-console": "a secret: of the console"}
 
 
 @dataclass(frozen=True)
@@ -45,12 +47,17 @@ class Issuer:
     def revoke(self, client: str, token: str) -> None:
         self._post("/token/revocation", client, token=token)
 
+    def revoke_for_console(self, token: str) -> None:
+        self._post("/token/revocation", "public-console", token=token)
+
     def _post(self, path: str, client: str, **fields: str) -> Any:
-        pair = f"{quote(client, safe='')}:{quote(self.clients[client], safe='')}"
         headers = {"content-type": "application/x-www-form-urlencoded"}
-        if self.takes_form:
+        if client in CONSOLES:
+            fields |= {"client_id": client}
+        elif self.takes_form:
             fields |= {"client_id": client, "client_secret": self.clients[client]}
         else:
+            pair = f"{quote(client, safe='')}:{quote(self.clients[client], safe='')}"
             headers["authorization"] = f"Basic {b64encode(pair.encode()).decode()}"
         with closing(http.client.HTTPConnection(HOST, self.port, timeout=60)) as connection:
             connection.request("POST", path, urlencode(fields), headers)
@@ -72,12 +79,13 @@ def running_issuer(
     jwt: bool = False,
     takes_form: bool = False,
     port: int | None = None,
+    console: str | None = None,
 ) -> Iterator[Issuer]:
     """`clients` maps ids to secrets. `scope` is all that may be granted; `lifetime` is seconds.
 
-    `lifetimes` gives some clients another. Each start makes a new signing key, so starting again
+    `lifetimes` gives some callers another. Each start makes a new signing key, so starting again
     on the same `port` rotates it. It takes a secret only in a Basic header, or with `takes_form`
-    only in the form.
+    only in the form. `console` is the address to which the clients in `CONSOLES` send people back.
     """
     folder = npm_package(_PACKAGE)
     port = port or free_port()
@@ -90,6 +98,8 @@ def running_issuer(
         "lifetime": lifetime,
         "lifetimes": dict(lifetimes or {}),
         "jwt": jwt,
+        "consoles": CONSOLES if console else {},
+        "redirect": console,
         "method": "client_secret_post" if takes_form else "client_secret_basic",
     }
     script = Path(__file__).with_suffix(".mjs")

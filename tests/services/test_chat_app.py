@@ -24,7 +24,7 @@ from support.packages import ENGINES, ROOT
 from uv import find_uv_bin
 
 from services.browser import chromium
-from services.console import visiting
+from services.console.visits import visiting
 from services.programs import run_step
 from services.servers import HOST, answers_ok, free_port, serving
 

@@ -5,6 +5,7 @@ The input tells the model what to do, as words that it takes in turn:
     balance        read the caller's balance
     pay:AMOUNT:REF transfer; from 100 on that needs approval
     guess:0:NAME   call a tool of that name
+    fail:NAME      the first time, answer with HTTP 400. A REF that starts so gets HTTP 401.
     fill:COUNT     as the last word: add that many characters to the answer
     hold:NAME      say nothing until `bank.release(NAME)`. A REF that starts so is held too.
 
@@ -72,6 +73,7 @@ class Bank(ThreadingHTTPServer):
         self.transfers = []
         self.held = Counter()
         self.abandoned = set()
+        self.failed = set()
         self.released = defaultdict(threading.Event)
         self.lock = threading.Lock()
 
@@ -123,10 +125,12 @@ class _Handler(BaseHTTPRequestHandler):
             self.server.transfers.append(body["reference"])
             if body["reference"].startswith("hold:"):
                 self._hold(body["reference"].split(":")[1])
-            self._reply({"sent": body["amount"]})
+            is_refused = body["reference"].startswith("fail:")
+            self._reply({"sent": body["amount"]}, 401 if is_refused else 200)
             return
         usage = {"prompt_tokens": 10, "completion_tokens": 1}
-        self._reply({"choices": [{"message": self._turn(body["messages"])}], "usage": usage})
+        message = self._turn(body["messages"])
+        self._reply({"choices": [{"message": message}], "usage": usage}, 200 if message else 400)
 
     def _turn(self, messages):
         asked = [message["content"] for message in messages if message["role"] == "user"]
@@ -136,6 +140,9 @@ class _Handler(BaseHTTPRequestHandler):
             verb, _, rest = word.partition(":")
             if verb == "hold" and calls == len(results):
                 self._hold(rest)
+            if verb == "fail" and calls == len(results) and rest not in self.server.failed:
+                self.server.failed.add(rest)
+                return None
             if verb in ("balance", "pay", "guess") and (calls := calls + 1) > len(results):
                 amount, _, reference = rest.partition(":")
                 arguments = {"amount": int(amount), "reference": reference} if rest else {}
@@ -158,9 +165,9 @@ class _Handler(BaseHTTPRequestHandler):
                 self.server.abandoned.add(name)
                 raise ConnectionAbortedError
 
-    def _reply(self, value):
+    def _reply(self, value, status=200):
         body = json.dumps(value).encode()
-        self.send_response_only(200)
+        self.send_response_only(status)
         self.send_header("content-type", "application/json")
         self.send_header("content-length", str(len(body)))
         self.end_headers()

@@ -2,7 +2,7 @@
 
 The input tells the model what to do, as words that it takes in turn:
 
-    say:TEXT       write that, as one delta
+    say:TEXT       write that, percent-decoded, as one delta
     count:N        write the numbers below N, as a delta each
     fill:N         write that many characters, in a few deltas
     files          write the SHA-256 of each image that it was shown
@@ -13,6 +13,7 @@ The input tells the model what to do, as words that it takes in turn:
 import base64
 import hashlib
 import json
+from urllib.parse import unquote
 
 from support.bank import Bank
 from support.loopback import in_background
@@ -119,4 +120,4 @@ def _texts(verb, rest, parts):
     if verb == "files":
         urls = [part["image_url"]["url"] for part in parts if "image_url" in part]
         return [hashlib.sha256(base64.b64decode(url.split(",")[1])).hexdigest() for url in urls]
-    return [rest] if verb == "say" else []
+    return [unquote(rest)] if verb == "say" else []

@@ -13,6 +13,7 @@ for (const { name, role, token } of await (await fetch("/demo/users")).json()) {
   button.ariaPressed = String(sessionStorage.getItem(STORED) === token);
   button.onclick = () => {
     sessionStorage.setItem(STORED, token);
+    history.replaceState(null, "", location.pathname);
     location.reload();
   };
 }

@@ -28,6 +28,7 @@ class OmittedEvent(TypedDict):
 
 
 RunEvent: TypeAlias = Event | AttemptEvent | OmittedEvent
+"""The `tool_result` of a call that failed also has a `message`, unless a guard withholds it."""
 
 
 class Outcome(NamedTuple):
@@ -54,6 +55,17 @@ class Outcome(NamedTuple):
 
     def result(self) -> dict[str, Any]:
         return dict(json.loads(self.text)["result"])
+
+
+def lasting_part(outcome: Outcome) -> Outcome:
+    """What a conversation keeps: the answer or the error, and the names of reports and files.
+
+    Their contents, and the arguments and messages of calls, hold the data of other systems.
+    """
+    result = outcome.result()
+    kept = {field: result[field] for field in ("stop_reason", "final_output", "error")}
+    artifacts = [{"title": each["title"]} for each in result.get("artifacts", [])]
+    return Outcome.of({**kept, "artifacts": artifacts}, [])
 
 
 def summarize(result: Mapping[str, Any]) -> dict[str, Any]:

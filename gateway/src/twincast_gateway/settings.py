@@ -85,6 +85,14 @@ class IntrospectionClient(Section):
     client_secret: Text
 
 
+class ConsoleClient(Section):
+    """The client as which the console signs people in. A public one has no secret."""
+
+    client_id: Text
+    client_secret: Text | None = None
+    scopes: list[str] | None = None
+
+
 class OAuth(Section):
     """The issuer whose tokens are accepted, and what they grant."""
 
@@ -92,6 +100,7 @@ class OAuth(Section):
     audience: Text | None = None
     caller_claim: str = "sub"
     introspection: IntrospectionClient | None = None
+    console: ConsoleClient | None = None
     grants: dict[str, Grant] = Field(default_factory=dict)
 
 

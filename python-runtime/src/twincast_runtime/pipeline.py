@@ -61,6 +61,8 @@ class Pipeline(Generic[Input, Output]):
     their asynchronous forms, and `check_variables`. The other members may change.
     """
 
+    _explains = False
+
     def __init__(
         self,
         snapshot: Snapshot,
@@ -181,7 +183,8 @@ class Pipeline(Generic[Input, Output]):
         with debugging(settings, run_id[:8], secrets.scrub_strictly), closing(outlet):
             if isinstance(approve := options.get("approve"), bool):
                 await journal.answer(approve)
-            result = await run_span(self.spec, run_to_result(self._snapshot, journal, outlet.emit))
+            running = run_to_result(self._snapshot, journal, outlet.emit, explains=self._explains)
+            result = await run_span(self.spec, running)
             await journal.close(result.stop_reason, result.trace_digest)
             await outlet.finish(cancel)
         return result

@@ -87,11 +87,9 @@ def check_reports(command: Command, html: Path | None, junit: Path | None) -> No
         if _is_stream(path):
             continue
         is_there = path.exists()
-        if is_there and path.stat().st_size and not _unfinished_form(command, path):
-            raise UsageError(
-                f"{path} is not a report, and would be lost: `twincast {command}` replaces only "
-                "what it wrote. Name another file."
-            )
+        # Released versions of `verify` replace any file, and scripts may count on that.
+        if command == "eval" and is_there and not _is_markup_or_empty(path):
+            raise UsageError(f"{path} is not a report, and would be lost. Name another file.")
         path.parent.mkdir(parents=True, exist_ok=True)
         path.open("a").close()
         if not is_there:
@@ -108,6 +106,11 @@ def _unfinished_form(command: Command, path: Path) -> str | None:
         if re.match(opening.format(command=command), text, re.DOTALL):
             return form
     return None
+
+
+def _is_markup_or_empty(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(1) in (b"", b"<")
 
 
 def _is_stream(path: Path) -> bool:

@@ -6,7 +6,7 @@ import re
 from twincast_runtime.host.world import HttpClient
 
 from ..refusal import Refusal
-from ..settings import SettingsFile
+from ..settings import OAuth, SettingsFile
 from ..store import tokens
 from ..store.database import Database
 from .caller import Caller
@@ -42,6 +42,11 @@ class Authenticator:
         self._rate_limiter.spend(caller.name, limits.requests_per_minute)
         return caller
 
+    def issuer(self, oauth: OAuth) -> Issuer:
+        if self._issuer is None or self._issuer.url != oauth.issuer:
+            self._issuer = Issuer(oauth.issuer, self._http)
+        return self._issuer
+
     async def close(self) -> None:
         await self._http.close()
 
@@ -49,12 +54,10 @@ class Authenticator:
         oauth, url = self._settings.current.oauth, self._settings.current.url
         if oauth is None or secret.startswith(tokens.PREFIX):
             return await self._caller_of(secret)
-        if self._issuer is None or self._issuer.url != oauth.issuer:
-            self._issuer = Issuer(oauth.issuer, self._http)
         audiences = (
             [oauth.audience] if oauth.audience else [f"{url}{end}" for end in ("", "/", path)]
         )
-        return await identify(secret, self._issuer, oauth, audiences)
+        return await identify(secret, self.issuer(oauth), oauth, audiences)
 
     async def _caller_of(self, secret: str) -> Caller:
         token = await self._database.read(tokens.find, secret)

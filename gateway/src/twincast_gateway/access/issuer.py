@@ -1,4 +1,4 @@
-"""What the gateway asks an OAuth issuer: its metadata, its keys, and whether a token is active."""
+"""What the gateway asks an OAuth issuer: for its metadata, its keys and tokens, and about one."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from twincast_runtime.values.url import parse_url
 
 from .. import logs
 from ..refusal import Refusal, unavailable
-from ..settings import IntrospectionClient, is_confidential
+from ..settings import ConsoleClient, IntrospectionClient, is_confidential
 
 _KEY_SECONDS = 300
 _STALE_KEY_SECONDS = 3600
@@ -62,14 +62,9 @@ class Issuer:
         return self._keys.get(key_id)
 
     async def introspect(self, token: str, client: IntrospectionClient) -> dict[str, Any]:
-        pair = f"{quote_plus(client.client_id)}:{quote_plus(client.client_secret)}"
-        headers = {
-            "authorization": f"Basic {b64encode(pair.encode()).decode()}",
-            "content-type": "application/x-www-form-urlencoded",
-        }
-        body = urlencode({"token": token, "token_type_hint": "access_token"}).encode()
-        address = await self._endpoint("introspection_endpoint")
-        status, claims = await self._ask(address, headers, body)
+        address = await self.endpoint("introspection_endpoint")
+        fields = {"token": token, "token_type_hint": "access_token"}
+        status, claims = await self._post(address, client, fields)
         # Some issuers answer so for a kind of token that they do not look up.
         if status == 400 and claims.get("error") == "unsupported_token_type":
             return {"active": False}
@@ -77,8 +72,16 @@ class Issuer:
             raise self._unavailable(f"{address} answered HTTP {status}")
         return claims
 
+    async def grant(self, client: ConsoleClient, fields: dict[str, str]) -> dict[str, Any]:
+        """The token endpoint's answer: tokens, or an `error`."""
+        address = await self.endpoint("token_endpoint")
+        status, answer = await self._post(address, client, fields)
+        if not isinstance(answer.get("access_token" if status == 200 else "error"), str):
+            raise self._unavailable(f"{address} answered HTTP {status} with no token")
+        return answer
+
     async def _fetch_keys(self) -> None:
-        address = await self._endpoint("jwks_uri")
+        address = await self.endpoint("jwks_uri")
         status, found = await self._ask(address)
         if status != 200 or not isinstance(found.get("keys"), list):
             raise self._unavailable(f"{address} answered HTTP {status} with no keys")
@@ -88,7 +91,7 @@ class Issuer:
             self._keys[None] = keys[0]
         self._fetched_at = time.monotonic()
 
-    async def _endpoint(self, name: str) -> str:
+    async def endpoint(self, name: str) -> str:
         metadata = self._metadata or await self._discover()
         address = metadata.get(name)
         if not isinstance(address, str) or not is_confidential(address):
@@ -111,6 +114,17 @@ class Issuer:
             if status == 200 and metadata.get("issuer") == self.url:
                 return metadata
         raise self._unavailable("no metadata names exactly this issuer; check `oauth.issuer`")
+
+    async def _post(
+        self, address: str, client: IntrospectionClient | ConsoleClient, fields: dict[str, str]
+    ) -> tuple[int, dict[str, Any]]:
+        headers = {"content-type": "application/x-www-form-urlencoded"}
+        if client.client_secret is None:
+            fields = {**fields, "client_id": client.client_id}
+        else:
+            pair = f"{quote_plus(client.client_id)}:{quote_plus(client.client_secret)}"
+            headers["authorization"] = f"Basic {b64encode(pair.encode()).decode()}"
+        return await self._ask(address, headers, urlencode(fields).encode())
 
     async def _ask(
         self, address: str, headers: dict[str, str] | None = None, body: bytes | None = None

@@ -1,6 +1,9 @@
 """Reads what the page sends. A large request is read in a runner."""
 
 import json
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
 
 from twincast_runtime.host import UsageError
 from twincast_runtime.values.json import Json, JsonError, parse
@@ -8,6 +11,16 @@ from twincast_runtime.values.json import Json, JsonError, parse
 from ..access.bodies import check_before_parsing, check_beside_files
 
 _LONGEST_NAME = 64 * 1024
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+
+def checked(shape: type[Shape], value: object) -> Shape:
+    try:
+        return shape.model_validate(value)
+    except ValidationError:
+        keys = ", ".join(shape.model_fields)
+        raise UsageError(f"The request is not of this console ({keys}). Reload the page.") from None
 
 
 def read_members(body: bytes, keys: list[str]) -> dict[str, Json] | None:
@@ -31,10 +44,3 @@ def read_members(body: bytes, keys: list[str]) -> dict[str, Json] | None:
     if isinstance(input := members.get("input"), str):
         check_beside_files(len(input))
     return {**members, "files": json.dumps(files)} if files else members
-
-
-def read_json_input(text: str) -> Json:
-    try:
-        return parse(text)
-    except JsonError as error:
-        raise UsageError(f"This workflow takes JSON, and the input is not: {error}.") from None

@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import TypeAlias
 
 from starlette.datastructures import Headers, MutableHeaders, QueryParams
+from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from twincast_runtime.host import UsageError
 from twincast_runtime.host.http_server import Audience, check_audience, refusal
 
 from ..access.authenticator import Authenticator
@@ -17,13 +19,16 @@ from ..access.bodies import BODY_BYTES, most_body_bytes, read_body
 from ..access.holdings import Holdings
 from ..refusal import Refusal
 from ..runs.service import RunService
+from ..settings import SettingsFile
 from .api import PREFIX, build_api
+from .sign_in import SignIn
 
 Refuse: TypeAlias = Callable[[Refusal, str], Response]
 """Answers a refusal at a path."""
 
 _PAGE = Path(__file__).parent / "page"
 _FRAME = "/console/frame.html"
+_SIGN_IN = f"{PREFIX}/sign-in"
 # Not the machine's own table: some versions of Windows call a script text/plain.
 _MEDIA_TYPES = {
     ".html": "text/html",
@@ -49,7 +54,8 @@ _CONSOLE_POLICY = {
 # A report inherits this. The allowlist closes what CSP does not govern, such as WebRTC.
 _REPORT_POLICY = {
     "content-security-policy": (
-        "sandbox allow-scripts; default-src 'none'; script-src 'unsafe-inline'; "
+        "sandbox allow-scripts allow-downloads allow-modals; default-src 'none'; "
+        "script-src 'unsafe-inline'; "
         "style-src 'unsafe-inline'; img-src data:; font-src data:; frame-ancestors 'self'; "
         "base-uri 'none'; form-action 'none'"
     ),
@@ -59,32 +65,44 @@ _REPORT_POLICY = {
 
 
 def is_console(path: str) -> bool:
-    return path == "/console" or path.startswith("/console/")
+    return path in ("/", "/console") or path.startswith("/console/")
 
 
 def build_console(
     authenticator: Authenticator,
     holdings: Holdings,
     service: RunService,
+    settings: SettingsFile,
     audience: Audience,
     refuse: Refuse,
 ) -> ASGIApp:
-    """The app for /console. Its files are the same for everyone, and only they need no token."""
+    """The app for /console. Only its files and signing in need no token."""
     files = _read_files()
-    api = build_api(service)
+    api, sign_in = build_api(service), SignIn(authenticator, settings)
+
+    async def serve_caller(scope: Scope, receive: Receive, send: Send) -> None:
+        caller = await authenticator.admit(Headers(scope=scope).get("authorization"))
+        with holdings.for_request(caller.name) as hold:
+            most = BODY_BYTES
+            # The limit must be known before the body is read, so the address names it.
+            if name := QueryParams(scope["query_string"]).get("files_for"):
+                most = most_body_bytes((await service.workflow(caller, name)).spec, hold)
+            body = await read_body(scope, receive, hold, most)
+            await api({**scope, "caller": caller, "hold": hold, "body": body}, receive, send)
 
     async def admit(scope: Scope, receive: Receive, send: Send) -> None:
         try:
-            caller = await authenticator.admit(Headers(scope=scope).get("authorization"))
-            with holdings.for_request(caller.name) as hold:
-                most = BODY_BYTES
-                # The limit must be known before the body is read, so the address names it.
-                if name := QueryParams(scope["query_string"]).get("files_for"):
-                    most = most_body_bytes((await service.workflow(caller, name)).spec, hold)
-                body = await read_body(scope, receive, hold, most)
-                await api({**scope, "caller": caller, "hold": hold, "body": body}, receive, send)
+            if scope["path"] != _SIGN_IN:
+                await serve_caller(scope, receive, send)
+                return
+            response = await sign_in.answer(Request(scope, receive))
         except Refusal as refused:
-            await refuse(refused, scope["path"])(scope, receive, send)
+            response = refuse(refused, scope["path"])
+            # By this the page finds words in its reader's language.
+            response.headers["twincast-refusal"] = refused.code
+        except UsageError as error:
+            response = refusal(400, str(error))
+        await response(scope, receive, send)
 
     guarded = check_audience(admit, audience)
     nothing = refusal(404, "There is nothing at this path. The console is at /console/.")
@@ -111,12 +129,14 @@ def build_console(
 
 def _read_files() -> dict[str, Response]:
     files = {
-        f"/console/{file.name}": Response(file.read_bytes(), media_type=_MEDIA_TYPES[file.suffix])
-        for file in _PAGE.iterdir()
+        f"/console/{file.relative_to(_PAGE).as_posix()}": Response(
+            file.read_bytes(), media_type=_MEDIA_TYPES[file.suffix]
+        )
+        for file in _PAGE.rglob("*")
         if file.suffix in _MEDIA_TYPES
     }
     files["/console/"] = files.pop("/console/index.html")
-    files["/console"] = RedirectResponse("console/")
+    files["/"] = files["/console"] = RedirectResponse("console/")
     return files
 
 

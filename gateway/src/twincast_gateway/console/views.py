@@ -11,11 +11,11 @@ from typing import Any
 
 from twincast_runtime.spec import Spec, history_turns
 from twincast_runtime.values.json import Json, canonical
+from twincast_runtime.values.schema import SchemaError
 from twincast_runtime.values.text import printable
 
-from ..outcome import Outcome, RunEvent
-
-_CONTROLS = {"string": "text", "integer": "number", "number": "number"}
+from ..outcome import Outcome
+from ..store.records import Run
 
 
 def workflow(spec: Spec) -> dict[str, Any]:
@@ -26,7 +26,6 @@ def workflow(spec: Spec) -> dict[str, Any]:
         "description": spec["description"],
         "remembers": bool(history_turns(spec)),
         "schema": _indented(spec["input_schema"]) if takes_json else None,
-        "fields": _fields(spec["input_schema"]),
     }
 
 
@@ -38,24 +37,47 @@ def file_rule(spec: Spec, body_bytes: int) -> dict[str, Any] | None:
     return {**rule, "total_bytes": min(rule["total_bytes"], room)}
 
 
-def event_lines(events: list[RunEvent]) -> bytes:
+def position(run: Run) -> dict[str, Any]:
+    """Enough to tell whether what a page shows of the run is out of date."""
+    facts = {"run_id": run.id, "version": run.version, "state": run.state, "leg": run.leg}
+    return {**facts, "decisions": run.decisions or {}}
+
+
+def record(run: Run) -> dict[str, Any]:
+    return {**run.record(), **position(run), "attempt": run.attempt}
+
+
+def fault(error: SchemaError) -> dict[str, Any]:
+    return {**error, "expected": canonical(error["expected"])}
+
+
+def first_line(position: dict[str, Any], question: str) -> bytes:
+    """`asked` is None if nothing is kept of the message, and has no `input` if that was denied."""
+    asked = json.loads(question)
+    if asked is not None:
+        input = None if asked.get("is_withheld") else _output(asked["input"])
+        asked = {"input": input, "files": list(map(printable, asked["files"]))}
+    return _line({"asked": asked, "position": position})
+
+
+def event_lines(events: list[dict[str, Any]]) -> bytes:
     return b"".join(_line({"event": _event(each)}) for each in events)
 
 
-def run_line(record: dict[str, Any], leg: int, outcome: Outcome | None) -> bytes:
+def run_line(record: dict[str, Any], outcome: Outcome | None) -> bytes:
     """A run's record with its `result`, which is None until it settles and once it is erased."""
     result = None if outcome is None else _result(outcome.result())
-    return _line({"run": {**record, "leg": leg, "result": result}})
+    return _line({"run": {**record, "result": result}})
 
 
 def _line(value: dict[str, Any]) -> bytes:
     return json.dumps(value).encode() + b"\n"
 
 
-def _event(event: RunEvent) -> dict[str, Any]:
+def _event(event: dict[str, Any]) -> dict[str, Any]:
     if event["type"] == "tool_call" and event["args"] is not None:
         return {**event, "args": _indented(event["args"])}
-    return {**event}
+    return event
 
 
 def _result(result: dict[str, Any]) -> dict[str, Any]:
@@ -77,27 +99,3 @@ def _output(value: Json) -> dict[str, str]:
 def _indented(value: Json) -> str:
     lines = json.dumps(value, ensure_ascii=False, indent=2).split("\n")
     return "\n".join(map(printable, lines))
-
-
-def _fields(schema: Any) -> list[dict[str, Any]]:
-    """A form for an object's properties. Any other input is typed as JSON."""
-    if not isinstance(schema, dict):
-        return []
-    required = schema.get("required", [])
-    return [
-        {"name": name, "required": name in required, **_control(member)}
-        for name, member in schema.get("properties", {}).items()
-        if member is not False
-    ]
-
-
-def _control(schema: Any) -> dict[str, Any]:
-    schema = schema if isinstance(schema, dict) else {}
-    kind = schema.get("type")
-    values = schema.get("enum", [True, False] if kind == "boolean" else [])
-    choices = [
-        {"label": value if isinstance(value, str) else canonical(value), "json": canonical(value)}
-        for value in values
-    ]
-    control = "choice" if choices else _CONTROLS.get(str(kind), "json")
-    return {"control": control, "choices": choices, "description": schema.get("description", "")}

@@ -13,16 +13,21 @@ from typing import Any, NamedTuple
 
 from twincast.emit.carried import folder_in_memory
 from twincast_runtime.host import Pipeline, RunOptions, Snapshot, UsageError
+from twincast_runtime.host.intake import screened
 from twincast_runtime.host.mcp_messages import checked_request
-from twincast_runtime.host.storage import Conversation, JournalRecord, Turn, read_recording
+from twincast_runtime.host.storage import Conversation, JournalRecord, Opening, Turn, read_recording
 from twincast_runtime.host.world import Failure
 from twincast_runtime.spec import languages_of
 from twincast_runtime.values.json import Json, JsonError, canonical
+from twincast_runtime.values.schema import SchemaError
+from twincast_runtime.values.template import as_text
 
 from ..outcome import Outcome, summarize, with_warning
-from ..refusal import not_configured
+from ..refusal import Refusal
 from .events import EventLog
+from .faults import input_faults
 from .program import Job
+from .question import written_question
 
 _IDLE_SECONDS = 600
 _LONG_JOURNAL = 2**20
@@ -48,24 +53,20 @@ class InputText(NamedTuple):
     read: Callable[[str], Json]
 
 
+class Checked(NamedTuple):
+    """A console's message: its faults, or else its run's first line and what is kept of it."""
+
+    faults: list[SchemaError]
+    line: str = ""
+    preview: str = ""
+    question: str = ""
+
+
 def first_line(
     pipeline: Pipeline[Any, Any], input: Json | InputText, files: str | None, options: RunOptions
 ) -> tuple[str, str]:
     """A new run's id, and the first line of its journal. `files` is the MCP argument, as JSON."""
-    value = input.read(input.text) if isinstance(input, InputText) else input
-    if files is not None:
-        # `begin` would open a path on this machine, and this lets none through.
-        request = checked_request(pipeline.spec, {"input": None, "files": json.loads(files)})
-        options = {**options, "files": request.files}
-    try:
-        pipeline.check_variables(options["env"])
-    except UsageError as error:
-        key = f"workflows.{pipeline.spec['name']}.caller_env.{options['caller']}"
-        raise not_configured(key, error) from None
-    try:
-        opening = pipeline.begin(value, options)
-    except JsonError as error:
-        raise UsageError(f"The input cannot be taken: {error}.") from None
+    opening = _opening(pipeline, input, files, options)
     return opening["run_id"], canonical(opening)
 
 
@@ -76,13 +77,33 @@ async def begin(
         return await job.compute(first_line, pipeline, input, files, options)
 
 
+async def begin_checked(
+    job: Job, setup: Setup, run_id: str, input: InputText, files: str | None, options: RunOptions
+) -> Checked:
+    """Like `begin`, for a run with that id, which is not to start with an input that is wrong."""
+
+    def check(pipeline: Pipeline[Any, Any]) -> Checked:
+        opening, spec = _opening(pipeline, input, files, options), pipeline.spec
+        value, most = opening["input"], spec["bounds"]["input_bytes"]
+        if len(as_text(value).encode()) > most:
+            raise Refusal("too_large", f"The input is larger than {most} bytes. Shorten it.")
+        if faults := input_faults(spec["input_schema"], value):
+            return Checked(faults)
+        names: Json = [file["name"] for file in opening.get("files", [])]
+        kept = screened(Snapshot(spec, pipeline.digest), "input", [value, names])
+        return Checked([], canonical({**opening, "run_id": run_id}), *written_question(kept))
+
+    async with _PIPELINES.using(job, setup) as pipeline:
+        return await job.compute(check, pipeline)
+
+
 async def carry_out(
     job: Job, setup: Setup, run_id: str, attempt: int, journal: list[str]
 ) -> tuple[dict[str, Any], Outcome]:
     """Goes on from the journal until the run pauses or ends. Returns its summary and outcome."""
     _JOB.set(job)
-    events = EventLog(job, attempt)
     async with _PIPELINES.using(job, setup) as pipeline:
+        events = EventLog(job, attempt, Snapshot(pipeline.spec, pipeline.digest))
         read = partial(read_recording, f"of run {run_id}", journal, setup.digest)
         recording = await job.compute(read) if sum(map(len, journal)) > _LONG_JOURNAL else read()
         journal.clear()
@@ -94,6 +115,20 @@ async def carry_out(
         message = with_warning(job.cancel_error["message"], result["tools_used"])
         result["error"] = {**job.cancel_error, "message": message}
     return summarize(result), Outcome.of(result, events.finish())
+
+
+def _opening(
+    pipeline: Pipeline[Any, Any], input: Json | InputText, files: str | None, options: RunOptions
+) -> Opening:
+    value = input.read(input.text) if isinstance(input, InputText) else input
+    if files is not None:
+        # `begin` would open a path on this machine, and this lets none through.
+        request = checked_request(pipeline.spec, {"input": None, "files": json.loads(files)})
+        options = {**options, "files": request.files}
+    try:
+        return pipeline.begin(value, options)
+    except JsonError as error:
+        raise UsageError(f"The input cannot be taken: {error}.") from None
 
 
 class _Sink:
@@ -122,6 +157,12 @@ class _Conversations:
         if answer is None:
             raise Failure("history_unavailable", path="in the database", cause="no connection")
         return answer
+
+
+class _ExplainingPipeline(Pipeline[Any, Any]):
+    """Its events say why a call failed, for the console."""
+
+    _explains = True
 
 
 @dataclass
@@ -159,7 +200,7 @@ class _Pipelines:
                 return earlier
             snapshot = Snapshot(json.loads(await job.ask("read_spec")), setup.digest)
             files = await job.ask("read_interpreters") if languages_of(snapshot.spec) else {}
-            pipeline: Pipeline[Any, Any] = Pipeline(
+            pipeline: Pipeline[Any, Any] = _ExplainingPipeline(
                 snapshot,
                 environ=setup.environ,
                 conversations=_Conversations(),

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import asyncio
 import json
+from typing import Any, cast
 
-from twincast_runtime.host import Event
+from twincast_runtime.host import Event, Snapshot
+from twincast_runtime.host.intake import screened
 
 from ..outcome import RunEvent
 from .draft import Draft
@@ -13,6 +15,7 @@ from .program import Job
 
 _MOST_EVENTS = 2000
 _MOST_ARGUMENT_BYTES = 256 * 1024
+_MOST_MESSAGE_CHARACTERS = 1000
 _MOST_CHARACTERS = 250_000
 _SECONDS_BETWEEN_DELTAS = 0.025
 
@@ -24,8 +27,9 @@ class EventLog:
     joined, so the gateway's work grows with an answer's duration and not with their number.
     """
 
-    def __init__(self, job: Job, attempt: int) -> None:
+    def __init__(self, job: Job, attempt: int, snapshot: Snapshot) -> None:
         self._job = job
+        self._snapshot = snapshot
         self._loop = asyncio.get_running_loop()
         self._kept: list[RunEvent] = [{"type": "attempt", "attempt": attempt}]
         self._argument_bytes = 0
@@ -88,10 +92,18 @@ class EventLog:
             self._job.tell("note", events)
 
     def _bounded(self, event: Event) -> Event:
-        if event["type"] != "tool_call":
+        if event["type"] == "tool_call":
+            return {**event, "args": self._if_room(event["args"])}
+        if "message" not in event:
             return event
-        size = len(json.dumps(event["args"]))
+        # It may quote a service, and goes to the caller, as an error's message does.
+        message: Any = screened(self._snapshot, "output", cast("Any", event)["message"])
+        message = message and self._if_room(message[:_MOST_MESSAGE_CHARACTERS])
+        return cast("Event", {**event, "message": message})
+
+    def _if_room(self, value: Any) -> Any:
+        size = len(json.dumps(value))
         if self._argument_bytes + size > _MOST_ARGUMENT_BYTES:
-            return {**event, "args": None}
+            return None
         self._argument_bytes += size
-        return event
+        return value

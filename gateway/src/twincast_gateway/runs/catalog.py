@@ -85,6 +85,7 @@ class Catalog:
         env = settings.caller_env.get(caller, {})
         try:
             check_caller_env(snapshot.spec, env, prepared.environ)
+            prepared.pipeline.check_variables(env)
         except UsageError as error:
             raise not_configured(f"workflows.{name}.caller_env.{caller}", error) from None
         return prepared.pipeline, Setup(snapshot.digest, prepared.environ, env)

@@ -16,6 +16,7 @@ from twincast_runtime.host import UsageError
 
 from .. import logs, metrics
 from ..access.holdings import Holdings
+from ..outcome import lasting_part
 from ..refusal import Refusal, unavailable
 from ..runners.pool import Runners
 from ..runners.process import Runner
@@ -158,13 +159,19 @@ class Executor:
         except UsageError as error:
             if isinstance(error, Refusal) and error.code == "unavailable":
                 raise
-            return await self._abort(run, "not_configured", str(error))
+            paused = await self._database.call(transitions.take_back_answer, run, str(error))
+            return paused or await self._abort(run, "not_configured", str(error))
         if attempt.is_superseded:
             return None
         if summary["error_code"] in _NO_DATABASE:
             raise unavailable("database")
         seconds = self._settings.current.retention.answer_minutes * 60
-        return await self._database.call(transitions.settle, attempt.run, summary, outcome, seconds)
+        lasting = None
+        if run.has_exchange and summary["stop_reason"] != "approval_required":
+            lasting = await self._runners.compute(run.caller, outcome.size, lasting_part, outcome)
+        return await self._database.call(
+            transitions.settle, attempt.run, summary, outcome, seconds, lasting
+        )
 
     async def _release_after_outage(self, run: Run) -> None:
         """Waits for the database. A run that was left as running would be taken to have crashed."""

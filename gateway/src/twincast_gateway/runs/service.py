@@ -8,7 +8,7 @@
         result = run.outcome.result()
         await service.collect(run)
 
-A `Run` comes only from `start`, `find` or `recent`, so holding one is the proof of ownership.
+A `Run` comes only from a method that takes its caller, so holding one is the proof of ownership.
 """
 
 from __future__ import annotations
@@ -20,7 +20,8 @@ from contextlib import suppress
 from typing import Any
 
 from twincast_runtime.host import RunOptions, Snapshot
-from twincast_runtime.values.json import Json
+from twincast_runtime.values.json import Json, digest
+from twincast_runtime.values.schema import SchemaError
 
 from .. import logs
 from ..access.caller import Caller
@@ -31,11 +32,14 @@ from ..runners.pool import SMALL_TEXT, Runners
 from ..settings import SettingsFile
 from ..store import content, records, releases, transitions
 from ..store.database import Database
+from ..store.exchanges import Question
 from ..store.records import Run
 from .catalog import Catalog, SpecSource
+from .conversations import Conversations
 from .dispatch import Dispatcher
 from .executor import report
 from .feeds import Feeds, Follower
+from .message import Message
 
 _RUN_ID = re.compile(r"[0-9a-f]{32}")
 
@@ -53,6 +57,7 @@ class RunService:
         dispatcher: Dispatcher,
     ) -> None:
         self.runners = runners
+        self.conversations = Conversations(database)
         self._database = database
         self._settings = settings
         self._catalog = catalog
@@ -96,13 +101,33 @@ class RunService:
             )
         else:
             run_id, line = engine.first_line(pipeline, input, files, options)
-        settings, now = self._settings.current, time.time()
-        run = Run(run_id, name, version, caller.name, settings.of(name).keep_content, now, now)
-        most = settings.limits.of(caller.name).concurrent_runs
-        run = await self._database.call(transitions.accept, run, line, most)
-        logs.note("run_accepted", run_id=run.id, workflow=name, version=version, caller=run.caller)
-        await self._dispatcher.dispatch(run)
-        return run
+        return await self._accept(caller, snapshot, run_id, line)
+
+    async def ask(self, caller: Caller, message: Message) -> Run | list[SchemaError]:
+        """Starts the run of a message from the console, once however often it is sent.
+
+        An input that misses its schema starts none, and gives its faults.
+        """
+        run_id = digest(["console", caller.name, message.key])[-32:]
+        if await self._database.read(records.exists, run_id):
+            return await self.find(caller, run_id)
+        snapshot = await self.workflow(caller, message.workflow)
+        name, version = snapshot.spec["name"], snapshot.spec["version"]
+        if message.version not in (None, version):
+            raise Refusal("outdated", f"{name} is now at version {version}. Nothing was started.")
+        _, setup = self._catalog.prepare(snapshot, caller.name)
+        options: RunOptions = {"session": message.session, "caller": caller.name, "env": setup.env}
+        input = message.input_for(snapshot.spec)
+        checked: engine.Checked = await self.runners.do(
+            caller.name,
+            engine.begin_checked,
+            *(setup, run_id, input, message.files, options),
+            host=SpecSource(self._database, name, version),
+        )
+        if checked.faults:
+            return checked.faults
+        question = Question(message.session, message.key, checked.preview, checked.question)
+        return await self._accept(caller, snapshot, run_id, checked.line, question)
 
     async def find(self, caller: Caller, run_id: str, workflow: str | None = None) -> Run:
         """One of the caller's runs. Another caller's looks just like one that does not exist."""
@@ -152,7 +177,12 @@ class RunService:
                 await self._database.call(content.erase_collected, run)
 
     async def answer(self, run: Run, leg: int, approved: bool) -> Run:
-        """Approves or denies the call at which that leg paused. It counts once."""
+        """Approves or denies the call at which that leg paused. It counts once.
+
+        While the run could not go on for want of a variable, it stays paused.
+        """
+        if run.state == "paused" and run.leg == leg:
+            self._catalog.prepare(await self._catalog.find(run.workflow, run.version), run.caller)
         most = self._settings.current.limits.of(run.caller).concurrent_runs
         queued = await self._database.call(transitions.answer, run, leg, approved, most)
         logs.note("call_answered", run_id=run.id, caller=run.caller, approved=approved)
@@ -171,3 +201,23 @@ class RunService:
 
     def is_closed(self) -> bool:
         return self._closed.done()
+
+    async def _accept(
+        self,
+        caller: Caller,
+        snapshot: Snapshot,
+        run_id: str,
+        line: str,
+        question: Question | None = None,
+    ) -> Run:
+        name, version = snapshot.spec["name"], snapshot.spec["version"]
+        settings, now = self._settings.current, time.time()
+        new = Run(run_id, name, version, caller.name, settings.of(name).keep_content, now, now)
+        new = new._replace(has_exchange=question is not None)
+        most = settings.limits.of(caller.name).concurrent_runs
+        run = await self._database.call(transitions.accept, new, line, most, question)
+        if run is None:
+            return await self.find(caller, run_id)
+        logs.note("run_accepted", run_id=run.id, workflow=name, version=version, caller=run.caller)
+        await self._dispatcher.dispatch(run)
+        return run

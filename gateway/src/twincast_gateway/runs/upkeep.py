@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from .. import logs
 from ..refusal import Refusal
 from ..settings import Settings
-from ..store import content, conversations, records, transitions
+from ..store import content, conversations, exchanges, records, transitions
 from ..store.database import Database, empty_log
 from .dispatch import Dispatcher
 from .executor import report
@@ -48,9 +48,8 @@ async def sweep(database: Database, settings: Settings) -> None:
         report(run)
     # Durable calls are kept off the event loop, and any of these may have much to erase.
     await database.call_durably(content.erase_expired)
-    await database.call_durably(
-        conversations.forget_before, now - retention.conversation_days * _DAY
-    )
+    for forget_before in (conversations.forget_before, exchanges.forget_before):
+        await database.call_durably(forget_before, now - retention.conversation_days * _DAY)
     if retention.record_days is not None:
         await database.call_durably(transitions.forget_before, now - retention.record_days * _DAY)
     await database.call_durably(empty_log)

@@ -75,6 +75,13 @@ def read_journal(connection: Connection, run_id: str) -> list[str]:
     return list(connection.scalars(_JOURNAL, {"run": run_id}))
 
 
+def drop_last_line(connection: Connection, run_id: str) -> None:
+    last = select(func.max(content.c.id)).where(_OF_RUN, content.c.kind == "journal")
+    connection.execute(
+        delete(content).where(content.c.id == last.scalar_subquery()), {"run": run_id}
+    )
+
+
 def read_new_events(
     connection: Connection, cursors: Mapping[str, int]
 ) -> tuple[list[Run], dict[str, list[tuple[int, Kind, Any]]]]:

@@ -27,6 +27,11 @@ def pending_question(lines: list[str]) -> dict[str, Any]:
     return dict(questions[in_order(list(questions))[0]])
 
 
+def is_answer(line: str) -> bool:
+    """Whether the line approves or denies a call."""
+    return line.startswith(_APPROVAL) and line.endswith('"type":"effect"}')
+
+
 def writes_of_last_leg(lines: list[str]) -> list[str]:
     """The tool of each write since the last answer to a question, unless it was never sent."""
     steps: dict[str, None] = {}
@@ -36,6 +41,6 @@ def writes_of_last_leg(lines: list[str]) -> list[str]:
             steps[found["step"]] = None
         elif found:
             steps.pop(found["step"], None)
-        elif line.startswith(_APPROVAL) and line.endswith('"type":"effect"}'):
+        elif is_answer(line):
             steps.clear()
     return ["/".join(_TOOL.findall(step)) for step in in_order(list(steps))]

@@ -23,6 +23,9 @@ class Run(NamedTuple):
     Each time that a process takes the run up is an `attempt`, and only the latest may write.
     `crashes` counts the attempts of this leg that neither settled it nor put it back.
     `outcome` is content. A run `is_bulky` once it has had much content.
+
+    A run that the console started `has_exchange`. `decisions` says, by the number of the leg that
+    paused, whether its call was approved.
     """
 
     id: str
@@ -40,6 +43,8 @@ class Run(NamedTuple):
     cancelled_at: float | None = None
     summary: dict[str, Any] | None = None
     is_bulky: bool = False
+    has_exchange: bool = False
+    decisions: dict[str, bool] | None = None
     outcome: Outcome | None = None
 
     @property
@@ -77,6 +82,10 @@ def check_bulk(connection: Connection, ids: Sequence[str]) -> None:
     if connection.dialect.name == "sqlite":
         bulky = select(runs.c.id).where(runs.c.id.in_(ids), runs.c.is_bulky).limit(1)
         expect_bulk(connection, connection.scalar(bulky) is not None)
+
+
+def exists(connection: Connection, run_id: str) -> bool:
+    return connection.scalar(select(runs.c.id).where(runs.c.id == run_id)) is not None
 
 
 def read_runs(connection: Connection, ids: Sequence[str]) -> list[Run]:

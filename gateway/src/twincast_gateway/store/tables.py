@@ -16,7 +16,7 @@ from sqlalchemy import (
     false,
 )
 
-REVISION = "0004"
+REVISION = "0005"
 
 schema = MetaData()
 
@@ -95,6 +95,8 @@ runs = Table(
     Column("cancelled_at", Double),
     Column("summary", JSON(none_as_null=True)),
     Column("is_bulky", Boolean, nullable=False, server_default=false()),
+    Column("has_exchange", Boolean, nullable=False, server_default=false()),
+    Column("decisions", JSON(none_as_null=True)),
     Index("runs_by_state", "state", "changed_at"),
     Index("runs_by_caller", "caller", "state"),
     Index("runs_by_caller_and_time", "caller", "started_at"),
@@ -123,4 +125,23 @@ turns = Table(
     Column("turn", JSON, nullable=False),
     Index("turns_by_conversation", "conversation", "id"),
     Index("turns_by_age", "stored_at"),
+)
+
+exchanges = Table(
+    "exchanges",
+    schema,
+    Column("id", _SERIAL, primary_key=True),
+    Column("run_id", Text, ForeignKey("runs.id", ondelete="CASCADE"), nullable=False, unique=True),
+    Column("conversation", Text, nullable=False),
+    Column("caller", Text, nullable=False),
+    Column("workflow", Text, nullable=False),
+    Column("session", Text, nullable=False),
+    Column("key", Text, nullable=False),
+    Column("asked_at", Double, nullable=False),
+    Column("preview", Text, nullable=False),
+    Column("question", Text, nullable=False),
+    Column("answer", Text),
+    Index("exchanges_by_conversation", "conversation", "id"),
+    Index("exchanges_by_caller", "caller", "conversation"),
+    Index("exchanges_by_age", "asked_at"),
 )

@@ -4,7 +4,7 @@
                ▲  ▲── release ──┘  │
                └── answer ── paused ◄┘ settle
 
-`abort` ends a run from any state.
+`abort` ends a run from any state. `take_back_answer` pauses one again that could not go on.
 """
 
 from __future__ import annotations
@@ -30,9 +30,9 @@ from twincast_runtime.values.json import canonical
 
 from ..outcome import Outcome, summarize, with_warning
 from ..refusal import Refusal
-from . import content, journals
+from . import content, conversations, exchanges, journals
 from .database import BULKY_BYTES, expect_bulk, lock
-from .records import COLUMNS, Run
+from .records import COLUMNS, Run, exists, read_runs
 from .releases import is_retired
 from .tables import releases, runs
 
@@ -60,14 +60,26 @@ _CLAIM = (
 )
 
 
-def accept(connection: Connection, run: Run, first_line: str, most_active: int) -> Run:
+def accept(
+    connection: Connection,
+    run: Run,
+    first_line: str,
+    most_active: int,
+    question: exchanges.Question | None = None,
+) -> Run | None:
+    """None if the question has been accepted already, as this very run."""
     run = run._replace(is_bulky=len(first_line) > BULKY_BYTES)
     expect_bulk(connection, run.is_bulky)
     if is_retired(connection, run.workflow, run.version):
         retired = f"{run.workflow} {run.version} is retired, and takes no new runs."
         raise Refusal("retired", f"{retired} Use another version, or ask the operator.")
+    _lock_runs_of(connection, run.caller)
+    if question is not None and exists(connection, run.id):
+        return None
     _check_concurrency(connection, run.caller, most_active)
     connection.execute(_ADD, dict(zip(COLUMNS.keys(), run, strict=False)))
+    if question is not None:
+        exchanges.add(connection, run, question)
     content.add(connection, run.id, "journal", first_line)
     return run
 
@@ -121,8 +133,12 @@ def settle(
     summary: dict[str, Any],
     outcome: Outcome,
     answer_seconds: float,
+    lasting: Outcome | None = None,
 ) -> Run | None:
-    """Pauses or ends the run. None when this attempt is no longer the run's."""
+    """Pauses or ends the run. None when this attempt is no longer the run's.
+
+    `lasting` is the part of the outcome that the run's exchange keeps.
+    """
     run, now = run._replace(is_bulky=run.is_bulky or outcome.size > BULKY_BYTES), time.time()
     expect_bulk(connection, run.is_bulky)
     pauses = summary["stop_reason"] == "approval_required"
@@ -136,6 +152,8 @@ def settle(
     content.erase(connection, run.id, but_journal=keeps)
     expiry = None if keeps else now + answer_seconds
     content.add(connection, run.id, "outcome", outcome.text, expiry)
+    if lasting is not None:
+        exchanges.keep_answer(connection, run.id, lasting)
     return run
 
 
@@ -145,16 +163,22 @@ def answer(connection: Connection, run: Run, leg: int, approved: bool, most_acti
     The answer enters the journal here, so that no retry can apply it to a later question.
     """
     expect_bulk(connection, run.is_bulky)
+    _lock_runs_of(connection, run.caller)
+    earlier = connection.scalar(select(runs.c.decisions).where(runs.c.id == run.id)) or {}
+    if str(leg) in earlier:
+        decision = "approved" if earlier[str(leg)] else "denied"
+        raise Refusal("not_paused", f"That call of run {run.id} was already {decision}.")
     _check_concurrency(connection, run.caller, most_active)
     change = _CHANGE.where(runs.c.state == "paused", runs.c.leg == leg).values(
-        state="queued", leg=runs.c.leg + 1, crashes=0, changed_at=time.time()
+        state="queued",
+        leg=runs.c.leg + 1,
+        crashes=0,
+        changed_at=time.time(),
+        decisions={**earlier, str(leg): approved},
     )
     row = connection.execute(change.returning(*COLUMNS), {"run": run.id}).first()
     if row is None:
-        raise Refusal(
-            "not_paused",
-            f"Run {run.id} is not waiting for that answer, so nothing was approved or denied.",
-        )
+        raise Refusal("not_paused", f"Run {run.id} is not waiting for that answer, so it is void.")
     queued = Run(*row)
     question = journals.pending_question(content.read_journal(connection, run.id))
     step, kind, request = question["step"], question["kind"], question["request"]
@@ -164,6 +188,24 @@ def answer(connection: Connection, run: Run, leg: int, approved: bool, most_acti
     content.erase(connection, run.id, but_journal=True)
     content.add(connection, run.id, "journal", canonical(entry))
     return queued
+
+
+def take_back_answer(connection: Connection, run: Run, cause: str) -> Run | None:
+    """Pauses a running run at its last question again, if nothing has happened since the answer."""
+    expect_bulk(connection, run.is_bulky)
+    decisions = {leg: each for leg, each in (run.decisions or {}).items() if int(leg) < run.leg - 1}
+    lines = content.read_journal(connection, run.id)
+    if run.summary is None or not lines or not journals.is_answer(lines[-1]):
+        return None
+    change = _CHANGE_OWN.where(runs.c.cancelled_at.is_(None)).values(decisions=decisions)
+    if not connection.execute(change, {"run": run.id, "own": run.attempt}).rowcount:
+        return None
+    content.drop_last_line(connection, run.id)
+    result = {field: value for field, value in run.summary.items() if field != "error_code"}
+    pending = {**journals.pending_question(lines[:-1])["request"], "journal": run.id}
+    error = {"code": "not_configured", "message": cause}
+    outcome = Outcome.of({**result, "final_output": None, "error": error, "pending": pending}, [])
+    return settle(connection, run._replace(decisions=decisions), run.summary, outcome, 0)
 
 
 def cancel(connection: Connection, run_id: str) -> Run | None:
@@ -208,7 +250,9 @@ def abort(
         "spec_digest": _digest_of(connection, run),
         "trace_digest": known.get("trace_digest"),
     }
-    return settle(connection, run, summarize(result), Outcome.of(result, []), _NOTICE_SECONDS)
+    outcome = Outcome.of(result, [])
+    lasting = outcome if run.has_exchange else None
+    return settle(connection, run, summarize(result), outcome, _NOTICE_SECONDS, lasting)
 
 
 def abort_overdue(
@@ -228,12 +272,36 @@ def abort_overdue(
     return [run for run in ended if run is not None]
 
 
+def forget_conversation(
+    connection: Connection, caller: str, conversation: str | None, lone: Run | None
+) -> list[Run]:
+    """Erases a conversation, or a run that is in none. Returns the paused runs that it cancels."""
+    expect_bulk(connection, True)
+    _lock_runs_of(connection, caller)
+    found = read_runs(connection, [lone.id]) if lone else []
+    if conversation is not None:
+        found = [run for run, _ in exchanges.runs_in(connection, conversation)]
+    if not all(run.is_settled for run in found):
+        raise Refusal("still_running", "A run is still under way. Wait for it, or cancel it first.")
+    cancelled = [cancel(connection, run.id) for run in found if run.state == "paused"]
+    for run in found:
+        content.erase_collected(connection, run)
+    if conversation is not None:
+        exchanges.forget(connection, conversation)
+        conversations.forget(connection, conversation)
+    return [run for run in cancelled if run is not None]
+
+
 def forget_before(connection: Connection, moment: float) -> None:
     connection.execute(delete(runs).where(runs.c.state == "finished", runs.c.changed_at < moment))
 
 
-def _check_concurrency(connection: Connection, caller: str, most_active: int) -> None:
+def _lock_runs_of(connection: Connection, caller: str) -> None:
+    """Nothing else queues a run of the caller's until the transaction ends."""
     lock(connection, f"runs of {caller}")
+
+
+def _check_concurrency(connection: Connection, caller: str, most_active: int) -> None:
     if connection.execute(_COUNT_ACTIVE, {"caller": caller}).scalar_one() >= most_active:
         raise Refusal(
             "too_many_runs",

@@ -89,6 +89,7 @@ def build_app(
         authenticator,
         holdings,
         service,
+        settings,
         audience,
         lambda refused, path: refuse(refused, settings.current, path),
     )

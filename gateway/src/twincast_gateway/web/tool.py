@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import json
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
@@ -43,6 +44,7 @@ from .sessions import McpRequest
 
 T = TypeVar("T")
 
+_LEG = re.compile(r"[0-9]{1,9}")
 _RUN_ID_ARGUMENTS: dict[str, Json] = {
     "run_id": {
         "type": "string",
@@ -177,7 +179,7 @@ class _ToolCall:
         approved = answer_of(self._person.action)
         if approved is None:
             return run
-        return await self._service.answer(run, run.leg if leg == str(run.leg) else 0, approved)
+        return await self._service.answer(run, int(leg) if _LEG.fullmatch(leg) else 0, approved)
 
     async def _find(self, run_id: str) -> Run:
         return await self._service.find(

@@ -29,7 +29,8 @@ class Run(NamedTuple):
     """What all the frames of a run share.
 
     `facts` is what templates know as `run`. `run_workflow` lets a tool run a sub-workflow, though
-    the flows that do so lie above the core.
+    the flows that do so lie above the core. Only the gateway, which runs on this engine, asks for
+    `explains`: the `tool_result` event of a call that failed then has the `message` for the model.
     """
 
     snapshot: Snapshot
@@ -39,6 +40,7 @@ class Run(NamedTuple):
     has_session: bool
     contents: Contents
     run_workflow: Callable[[Frame, Json], Awaitable[Ending]]
+    explains: bool = False
 
 
 class DialogueSoFar(NamedTuple):

@@ -29,12 +29,15 @@ async def run_to_result(
     journal: Journal,
     emit: Listener,
     run_workflow: Callable[[Frame, Json], Awaitable[Ending]] = run_workflow,
+    explains: bool = False,
 ) -> Result[Any]:
     wording = Wording(snapshot.spec)
     facts: dict[str, Json] = {"caller": journal.opening["caller"] or wording.say("anonymous")}
     has_session = journal.opening["session"] is not None and "history" not in journal.opening
     world = LoggedWorld(journal) if is_debugging() else journal
-    run = Run(snapshot, world, wording, facts, has_session, journal.contents, run_workflow)
+    run = Run(
+        snapshot, world, wording, facts, has_session, journal.contents, run_workflow, explains
+    )
     frame = Frame.top(run, emit, _briefing(journal.opening, emit))
     ending = await _read_clock(frame) or await run_workflow(frame, journal.opening["input"])
     if isinstance(ending, Answer):

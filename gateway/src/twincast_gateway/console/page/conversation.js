@@ -1,86 +1,196 @@
-// The turns of one session, and the place to add another.
+// The turns at one address, kept as the gateway has them, and the place to add another.
 
-import { Composer } from "./composer.js";
-import { byId, element } from "./dom.js";
-import { Turn } from "./turn.js";
+import { encoded } from "./compose/attachments.js";
+import { Composer } from "./compose/composer.js";
+import { button, byId, configured, element, notice, say, whileSeen } from "./dom.js";
+import { Turn } from "./run/turn.js";
+import { Scroller } from "./scroller.js";
+import { words } from "./words/index.js";
 
-const REMEMBERS = "It remembers what was said in this conversation.";
-const FORGETS = "Each run stands alone: it does not see the earlier ones.";
-const NEAR_PIXELS = 80;
+const SYNC_SECONDS = 3;
+const TURNS_A_PAGE = 20;
 
 export class Conversation {
   #gateway;
-  #onChange;
-  #turns = new Map();
-  #transcript = element("div.transcript");
+  #workspace;
+  #workflow = null;
   #composer = null;
-  #isAtEnd = true;
-  #growth = new ResizeObserver(() => this.#keepUp());
-  // randomUUID is missing from a page on plain http.
-  #session = `console-${crypto.getRandomValues(new Uint32Array(4)).join("-")}`;
+  #isBegunHere = false;
+  #turns = new Map();
+  #filesSent = new Map();
+  #count = TURNS_A_PAGE;
+  #syncs = 0;
+  #sought;
+  #life = new AbortController();
+  #list = element("div.turns");
+  #welcome = element("div.welcome");
+  #notice = notice();
+  #news = configured(element("p.news"), { role: "status" });
+  #earlier = button("button.quiet.earlier", words.showEarlier, () => this.#showEarlier());
+  #scroller = new Scroller(this.#list, this.#earlier, this.#welcome);
+  node = element("section.conversation", this.#news, this.#notice, this.#scroller.node);
+  /** The workflow's name and `{workflow, session}`, as far as they are known. */
+  name = null;
+  place = null;
 
-  constructor(gateway, workflow, onChange) {
+  /** `address` is null for a caller who has no workflow. */
+  constructor(gateway, address, workspace) {
     this.#gateway = gateway;
-    this.#onChange = onChange;
-    this.workflow = workflow;
-    this.node = element("section.conversation", this.#transcript);
-    this.#transcript.onscroll = ({ target }) => {
-      this.#isAtEnd = target.scrollHeight - target.scrollTop - target.clientHeight < NEAR_PIXELS;
-    };
+    this.#workspace = workspace;
+    this.address = address;
+    this.#sought = address?.run;
+    this.#earlier.hidden = true;
+    if (address === null) {
+      this.#welcome.append(element("p.soft", words.noWorkflows));
+      return;
+    }
+    if (!address.run) this.#settleAt(address);
+    whileSeen(SYNC_SECONDS, () => this.#sync(), this.#life.signal);
+    this.#sync();
   }
 
-  invite() {
-    const { name, description, remembers } = this.workflow;
-    const memory = element("p.soft", remembers ? REMEMBERS : FORGETS);
-    this.#transcript.append(element("div.welcome", element("h2", description || name), memory));
-    this.#composer = new Composer(this.workflow, (input, files) => this.#send(input, files));
-    this.node.append(this.#composer.node);
+  get hasTurns() {
+    return this.#turns.size > 0;
   }
 
-  turnOf(runId) {
-    return this.#turns.get(runId);
-  }
-
-  /** `input` is null for a run that another page or client started. */
-  addTurn(record, input, fileNames = []) {
-    const turn = new Turn(this.#gateway, record, input, fileNames, () => this.#changed());
-    this.#turns.set(record.run_id, turn);
-    this.#transcript.append(turn.node);
-    this.#growth.observe(turn.node);
-    return turn;
-  }
-
-  /** Only what is on screen is followed, as a browser opens few connections to one host. */
-  show(runId) {
-    this.node.hidden = false;
-    for (const turn of this.#turns.values()) turn.watch();
-    if (runId) this.turnOf(runId).reveal();
-    else if (matchMedia("(pointer: fine)").matches) this.#composer.focus();
+  /** A touch screen would answer with its keyboard, over half of the conversation. */
+  focus() {
+    if (this.#composer && matchMedia("(pointer: fine)").matches) this.#composer.focus();
     else byId("title").focus();
   }
 
-  hide() {
-    this.node.hidden = true;
-    for (const turn of this.#turns.values()) turn.unwatch();
+  /** The runs go on. Only what is on screen is followed, as a browser opens few connections. */
+  close() {
+    this.#life.abort();
+    for (const turn of this.#turns.values()) turn.close();
+    this.node.remove();
   }
 
-  async #send(input, files) {
-    const record = await this.#gateway.start(this.workflow.name, input, this.#session, files);
-    const names = files.map(({ name }) => name);
-    const turn = this.addTurn(record, input, names);
-    turn.node.scrollIntoView({ block: "nearest" });
-    if (!this.node.hidden) turn.watch();
-    this.#changed();
+  #settleAt({ workflow: name, session }) {
+    this.name = name;
+    this.#workflow = this.#workspace.workflowNamed(name);
+    if (!session || !this.#workflow) return;
+    this.place = { workflow: name, session };
+    const { description, remembers, schema } = this.#workflow;
+    const memory = element("p.soft", remembers ? words.remembers : words.forgets);
+    this.#welcome.append(element("h2", description || name), memory);
+    const unsent = this.#workspace.unsentAt(this.place);
+    this.#isBegunHere = unsent.exists;
+    this.#composer = new Composer(this.#workflow, unsent, (message) => this.#send(message));
+    // A form scrolls with the turns, so that it has room for all its fields on any screen.
+    (schema ? this.#scroller.node : this.node).append(this.#composer.node);
   }
 
-  /** A reader who has scrolled up is left there. */
-  #keepUp() {
-    if (!this.#isAtEnd || ![...this.#turns.values()].at(-1).isRunning) return;
-    this.#transcript.scrollTop = this.#transcript.scrollHeight;
+  async #sync() {
+    const number = ++this.#syncs;
+    let shown;
+    try {
+      shown = await this.#gateway.conversation(this.address, this.#count);
+    } catch (error) {
+      // A break is reported by what it holds up.
+      if (!error.mayPass || !this.#composer) say(this.#notice, error.message);
+      return;
+    }
+    if (number !== this.#syncs || this.#life.signal.aborted) return;
+    const isFirst = this.name === null;
+    if (isFirst) this.#settleAt(shown);
+    const hasChanged = this.#arrange(shown);
+    const isLost = !this.hasTurns && !this.#isBegunHere;
+    say(this.#notice, isLost ? words.noSuchConversation : "");
+    this.#earlier.hidden = !shown.has_earlier;
+    this.#drawNews(shown);
+    if (isFirst || hasChanged) this.#changed();
+    this.#seek(shown);
+  }
+
+  /** Gives whether a turn has come or gone. One stays in place, or its report would load again. */
+  #arrange({ runs, has_earlier: hasEarlier }) {
+    const before = [...this.#turns.keys()].join();
+    const keepsOlder = hasEarlier && this.#turns.has(runs[0].run_id);
+    for (const [id, turn] of this.#turns) {
+      if (keepsOlder || runs.some((run) => run.run_id === id)) continue;
+      turn.close();
+      this.#turns.delete(id);
+      this.#isBegunHere = false;
+    }
+    let next = null;
+    for (const run of runs.toReversed()) {
+      const turn = this.#turns.get(run.run_id) ?? this.#add(run, next);
+      turn.update(run);
+      this.#composer?.noteArrival(run.key);
+      next = turn.node;
+    }
+    this.#count = Math.max(this.#count, this.#turns.size);
+    return before !== [...this.#turns.keys()].join();
+  }
+
+  #add(run, next) {
+    const turn = new Turn(this.#gateway, run, {
+      onChange: () => this.#changed(),
+      retrying: (asked) => this.#retrying(run.run_id, asked),
+    });
+    this.#turns.set(run.run_id, turn);
+    this.#list.insertBefore(turn.node, next);
+    return turn;
+  }
+
+  #drawNews({ version, session }) {
+    if (this.#news.hasChildNodes()) return;
+    if (session === null) this.#news.append(words.begunElsewhere);
+    if (!this.#composer || !version || version === this.#workflow.version) return;
+    const upgrade = () =>
+      this.#workspace.onOutdated().catch(({ message }) => say(this.#notice, message));
+    this.#news.append(
+      words.newVersion(version),
+      button("button", words.useVersion(version), upgrade),
+    );
+  }
+
+  /** An address that names a run opens at that run. */
+  #seek({ has_earlier: hasEarlier }) {
+    const turn = this.#turns.get(this.#sought);
+    if (this.#sought && !turn && hasEarlier) return this.#showEarlier();
+    if (turn) this.#scroller.reveal(turn.node);
+    this.#sought = null;
+  }
+
+  #showEarlier() {
+    this.#count += TURNS_A_PAGE;
+    this.#scroller.holdStill();
+    this.#sync();
+  }
+
+  async #send({ key, input, files }) {
+    const { version } = this.#workflow;
+    const message = { ...this.place, version, key, input };
+    try {
+      const run = await this.#gateway.start({
+        ...message,
+        files: await Promise.all(files.map(encoded)),
+      });
+      if (this.#life.signal.aborted) return;
+      this.#filesSent.set(run.run_id, files);
+      if (!this.#turns.has(run.run_id)) this.#add(run, null).update(run);
+      this.#scroller.follow(this.#turns.get(run.run_id).node);
+      this.#changed();
+    } finally {
+      // This also outdates a request that was answered before the run began.
+      this.#sync();
+    }
+  }
+
+  /** A way to send a message again, or null. The key is its run's id, so that happens once. */
+  #retrying(runId, asked) {
+    const files = this.#filesSent.get(runId) ?? [];
+    if (!this.#composer || !asked?.input || files.length !== asked.files.length) return null;
+    const { text, json = JSON.stringify(text) } = asked.input;
+    const input = this.#workflow.schema ? json : (text ?? json);
+    return () => this.#send({ key: runId, input, files });
   }
 
   #changed() {
     this.#composer?.hold([...this.#turns.values()].some((turn) => turn.isRunning));
-    this.#onChange();
+    this.#welcome.hidden = this.hasTurns;
+    this.#workspace.onChange();
   }
 }

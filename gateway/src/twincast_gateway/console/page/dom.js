@@ -29,3 +29,16 @@ export function notice() {
 export function codeBlock(text) {
   return configured(element("pre", text), { tabIndex: 0 });
 }
+
+/** Calls `action` at that interval while the page is seen, and when it is seen again. */
+export function whileSeen(seconds, action, signal) {
+  const ifSeen = () => document.hidden || action();
+  const timer = setInterval(ifSeen, seconds * 1000);
+  document.addEventListener("visibilitychange", ifSeen, { signal });
+  signal?.addEventListener("abort", () => clearInterval(timer));
+}
+
+/** Setting an alert to the text that it has would have it read out again. */
+export function say(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}

@@ -1,50 +1,67 @@
 // Every request to the gateway. The token travels in a header, and nowhere else.
 
-const UNREACHABLE = "The gateway cannot be reached. Check your connection.";
+import { words } from "./words/index.js";
+
 const RETRY_SECONDS = 2;
 
 export class Refusal extends Error {
-  /** `status` is 0 where there was no answer. */
-  constructor(message, status = 0, retrySeconds = RETRY_SECONDS) {
+  /** `status` is 0 where there was no answer. `faults` are those of an input. */
+  constructor(message, { status = 0, code = null, faults = null, retrySeconds } = {}) {
     super(message);
     this.status = status;
-    this.retrySeconds = retrySeconds;
+    this.code = code;
+    this.faults = faults;
+    this.retrySeconds = retrySeconds || RETRY_SECONDS;
   }
 
   get mayPass() {
-    return this.status === 0 || this.status === 429 || this.status >= 500;
+    return [0, 401, 429].includes(this.status) || this.status >= 500;
   }
 }
 
 export async function identify(token) {
-  return (await send(token, "workflows")).json();
+  return (await send("workflows", { token })).json();
+}
+
+export async function signInStep(body) {
+  return (await send("sign-in", { body })).json();
 }
 
 export class Gateway {
-  #token;
-  #renew;
-  #renewal = null;
+  #account;
 
-  /** `renew(reason)` gives another token of the same caller, when this one is refused. */
-  constructor(token, renew) {
-    this.#token = token;
-    this.#renew = renew;
+  constructor(account) {
+    this.#account = account;
   }
 
-  async runs(before) {
-    return (await this.#send(before ? `runs?before=${before}` : "runs")).json();
+  async workflows() {
+    return (await this.#ask("workflows")).workflows;
   }
 
-  async start(workflow, input, session, files) {
-    const path = files.length > 0 ? `runs?files_for=${encodeURIComponent(workflow)}` : "runs";
-    return (await this.#send(path, { body: { workflow, input, session, files } })).json();
+  /** `kind` is "conversations" or "runs". */
+  list(kind, before) {
+    return this.#ask(before ? `${kind}?before=${before}` : kind);
   }
 
-  async act(runId, action, leg) {
-    return (await this.#send(`runs/${runId}`, { body: { action, leg } })).json();
+  conversation(address, count) {
+    return this.#ask(`conversation?${new URLSearchParams({ ...address, count })}`);
   }
 
-  /** Gives `{event}` for each event from the run's start, and then `{run}`. */
+  deleteConversation(address) {
+    return this.#ask("conversation/delete", address);
+  }
+
+  start(message) {
+    const { files, workflow } = message;
+    const query = files.length > 0 ? `?files_for=${encodeURIComponent(workflow)}` : "";
+    return this.#ask(`runs${query}`, message);
+  }
+
+  act(runId, action, leg) {
+    return this.#ask(`runs/${runId}`, { action, leg });
+  }
+
+  /** Gives `{asked}`, `{event}` for each event from the run's start, and then `{run}`. */
   async *follow(runId, signal) {
     const response = await this.#send(`runs/${runId}`, { signal });
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
@@ -59,40 +76,45 @@ export class Gateway {
     }
   }
 
+  async #ask(path, body) {
+    return (await this.#send(path, { body })).json().catch(unreachable);
+  }
+
   async #send(path, options) {
     for (;;) {
-      await this.#renewal;
-      const token = this.#token;
+      this.#account.check();
+      const { token } = this.#account;
       try {
-        return await send(token, path, options);
+        return await send(path, { ...options, token });
       } catch (error) {
         if (error.status !== 401) throw error;
-        if (token === this.#token) this.#renewal ??= this.#replaceToken(error.message);
+        await this.#account.renew(token, error.message);
       }
     }
   }
-
-  async #replaceToken(reason) {
-    this.#token = await this.#renew(reason);
-    this.#renewal = null;
-  }
 }
 
-async function send(token, path, { body, signal } = {}) {
+async function send(path, { token, body, signal }) {
   const response = await fetch(`api/${path}`, {
     method: body ? "POST" : "GET",
-    headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },
+    headers: {
+      "content-type": "application/json",
+      ...(token && { authorization: `Bearer ${token}` }),
+    },
     body: JSON.stringify(body),
     signal,
   }).catch(unreachable);
   if (response.ok) return response;
+  const { status, headers } = response;
   // A proxy's refusal is not JSON.
-  const refusal = await response.json().catch(() => null);
-  const message = refusal?.error?.message ?? `The gateway answered with ${response.status}.`;
-  const seconds = Number(response.headers.get("retry-after")) || RETRY_SECONDS;
-  throw new Refusal(message, response.status, seconds);
+  const { error, faults } = (await response.json().catch(() => null)) ?? {};
+  const code = headers.get("twincast-refusal");
+  const sentences = [words.refusals[code], error?.message].filter(Boolean);
+  const retrySeconds = Number(headers.get("retry-after"));
+  const message = sentences.join("\n") || (faults ? words.inputFaults : words.answered(status));
+  throw new Refusal(message, { status, code, faults, retrySeconds });
 }
 
 function unreachable() {
-  throw new Refusal(UNREACHABLE);
+  throw new Refusal(words.unreachable);
 }

@@ -1,94 +1,130 @@
-// The signed-in page: which conversation is on screen, and the ways to another.
+// The signed-in page: it shows the conversation that its address names, and the ways to another.
 
+import { currentAddress, hashOf, randomId } from "./address.js";
+import { Unsent } from "./compose/unsent.js";
 import { Conversation } from "./conversation.js";
 import { button, byId, element } from "./dom.js";
-import { RunList } from "./run-list.js";
-
-const NO_WORKFLOWS = "This token grants no workflow that is deployed. Ask the gateway's operator.";
+import { Lists } from "./lists.js";
+import { words } from "./words/index.js";
 
 export class Workspace {
   #gateway;
+  #caller;
   #workflows;
-  #runList;
-  #entries = new Map();
+  #lists;
   #latest = new Map();
-  #conversations = [];
   #shown = null;
 
-  constructor(gateway, workflows) {
+  constructor(gateway, caller, workflows) {
     this.#gateway = gateway;
-    this.#workflows = workflows;
-    this.#runList = new RunList(gateway, {
-      onOpen: (record) => this.#openRun(record),
-      inputOf: (runId) => this.#holderOf(runId)?.turnOf(runId).input,
-    });
-    for (const workflow of workflows) {
-      const entry = button("button.entry", workflow.name, () => this.#openWorkflow(workflow));
-      this.#entries.set(workflow.name, entry);
-      byId("workflows").append(element("li", entry));
-    }
-    byId("afresh").onclick = () => this.#begin(this.#shown.workflow);
+    this.#caller = caller;
+    this.#lists = new Lists(gateway, () => showMenu(false));
+    this.#offer(workflows);
+    byId("afresh").onclick = () => this.#begin(this.#shown.name);
+    byId("skip").onclick = () => this.#shown?.focus();
     byId("menu").onclick = () => showMenu(byId("menu").ariaExpanded !== "true");
+    byId("delete").onclick = askToDelete;
+    byId("keep").onclick = () => byId("deletion").close();
+    byId("confirm-deletion").onclick = () => this.#delete();
     addEventListener("keydown", (event) => {
-      if (event.key === "Escape" && byId("menu").ariaExpanded === "true") showMenu(false);
+      if (event.key === "Escape") showMenu(false);
     });
-    if (workflows.length > 0) this.#begin(workflows[0]);
-    else byId("room").append(element("p.welcome.soft", NO_WORKFLOWS));
+    addEventListener("hashchange", () => this.#showAddressed());
+    this.#showAddressed();
   }
 
-  #openWorkflow(workflow) {
-    const latest = this.#latest.get(workflow);
-    if (latest) this.#show(latest);
-    else this.#begin(workflow);
+  #offer(workflows) {
+    this.#workflows = new Map(workflows.map((workflow) => [workflow.name, workflow]));
+    const entries = workflows.map(({ name }) =>
+      element(
+        "li",
+        button("button.entry", name, () => this.#openWorkflow(name)),
+      ),
+    );
+    byId("workflows").replaceChildren(...entries);
   }
 
-  #begin(workflow) {
-    const conversation = this.#add(workflow);
-    conversation.invite();
-    this.#latest.set(workflow, conversation);
-    this.#show(conversation);
+  #openWorkflow(name) {
+    if (this.#latest.has(name)) this.#go(this.#latest.get(name), "pushState");
+    else this.#begin(name);
   }
 
-  /** A run from elsewhere stands alone, because a record does not name its conversation. */
-  #openRun(record) {
-    let conversation = this.#holderOf(record.run_id);
-    if (!conversation) {
-      const current = this.#workflows.find(({ name }) => name === record.workflow);
-      conversation = this.#add(current ?? { name: record.workflow, version: record.version });
-      conversation.addTurn(record, null);
-    }
-    this.#show(conversation, record.run_id);
+  #begin(workflow, how = "pushState") {
+    const address = { workflow, session: randomId() };
+    new Unsent(this.#caller, address).save({});
+    this.#go(address, how);
   }
 
-  #add(workflow) {
-    const conversation = new Conversation(this.#gateway, workflow, () => this.#runList.refresh());
-    this.#conversations.push(conversation);
-    // It stays in the page while hidden, since a report would be loaded again if it moved.
-    byId("room").append(conversation.node);
-    return conversation;
+  #go(address, how) {
+    if (hashOf(address) !== location.hash) history[how](null, "", hashOf(address));
+    this.#showAddressed();
   }
 
-  #holderOf(runId) {
-    return this.#conversations.find((conversation) => conversation.turnOf(runId));
-  }
-
-  #show(conversation, runId = null) {
-    const { name, version } = conversation.workflow;
-    this.#shown?.hide();
-    this.#shown = conversation;
-    document.title = `${name} · twincast`;
-    byId("title").textContent = name;
-    byId("version").textContent = version;
-    byId("afresh").hidden = !this.#entries.has(name);
-    for (const [each, entry] of this.#entries) entry.ariaCurrent = each === name ? "true" : null;
-    this.#runList.mark(runId);
+  #showAddressed() {
+    const address = currentAddress();
+    const [first] = this.#workflows.keys();
+    if (address === null && first) return this.#begin(first, "replaceState");
+    this.#shown?.close();
+    byId("deletion").close();
     showMenu(false);
-    conversation.show(runId);
+    this.#shown = new Conversation(this.#gateway, address, {
+      workflowNamed: (name) => this.#workflows.get(name),
+      unsentAt: (place) => new Unsent(this.#caller, place),
+      onChange: () => this.#changed(),
+      onOutdated: () => this.#upgrade(),
+    });
+    byId("room").append(this.#shown.node);
+    this.#drawHeader();
+    this.#shown.focus();
   }
+
+  #changed() {
+    this.#drawHeader();
+    this.#lists.refresh();
+  }
+
+  #drawHeader() {
+    const { name, place, hasTurns } = this.#shown;
+    if (place) this.#latest.set(name, place);
+    document.title = name ? `${name} · twincast` : "twincast";
+    byId("title").textContent = name ?? words.conversation;
+    byId("version").textContent = this.#workflows.get(name)?.version ?? "";
+    byId("afresh").hidden = !this.#workflows.has(name);
+    byId("delete").hidden = !hasTurns;
+    for (const entry of byId("workflows").querySelectorAll("button")) {
+      entry.ariaCurrent = entry.textContent === name ? "true" : null;
+    }
+    this.#lists.mark([location.hash, place && hashOf(place)]);
+  }
+
+  async #upgrade() {
+    this.#offer(await this.#gateway.workflows());
+    this.#showAddressed();
+  }
+
+  async #delete() {
+    const { address, name, place } = this.#shown;
+    try {
+      await this.#gateway.deleteConversation(address);
+    } catch (error) {
+      byId("deletion-refusal").textContent = error.message;
+      return;
+    }
+    if (place) new Unsent(this.#caller, place).forget();
+    if (this.#workflows.has(name)) this.#begin(name, "replaceState");
+    else this.#showAddressed();
+    this.#lists.refresh();
+  }
+}
+
+function askToDelete() {
+  byId("deletion-refusal").textContent = "";
+  byId("deletion").showModal();
 }
 
 /** Only a narrow screen has the button. There the sidebar takes the conversation's place. */
 function showMenu(isOpen) {
+  if (byId("menu").ariaExpanded === String(isOpen)) return;
   byId("menu").ariaExpanded = String(isOpen);
   (isOpen ? byId("sidebar").querySelector("button") : byId("menu")).focus();
 }

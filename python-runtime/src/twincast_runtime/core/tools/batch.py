@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import asyncio
+from typing import cast
 
 from ...debug import log
+from ...protocol.events import Event, ToolResultEvent
 from ...protocol.files import files_in
 from ...protocol.result import ToolUse
 from ...spec import tool_traits
@@ -142,7 +144,9 @@ def _record(branch: Frame, admission: Admission, outcome: Outcome) -> None:
     name = branch.qualified(tool)
     # A call is listed before the calls that were made inside it.
     branch.ledger.tools_used.insert(0, ToolUse(name=name, status=outcome.status))
-    branch.emit({"type": "tool_result", "name": name, "status": outcome.status})
+    event: ToolResultEvent = {"type": "tool_result", "name": name, "status": outcome.status}
+    is_explained = branch.run.explains and outcome.status != "ok"
+    branch.emit(cast("Event", {**event, "message": outcome.message}) if is_explained else event)
     if isinstance(admission, Admitted):
         note_unsettled(branch, admission, outcome.status)
     if outcome.status != "ok":

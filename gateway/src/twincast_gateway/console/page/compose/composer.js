@@ -1,0 +1,158 @@
+// Where an input is typed and sent. However often one message is sent, it starts one run.
+
+import { randomId } from "../address.js";
+import { configured, element, notice } from "../dom.js";
+import { faultInWords } from "../form/faults.js";
+import { words } from "../words/index.js";
+import { Attachments } from "./attachments.js";
+import { JsonEntry } from "./json-entry.js";
+
+// A form keeps its values after a run, so a second press this soon is taken for the same one.
+const BOUNCE_MILLISECONDS = 1500;
+
+export class Composer {
+  #send;
+  #unsent;
+  #notice = notice();
+  #submit;
+  #entry;
+  #attachments = null;
+  #isHeld = false;
+  #isSending = false;
+  /** The last message sent, as `{key, input, fileNames}`, until it is known to have arrived. */
+  #doubtful;
+  #arrived = null;
+
+  /** `send({key, input, files})` starts a run, or throws. */
+  constructor(workflow, unsent, send) {
+    this.#send = send;
+    this.#unsent = unsent;
+    this.#doubtful = unsent.load().doubtful ?? null;
+    this.#submit = element("button.primary", workflow.schema ? words.run : words.send);
+    // The second half of a double click may come after the run has ended.
+    this.#submit.onclick = (click) => click.detail < 2;
+    if (workflow.files) this.#attachments = new Attachments(workflow.files, unsent, this.#notice);
+    const buttons = [this.#attachments?.button, this.#submit];
+    const Entry = workflow.schema ? JsonEntry : MessageEntry;
+    this.#entry = new Entry(workflow, unsent, buttons, this.#notice);
+    this.node = element("form.composer", this.#attachments?.node, this.#entry.node);
+    this.node.noValidate = true;
+    this.#attachments?.receiveFrom(this.node);
+    this.node.onkeydown = sendOnEnter;
+    this.node.onsubmit = (event) => {
+      event.preventDefault();
+      if (!this.#isHeld && !this.#isSending) this.#deliver();
+    };
+  }
+
+  focus() {
+    const controls = [...this.node.querySelectorAll("textarea, select, input")];
+    controls.find((control) => control.checkVisibility())?.focus({ preventScroll: true });
+  }
+
+  /** The next message can be typed meanwhile. */
+  hold(isHeld) {
+    this.#isHeld = isHeld;
+    this.#submit.ariaDisabled = String(isHeld);
+  }
+
+  /** The gateway has the message with this key, whether or not its reply came through. */
+  noteArrival(key) {
+    if (key !== this.#doubtful?.key) return;
+    const { input, fileNames } = this.#doubtful;
+    this.#doubt(null);
+    this.#notice.textContent = "";
+    if (this.#entry.keepsInput) {
+      this.#arrived = { key, input, fileNames, until: Date.now() + BOUNCE_MILLISECONDS };
+      return;
+    }
+    this.#entry.clear(input);
+    const files = this.#attachments?.files.filter((file) => fileNames.includes(nameOf(file)));
+    this.#attachments?.remove(files);
+  }
+
+  /** What the gateway refuses stays where it was typed. */
+  async #deliver() {
+    this.#notice.textContent = "";
+    const input = this.#entry.read();
+    const files = this.#attachments?.files ?? [];
+    if (input === null || (input.trim() === "" && files.length === 0)) return;
+    const fileNames = files.map(nameOf);
+    const key = this.#keyFor(input, fileNames);
+    this.#doubt({ key, input, fileNames });
+    this.#isSending = true;
+    try {
+      await this.#send({ key, input, files });
+      this.noteArrival(key);
+    } catch (error) {
+      if (this.#doubtful !== null) this.#report(error);
+    }
+    this.#isSending = false;
+  }
+
+  #keyFor(input, fileNames) {
+    const recent = Date.now() < this.#arrived?.until ? this.#arrived : null;
+    const isSame = (sent) => sent?.input === input && `${sent.fileNames}` === `${fileNames}`;
+    return [this.#doubtful, recent].find(isSame)?.key ?? randomId();
+  }
+
+  #doubt(message) {
+    this.#doubtful = message;
+    this.#unsent.save({ doubtful: message });
+  }
+
+  #report({ faults, message, status }) {
+    if (faults) return this.#entry.showFaults(faults);
+    const mayHaveArrived = status === 0 || status === 502 || status === 504;
+    this.#notice.textContent = mayHaveArrived ? `${message} ${words.sendAgainSafely}` : message;
+  }
+}
+
+class MessageEntry {
+  #unsent;
+  #notice;
+  #box;
+
+  constructor({ name }, unsent, buttons, notice) {
+    this.#unsent = unsent;
+    this.#notice = notice;
+    const label = words.messageTo(name);
+    this.#box = configured(element("textarea"), { rows: 1, placeholder: label, ariaLabel: label });
+    this.#box.value = unsent.load().text ?? "";
+    this.#box.oninput = () => unsent.save({ text: this.#box.value });
+    this.node = element(
+      "div.entry-parts",
+      notice,
+      element("div.box.message", this.#box, ...buttons),
+    );
+  }
+
+  read() {
+    return this.#box.value;
+  }
+
+  /** What was typed while the message was on its way stays. */
+  clear(sent) {
+    if (this.#box.value.startsWith(sent)) this.#box.value = this.#box.value.slice(sent.length);
+    if (this.#box.isConnected || this.#unsent.load().text === sent) {
+      this.#unsent.save({ text: this.#box.value });
+    }
+  }
+
+  showFaults(faults) {
+    this.#notice.textContent = faults.map(faultInWords).join("\n");
+  }
+}
+
+function nameOf({ name, size }) {
+  return `${name} ${size}`;
+}
+
+function sendOnEnter(event) {
+  // While Hangul is composed, Enter only ends the syllable. Safari tells that by the code alone.
+  if (event.key !== "Enter" || event.isComposing || event.keyCode === 229) return;
+  const isPlain = event.target.matches("textarea:not(.editor)") && !event.shiftKey;
+  if (!isPlain && !event.ctrlKey && !event.metaKey) return;
+  event.preventDefault();
+  if (!event.repeat) event.currentTarget.requestSubmit();
+}

@@ -1,0 +1,25 @@
+// What the gateway found wrong with an input: where it is, and how to say it.
+
+import { words } from "../words/index.js";
+import { parse, shown } from "./exact.js";
+
+/** A field whose text is no value at all, so that nothing can be sent. */
+export class UnreadableField extends Error {
+  constructor(field, message) {
+    super(message);
+    this.field = field;
+  }
+}
+
+/** A missing or unwanted member is reported of its object, and belongs at its own field. */
+export function stepsTo({ path, detail }) {
+  const tokens = path.split("/").slice(1);
+  const steps = tokens.map((token) => token.replaceAll("~1", "/").replaceAll("~0", "~"));
+  return detail ? [...steps, detail] : steps;
+}
+
+export function faultInWords({ keyword, expected, detail }) {
+  const values = [parse(expected)].flat().map(shown);
+  const named = keyword === "type" ? values.map((type) => words.types[type]) : values;
+  return (words.faults[keyword] ?? words.faults.other)(named.join(words.or), detail);
+}

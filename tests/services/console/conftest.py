@@ -1,0 +1,57 @@
+"""A test that uses `gateway` runs on both deployments, each time as a person of its own."""
+
+from contextlib import ExitStack
+
+import pytest
+
+from services.browser import chromium
+from services.console.deployment import Deployment
+from services.console.visits import visiting
+
+
+@pytest.fixture(scope="package")
+def alone(tmp_path_factory):
+    with ExitStack() as stack:
+        yield Deployment(stack, tmp_path_factory.mktemp("alone"), is_cluster=False)
+
+
+@pytest.fixture(scope="package")
+def cluster(tmp_path_factory):
+    with ExitStack() as stack:
+        yield Deployment(stack, tmp_path_factory.mktemp("cluster"), is_cluster=True)
+
+
+@pytest.fixture(params=["alone", "cluster"])
+def gateway(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def person(gateway):
+    return next(gateway.people)
+
+
+@pytest.fixture
+def page(browser, gateway, person):
+    with visiting(browser, gateway.console) as page:
+        gateway.sign_in(page, person)
+        yield page
+
+
+@pytest.fixture
+def another_tab(page, gateway, person):
+    """Opens the page's address in a second tab."""
+
+    def open_tab(name=person):
+        tab = page.context.new_page()
+        tab.goto(page.url)
+        gateway.sign_in(tab, name)
+        return tab
+
+    return open_tab
