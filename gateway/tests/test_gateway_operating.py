@@ -1,6 +1,7 @@
 """The operator's commands and configuration."""
 
 import os
+import re
 import sqlite3
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from support.bank import write_bank
 from support.gateway import Site, eventually
+from support.packages import ROOT
 
 from twincast.emit.build import build
 from twincast_gateway.store.tables import REVISION, schema
@@ -132,3 +134,21 @@ def test_without_its_extra_the_command_says_how_to_install_it():
     finished = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert finished.returncode == 2
     assert 'pip install "twincast[gateway]"' in finished.stderr
+
+
+def test_the_first_sample_of_the_manual_runs_as_it_stands(tmp_path, bank):
+    page = (ROOT / "docs" / "gateway.md").read_text("utf-8")
+    configuration, session = re.findall(r"(?s)```\w+\n(.*?)```", page)[:2]
+    install, *commands, serve = map(str.split, re.findall(r"(?m)^\$ (.+)", session))
+    assert install[:2] == ["pip", "install"]
+    env = {**os.environ, "TWINCAST_STATE_DIR": str(tmp_path)}
+    for program, *words in commands:
+        command = [sys.executable, "-m", program.replace("-", "_"), *words]
+        token = subprocess.check_output(command, cwd=tmp_path, env=env, text=True).strip()
+
+    site = Site(tmp_path, db=str(tmp_path / "gateway" / "gateway.db"))
+    assert serve == ["twincast-gateway", "serve", "--config", site.config.name]
+    site.config.write_text(configuration.replace("8080", str(bank.server_port)), "utf-8")
+    with site.serving("--runners", "1") as gateway:
+        result = gateway.caller(token, "ticket-summary").call(input="fail:sample")
+    assert (result["stop_reason"], "sample" in bank.failed) == ("model_error", True)

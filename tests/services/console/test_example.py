@@ -139,3 +139,13 @@ def test_only_the_example_hands_out_tokens_and_only_under_its_own_name(page, add
     gateway = re.search(r'"url": "([^"]+)"', (folder / "gateway.log").read_text("utf-8"))[1]
     assert page.request.get(f"{gateway}/demo/users").status == 404
     assert "/demo/" not in page.request.get(f"{gateway}/console/").text()
+
+
+def test_a_report_whose_data_tool_is_refused_gives_the_cause(page, folder):
+    config = folder / "gateway.yaml"
+    config.write_text(config.read_text("utf-8").replace(FACADE_TOKENS["E1002"], "stale"), "utf-8")
+    eventually(lambda: "settings_reloaded" in (folder / "gateway.log").read_text("utf-8"))
+    switch_to(page, "E1002")
+    run = ask(page, MINE)
+    expect(run.locator(".failure")).to_contain_text(re.compile("query_carrier_kpis.*401", re.S))
+    expect(run.locator(".cause")).to_contain_text("FACADE_TOKEN")
