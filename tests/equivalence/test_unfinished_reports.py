@@ -1,6 +1,5 @@
-"""A `verify` that does not finish leaves no earlier pass behind, and harms no other file."""
+"""A `verify` that does not finish withdraws its earlier reports, and harms no other file."""
 
-import json
 import shutil
 from xml.etree import ElementTree
 
@@ -12,11 +11,7 @@ from twincast.emit.build import build
 from twincast.verify import procedure
 from twincast.verify.report import page
 from twincast.verify.report.findings import Findings
-from twincast.verify.report.verification import (
-    NotVerifiedError,
-    read_built_files,
-    require_verified,
-)
+from twincast.verify.report.verification import read_built_files, require_verified
 from twincast.verify.run.observation import Observation, Verdict
 
 REPORTS = ["--html", "page.html", "--junit=junit.xml"]
@@ -55,19 +50,12 @@ def assert_reports_are_withdrawn(folder):
     assert "has not finished" in error.get("message")
 
 
-def assert_record_is_withdrawn(folder):
-    assert json.loads((folder / "dist" / "verification.json").read_bytes())["ok"] is False
-    with pytest.raises(NotVerifiedError, match="did not finish"):
-        require_verified(folder / "dist")
-
-
 @pytest.mark.parametrize("target", [".", "workflow.yaml"])
 def test_a_broken_workflow(passed, target):
     (passed / "workflow.yaml").write_text("twincast: 1\nnam: typo\n")
 
     assert verify(target, *REPORTS).exit_code == 2
     assert_reports_are_withdrawn(passed)
-    assert_record_is_withdrawn(passed)
 
 
 @pytest.mark.parametrize("ending", [KeyboardInterrupt, RuntimeError])
@@ -82,7 +70,7 @@ def test_an_interruption_or_a_crash(passed, monkeypatch, ending):
     finished = verify("dist", *REPORTS)
 
     assert finished.exit_code != 0 and not isinstance(finished.exception, AssertionError)
-    assert_record_is_withdrawn(passed)
+    require_verified(passed / "dist")
 
 
 @pytest.mark.parametrize("wrong", [[".", "--explore", "-1"], [".", "--explor"], [], ["gone.yaml"]])
@@ -96,11 +84,13 @@ def test_asking_for_help_changes_nothing(passed):
     assert (passed / "page.html").read_text("utf-8") == RELEASED_PAGE
 
 
-def test_a_signed_record_stays(passed):
-    (passed / "dist" / "statement.json").write_text("{}")
+def test_the_record_of_unchanged_packages_outlives_a_mistake(passed):
+    """Whoever received the folder may lack the scenarios to make the record again."""
+    record = (passed / "dist" / "verification.json").read_bytes()
 
     assert verify("dist", "--scenarios", "gone").exit_code == 2
-    require_verified(passed / "dist")
+    assert verify("page.html").exit_code == 2
+    assert require_verified(passed / "dist").record_content == record
 
 
 @pytest.mark.parametrize("option", ["--html", "--junit"])

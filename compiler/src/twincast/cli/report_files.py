@@ -12,7 +12,7 @@ from typer.core import TyperCommand
 
 Command: TypeAlias = Literal["verify", "eval"]
 
-UNFINISHED = (
+_UNFINISHED = (
     "The last `twincast {command}` has not finished. It is still running, was interrupted, or "
     "stopped at an error that it printed."
 )
@@ -73,7 +73,7 @@ def withdraw_reports(command: Command, paths: Iterable[Path | None]) -> None:
     """
     for path in filter(None, paths):
         if form := _unfinished_form(command, path):
-            message = UNFINISHED.format(command=command)
+            message = _UNFINISHED.format(command=command)
             path.write_text(form.format(command=command, message=message), encoding="utf-8")
 
 

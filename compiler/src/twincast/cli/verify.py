@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from twincast.cli.parameters import AsJson, Out
-from twincast.cli.report_files import UNFINISHED, check_reports, withdraw_reports
+from twincast.cli.report_files import check_reports, withdraw_reports
 from twincast.cli.reporting import CHECK_FAILED, load, print_diagnostics, print_json
 
 
@@ -76,11 +76,11 @@ def verify(
 ) -> None:
     """Install both packages into empty environments and compare their runs."""
     withdraw_reports("verify", (html, junit))
-    _withdraw_record(target, out)
     check_reports("verify", html, junit)
 
     from rich.console import Console
 
+    from twincast.release.received import is_bundle
     from twincast.verify.procedure import is_dist, verify_dist, verify_workflow
     from twincast.verify.report.findings import VerifySettings
     from twincast.verify.report.junit import junit_xml
@@ -104,40 +104,18 @@ def verify(
 
     if not as_json:
         print_findings(found)
-    texts = {path: form(found) for path, form in reports}
+    # A bundle's checksums cover its sender's record, and would take ours for tampering.
+    store = not is_bundle(found.release.folder.resolve().parent)
+    record = write_verification(
+        found.release, found.files, ok=found.ok, findings=found.to_json(), store=store
+    )
     try:
-        for path, text in texts.items():
-            path.write_text(text, encoding="utf-8")
-        store = _keeps_record(found.release.folder)
-        record = write_verification(
-            found.release, found.files, ok=found.ok, findings=found.to_json(), store=store
-        )
+        for path, form in reports:
+            path.write_text(form(found), encoding="utf-8")
     except BaseException:
-        withdraw_reports("verify", texts)
+        withdraw_reports("verify", (html, junit))
         raise
     if as_json:
         print_json(record)
     if not found.ok:
         raise typer.Exit(CHECK_FAILED)
-
-
-def _withdraw_record(target: Path, out: Path | None) -> None:
-    """Finds the built folder without reading the workflow, which may be broken.
-
-    A signed record stays, since it may be its sender's, and then could not be made again.
-    """
-    from twincast.release.trust.statement import STATEMENT_FILE
-    from twincast.verify.procedure import is_dist
-    from twincast.verify.report.verification import withdraw_verification
-
-    home = target if target.is_dir() else target.parent
-    dist = target if is_dist(target) else out or home / "dist"
-    if target.exists() and _keeps_record(dist) and not (dist / STATEMENT_FILE).exists():
-        withdraw_verification(dist, UNFINISHED.format(command="verify"))
-
-
-def _keeps_record(dist: Path) -> bool:
-    """A bundle's checksums cover its sender's record, and would take ours for tampering."""
-    from twincast.release.received import is_bundle
-
-    return not is_bundle(dist.resolve().parent)

@@ -62,8 +62,6 @@ def require_verified(dist: Path) -> Verified:
             f"{', '.join(name for name in other if name in files) or 'these files'}. {again}"
         )
     if record["ok"] is not True:
-        if record.get("finished") is False:
-            raise NotVerifiedError(f"The last verification of {dist} did not finish. {again}")
         if record.get("refusals"):
             again = f"Run `twincast verify {dist} --strict`."
         raise NotVerifiedError(f"The files in {dist} failed verification. {again} It shows why.")
@@ -126,26 +124,11 @@ def write_verification(
         "files": hash_files(files),
         **findings,
     }
-    if store:
-        _store(release.folder, record)
-    return record
-
-
-def withdraw_verification(dist: Path, error: str) -> None:
-    """Takes back the folder's last pass, so that it cannot be taken for that of a later attempt."""
-    try:
-        record, _ = _read_record(dist, "")
-    except NotVerifiedError:
-        return
-    if record["ok"]:
-        nothing: dict[str, Any] = {"coverage": None, "refusals": [], "scenarios": []}
-        _store(dist, {**record, **nothing, "ok": False, "finished": False, "error": error})
-
-
-def _store(dist: Path, record: Mapping[str, Any]) -> None:
     # A lone surrogate becomes its escape, which is what JSON needs.
     content = json_document(record).encode(errors="backslashreplace")
-    replace_files(dist, {VERIFICATION_FILE: content}, [])
+    if store:
+        replace_files(release.folder, {VERIFICATION_FILE: content}, [])
+    return record
 
 
 def _read_record(dist: Path, again: str) -> tuple[dict[str, Any], bytes]:
