@@ -60,6 +60,10 @@ def test_a_report_of_the_first_release_is_worded_and_titled_as_it_was():
     script = read_document(release / "workflow" / "scenarios" / "report.yaml").data
     changes = {
         "refused": {"tools": {"count_cases": {"status": 401}}},
+        "emptied": {
+            "model": [{"call": {"count_cases": {"month": "2026-04"}}}, *script["model"]],
+            "tools": {"count_cases": [{"json": []}, {"status": 401}]},
+        },
         "invented": {"title": [{"say": "Returns of Alice"}]},
     }
     scenarios = {
@@ -67,6 +71,19 @@ def test_a_report_of_the_first_release_is_worded_and_titled_as_it_was():
         for name, change in changes.items()
     }
     verdicts = run_from_source(load_snapshot(release / "built" / "spec.json"), scenarios)
-    refused, invented = (verdict.reference.result for verdict in verdicts)
+    refused, emptied, invented = (verdict.reference.result for verdict in verdicts)
     assert refused["error"]["message"].endswith("no data tool returned a list of rows.")
+    assert [use["status"] for use in emptied["tools_used"]] == ["ok", "error"]
+    assert emptied["stop_reason"] == "completed"
     assert invented["artifacts"][0]["title"] == "Returns of Alice"
+
+
+def test_an_empty_report_of_the_first_release_completes_after_a_blocked_repeat():
+    workflow = ROOT / "shared-fixtures" / "releases" / "0.1.0" / "workflow"
+    script = read_document(workflow / "scenarios" / "report.yaml").data
+    script |= {"model": [script["model"][0], *script["model"]], "expect": {}}
+    scenario = Scenario.model_validate({**script, "tools": {"count_cases": {"json": []}}})
+    [verdict] = run_from_source(load_snapshot(workflow), {"repeated": scenario})
+    result = verdict.reference.result
+    assert [use["status"] for use in result["tools_used"]] == ["ok", "blocked"]
+    assert result["stop_reason"] == "completed"

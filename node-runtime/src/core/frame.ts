@@ -77,6 +77,7 @@ export type FailedCall = {
   status: ToolStatus;
   message: string;
   uncut: string | null;
+  wasAdmitted: boolean;
 };
 
 /** A branch's place among those that share a budget. */

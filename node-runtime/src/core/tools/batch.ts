@@ -134,7 +134,7 @@ function record(branch: Frame, admission: Admission, outcome: Outcome): void {
   if (outcome.status !== "ok") {
     log(`${name} (${outcome.status}): ${outcome.message}`);
     const { status, message = "", uncut = null } = outcome;
-    branch.failed.push({ tool, status, message, uncut });
+    branch.failed.push({ tool, status, message, uncut, wasAdmitted: "step" in admission });
   } else if ("step" in admission) {
     branch.evidence.push({
       tool,

@@ -96,6 +96,7 @@ class FailedCall(NamedTuple):
     status: ToolStatus
     message: str
     uncut: str | None
+    was_admitted: bool
 
 
 class Share(NamedTuple):

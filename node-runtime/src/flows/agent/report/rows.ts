@@ -20,11 +20,17 @@ import { decoded, foundAt, has } from "./reading.ts";
 /** A report's rows, and the `tool` that gave them. `columns` has the order, which JSON loses. */
 export type Table = { tool: string; columns: string[]; rows: JsonObject[] };
 
-/** Takes the latest list, even an empty one: an earlier call may only have led up to it. */
+/**
+ * Takes the latest list, even an empty one: an earlier call may only have led up to it.
+ *
+ * An empty list does not stand beside a call that was made and failed, which may have had rows.
+ */
 export function* takeTable(frame: Frame, flow: ReportFlow): Work<Table | Stop> {
+  const failures = unmendedFailures(frame, flow.rows);
   for (const { tool, value, args } of frame.evidence.toReversed()) {
     const items = flow.rows.sources.includes(tool) ? yield* listIn(flow.rows, value) : null;
     if (items === null) continue;
+    if (items.length === 0 && failures.some((failure) => failure.wasAdmitted)) break;
     // The guards have seen the reply, but as JSON text its escapes could hide a match.
     const call = { tool: frame.tools.get(tool) as Tool, args };
     const guard = yield* denyingGuard(frame, "tool_result", items, call);
@@ -32,27 +38,43 @@ export function* takeTable(frame: Frame, flow: ReportFlow): Work<Table | Stop> {
     const screened = yield* redacted(frame, "tool_result", items, call);
     return yield* table(frame, flow, tool, listAt(screened));
   }
-  return whyNoRows(frame, flow.rows);
+  return whyNoRows(frame, flow.rows, failures);
 }
 
-function whyNoRows(frame: Frame, rules: RowRules): Stop {
+/** Each data tool's failures since its last success. A snapshot without `failure` heeds none. */
+function unmendedFailures(frame: Frame, rules: RowRules): FailedCall[] {
+  if (rules.failure === undefined) return [];
+  const counts = new Map<string, number>();
+  for (const use of frame.ledger.toolsUsed) {
+    counts.set(use.name, use.status === "ok" ? 0 : (counts.get(use.name) ?? 0) + 1);
+  }
+  const failures: FailedCall[] = [];
+  for (const call of frame.failed.toReversed()) {
+    const name = frame.qualified(call.tool);
+    const count = counts.get(name);
+    if (rules.sources.includes(call.tool) && count) {
+      counts.set(name, count - 1);
+      failures.push(call);
+    }
+  }
+  return failures.reverse();
+}
+
+function whyNoRows(frame: Frame, rules: RowRules, failures: FailedCall[]): Stop {
   const stop = frame.stop("tool_error", "no_rows");
-  const call = tellingFailure(frame, rules.sources);
+  const call = tellingFailure(failures);
   if (call === null || rules.failure === undefined) return stop;
   const message = render(rules.failure, { tool: call.tool, cause: call.message });
   return stop.with({ message, uncut: call.uncut });
 }
 
 /**
- * The failure that says most, of the tools whose last call did not succeed.
+ * The failure that says most.
  *
  * A model corrects its call after an error, so the last error counts. It repeats a blocked call
  * until a limit blocks that too, so there the first counts.
  */
-function tellingFailure(frame: Frame, sources: string[]): FailedCall | null {
-  const latest = new Map(frame.ledger.toolsUsed.map((use) => [use.name, use.status]));
-  const failing = sources.filter((name) => latest.get(frame.qualified(name)) !== "ok");
-  const calls = frame.failed.filter((call) => failing.includes(call.tool));
+function tellingFailure(calls: FailedCall[]): FailedCall | null {
   const errors = calls.filter((call) => call.status === "error" || call.status === "unknown");
   const blocked = calls.filter((call) => call.status === "blocked");
   return errors.at(-1) ?? blocked[0] ?? calls.at(-1) ?? null;

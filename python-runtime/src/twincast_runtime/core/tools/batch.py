@@ -151,7 +151,10 @@ def _record(branch: Frame, admission: Admission, outcome: Outcome) -> None:
         note_unsettled(branch, admission, outcome.status)
     if outcome.status != "ok":
         log(f"{name} ({outcome.status}): {outcome.message}")
-        branch.failed.append(FailedCall(tool, outcome.status, outcome.message, outcome.uncut))
+        was_admitted = isinstance(admission, Admitted)
+        branch.failed.append(
+            FailedCall(tool, outcome.status, outcome.message, outcome.uncut, was_admitted)
+        )
     elif isinstance(admission, Admitted):
         branch.evidence.append(
             Evidence(tool, outcome.value, admission.call.arguments, outcome.shown)

@@ -25,39 +25,58 @@ class Table(NamedTuple):
 
 
 def take_table(frame: Frame, flow: ReportFlow) -> Work[Table | Stop]:
-    """Takes the latest list, even an empty one: an earlier call may only have led up to it."""
+    """Takes the latest list, even an empty one: an earlier call may only have led up to it.
+
+    An empty list does not stand beside a call that was made and failed, which may have had rows.
+    """
+    failures = _unmended_failures(frame, flow["rows"])
     for tool, value, arguments, _ in reversed(frame.evidence):
         is_source = tool in flow["rows"]["sources"]
         items = (yield from _list_in(flow["rows"], value)) if is_source else None
         if items is None:
             continue
+        if not items and any(failure.was_admitted for failure in failures):
+            break
         # The guards have seen the reply, but as JSON text its escapes could hide a match.
         call = Call(frame.tools[tool], arguments)
         if guard := (yield from denying_guard(frame, "tool_result", items, call)):
             return frame.stop("policy_blocked", "rows_denied", guard=guard)
         screened = yield from redacted(frame, "tool_result", items, call)
         return (yield from _table(frame, flow, tool, list_at(screened)))
-    return _why_no_rows(frame, flow["rows"])
+    return _why_no_rows(frame, flow["rows"], failures)
 
 
-def _why_no_rows(frame: Frame, rules: RowRules) -> Stop:
+def _unmended_failures(frame: Frame, rules: RowRules) -> list[FailedCall]:
+    """Each data tool's failures since its last success. A snapshot without `failure` heeds none."""
+    if "failure" not in rules:
+        return []
+    counts: dict[str, int] = {}
+    for use in frame.ledger.tools_used:
+        counts[use.name] = 0 if use.status == "ok" else counts.get(use.name, 0) + 1
+    failures = []
+    for call in reversed(frame.failed):
+        name = frame.qualified(call.tool)
+        if call.tool in rules["sources"] and counts.get(name):
+            counts[name] -= 1
+            failures.append(call)
+    return failures[::-1]
+
+
+def _why_no_rows(frame: Frame, rules: RowRules, failures: list[FailedCall]) -> Stop:
     stop = frame.stop("tool_error", "no_rows")
-    call = _telling_failure(frame, rules["sources"])
+    call = _telling_failure(failures)
     if call is None or "failure" not in rules:
         return stop
     message = render(rules["failure"], {"tool": call.tool, "cause": call.message})
     return stop._replace(message=message, uncut=call.uncut)
 
 
-def _telling_failure(frame: Frame, sources: list[str]) -> FailedCall | None:
-    """The failure that says most, of the tools whose last call did not succeed.
+def _telling_failure(calls: list[FailedCall]) -> FailedCall | None:
+    """The failure that says most.
 
     A model corrects its call after an error, so the last error counts. It repeats a blocked call
     until a limit blocks that too, so there the first counts.
     """
-    latest = {use.name: use.status for use in frame.ledger.tools_used}
-    failing = [name for name in sources if latest.get(frame.qualified(name)) != "ok"]
-    calls = [call for call in frame.failed if call.tool in failing]
     errors = [call for call in calls if call.status in ("error", "unknown")]
     blocked = [call for call in calls if call.status == "blocked"]
     return next(iter(errors[-1:] or blocked or calls[-1:]), None)
