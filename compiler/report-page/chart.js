@@ -32,9 +32,11 @@ export function drawChart(measure, shown, names, totals) {
     figureOf("median"),
     figureOf("mean"),
   ];
-  if (measure.total === "sum" && totals.has(measure)) figures.push(figureOf("sum"));
+  if (measure.total === "sum") figures.push(figureOf("sum"));
+  // Where several currencies keep a column from its total, its mean and its extremes are as void.
+  const isVoid = ranked.length === 0 || (measure.total && !totals.has(measure));
   byId("measure").textContent = measure.label;
-  byId("figures").replaceChildren(...(ranked.length > 0 ? figures : []));
+  byId("figures").replaceChildren(...(isVoid ? [] : figures));
   byId("bars").replaceChildren(...bars(measure, shown.slice(0, MOST_BARS), names));
   byId("more").textContent = shown.length > MOST_BARS ? say("more", MOST_BARS, shown.length) : "";
 }

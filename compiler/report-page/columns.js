@@ -1,8 +1,9 @@
 // The columns, each with its cells. A row is known everywhere else by its index.
 
-import { compare, shifted } from "./decimal.js";
+import { compare } from "./decimal.js";
 import { addsUp, guessKind, guessLabel } from "./guesses.js";
-import { readInstant, readNumber, writeDate, writeNumber } from "./notation.js";
+import { measureOf } from "./measures.js";
+import { readInstant, readNumber, writeDate } from "./notation.js";
 import { listOf, report, rows, textOf } from "./payload.js";
 import { language } from "./words.js";
 
@@ -19,7 +20,6 @@ import { language } from "./words.js";
 
 const MEASURES = ["quantity", "money", "percentage", "ratio"];
 const TOTALS = ["sum", "mean", "median", "min", "max"];
-const MOST_PADDED_PLACES = 4;
 const collator = new Intl.Collator(language, { numeric: true });
 
 /** The columns, and whether somebody chose their order. Without a choice it is alphabetical. */
@@ -58,39 +58,6 @@ function describeColumn(stated) {
     isTotalStated: isTotalled,
     cells: isMeasure ? measure.cells : values.map((value) => namingCell(value, kind, stated)),
   };
-}
-
-/**
- * A cell in another unit than most is no number of this column: $5 and €5 have no sum.
- *
- * @param {unknown[]} values
- * @param {string} kind
- */
-function measureOf(values, kind) {
-  const readings = values.map((value) => readNumber(textOf(value)));
-  const unit = commonest(readings.map((each) => each?.unit ?? "#").filter((each) => each !== "#"));
-  const numbers = readings.map((each) => (each && ["#", unit].includes(each.unit) ? each : null));
-  const shift = kind === "ratio" && unit !== "#%" ? 2 : 0;
-  const scale = numbers.reduce((most, each) => Math.max(most, each?.number.scale ?? 0), 0) - shift;
-  const padded = scale > MOST_PADDED_PLACES ? 0 : Math.max(scale, 0);
-  const places = kind === "money" && scale > 0 ? Math.max(padded, 2) : padded;
-  const shownUnit = kind === "percentage" || kind === "ratio" ? "#%" : unit;
-  /** @param {Decimal} number */
-  const write = (number) =>
-    writeNumber({ ...number, ...shifted(number, shift) }, places, shownUnit);
-  /** @type {Cell[]} */
-  const cells = values.map((value, row) => {
-    const number = numbers[row]?.number ?? null;
-    return { value, number, text: number ? write(number) : textOf(value).trim() };
-  });
-  return { cells, unit, write };
-}
-
-/** @param {string[]} units */
-function commonest(units) {
-  const counts = new Map();
-  for (const unit of units) counts.set(unit, (counts.get(unit) ?? 0) + 1);
-  return [...counts.keys()].sort((a, b) => counts.get(b) - counts.get(a))[0] ?? "#";
 }
 
 /**

@@ -37,7 +37,7 @@ export function downloadCsv(title, columns, shown) {
  * @param {Column} column
  */
 function headingOf({ label, unit }) {
-  const symbol = unit.replace("#", "");
+  const symbol = unit.replace("#", "").trim();
   return label.includes(symbol) ? label : `${label} (${symbol})`;
 }
 

@@ -45,15 +45,33 @@ export function sum(numbers) {
 }
 
 /**
- * The mean to two more places than the numbers have. A half is rounded away from zero.
+ * The mean to two more places than the numbers have.
  *
  * @param {Decimal[]} numbers
  */
 export function mean(numbers) {
   const total = sum(numbers);
-  const [units, count] = [total.units * 100n, BigInt(numbers.length)];
-  const rounded = (2n * units + (units < 0n ? -count : count)) / (2n * count);
-  return { units: rounded, scale: total.scale + 2, isRounded: units % count !== 0n };
+  return quotient(total.units * 100n, BigInt(numbers.length), total.scale + 2);
+}
+
+/**
+ * @param {Decimal} number
+ * @param {number} places At most as many as the number has.
+ */
+export function rounded({ units, scale }, places) {
+  return quotient(units, 10n ** BigInt(scale - places), places);
+}
+
+/**
+ * A half is rounded away from zero.
+ *
+ * @param {bigint} units
+ * @param {bigint} divisor
+ * @param {number} scale
+ */
+function quotient(units, divisor, scale) {
+  const nearest = (2n * units + (units < 0n ? -divisor : divisor)) / (2n * divisor);
+  return { units: nearest, scale, isRounded: units % divisor !== 0n };
 }
 
 /** @param {Decimal[]} sorted */

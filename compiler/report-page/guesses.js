@@ -10,9 +10,9 @@ const PERIOD_NAME =
 // In "sales last year" and "cost per day", a period only qualifies an amount.
 const QUALIFIED_PERIOD = /\b(per|this|last|prev|previous|prior|next|to) \w+$|전[년월]|당[년월]/;
 const AMOUNT_NAME =
-  /\b(amount|amt|total|sum|count|cnt|qty|quantity|cost|price|fee|sales|revenue|salary|balance)\b|(액|금|임|비|료|가|량|수|매출|급여|합계)$/;
+  /\b(amount|amt|total|sum|count|cnt|qty|quantity|cost|price|fee|sales|revenue|profit|income|expense|salary|balance|teu|weight|volume)\b|(익|건|액|금|임|비|료|가|량|수|매출|급여|합계)$/;
 const NOT_ADDED_NAME =
-  /%|\b(percent|percentage|pct|rate|ratio|rto|share|margin|growth|avg|average|mean|median|min|max|minimum|maximum|p\d\d|per|unit cost|score|rating|index|level|age|temp|temperature|humidity|speed|latency|days|years|cumulative|running)\b|(?<!total )price|[율률]|비중|평균|최[대소고저]|단가|가격|점수|평점|지수|나이|연령|온도|기온|습도|누적|누계|소요|[인건개]당/;
+  /%|\b(percent|percentage|pct|rate|ratio|rto|share|margin|growth|avg|average|mean|median|min|max|minimum|maximum|p\d\d|per|unit cost|score|rating|index|level|age|temp|temperature|humidity|speed|latency|days|years|cumulative|running)\b|(?<!total )price|[율률]|비중|평균|최[대소고저]|[단주]가|기준가|가격|금리|점수|평점|지수|나이|연령|온도|기온|습도|누적|누계|소요|[인건개]당/;
 const UNIT_NAME = /\b(currency|ccy|curr|unit|uom)( code| cd)?$|(통화|화폐|단위)(코드)?$/;
 const YEAR = /^(19[5-9]|20[0-3])\d$/;
 const NO_VALUE = /^(|[-–—?.]+|#?n\/?a|nan|null|none|nil|tbd|unknown|없음|미정|해당 ?없음)$/i;

@@ -40,9 +40,11 @@ function placeOf(column) {
 function currentView() {
   const found = findRows(filterBox.value);
   const shown = choice.sorted ? sortedBy(found, choice.sorted, choice.isDescending) : found;
-  const counted = shown.filter((row) => !subtotals.has(row));
+  const counted = shown.filter((row) => !subtotals.found.has(row));
   const { totals, notes } = totalsOf(columns, counted);
   if (counted.length < shown.length) notes.push(say("subtotals", shown.length - counted.length));
+  const doubted = counted.filter((row) => subtotals.doubted.has(row));
+  if (doubted.length > 0) notes.push(say("doubted", names[doubted[0]], doubted.length));
   return { shown, counted, totals, notes, filter: filterBox.value.trim() };
 }
 

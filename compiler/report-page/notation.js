@@ -7,7 +7,10 @@ import { decimal, plain } from "./decimal.js";
 const LONGEST_NUMBER = 100;
 const DIGITS =
   /^(\d+|[1-9]\d{0,2}(,\d{3})+|(?=\.\d))(\.\d+)?(e\+\d\d?|e-\d{1,3}|(?<=\.\d+)e\d\d?)?$/i;
-const AMOUNT = /^([-+]?)(\p{Sc}?) ?(-?)([\d.].*?) ?([%원\p{Sc}]?)$/u;
+const CURRENCY = "[A-Z]{1,2}\\$|\\p{Sc}|USD|KRW|EUR|JPY|CNY|GBP|HKD|SGD|AUD|CAD|CHF|INR|VND";
+const AMOUNT = new RegExp(`^([-+]?)(${CURRENCY}|) ?(-?)([\\d.].*?) ?([%원]|${CURRENCY}|)$`, "u");
+const NOISE = /\.\d*(0{5}|9{5})\d\d?$/;
+const DOUBLE_DIGITS = 15;
 
 /**
  * The number in a text such as `18,420`, `-$5.10`, `(300)` or `12.5%`, or null.
@@ -17,13 +20,24 @@ const AMOUNT = /^([-+]?)(\p{Sc}?) ?(-?)([\d.].*?) ?([%원\p{Sc}]?)$/u;
  */
 export function readNumber(text) {
   if (text.length > LONGEST_NUMBER) return null;
-  const tidy = text.normalize("NFKC").trim().replace("−", "-");
-  const match = AMOUNT.exec(tidy.replace(/^\((.+)\)$/, "-$1"));
+  const tidy = text.normalize("NFKC").trim().replace(/[−–]/, "-");
+  const match = AMOUNT.exec(tidy.replace(/^([^\d(]*)\((.+)\)$/, "-$1$2"));
   if (!match) return null;
   const [, sign, before, laterSign, digits, after] = match;
   if ((sign && laterSign) || !DIGITS.test(digits)) return null;
   const number = decimal(sign + laterSign + digits.replaceAll(",", ""));
-  return { number, unit: `${before}#${after}` };
+  // A currency's code stands apart from the digits, and its sign does not.
+  return { number, unit: `${before}#${after}`.replace(/[A-Z]{3}/, " $& ").trim() };
+}
+
+/**
+ * The value without the error that a service's sums of doubles leave, as in 0.30000000000000004.
+ *
+ * @param {unknown} value
+ */
+export function withoutNoise(value) {
+  const isNoisy = typeof value === "number" && NOISE.test(String(value));
+  return isNoisy ? Number(value.toPrecision(DOUBLE_DIGITS)) : value;
 }
 
 /**

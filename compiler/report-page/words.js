@@ -28,6 +28,8 @@ const ENGLISH = {
   strays: "{}: cells that cannot be counted, such as “{}”, are left out of the figures ({}).",
   mixed: "{}: there is no total, because the rows differ in {}.",
   subtotals: "Rows that are totals of other rows are left out of the figures ({}).",
+  doubted:
+    "Rows such as “{}” are named like totals, but are no sum of others and are counted ({}).",
   failed: "A call of {} did not succeed, so rows may be missing.",
 };
 
@@ -58,6 +60,7 @@ const KOREAN = {
   strays: "{}: “{}” 등 계산할 수 없는 값 {}개는 집계에서 제외했습니다.",
   mixed: "{}: 행마다 {} 값이 달라 합계를 내지 않았습니다.",
   subtotals: "다른 행의 합계인 {}개 행은 집계에서 제외했습니다.",
+  doubted: "“{}” 등 {}개 행은 이름은 합계이지만 다른 행의 합과 달라 집계에 포함했습니다.",
   failed: "{} 호출이 성공하지 못해 일부 행이 빠졌을 수 있습니다.",
 };
 

@@ -67,7 +67,7 @@ def test_a_formula_stays_text_and_a_negative_number_stays_a_number(reports):
     reports.open(rows, columns=columns)
     notes, numbers = map(list, zip(*csv_rows(reports), strict=True))
     assert notes == [f"'{text}" for text in ("=A1", *FORMULAS)]
-    assert numbers[1:] == ["-2.5", "-1200", "3", "-4", "'=5", "'-", str(0.1 + 0.2), "0.0000001"]
+    assert numbers[1:] == ["-2.5", "-1200", "3", "-4", "'=5", "'-", "0.3", "0.0000001"]
 
 
 def test_digits_that_a_spreadsheet_would_change_stay_text(reports):

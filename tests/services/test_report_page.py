@@ -126,7 +126,9 @@ def test_codes_and_periods_are_not_charted_and_rates_are_not_added(reports):
     codes = {"사번": 20231001, "연도": 2026, "baseYm": 202611, "empno": 7369, "우편번호": 48058}
     codes |= {"branch": "00123", "hired": 20190304, "intake": 2019, "phone2": 1012345678}
     rates = {"onTimePercent": 94, "정시율": 91, "unitPrice": 1200, "avgWeight": 12, "won": "5%"}
+    rates |= {"금리": 3.5, "주가": 71000}
     added = {"containers": 2000, "운임(원)": 202611, "salesLastYear": 2026, "month1": 4, "1월": 5}
+    added |= {"teu": 2000, "영업이익": 200105}
     reports.open([{**codes, **rates, **added}] * 2)
     assert reports.texts("#body tr:first-child td")[: len(codes)] == list(map(str, codes.values()))
     labels = reports.texts("#head th")
@@ -144,6 +146,12 @@ def test_codes_and_periods_are_not_charted_and_rates_are_not_added(reports):
          "4,503,599,627,370,497.5", "9,007,199,254,740,995"),
         (["1,200.50", " -3 ", "N/A", "(10)", ".5", "1.5E+3"], "0.50", "537.60", "2,688.00"),
         (["-$1", "$-1", 0], "-$1", "≈-$0.67", "-$2"),
+        (["USD 1,200", "USD -20", "USD5"], "USD 5", "USD 395", "USD 1,185"),
+        (["1200 KRW", "–200 KRW"], "500 KRW", "500 KRW", "1,000 KRW"),
+        (["US$(300)", "US$100"], "-US$100", "-US$100", "-US$200"),
+        ([0.1 + 0.2, 1.1 * 3], "1.8", "1.8", "3.6"),
+        ([12345678900000.01, 1], "6,172,839,450,000.505",
+         "6,172,839,450,000.505", "12,345,678,900,001.01"),
         ([1e-7, 2e-7], "0.00000015", "0.00000015", "0.0000003"),
     ],
 )  # fmt: skip
@@ -194,7 +202,7 @@ def test_dates_sort_by_time(reports):
 def test_totals_follow_the_filter_and_add_no_two_currencies(reports):
     rows = [("Aster", "USD", 0.1), ("Boreal", "USD", 0.2), ("Cobalt", "KRW", 5000)]
     reports.open([{"name": name, "currency": unit, "fee": fee} for name, unit, fee in rows])
-    assert (reports.totals(), "Total" in reports.figures()) == ({}, False)
+    assert (reports.totals(), reports.figures()) == ({}, {})
     assert reports.texts("#notes") == [
         "Fee: there is no total, because the rows differ in Currency."
     ]
@@ -213,6 +221,37 @@ def test_a_services_own_totals_are_not_counted_twice(reports):
     assert len(reports.column("Fee")) == len(rows)
     reports.open([{"name": "Shell", "fee": 1}, {"name": "Total", "fee": 5}])
     assert reports.totals() == {"Fee": "Total 6"}
+
+
+@pytest.mark.parametrize(
+    ("fees", "total", "note"),
+    [
+        ({"A": 1, "서울 소계": 1, "B": 10, "C": 20, "부산 소계": 30, "총합계": 31}, "31", "out"),
+        ({"A": 1, "B": 2, "East total": 3, "C": 10, "D": 20, "Total (4)": 33}, "33", "out"),
+        ({"A": 33.3, "B": 33.3, "C": 33.3, "합계": 100}, "99.9", "out"),
+        ({"A": 0.1, "B": 0.2, "Total": 0.1 + 0.2}, "0.3", "out"),
+        ({"A": 10, "B": 20, "합계": 500}, "530", "“합계” are named like totals"),
+    ],
+)
+def test_a_total_is_known_by_a_longer_name_and_after_rounding(reports, fees, total, note):
+    reports.open([{"name": name, "fee": fee} for name, fee in fees.items()])
+    assert reports.totals() == {"Fee": f"Total {total}"}
+    assert note in reports.texts("#notes")[0]
+
+
+@pytest.mark.parametrize(
+    ("kind", "values", "shown", "highest"),
+    [
+        (None, ["94.2%", 1200, 35], ["94.2%", "1,200", "35"], "1,200"),
+        (None, ["$5", 1200], ["$5", "1,200"], "$1,200"),
+        ("ratio", ["40%", 0.5], ["40%", "50%"], "50%"),
+        ("ratio", [2 / 3, "0.5000000000000000"], ["≈66.6667%", "50%"], "≈66.6667%"),
+        ("percentage", ["₩1,000", 5, "7%"], ["₩1,000", "5%", "7%"], "7%"),
+    ],
+)
+def test_a_cell_does_not_take_the_unit_of_another(reports, kind, values, shown, highest):
+    reports.open(amounts(*values), columns=[{"field": "amount", "kind": kind}])
+    assert (reports.column("Amount"), reports.figures()["Highest"]) == (shown, highest)
 
 
 def test_the_filter_finds_what_looks_the_same(reports):
