@@ -9,6 +9,18 @@ import pytest
 from support.bank import write_bank
 from support.gateway import PATIENCE
 
+from twincast.snapshot import load_snapshot
+
+OUTER = """
+twincast: 1
+name: discreet
+version: 2.0.0
+tools: {inner: {workflow: inner/workflow.yaml, description: The bank.}}
+graph:
+  nodes: {asked: {tool: inner, with: {input: "{{ input }}"}}}
+  output: "{{ asked }}"
+"""
+
 
 @pytest.fixture(scope="module")
 def api(gateway):
@@ -105,9 +117,16 @@ def test_one_message_starts_one_run_for_each_caller_however_it_races(api, alice,
     assert start(api, bob, "Hi", key="a" * 32) != run_id
 
 
-def test_the_cause_of_a_failed_call_passes_the_output_guards(api, site, gateway, tmp_path):
+@pytest.mark.parametrize("is_inside", [False, True], ids=["at the top", "in a sub-workflow"])
+def test_the_cause_of_a_failed_call_passes_the_output_guards(
+    api, site, gateway, tmp_path, is_inside
+):
     guard = "  - {redact: {pattern: sent, replacement: '[hidden]'}, check: [output]}\n"
-    site.deploy(write_bank(tmp_path, name="discreet", more=guard))
+    snapshot = write_bank(tmp_path / "inner", name="discreet", more=guard)
+    if is_inside:
+        (tmp_path / "workflow.yaml").write_text(OUTER, "utf-8")
+        snapshot = load_snapshot(tmp_path)
+    site.deploy(snapshot)
     caller = gateway.caller(site.token("alice", "discreet"), "discreet")
     run_id = start(api, caller, "pay:1:fail:quoted", workflow="discreet")
     lines = map(json.loads, api.get(f"runs/{run_id}", headers=token_of(caller)).text.splitlines())

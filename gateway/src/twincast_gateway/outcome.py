@@ -28,7 +28,7 @@ class OmittedEvent(TypedDict):
 
 
 RunEvent: TypeAlias = Event | AttemptEvent | OmittedEvent
-"""The `tool_result` of a call that failed also has a `message`, unless a guard withholds it."""
+"""The `tool_result` of a call that failed also has a `message` and the `stop` that it causes."""
 
 
 class Outcome(NamedTuple):

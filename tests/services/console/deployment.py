@@ -20,7 +20,7 @@ from services.issuer import running_issuer
 from services.postgres import postgres
 from twincast.snapshot import load_snapshot
 
-WORKFLOWS = ("bank", "booking", "changing", "far", "scribe")
+WORKFLOWS = ("bank", "booking", "changing", "far", "payroll", "scribe")
 PEOPLE = [f"person{number}" for number in range(100)]
 _CLIENTS = {"gateway": "the gateway's secret"}
 _MORE_RULES = """\
@@ -47,7 +47,12 @@ class Deployment:
         far = {**usual, "env": {**usual["env"], "TWINCAST_ALLOW_LOCAL": ""}}
         self.settings = {
             "url": self.front.url,
-            "workflows": {"bank": usual, "far": far, "scribe": self.scribe.settings()},
+            "workflows": {
+                "bank": usual,
+                "payroll": usual,
+                "far": far,
+                "scribe": self.scribe.settings(),
+            },
         }
         if is_cluster:
             db = stack.enter_context(postgres())
@@ -64,7 +69,7 @@ class Deployment:
             write_bank(folder / "bank", more=_MORE_RULES),
             write_bank(folder / "far", name="far"),
             write_scribe(folder / "scribe"),
-            load_snapshot(Path(__file__).with_name("booking")),
+            *(load_snapshot(Path(__file__).with_name(name)) for name in ("booking", "payroll")),
         ):
             self.site.deploy(snapshot)
         self._replica_count = 2 if is_cluster else 1

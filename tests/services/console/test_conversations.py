@@ -147,6 +147,22 @@ def test_long_lists_and_conversations_come_a_page_at_a_time(page, gateway, perso
     assert person in client.call(run_id=paused)["final_output"]
 
 
+def test_a_slow_or_failing_gateway_does_not_show_a_conversation_as_empty(page):
+    expect(ask(page, "Still there")).to_contain_text("turn 1")
+    held = []
+    page.route("**/api/conversation?*", lambda route: held.append(route))
+    page.reload()
+    expect(page.locator(".welcome")).to_have_text("Loading…")
+    for _ in range(2):
+        with page.expect_request("**/api/conversation?*"):
+            look_again(page)
+    held[0].fulfill(status=503)
+    expect(page.get_by_role("alert")).to_contain_text("answered with 503")
+    held[1].continue_()
+    expect(page.locator(".answer")).to_contain_text("Still there")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
 def test_an_answer_is_not_lost_with_a_response(page):
     page.route("**/api/runs/*", lose_reply)
     run = ask(page, "Through a break")

@@ -1,5 +1,7 @@
 """A message starts one run, and what the page says of a call is true in every tab."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 from support.gateway import eventually
@@ -47,6 +49,8 @@ def test_a_write_that_is_cancelled_under_way_may_have_happened(page, gateway, pe
         expect(tab.locator(".failure")).to_have_text("cancelledThe run was cancelled.")
         expect(listed(tab)).to_contain_text(["A write may have happened"])
         expect(tab.get_by_role("button", name="Retry")).to_have_count(0)
+    ask(page, "Never mind")
+    expect(listed(page)).to_contain_text([re.compile("completed.*A write may have happened")])
 
 
 @pytest.mark.parametrize("reloads", [False, True], ids=["at once", "after a reload"])
@@ -71,6 +75,53 @@ def test_a_message_whose_reply_was_lost_turns_up_by_itself(page):
     expect(ask(page, "Did it arrive?")).to_contain_text("turn 1")
     expect(message_box(page)).to_have_value("")
     expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_form_whose_reply_was_lost_runs_again_only_on_request(page, gateway, person):
+    press(page, "booking")
+    page.get_by_label("account").fill("1")
+    with not_syncing(page):
+        page.route("**/api/runs", lose_reply, times=1)
+        press(page, "Run")
+        expect(page.get_by_role("alert")).to_contain_text("it will not run twice")
+    look_again(page)
+    expect(page.locator(".composer")).to_contain_text("This input did arrive")
+    page.clock.set_fixed_time(page.evaluate("Date.now() / 1000 + 60"))
+    page.reload()
+    expect(state_of(last_run(page))).to_have_text("completed")
+    press(page, "Run")
+    expect(page.locator(".composer")).to_contain_text("This input did arrive")
+    assert len(gateway.runs_of(person)) == 1
+    press(page, "Run it once more")
+    expect(page.get_by_role("article")).to_have_count(2)
+
+
+def test_a_reply_that_hangs_holds_up_nothing_else(page, person):
+    for path in ("runs", "runs/*"):
+        page.route(
+            f"**/api/{path}",
+            lambda route: route.fetch() if route.request.method == "POST" else route.continue_(),
+        )
+    run = ask(page, f"pay:100:{person} pay:200:second")
+    for action, shown in [("Approve", "second"), ("Cancel run", "Not sent")]:
+        with page.expect_request(lambda request: request.method == "POST"):
+            press(run, action)
+        expect(run.locator(".approvals")).to_contain_text(shown)
+    expect(ask(page, "Next")).to_contain_text("turn 1")
+
+
+def test_a_call_inside_a_sub_workflow_waits_and_is_not_sent_alone(page, gateway, person):
+    press(page, "payroll")
+    run = ask(page, person)
+    expect(run.locator(".steps .state")).to_have_text(["waits for approval"])
+    expect(run.locator(".cause")).to_have_count(0)
+    press(run, "Approve")
+    expect(run.locator(".decision")).to_be_visible()
+    expect(run.locator(".approval")).to_be_visible()
+    press(run, "Cancel run")
+    expect(run.locator(".decision h3")).to_contain_text(["Not sent", "Not sent"])
+    expect(run.locator(".steps .state")).to_have_text(["unfinished"])
+    assert person not in gateway.bank.transfers
 
 
 def test_a_double_click_on_run_starts_one_run(page, gateway, person):

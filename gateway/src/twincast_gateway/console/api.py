@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, FiniteFloat
 from starlette.requests import Request
@@ -88,7 +88,7 @@ async def _list_workflows(service: RunService, caller: Caller, request: Request)
 async def _list_conversations(service: RunService, caller: Caller, request: Request) -> Response:
     before = checked(_Listing, dict(request.query_params)).before
     found = await service.conversations.recent(caller, _A_PAGE + 1, before)
-    return _page([(each.latest, {"session": each.session, "title": each.title}) for each in found])
+    return _page([(each.latest, views.conversation(each)) for each in found])
 
 
 async def _list_runs(service: RunService, caller: Caller, request: Request) -> Response:
@@ -98,7 +98,7 @@ async def _list_runs(service: RunService, caller: Caller, request: Request) -> R
     return _page([(run, {"title": previews.get(run.id)}) for run in found])
 
 
-def _page(found: list[tuple[Run, dict[str, str | None]]]) -> Response:
+def _page(found: list[tuple[Run, dict[str, Any]]]) -> Response:
     """`found` has one more than fits, if there are older ones."""
     entries = [views.record(run) | more for run, more in found[:_A_PAGE]]
     older = found[_A_PAGE - 1][0].started_at if len(found) > _A_PAGE else None
@@ -117,6 +117,7 @@ async def _show_conversation(service: RunService, caller: Caller, request: Reque
         "workflow": thread.workflow,
         "version": version,
         "session": thread.session,
+        "is_deleted": thread.lone is not None and thread.lone.has_exchange,
         "runs": [views.position(run) | {"key": key} for run, key in found[: address.count]][::-1],
         "has_earlier": len(found) > address.count,
     }

@@ -23,7 +23,7 @@ def explained(spec: Spec, event: RunEvent) -> dict[str, Any]:
         guards: Sequence[Any] = workflow["guards"] if workflow else []
         rule: Any = next((each for each in guards if each["name"] == event["guard"]), {})
         return told | {fact: rule.get(fact) for fact in _RULE_FACTS}
-    if event["type"] == "tool_result" and event["status"] != "ok":
+    if event["type"] == "tool_result" and event["status"] != "ok" and not told.get("stop"):
         sentences = {Wording(spec).say(f"guard.{each}"): each for each in _FIXED_CAUSES}
         tool = _tool_named(spec, event["name"])
         variables = sorted(set(_variables_in(_requests_of(tool)))) if tool else []
@@ -35,18 +35,21 @@ def writes_in(spec: Spec, tools_used: Sequence[Mapping[str, str]]) -> dict[str, 
     """The tools whose `writes` were carried out, and would be again if the run were repeated.
 
     A call is `blocked` also when a guard withholds its result, after it has run. So of the
-    `unsure` ones, the record does not say whether they wrote.
+    `unsure` ones, the record does not say whether they wrote. `callers` run a sub-workflow, and
+    are `blocked` while a call inside it waits for approval.
     """
-    writes, unsure = [], []
+    writes, unsure, callers = [], [], []
     for name, status in dict.fromkeys((use["name"], use["status"]) for use in tools_used):
         tool = _tool_named(spec, name)
-        if tool is None or tool["read_only"] or tool_traits(tool).workflow is not None:
+        if tool is not None and tool_traits(tool).workflow is not None:
+            callers.append(name)
+        elif tool is None or tool["read_only"]:
             continue
-        if status == "ok":
+        elif status == "ok":
             writes.append(name)
         elif status == "blocked" and _may_withhold(spec, name):
             unsure.append(name)
-    return {"writes": writes, "unsure": unsure}
+    return {"writes": writes, "unsure": unsure, "callers": callers}
 
 
 def _may_withhold(spec: Spec, name: str) -> bool:

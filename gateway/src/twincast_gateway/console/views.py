@@ -15,6 +15,7 @@ from twincast_runtime.values.schema import SchemaError
 from twincast_runtime.values.text import printable
 
 from ..outcome import Outcome
+from ..store.exchanges import Listed
 from ..store.records import Run
 
 
@@ -47,6 +48,10 @@ def record(run: Run) -> dict[str, Any]:
     return {**run.record(), **position(run), "attempt": run.attempt}
 
 
+def conversation(listed: Listed) -> dict[str, Any]:
+    return {key: value for key, value in listed._asdict().items() if key != "latest"}
+
+
 def fault(error: SchemaError) -> dict[str, Any]:
     return {**error, "expected": canonical(error["expected"])}
 
@@ -56,7 +61,7 @@ def first_line(position: dict[str, Any], question: str) -> bytes:
     asked = json.loads(question)
     if asked is not None:
         input = None if asked.get("is_withheld") else _output(asked["input"])
-        asked = {"input": input, "files": list(map(printable, asked["files"]))}
+        asked |= {"input": input, "files": list(map(printable, asked["files"]))}
     return _line({"asked": asked, "position": position})
 
 

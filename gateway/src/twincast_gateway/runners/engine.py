@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from twincast.emit.carried import folder_in_memory
 from twincast_runtime.host import Pipeline, RunOptions, Snapshot, UsageError
-from twincast_runtime.host.intake import screened
+from twincast_runtime.host.intake import screened_input
 from twincast_runtime.host.mcp_messages import checked_request
 from twincast_runtime.host.storage import Conversation, JournalRecord, Opening, Turn, read_recording
 from twincast_runtime.host.world import Failure
@@ -89,9 +89,9 @@ async def begin_checked(
             raise Refusal("too_large", f"The input is larger than {most} bytes. Shorten it.")
         if faults := input_faults(spec["input_schema"], value):
             return Checked(faults)
-        names: Json = [file["name"] for file in opening.get("files", [])]
-        kept = screened(Snapshot(spec, pipeline.digest), "input", [value, names])
-        return Checked([], canonical({**opening, "run_id": run_id}), *written_question(kept))
+        kept = screened_input(Snapshot(spec, pipeline.digest), opening)
+        line = canonical({**opening, "run_id": run_id})
+        return Checked([], line, *written_question(value, kept))
 
     async with _PIPELINES.using(job, setup) as pipeline:
         return await job.compute(check, pipeline)

@@ -7,7 +7,7 @@ import json
 from typing import Any, cast
 
 from twincast_runtime.host import Event, Snapshot
-from twincast_runtime.host.intake import screened
+from twincast_runtime.host.intake import screened_failure
 
 from ..outcome import RunEvent
 from .draft import Draft
@@ -94,12 +94,15 @@ class EventLog:
     def _bounded(self, event: Event) -> Event:
         if event["type"] == "tool_call":
             return {**event, "args": self._if_room(event["args"])}
-        if "message" not in event:
-            return event
-        # It may quote a service, and goes to the caller, as an error's message does.
-        message: Any = screened(self._snapshot, "output", cast("Any", event)["message"])
-        message = message and self._if_room(message[:_MOST_MESSAGE_CHARACTERS])
-        return cast("Event", {**event, "message": message})
+        return self._with_cause({**event}) if "message" in event else event
+
+    def _with_cause(self, result: dict[str, Any]) -> Event:
+        """A failure's message may quote a service, and goes to the caller as an error's does."""
+        told = result["message"], result.pop("uncut")
+        # Why the run stops is for its result to say.
+        message = not result["stop"] and screened_failure(self._snapshot, result["name"], *told)
+        message = self._if_room(message[:_MOST_MESSAGE_CHARACTERS]) if message else None
+        return cast("Event", {**result, "message": message})
 
     def _if_room(self, value: Any) -> Any:
         size = len(json.dumps(value))

@@ -11,14 +11,15 @@ _PREVIEW_CHARACTERS = 80
 _PREVIEW_VALUES = 12
 
 
-def written_question(kept: Any) -> tuple[str, str]:
-    """Its preview for a list, and its JSON. `kept` is `[input, file names]`, or None if denied."""
-    if kept is None:
+def written_question(given: Any, screened: Any) -> tuple[str, str]:
+    """Its preview for a list, and its JSON. `screened` is `[input, files]`, or None if denied."""
+    if screened is None:
         return "", json.dumps({"input": None, "files": [], "is_withheld": True})
-    values = [each[: 2 * _PREVIEW_CHARACTERS] for each in islice(_values_in(kept), _PREVIEW_VALUES)]
-    words = " · ".join(filter(None, values)).split()
+    input, names = screened[0], [file["name"] for file in screened[1]]
+    values = islice(_values_in([input, names]), _PREVIEW_VALUES)
+    words = " · ".join(each[: 2 * _PREVIEW_CHARACTERS] for each in values if each).split()
     preview = printable(" ".join(words)[:_PREVIEW_CHARACTERS])
-    return preview, json.dumps({"input": kept[0], "files": kept[1]})
+    return preview, json.dumps({"input": input, "files": names, "is_redacted": input != given})
 
 
 def _values_in(value: Any) -> Iterator[str]:

@@ -10,7 +10,7 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, func, insert, select, union, update
+from sqlalchemy import Connection, Text, case, cast, delete, func, insert, select, union, update
 
 from twincast_runtime.host.storage import Conversation
 
@@ -19,6 +19,9 @@ from .conversations import name_of
 from .database import BULKY_BYTES, expect_bulk
 from .records import COLUMNS, Run
 from .tables import exchanges, runs, turns
+
+# The two databases share no way to search inside JSON, and both keep its text as it was written.
+_HAS_UNKNOWN_WRITE = cast(runs.c.summary, Text).contains('"status": "unknown"')
 
 
 class Question(NamedTuple):
@@ -41,10 +44,12 @@ class Exchange(NamedTuple):
 
 
 class Listed(NamedTuple):
-    """A conversation, by the start of its first message and by its latest run."""
+    """A conversation: how it starts, what any of its runs leaves open, and its latest run."""
 
     session: str
     title: str
+    is_paused: bool
+    has_unknown_write: bool
     latest: Run
 
 
@@ -116,14 +121,20 @@ def list_conversations(
 ) -> list[Listed]:
     """The caller's conversations, the one with the latest message first."""
     ends = (
-        select(func.min(exchanges.c.id).label("first"), func.max(exchanges.c.id).label("last"))
+        select(
+            func.min(exchanges.c.id).label("first"),
+            func.max(exchanges.c.id).label("last"),
+            func.count(case((runs.c.state == "paused", 1))).label("paused"),
+            func.count(case((_HAS_UNKNOWN_WRITE, 1))).label("unknown"),
+        )
+        .join_from(exchanges, runs)
         .where(exchanges.c.caller == caller, exchanges.c.workflow.in_(workflows))
         .group_by(exchanges.c.conversation)
         .subquery()
     )
     first, last = exchanges.alias(), exchanges.alias()
     query = (
-        select(first.c.session, first.c.preview, *COLUMNS)
+        select(first.c.session, first.c.preview, ends.c.paused, ends.c.unknown, *COLUMNS)
         .join_from(ends, first, first.c.id == ends.c.first)
         .join(last, last.c.id == ends.c.last)
         .join(runs, runs.c.id == last.c.run_id)
@@ -131,7 +142,7 @@ def list_conversations(
     if before is not None:
         query = query.where(runs.c.started_at < before)
     rows = connection.execute(query.order_by(runs.c.started_at.desc()).limit(limit))
-    return [Listed(row[0], row[1], Run(*row[2:])) for row in rows]
+    return [Listed(row[0], row[1], row[2] > 0, row[3] > 0, Run(*row[4:])) for row in rows]
 
 
 def previews(connection: Connection, run_ids: Sequence[str]) -> dict[str, str]:

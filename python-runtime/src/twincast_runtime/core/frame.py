@@ -30,7 +30,8 @@ class Run(NamedTuple):
 
     `facts` is what templates know as `run`. `run_workflow` lets a tool run a sub-workflow, though
     the flows that do so lie above the core. Only the gateway, which runs on this engine, asks for
-    `explains`: the `tool_result` event of a call that failed then has the `message` for the model.
+    `explains`: the `tool_result` event of a call that failed then has the outcome's `message`
+    and `uncut`, and the reason of its `stop`.
     """
 
     snapshot: Snapshot

@@ -27,6 +27,7 @@ input_schema:
         - properties: {by: {const: invoice}, company: {type: string}}
           required: [by, company]
     referrer: {$ref: "#/$defs/referrer"}
+    refund: {type: object, properties: {notify: {type: boolean, default: true}}}
     extra: {}
     last: {type: string, title: Last words}
   $defs:

@@ -17,13 +17,16 @@ export class Conversation {
   #composer = null;
   #isBegunHere = false;
   #turns = new Map();
-  #filesSent = new Map();
+  #sent = new Map();
+  #isDeleted = false;
   #count = TURNS_A_PAGE;
   #syncs = 0;
+  #known = 0;
   #sought;
   #life = new AbortController();
   #list = element("div.turns");
   #welcome = element("div.welcome");
+  #loading = element("p.soft", words.loading);
   #notice = notice();
   #news = configured(element("p.news"), { role: "status" });
   #earlier = button("button.quiet.earlier", words.showEarlier, () => this.#showEarlier());
@@ -44,9 +47,14 @@ export class Conversation {
       this.#welcome.append(element("p.soft", words.noWorkflows));
       return;
     }
+    this.#welcome.append(this.#loading);
     if (!address.run) this.#settleAt(address);
     whileSeen(SYNC_SECONDS, () => this.#sync(), this.#life.signal);
     this.#sync();
+  }
+
+  get canBeDeleted() {
+    return this.hasTurns && !this.#isDeleted;
   }
 
   get hasTurns() {
@@ -71,32 +79,42 @@ export class Conversation {
     this.#workflow = this.#workspace.workflowNamed(name);
     if (!session || !this.#workflow) return;
     this.place = { workflow: name, session };
-    const { description, remembers, schema } = this.#workflow;
-    const memory = element("p.soft", remembers ? words.remembers : words.forgets);
-    this.#welcome.append(element("h2", description || name), memory);
     const unsent = this.#workspace.unsentAt(this.place);
     this.#isBegunHere = unsent.exists;
+    if (unsent.load().isNew) this.#greet();
     this.#composer = new Composer(this.#workflow, unsent, (message) => this.#send(message));
     // A form scrolls with the turns, so that it has room for all its fields on any screen.
-    (schema ? this.#scroller.node : this.node).append(this.#composer.node);
+    (this.#workflow.schema ? this.#scroller.node : this.node).append(this.#composer.node);
   }
 
+  #greet() {
+    const { name, description, remembers } = this.#workflow;
+    const memory = element("p.soft", remembers ? words.remembers : words.forgets);
+    this.#welcome.replaceChildren(element("h2", description || name), memory);
+  }
+
+  /** Requests may overlap, and an answer counts unless the page already knows of a later moment. */
   async #sync() {
     const number = ++this.#syncs;
     let shown;
     try {
       shown = await this.#gateway.conversation(this.address, this.#count);
     } catch (error) {
-      // A break is reported by what it holds up.
-      if (!error.mayPass || !this.#composer) say(this.#notice, error.message);
+      // Once the conversation is on screen, a break is reported by what it holds up.
+      if (!error.mayPass || this.#welcome.contains(this.#loading)) say(this.#notice, error.message);
       return;
     }
-    if (number !== this.#syncs || this.#life.signal.aborted) return;
+    if (number <= this.#known || this.#life.signal.aborted) return;
+    this.#known = number;
     const isFirst = this.name === null;
     if (isFirst) this.#settleAt(shown);
+    if (this.#welcome.contains(this.#loading) && this.#composer) this.#greet();
+    this.#loading.remove();
+    this.#isDeleted = shown.is_deleted;
     const hasChanged = this.#arrange(shown);
     const isLost = !this.hasTurns && !this.#isBegunHere;
     say(this.#notice, isLost ? words.noSuchConversation : "");
+    if (!shown.has_earlier && document.activeElement === this.#earlier) this.#scroller.node.focus();
     this.#earlier.hidden = !shown.has_earlier;
     this.#drawNews(shown);
     if (isFirst || hasChanged) this.#changed();
@@ -136,7 +154,8 @@ export class Conversation {
 
   #drawNews({ version, session }) {
     if (this.#news.hasChildNodes()) return;
-    if (session === null) this.#news.append(words.begunElsewhere);
+    if (session === null)
+      this.#news.append(this.#isDeleted ? words.wasDeleted : words.begunElsewhere);
     if (!this.#composer || !version || version === this.#workflow.version) return;
     const upgrade = () =>
       this.#workspace.onOutdated().catch(({ message }) => say(this.#notice, message));
@@ -169,23 +188,24 @@ export class Conversation {
         files: await Promise.all(files.map(encoded)),
       });
       if (this.#life.signal.aborted) return;
-      this.#filesSent.set(run.run_id, files);
+      this.#known = this.#syncs;
+      this.#sent.set(run.run_id, { input, files });
       if (!this.#turns.has(run.run_id)) this.#add(run, null).update(run);
       this.#scroller.follow(this.#turns.get(run.run_id).node);
       this.#changed();
     } finally {
-      // This also outdates a request that was answered before the run began.
       this.#sync();
     }
   }
 
   /** A way to send a message again, or null. The key is its run's id, so that happens once. */
   #retrying(runId, asked) {
-    const files = this.#filesSent.get(runId) ?? [];
-    if (!this.#composer || !asked?.input || files.length !== asked.files.length) return null;
+    if (this.#sent.has(runId)) return () => this.#send({ ...this.#sent.get(runId), key: runId });
+    if (!this.#composer || !asked?.input || asked.is_redacted || asked.files.length > 0)
+      return null;
     const { text, json = JSON.stringify(text) } = asked.input;
     const input = this.#workflow.schema ? json : (text ?? json);
-    return () => this.#send({ key: runId, input, files });
+    return () => this.#send({ key: runId, input, files: [] });
   }
 
   #changed() {

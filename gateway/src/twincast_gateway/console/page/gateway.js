@@ -3,6 +3,7 @@
 import { words } from "./words/index.js";
 
 const RETRY_SECONDS = 2;
+const PATIENCE_MILLISECONDS = 30_000;
 
 export class Refusal extends Error {
   /** `status` is 0 where there was no answer. `faults` are those of an input. */
@@ -77,7 +78,9 @@ export class Gateway {
   }
 
   async #ask(path, body) {
-    return (await this.#send(path, { body })).json().catch(unreachable);
+    // An upload takes as long as it takes.
+    const signal = body?.files?.length ? undefined : AbortSignal.timeout(PATIENCE_MILLISECONDS);
+    return (await this.#send(path, { body, signal })).json().catch(unreachable);
   }
 
   async #send(path, options) {

@@ -78,10 +78,12 @@ function links() {
   return [...byId("list").querySelectorAll("a")];
 }
 
-/** A conversation stands as its latest run does. A run with no message is named by its tools. */
+/** A conversation stands as its latest run does, unless an earlier one waits for approval. */
 function entry(record) {
   const { workflow, session, run_id: run, title, tools_used: tools = [], warning } = record;
-  const { label, tone } = standing(record);
+  const { label, tone } = standing(
+    record.is_paused ? { stop_reason: "approval_required" } : record,
+  );
   const used = [...new Set(tools.map(({ name }) => name))].join(", ");
   const link = element(
     "a.entry",
@@ -91,7 +93,7 @@ function entry(record) {
       element("span.name", session ? workflow : `${workflow} · ${run.slice(0, SHORT_ID)}`),
     ),
     element("small", element(`span.state.${tone}`, label), startTime(record, !session)),
-    warning && element("small.unsettled", words.writeMayHaveHappened),
+    (warning || record.has_unknown_write) && element("small.unsettled", words.writeMayHaveHappened),
   );
   return configured(link, { href: hashOf(session ? { workflow, session } : { run }) });
 }

@@ -51,7 +51,7 @@ export class Workspace {
 
   #begin(workflow, how = "pushState") {
     const address = { workflow, session: randomId() };
-    new Unsent(this.#caller, address).save({});
+    new Unsent(this.#caller, address).save({ isNew: true });
     this.#go(address, how);
   }
 
@@ -84,13 +84,13 @@ export class Workspace {
   }
 
   #drawHeader() {
-    const { name, place, hasTurns } = this.#shown;
+    const { name, place, canBeDeleted } = this.#shown;
     if (place) this.#latest.set(name, place);
     document.title = name ? `${name} · twincast` : "twincast";
     byId("title").textContent = name ?? words.conversation;
     byId("version").textContent = this.#workflows.get(name)?.version ?? "";
     byId("afresh").hidden = !this.#workflows.has(name);
-    byId("delete").hidden = !hasTurns;
+    byId("delete").hidden = !canBeDeleted;
     for (const entry of byId("workflows").querySelectorAll("button")) {
       entry.ariaCurrent = entry.textContent === name ? "true" : null;
     }

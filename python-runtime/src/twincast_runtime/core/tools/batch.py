@@ -6,7 +6,7 @@ import asyncio
 from typing import cast
 
 from ...debug import log
-from ...protocol.events import Event, ToolResultEvent
+from ...protocol.events import ToolResultEvent
 from ...protocol.files import files_in
 from ...protocol.result import ToolUse
 from ...spec import tool_traits
@@ -145,8 +145,12 @@ def _record(branch: Frame, admission: Admission, outcome: Outcome) -> None:
     # A call is listed before the calls that were made inside it.
     branch.ledger.tools_used.insert(0, ToolUse(name=name, status=outcome.status))
     event: ToolResultEvent = {"type": "tool_result", "name": name, "status": outcome.status}
-    is_explained = branch.run.explains and outcome.status != "ok"
-    branch.emit(cast("Event", {**event, "message": outcome.message}) if is_explained else event)
+    if branch.run.explains and outcome.status != "ok":
+        told = {"message": outcome.message, "uncut": outcome.uncut}
+        event = cast(
+            "ToolResultEvent", {**event, **told, "stop": outcome.stop and outcome.stop.reason}
+        )
+    branch.emit(event)
     if isinstance(admission, Admitted):
         note_unsettled(branch, admission, outcome.status)
     if outcome.status != "ok":

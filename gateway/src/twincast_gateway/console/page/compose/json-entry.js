@@ -48,6 +48,10 @@ export class JsonEntry {
     }
   }
 
+  askForInput() {
+    this.showFaults([{ path: "", keyword: "required", detail: "", expected: "null" }]);
+  }
+
   showFaults(faults) {
     if (this.#form === null) {
       const lines = faults.map((fault) => [stepsTo(fault).join(" › "), faultInWords(fault)]);

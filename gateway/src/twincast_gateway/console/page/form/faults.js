@@ -19,7 +19,16 @@ export function stepsTo({ path, detail }) {
 }
 
 export function faultInWords({ keyword, expected, detail }) {
-  const values = [parse(expected)].flat().map(shown);
+  const parts = [parse(expected)].flat();
+  if (
+    /^(any|one)Of$/.test(keyword) &&
+    parts.every((part) => `${Object.keys(part)}` === "required")
+  ) {
+    return words.faults.alternatives(
+      parts.map(({ required }) => required.join(" + ")).join(words.or),
+    );
+  }
+  const values = parts.map(shown);
   const named = keyword === "type" ? values.map((type) => words.types[type]) : values;
   return (words.faults[keyword] ?? words.faults.other)(named.join(words.or), detail);
 }

@@ -31,12 +31,11 @@ export function objectControl(shape, value, place) {
     return [...read.filter(([, member]) => member !== undefined), ...Object.entries(more ?? {})];
   }
 
-  // Defaults alone must not bring in an optional object whose required members are still empty.
+  // The defaults of its members must not bring in an optional object that nobody has touched.
   const start = entries();
-  const isWhole = required.every((name) => start.some(([each]) => each === name));
   function read() {
     const now = entries();
-    const isLeftOut = now.length === 0 || (!isWhole && isSame(now, start));
+    const isLeftOut = now.length === 0 || isSame(now, start);
     const mayBeAbsent = value === undefined && (!place.isRequired || shape.isNullable);
     return isLeftOut && mayBeAbsent ? undefined : Object.fromEntries(now);
   }
@@ -51,7 +50,7 @@ export function arrayControl(shape, value, place) {
   );
   const control =
     item.kind === "choice" && isSet ? checkboxes(item, value ?? []) : rows(shape, value, place);
-  const mayBeAbsent = value?.length !== 0 && !place.isRequired;
+  const mayBeAbsent = value === undefined && !place.isRequired;
   function read() {
     const items = control.read();
     return items.length === 0 && mayBeAbsent ? undefined : items;

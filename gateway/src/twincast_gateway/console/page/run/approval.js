@@ -25,19 +25,23 @@ export class Approval {
     this.node = element("div.approval", this.#heading, codeBlock(args), this.#actions);
   }
 
-  draw({ state, leg, decisions }) {
+  draw(run) {
+    const { state, leg, decisions } = run;
     const isOpen = state === "paused" && leg === this.#leg;
     const decision = decisions[this.#leg];
     // An answer that the gateway could not act on is asked for again, as a new question.
     this.node.hidden = !isOpen && decision === undefined && leg > this.#leg;
     this.node.className = isOpen ? "approval" : "decision";
     this.#actions.hidden = !isOpen;
-    const text = (isOpen ? words.allowCall : this.#ending(decision))(this.#tool);
+    const text = (isOpen ? words.allowCall : this.#ending(decision, run))(this.#tool);
     if (this.#heading.textContent !== text) this.#heading.textContent = text;
   }
 
-  #ending(isApproved) {
+  #ending(isApproved, { state, tools_used: tools, warning }) {
     if (isApproved === undefined) return words.neverAnswered;
+    // The calls of one batch wait until all of them are answered.
+    const hasNoCall = tools?.every(({ name }) => name !== this.#tool) && !warning;
+    if (isApproved && state === "finished" && hasNoCall) return words.approvedInVain;
     if (this.isAnsweredHere) return isApproved ? words.approved : words.denied;
     return isApproved ? words.alreadyApproved : words.alreadyDenied;
   }

@@ -11,6 +11,7 @@ const TONES = {
   unknown: "waiting",
   withheld: "waiting",
   unsure: "waiting",
+  waiting: "waiting",
   running: "busy",
 };
 const STATUS_BY_CAUSE = { approve: "denied", tool_result: "withheld" };
@@ -51,12 +52,11 @@ export class Batch {
     let refusals = this.#results.filter(({ status }) => status !== "invalid").length - calls.length;
     for (let index = 0; index < this.#results.length || calls.length > 0; index++) {
       const result = this.#results[index] ?? { status: otherwise };
-      const mayBeRefused = result.status === "blocked" && result.cause !== "tool_result";
+      const mayBeRefused =
+        result.status === "blocked" && result.cause !== "tool_result" && !result.stop;
       const wasRefused = result.status === "invalid" || (mayBeRefused && refusals-- > 0);
       const args = wasRefused ? null : calls.shift();
-      const status =
-        (result.status === "blocked" && STATUS_BY_CAUSE[result.cause]) || result.status;
-      const line = callLine(this.#name, status, args);
+      const line = callLine(this.#name, statusOf(result), args);
       this.#rows[index] ??= this.#addRow();
       const row = this.#rows[index];
       const details = args && element("details", element("summary.line", ...line), codeBlock(args));
@@ -64,6 +64,12 @@ export class Batch {
       row.replaceChildren(details || element("div.line", ...line), ...explanation(result));
     }
   }
+}
+
+/** The engine has one word, `blocked`, for several things that differ to a person. */
+function statusOf({ status, cause, stop }) {
+  if (status !== "blocked") return status;
+  return stop === "approval_required" ? "waiting" : (STATUS_BY_CAUSE[cause] ?? status);
 }
 
 export function callLine(name, status, args) {

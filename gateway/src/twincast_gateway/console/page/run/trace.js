@@ -27,15 +27,14 @@ export class Trace {
   }
 
   /** Events get erased, and a run that the gateway ended has none. The record is always true. */
-  settle({ attempt: last, tools_used: tools, criteria_applied: criteria, unsure }) {
+  settle(run) {
+    const { attempt: last, tools_used: tools, criteria_applied: criteria } = run;
     this.#moveTo(null);
     for (const batch of this.#batches.values()) batch.close();
     if (this.#drawn > 1 && this.#attempt === last) return;
     this.#clear(0);
-    for (const { name, status } of tools) {
-      const known = status === "blocked" && unsure.includes(name) ? "unsure" : status;
-      this.#add(element("li.line", ...callLine(name, known)));
-    }
+    for (const use of tools)
+      this.#add(element("li.line", ...callLine(use.name, recorded(use, run))));
     for (const [attempt, scores] of Map.groupBy(criteria, (score) => score.attempt)) {
       this.#add(verdict(words.answerNumber(attempt), null, scores));
     }
@@ -112,6 +111,14 @@ export class Trace {
   #add(item) {
     return this.#steps.appendChild(item);
   }
+}
+
+/** What a record can say of a call, with no event to explain its status. */
+function recorded({ name, status }, { stop_reason: reason, unsure, callers }) {
+  if (status !== "blocked") return status;
+  if (unsure.includes(name)) return "unsure";
+  const wasCutShort = callers.includes(name) && ["cancelled", "approval_required"].includes(reason);
+  return wasCutShort ? "unfinished" : status;
 }
 
 function step(kind, ...parts) {

@@ -30,7 +30,8 @@ export class Turn {
   #following = null;
   /** The leg and state whose ending is on screen. */
   #settledAt = null;
-  #isActing = false;
+  /** The requests that are on their way. One that hangs holds up no other. */
+  #acting = new Set();
 
   /** `position` says how far the run has got. Nothing is loaded before the first `update`. */
   constructor(gateway, position, conversation) {
@@ -151,22 +152,23 @@ export class Turn {
 
   #offerButtons(run) {
     const resend = isWorthRetrying(run) && this.#conversation.retrying(this.#asked);
-    const retry = resend && button("button.retry", words.retry, () => this.#attempt(resend));
+    const retry =
+      resend && button("button.retry", words.retry, () => this.#attempt("retry", resend));
     this.#buttons.replaceChildren(...[retry, copyButton(run.result?.output)].filter(Boolean));
   }
 
   async #act(action, leg) {
-    await this.#attempt(async () => {
+    await this.#attempt(leg ?? action, async () => {
       const position = await this.#gateway.act(this.#run.run_id, action, leg);
       if (leg) this.#approvals.get(leg).isAnsweredHere = true;
-      if (this.#run.state === "paused" && !isSettled(position)) this.#move(position);
+      if (this.#run.state === "paused" && position.leg > this.#run.leg) this.#move(position);
     });
     if (this.node.isConnected) this.#follow();
   }
 
-  async #attempt(work) {
-    if (this.#isActing) return;
-    this.#isActing = true;
+  async #attempt(name, work) {
+    if (this.#acting.has(name)) return;
+    this.#acting.add(name);
     say(this.#notice, "");
     this.node.focus({ preventScroll: true });
     try {
@@ -175,7 +177,7 @@ export class Turn {
       // The question's own card says who answered it first.
       if (error.code !== "not_paused") say(this.#notice, error.message);
     }
-    this.#isActing = false;
+    this.#acting.delete(name);
   }
 }
 

@@ -38,6 +38,8 @@ export const en = {
   noSuchConversation:
     "You have no conversation at this address. It was deleted, has expired, or is someone else's.",
   begunElsewhere: "This began in another client. It cannot be continued here.",
+  wasDeleted: "The conversation of this run was deleted or has expired.",
+  loading: "Loading…",
   showEarlier: "Show earlier messages",
   remembers: "It remembers what was said in this conversation.",
   forgets: "Each run stands alone: it does not see the earlier ones.",
@@ -56,6 +58,8 @@ export const en = {
   send: "Send",
   run: "Run",
   sendAgainSafely: "It is safe to send this again: it will not run twice.",
+  didArrive: "This input did arrive, and its run is above. Run does not repeat it.",
+  runAgain: "Run it once more",
   attach: "Attach",
   attachedFiles: "Attached files",
   remove: (name) => `Remove ${name}`,
@@ -124,6 +128,7 @@ export const en = {
     maxProperties: (most) => `Give at most ${counted(most, "member")}.`,
     additionalProperties: (_, name) => `Remove ${name}, which this workflow does not take.`,
     propertyNames: (_, name) => `${name} is not allowed as a name.`,
+    alternatives: (names) => `Fill in ${names}.`,
     false: () => "Leave this out.",
     other: () => "This does not fit the schema, which is shown below the form.",
   },
@@ -164,6 +169,7 @@ export const en = {
   // Calls and guards
   statuses: {
     unknown: "may have happened",
+    waiting: "waits for approval",
     withheld: "ran, result withheld",
     unsure: "blocked, or ran with its result withheld",
   },
@@ -189,7 +195,7 @@ export const en = {
   },
   guardPlace: (number, workflow) => `rule ${number}${workflow && ` of ${workflow}`}`,
   guardStops: {
-    input_denied: "The message holds text that this workflow does not accept. Reword it.",
+    input_denied: "The message or one of its files holds text that this workflow does not accept.",
     output_denied: "The answer held text that may not be shown.",
   },
   guardAdvice: (number) =>
@@ -204,5 +210,6 @@ export const en = {
   denied: (tool) => `Denied: this call of ${tool}`,
   alreadyApproved: (tool) => `Already approved: this call of ${tool}`,
   alreadyDenied: (tool) => `Already denied: this call of ${tool}`,
+  approvedInVain: (tool) => `Not sent: this call of ${tool} was approved, but the run ended first`,
   neverAnswered: (tool) => `Not sent: the run ended before this call of ${tool} was answered`,
 };
