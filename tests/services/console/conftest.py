@@ -1,4 +1,4 @@
-"""A test that uses `gateway` runs on both deployments, each time as a person of its own."""
+"""A test that uses `gateway` runs on both deployments, and each time has a person of its own."""
 
 from contextlib import ExitStack
 

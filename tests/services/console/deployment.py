@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 from support.bank import running_bank, write_bank
 from support.gateway import Site
@@ -32,6 +33,9 @@ judge:
   criteria:
     civil: {not_matches: rude}
 """
+
+on_the_cluster_only = pytest.mark.parametrize("gateway", ["cluster"], indirect=True)
+"""For a test of the page alone, to which the gateway's database and tokens make no difference."""
 
 
 class Deployment:

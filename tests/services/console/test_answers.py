@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from support.scribe import PLAN, png
 
 from services.accessibility import serious_faults
+from services.console.deployment import on_the_cluster_only
 from services.console.visits import ask, listed, press
 
 MARKDOWN = """\
@@ -55,6 +56,7 @@ def test_the_answer_grows_and_is_withdrawn(page, gateway):
     expect(run.locator(".steps > li")).to_have_count(1)
 
 
+@on_the_cluster_only
 def test_markdown_is_drawn_while_markup_stays_text_and_no_image_loads(page):
     answer = ask(page, f"say:{quote(MARKDOWN)}").locator(".answer")
     expect(answer.get_by_role("heading")).to_have_text("Plan")

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 from support.gateway import eventually
 
+from services.console.deployment import on_the_cluster_only
 from services.console.visits import (
     ask,
     last_run,
@@ -147,6 +148,7 @@ def test_long_lists_and_conversations_come_a_page_at_a_time(page, gateway, perso
     assert person in client.call(run_id=paused)["final_output"]
 
 
+@on_the_cluster_only
 def test_a_slow_or_failing_gateway_does_not_show_a_conversation_as_empty(page):
     expect(ask(page, "Still there")).to_contain_text("turn 1")
     held = []
@@ -163,6 +165,7 @@ def test_a_slow_or_failing_gateway_does_not_show_a_conversation_as_empty(page):
     expect(page.get_by_role("alert")).to_have_count(0)
 
 
+@on_the_cluster_only
 def test_an_answer_is_not_lost_with_a_response(page):
     page.route("**/api/runs/*", lose_reply)
     run = ask(page, "Through a break")

@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from services.accessibility import serious_faults
+from services.console.deployment import on_the_cluster_only
 from services.console.visits import (
     ask,
     last_run,
@@ -14,6 +15,8 @@ from services.console.visits import (
     state_of,
     visiting,
 )
+
+pytestmark = on_the_cluster_only
 
 KEYS_OF_WORDS = """async () => {
     const keys = (table) => Object.entries(table).flatMap(([key, value]) =>

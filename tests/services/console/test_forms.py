@@ -6,6 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from services.console.deployment import on_the_cluster_only
 from services.console.visits import last_run, look_again, not_syncing, press
 from twincast.snapshot import load_snapshot
 
@@ -36,6 +37,7 @@ def in_editor(form):
     return form.get_by_label("Input as JSON")
 
 
+@on_the_cluster_only
 def test_every_part_of_a_schema_has_fields(page, form):
     expect(form.get_by_label("Seats")).to_have_value("2")
     expect(form.get_by_label("Seats")).to_have_accessible_description("at least 1 · at most 10")
@@ -100,6 +102,7 @@ def test_a_wrong_value_is_named_at_its_field_and_starts_no_run(page, form, gatew
     assert gateway.runs_of(person) == []
 
 
+@on_the_cluster_only
 def test_the_form_and_the_editor_hold_one_value(page, form):
     form.get_by_label("account").fill("1")
     editor = in_editor(form)

@@ -5,6 +5,8 @@ import socket
 
 from playwright.sync_api import expect
 
+from services.console.deployment import on_the_cluster_only
+
 # A template that is careless in every way. Its target is a socket of this test.
 PRYING = """
 <p id="seen"></p><img src="http://TARGET/image"><link rel="preconnect" href="http://TARGET">
@@ -38,6 +40,7 @@ def heard_by(listener):
             yield connection.recv(100) if select.select([connection], [], [], 1)[0] else b""
 
 
+@on_the_cluster_only
 def test_a_page_reaches_neither_the_console_nor_the_network(page, browser):
     show = """async (content) => {
         const { report } = await import("/console/run/report.js");
