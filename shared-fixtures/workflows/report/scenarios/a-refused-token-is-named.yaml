@@ -5,7 +5,7 @@ rewrite: [{say: "Which carriers does E1001 have?"}]
 model:
   - call: {query: {}}
   - call: {query: {}}
-  - call: {query: {}, page: {}}
+  - call: [{query: {}}, {page: {}}]
   - say: I could not look them up.
 tools:
   query:
