@@ -301,4 +301,4 @@ def test_a_console_conversation_expires_with_the_turns(with_service, monkeypatch
             assert len(await service.conversations.recent(ALICE, 10, None)) == count
             assert bool(await service.conversations.exchange(run)) == bool(count)
 
-    with_service(test)
+    with_service(test, dispatching=True)
