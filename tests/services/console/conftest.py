@@ -9,13 +9,13 @@ from services.console.deployment import Deployment
 from services.console.visits import visiting
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def alone(tmp_path_factory):
     with ExitStack() as stack:
         yield Deployment(stack, tmp_path_factory.mktemp("alone"), is_cluster=False)
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def cluster(tmp_path_factory):
     with ExitStack() as stack:
         yield Deployment(stack, tmp_path_factory.mktemp("cluster"), is_cluster=True)
@@ -39,8 +39,8 @@ def person(gateway):
 
 @pytest.fixture
 def page(browser, gateway, person):
-    with visiting(browser, gateway.console) as page:
-        gateway.sign_in(page, person)
+    with visiting(browser, "about:blank") as page:
+        gateway.open_as(page, person, gateway.console)
         yield page
 
 
@@ -50,8 +50,7 @@ def another_tab(page, gateway, person):
 
     def open_tab(name=person):
         tab = page.context.new_page()
-        tab.goto(page.url)
-        gateway.sign_in(tab, name)
+        gateway.open_as(tab, name, page.url)
         return tab
 
     return open_tab

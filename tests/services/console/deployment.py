@@ -8,10 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+import httpx2
 import pytest
 from playwright.sync_api import expect
 from support.bank import running_bank, write_bank
-from support.gateway import Site
+from support.gateway import PATIENCE, Site
 from support.loopback import in_background
 from support.scribe import running_scribe, write_scribe
 
@@ -98,6 +99,28 @@ class Deployment:
             page.keyboard.press("Enter")
         expect(page.locator("#sign-in-page")).to_be_hidden()
         expect(page.locator("#caller")).to_have_text(name)
+
+    def open_as(self, page, name, address):
+        """Signs in by the page's own requests, which saves drawing it twice."""
+        stored = {}
+        if self.issuer is None:
+            stored["twincast-token"] = self.site.token(name, *WORKFLOWS)
+        else:
+            granted = self._tokens_of(name)
+            stored["twincast-token"] = granted["access_token"]
+            stored["twincast-refresh-token"] = granted["refresh_token"]
+        page.goto(f"{self.front.url}/health")
+        page.evaluate("(stored) => void Object.assign(sessionStorage, stored)", stored)
+        page.goto(address)
+        expect(page.locator("#caller")).to_have_text(name)
+
+    def _tokens_of(self, name):
+        with httpx2.Client(follow_redirects=True, trust_env=False, timeout=PATIENCE) as http:
+            begun = http.post(f"{self.console}api/sign-in", json={}).json()
+            form = http.get(begun["address"])
+            code = http.get(form.url, params={"name": name}).url.params["code"]
+            step = {"code": code, "verifier": begun["verifier"]}
+            return http.post(f"{self.console}api/sign-in", json=step).json()
 
     def revoke(self, page):
         stored = page.evaluate("({ ...sessionStorage })")
