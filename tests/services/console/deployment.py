@@ -4,6 +4,7 @@ One has SQLite and its own tokens. The other has PostgreSQL, two replicas and a 
 """
 
 import copy
+import operator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -12,7 +13,7 @@ import httpx2
 import pytest
 from playwright.sync_api import expect
 from support.bank import running_bank, write_bank
-from support.gateway import PATIENCE, Site
+from support.gateway import PATIENCE, Site, eventually
 from support.loopback import in_background
 from support.scribe import running_scribe, write_scribe
 
@@ -147,5 +148,11 @@ class Deployment:
             self._configure(self.settings)
 
     def _configure(self, settings):
-        for replica in self.replicas:
-            replica.reconfigured(settings)
+        """One write for all replicas, so that no reload is of an earlier one."""
+
+        def reloads():
+            return [len(replica.log("settings_reloaded")) for replica in self.replicas]
+
+        before = reloads()
+        self.site.configure(settings)
+        eventually(lambda: all(map(operator.gt, reloads(), before)))

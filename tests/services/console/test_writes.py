@@ -200,8 +200,8 @@ def test_a_run_stays_paused_while_a_variable_is_missing(page, gateway, person):
         expect(run.get_by_role("alert")).to_contain_text("ACCOUNT_KEY")
         assert [record["state"] for record in gateway.runs_of(person)] == ["paused"]
     press(run, "Approve")
-    expect(state_of(run)).to_have_text("completed")
     expect(run.get_by_role("alert")).to_have_count(0)
+    expect(state_of(run)).to_have_text("completed")
     assert gateway.bank.transfers.count(person) == 1
 
 
