@@ -31,8 +31,8 @@ SHELL = ("sh", "console", "")
 CHECKED = ("yaml", "json", "python", "js", "html", "csv", *SHELL)
 ILLUSTRATIONS = ("text", "mermaid")
 SURROUNDINGS = ROOT / "tests" / "manual"
-REFERENCE = ROOT / "docs" / "workflow-reference.md"
-TUTORIAL = ROOT / "docs" / "tutorial.md"
+REFERENCE = ROOT / "docs/reference/workflow-reference.md"
+TUTORIAL = ROOT / "docs/guides/tutorial.md"
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=name_of)
 
@@ -138,7 +138,9 @@ def test_a_yaml_example_is_accepted_without_a_warning(
 ):
     example, file = parsed(block.text), folder / "example.yaml"
     kind = kind_of(example)
-    owner = {"docs/tutorial.md": tutorial_folder}.get(block.page, folder / "surroundings.yaml")
+    owner = {"docs/guides/tutorial.md": tutorial_folder}.get(
+        block.page, folder / "surroundings.yaml"
+    )
     if kind == "settings":
         for name in re.findall(r"\$\{(\w+)\}", block.text):
             monkeypatch.setenv(name, "a-value")
@@ -182,16 +184,20 @@ SHOW_RESULT = {
 def described_workflows(folder, surroundings, tutorial_folder):
     """By page, the workflow whose packages its programs use."""
     [support_desk] = blocks("yaml", pages=[ROOT / "README.md"])
-    [guard] = blocks("yaml", pages=[ROOT / "docs" / "approvals.md"])
-    [lending] = blocks("yaml", pages=[ROOT / "docs" / "applications.md"])
-    [streaming] = blocks("yaml", pages=[ROOT / "docs" / "streaming.md"])
+    [guard] = blocks("yaml", pages=[ROOT / "docs/guides/approvals.md"])
+    [lending] = blocks("yaml", pages=[ROOT / "docs/guides/applications.md"])
+    [streaming] = blocks("yaml", pages=[ROOT / "docs/guides/streaming.md"])
     unjudged = {key: value for key, value in surroundings.items() if key != "judge"}
     return {
-        "docs/approvals.md": write_merged(folder / "approvals.yaml", guard.text, unjudged),
-        "docs/applications.md": write_merged(folder / "lending.yaml", lending.text, unjudged),
-        "docs/streaming.md": write_merged(folder / "streaming.yaml", streaming.text, unjudged),
-        "docs/packages.md": write_merged(folder / "readme.yaml", support_desk.text, {}),
-        "docs/tutorial.md": tutorial_folder,
+        "docs/guides/approvals.md": write_merged(folder / "approvals.yaml", guard.text, unjudged),
+        "docs/guides/applications.md": write_merged(
+            folder / "lending.yaml", lending.text, unjudged
+        ),
+        "docs/guides/streaming.md": write_merged(
+            folder / "streaming.yaml", streaming.text, unjudged
+        ),
+        "docs/reference/packages.md": write_merged(folder / "readme.yaml", support_desk.text, {}),
+        "docs/guides/tutorial.md": tutorial_folder,
     }
 
 
@@ -358,4 +364,4 @@ def test_the_links_on_a_page_lead_somewhere(page):
 
 def test_the_readme_links_every_page():
     linked = {urlsplit(link).path for link in links(ROOT / "README.md")}
-    assert {name_of(page) for page in PAGES if page.parent == ROOT / "docs"} - linked == set()
+    assert {name_of(page) for page in PAGES if ROOT / "docs" in page.parents} - linked == set()

@@ -1,4 +1,4 @@
-# Publishes twincast and both engines for a tag such as v1.2.0. See docs/releasing.md.
+# Publishes twincast and both engines for a tag such as v1.2.0. See docs/guides/releasing.md.
 name: Release
 
 on:

@@ -10,7 +10,7 @@ from twincast.diagnostics import WorkflowError
 from twincast.snapshot import load_snapshot
 from twincast_runtime.values.template import evaluate
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "providers.md").read_text("utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/reference/providers.md").read_text("utf-8")
 RECIPES = re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)
 HEAD = "twincast: 1\nname: desk\nversion: 1.0.0\nprompt: Help.\n"
 NUMBER = {"type": "number"}

@@ -137,7 +137,7 @@ def test_without_its_extra_the_command_says_how_to_install_it():
 
 
 def test_the_first_sample_of_the_manual_runs_as_it_stands(tmp_path, bank):
-    page = (ROOT / "docs" / "gateway.md").read_text("utf-8")
+    page = (ROOT / "docs/guides/gateway.md").read_text("utf-8")
     configuration, session = re.findall(r"(?s)```\w+\n(.*?)```", page)[:2]
     install, *commands, serve = map(str.split, re.findall(r"(?m)^\$ (.+)", session))
     assert install[:2] == ["pip", "install"]

@@ -75,7 +75,7 @@ def test_a_mistaken_entry_is_refused_at_its_line(workflow, entry, told, tmp_path
 
 
 def test_the_example_in_the_docs_passes(tmp_path):
-    page = (ROOT / "docs" / "scenarios.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/guides/scenarios.md").read_text(encoding="utf-8")
     example = page.partition("\n## Graphs\n")[2].split("```text\n")[1].split("```")[0]
     (tmp_path / "case.yaml").write_text(example, "utf-8")
     frozen = load_snapshot(WORKFLOWS / "side-by-side")

@@ -627,7 +627,7 @@ def test_a_rule_refuses_only_what_breaks_it(name, path, bad, good):
 
 def test_every_rule_is_tried_and_is_in_the_manual_with_its_source():
     assert {each.rule for _, _, bad, _ in CASES for each in refused(bad)} == all_rules()
-    rows = (ROOT / "docs" / "refusals.md").read_text(encoding="utf-8").splitlines()
+    rows = (ROOT / "docs/reference/refusals.md").read_text(encoding="utf-8").splitlines()
     for rule in all_rules():
         assert any(f"`{rule.name}`" in row and f"({rule.source})" in row for row in rows), rule
 

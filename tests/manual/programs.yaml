@@ -4,7 +4,7 @@
 #   result       Fields of the program's variable `result` when it ends
 #   python, js   How many runs the program makes, what is typed to it, and all that it prints
 
-docs/approvals.md:
+docs/guides/approvals.md:
   scenario:
     input: Refund A-1001
     model:
@@ -23,7 +23,7 @@ docs/approvals.md:
     prints: "{'tool': 'refund', 'args': {'id': 'A-1001', 'amount': 120}}? "
   js: {runs: 1, prints: ""}
 
-docs/applications.md:
+docs/guides/applications.md:
   scenario:
     input: Which plan do I have?
     model:
@@ -35,7 +35,7 @@ docs/applications.md:
   python: {runs: 1, prints: "You have gold.\n"}
   js: {runs: 1, prints: "You have gold.\n"}
 
-docs/streaming.md:
+docs/guides/streaming.md:
   scenario:
     input: Where is A-1001?
     model:
@@ -48,7 +48,7 @@ docs/streaming.md:
   python: {runs: 1, prints: "Let me look [withdrawn]\nIt has shipped."}
   js: {runs: 1, prints: "Let me look [withdrawn]\nIt has shipped."}
 
-docs/packages.md:
+docs/reference/packages.md:
   scenario:
     input: Where is A-1001?
     model:
@@ -63,7 +63,7 @@ docs/packages.md:
   python: {runs: 1, prints: "Order A-1001 has shipped.\n"}
   js: {runs: 1, prints: "Order A-1001 has shipped.\n"}
 
-docs/tutorial.md:
+docs/guides/tutorial.md:
   scenario:
     input: Order A-1001 is late.
     model:

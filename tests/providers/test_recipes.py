@@ -1,4 +1,4 @@
-"""Each recipe of docs/providers.md, as it stands there, calls a tool from both packages.
+"""Each recipe of docs/reference/providers.md, as it stands there, calls a tool from both packages.
 
 One loopback server plays every service. It insists on that service's path, query, credentials and
 model, which are written here apart from the recipes, and refuses what the service's API refuses.
@@ -113,7 +113,7 @@ ENTRA_FORM = {
     "client_secret": VARIABLES["AZURE_CLIENT_SECRET"],
 }
 
-PAGE = (ROOT / "docs" / "providers.md").read_text("utf-8")
+PAGE = (ROOT / "docs/reference/providers.md").read_text("utf-8")
 RECIPES = {
     re.sub(r"\W", "_", heading.lower()): text
     for heading, text in re.findall(r"^#+ ([^\n]+)\n\n```yaml\n(model:\n.*?)```", PAGE, re.M | re.S)

@@ -116,7 +116,7 @@ def calls_of(entry, served, tools):
 
 
 def test_each_scenario_is_run_or_is_of_a_feature_that_the_manual_lists_as_unsupported():
-    manual = (ROOT / "docs" / "mcp-tools.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/guides/mcp-tools.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\|.*\|(.*)\|$", manual.partition("## Not supported")[2], re.MULTILINE)
     patterns = re.findall("`(.*?)`", "".join(rows))
     scenarios = client_scenarios()

@@ -11,12 +11,12 @@ from markdown_it import MarkdownIt
 
 ROOT = Path(__file__).parents[2]
 PAGES = sorted(
-    page for glob in ("*.md", "docs/*.md", "examples/*/README.md") for page in ROOT.glob(glob)
+    page for glob in ("*.md", "docs/**/*.md", "examples/*/README.md") for page in ROOT.glob(glob)
 )
 
 
 class Block(NamedTuple):
-    """An indented block has no language. `place` is such as `docs/guards.md:6`."""
+    """An indented block has no language. `place` is such as `docs/guides/guards.md:6`."""
 
     place: str
     language: str
