@@ -1,4 +1,4 @@
-"""Every task of the project. `./noxw` runs lint, types and tests; `./noxw -l` lists them all."""
+"""Every task of the project. `./noxw` runs lint, types, docs and tests; `-l` lists them all."""
 
 import os
 import sys
@@ -13,10 +13,11 @@ from tasks.node import packages_are_current, path_with_node
 
 nox.options.default_venv_backend = "uv"
 nox.options.reuse_venv = "yes"
-nox.options.sessions = ["lint", "types", "tests"]
+nox.options.sessions = ["lint", "types", "docs", "tests"]
 
 NODE_RUNTIME = Path("node-runtime")
 LAYERS = Path("tasks", "layers")
+MANUAL = Path("tasks", "manual")
 PARALLEL = ["--numprocesses=2", "--dist=loadfile"]
 STRESS = [
     f"tests/{each}" for each in ("fuzz", "faults", "interpreters", "applications", "evaluation")
@@ -48,6 +49,19 @@ def types(session: nox.Session) -> None:
     session.run("mypy", "--num-workers=2")
     npm(session, "exec", "--no", "tsc")
     npm(session, "exec", "--no", "tsc", "--", "--project", "../compiler/report-page")
+
+
+@nox.session
+def docs(session: nox.Session) -> None:
+    """Build the manual into build/manual. A broken link or a page not in the index fails it."""
+    session.install("--group", "docs")
+    use_node_packages(session, MANUAL)
+    # A page that has not changed may link to one that has, so all are read again.
+    options = ["--fail-on-warning", "--fresh-env", "--quiet", "--conf-dir", str(MANUAL)]
+    session.run(
+        "sphinx-build", *options, "--doctree-dir", session.create_tmp(), ".", "build/manual"
+    )
+    session.log("Open build/manual/docs/index.html")
 
 
 @nox.session

@@ -31,6 +31,7 @@ SHELL = ("sh", "console", "")
 CHECKED = ("yaml", "json", "python", "js", "html", "csv", *SHELL)
 ILLUSTRATIONS = ("text", "mermaid")
 SURROUNDINGS = ROOT / "tests" / "manual"
+INDEX = ROOT / "docs/index.md"
 REFERENCE = ROOT / "docs/reference/workflow-reference.md"
 TUTORIAL = ROOT / "docs/guides/tutorial.md"
 
@@ -362,6 +363,6 @@ def test_the_links_on_a_page_lead_somewhere(page):
     assert [link for link in links(page) if leads_nowhere(page, link)] == []
 
 
-def test_the_readme_links_every_page():
-    linked = {urlsplit(link).path for link in links(ROOT / "README.md")}
-    assert {name_of(page) for page in PAGES if ROOT / "docs" in page.parents} - linked == set()
+def test_the_index_links_every_page():
+    linked = {(INDEX.parent / urlsplit(link).path).resolve() for link in links(INDEX)}
+    assert [name_of(page) for page in PAGES if page != INDEX and page.resolve() not in linked] == []
