@@ -189,7 +189,9 @@ def described_workflows(folder, surroundings, tutorial_folder):
     [lending] = blocks("yaml", pages=[ROOT / "docs/guides/applications.md"])
     [streaming] = blocks("yaml", pages=[ROOT / "docs/guides/streaming.md"])
     unjudged = {key: value for key, value in surroundings.items() if key != "judge"}
+    readme = write_merged(folder / "readme.yaml", support_desk.text, {})
     return {
+        "README.md": readme,
         "docs/guides/approvals.md": write_merged(folder / "approvals.yaml", guard.text, unjudged),
         "docs/guides/applications.md": write_merged(
             folder / "lending.yaml", lending.text, unjudged
@@ -197,7 +199,7 @@ def described_workflows(folder, surroundings, tutorial_folder):
         "docs/guides/streaming.md": write_merged(
             folder / "streaming.yaml", streaming.text, unjudged
         ),
-        "docs/reference/packages.md": write_merged(folder / "readme.yaml", support_desk.text, {}),
+        "docs/reference/packages.md": readme,
         "docs/guides/tutorial.md": tutorial_folder,
     }
 

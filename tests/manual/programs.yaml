@@ -48,7 +48,7 @@ docs/guides/streaming.md:
   python: {runs: 1, prints: "Let me look [withdrawn]\nIt has shipped."}
   js: {runs: 1, prints: "Let me look [withdrawn]\nIt has shipped."}
 
-docs/reference/packages.md:
+README.md: &readme
   scenario:
     input: Where is A-1001?
     model:
@@ -56,10 +56,15 @@ docs/reference/packages.md:
       - say: Order A-1001 has shipped.
     tools:
       get_order: {json: {status: shipped}}
-  steps: [2.model.1, 3.tool.get_order.1, 4.model.2] # The clock is step 1.
+  steps: [1.model.1, 2.tool.get_order.1, 3.model.2]
   result:
+    final_output: Order A-1001 has shipped.
     tools_used: [{name: get_order, status: ok}]
-    criteria_applied: [{name: looked_up, attempt: 1, score: 1, passed: true}]
+  python: {runs: 1, prints: ""}
+  js: {runs: 1, prints: ""}
+
+docs/reference/packages.md:
+  <<: *readme
   python: {runs: 1, prints: "Order A-1001 has shipped.\n"}
   js: {runs: 1, prints: "Order A-1001 has shipped.\n"}
 
