@@ -12,9 +12,9 @@ import { tmpdir } from "node:os";
 import { dirname, join, posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { bundleAlone } from "./alone.mjs";
 import { bundleEngine, packagePath } from "./bundle.mjs";
 import { bundleMarkdown, MARKDOWN_FOLDER } from "./markdown.mjs";
-import { bundleRelay } from "./relay.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const COPIED_PACKAGE = /^\/\/#region .*(node_modules\/(?:@[^/]+\/)?[^/]+)/gm;
@@ -124,8 +124,8 @@ function removeStaleFiles(current) {
   }
 }
 
-const [code, relay, types] = await Promise.all([bundleCode(), bundleRelay(root), declareTypes()]);
-const built = { ...code, ...relay, ...types };
+const [code, alone, types] = await Promise.all([bundleCode(), bundleAlone(root), declareTypes()]);
+const built = { ...code, ...alone, ...types };
 for (const [path, text] of Object.entries(built)) replaceFile(path, text);
 replaceFile("dist/engine.json", JSON.stringify({ ...describePackage(), ...built }));
 removeStaleFiles(built);

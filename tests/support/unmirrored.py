@@ -7,7 +7,7 @@ A name belongs here only if the other language or its library does the job by it
 # The relay is a Node program, and the compiler and the gateway are Python programs.
 # Node compiles WebAssembly by itself, and runs it off the event loop only in a worker.
 # Only Python has an event loop that cannot start a process.
-# Only JavaScript is bundled into applications.
+# Only JavaScript is bundled into applications, and Python keeps its bytecode by itself.
 MODULES = {
     "python": (
         "world/event-loops",
@@ -23,7 +23,7 @@ MODULES = {
         "world/http/waiting",
         "relay/",
         "world/code/worker",
-        "host/embedded",
+        "host/",
     ),
 }
 
