@@ -10,8 +10,9 @@ import { VERSION } from "./version.ts";
 export const FORMAT = 1;
 export const REVISION = 2;
 
-// A snapshot wraps its author's values in templates, so it nests deeper than they may.
-export const MAX_DEPTH = 300;
+// A snapshot wraps its author's values in templates, so it nests deeper than they may. `JSON.parse`
+// does not recurse, and measuring the depth would take longer than reading the text.
+export const MAX_DEPTH = Number.POSITIVE_INFINITY;
 // The last key. No string holds a line break, so only the key itself can start a line like this.
 const CORPORA = '\n"corpora":';
 const FIRST_READ_BYTES = 64 * 1024;

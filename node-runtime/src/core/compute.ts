@@ -16,16 +16,11 @@ export async function compute<Value>(frame: Frame, work: Work<Value>): Promise<V
   const events: Event[] = [];
   const { emit } = frame;
   frame.emit = (event) => events.push(event);
-
-  function* keeping(): Work<void> {
-    values.push(yield* work);
-  }
-
   try {
     const interruption = await frame.run.world.compute(
       frame.nextPlace(),
       frame.deadline,
-      keeping(),
+      keeping(work, values),
     );
     if (interruption) return halt(interruption, frame.wording) as Stop;
   } catch (error) {
@@ -36,4 +31,9 @@ export async function compute<Value>(frame: Frame, work: Work<Value>): Promise<V
   }
   for (const event of events) emit(event);
   return values[0] as Value;
+}
+
+/** It is not nested in `compute`, since V8 makes a new class for each generator function. */
+function* keeping<Value>(work: Work<Value>, values: Value[]): Work<void> {
+  values.push(yield* work);
 }

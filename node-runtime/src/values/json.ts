@@ -17,6 +17,7 @@ const EXPONENT_FROM = 1e21;
 // Text without a match holds no number that JSON.parse would read differently from `readNumber`.
 const UNUSUAL_NUMBER = /(?:^|[\s:,[])(?:-?\d{16}|-0|-?[\d.]+[eE])/;
 const ESCAPED_SURROGATE = /\\u[dD][89a-fA-F]/;
+const NEEDS_ESCAPE = /[^ !#-[\]-\ud7ff\ue000-\uffff]/;
 const BARE_TOKEN = /[^\s,\]}]+/y;
 
 /** A text or value is not JSON that both engines can hold. Both give the same message. */
@@ -40,17 +41,22 @@ export function adopt(value: unknown): Json {
 
 /** Write RFC 8785, except that integers keep all their digits. */
 export function canonical(value: Json): string {
-  if (typeof value === "string") return JSON.stringify(wellFormed(value));
+  if (typeof value === "string") {
+    return NEEDS_ESCAPE.test(value) ? JSON.stringify(wellFormed(value)) : `"${value}"`;
+  }
   if (typeof value === "number" && !Number.isFinite(value)) refuseRange();
   if (value === undefined) refuseType(value);
   if (value === null || typeof value !== "object") return String(value);
-  if (Array.isArray(value)) return `[${value.map(canonical).join(",")}]`;
-  const members: string[] = [];
+  let text = "";
+  if (Array.isArray(value)) {
+    for (const item of value) text += text ? `,${canonical(item)}` : canonical(item);
+    return `[${text}]`;
+  }
   for (const key of sortedKeys(value)) {
     const item = value[key];
-    if (item !== undefined) members.push(`${canonical(key)}:${canonical(item)}`);
+    if (item !== undefined) text += `${text && ","}${canonical(key)}:${canonical(item)}`;
   }
-  return `{${members.join(",")}}`;
+  return `{${text}}`;
 }
 
 /** The SHA-256 of the value's canonical form. */
@@ -126,8 +132,7 @@ function isBigInteger(value: Json): boolean {
 
 /** Measure the text, not the value: decoding recurses, and drops what a duplicate key hides. */
 function checkDepth(text: string, maxDepth: number): void {
-  const openings = text.split(/[[{]/, maxDepth + 2).length - 1;
-  if (openings <= maxDepth) return;
+  if (text.length <= maxDepth || text.split(/[[{]/, maxDepth + 2).length - 1 <= maxDepth) return;
   let depth = 0;
   for (let position = 0; position < text.length; position += 1) {
     const character = text[position];

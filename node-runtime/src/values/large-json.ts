@@ -50,7 +50,7 @@ export function* writing(value: Json, room = new Room()): Work<string> {
 /** A copy that shares no list or object with the value. `convert` copies each small piece. */
 export function* copying(
   value: Json,
-  convert: (piece: Json) => Json = structuredClone,
+  convert = (piece: Json) => (typeof piece === "object" ? structuredClone(piece) : piece),
 ): Work<Json> {
   yield;
   if (isSmall(value)) return convert(value);

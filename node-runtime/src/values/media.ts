@@ -64,7 +64,8 @@ export function mediaTypeOf(name: string, declared: string, data: Uint8Array): s
   if (!isMediaType(kind)) kind = "";
   if (VAGUE.includes(kind)) {
     const extension = name.includes(".") ? lower(name.slice(name.lastIndexOf(".") + 1)) : "";
-    const named = [...EXTENSIONS].find(([, listed]) => listed.split(" ").includes(extension));
+    const hasExtension = ([, listed]: [string, string]) => listed.split(" ").includes(extension);
+    const named = extension ? [...EXTENSIONS].find(hasExtension) : undefined;
     const usual = !kind && data.length > 0 && isUtf8(data) ? "text/plain" : UNKNOWN;
     kind = named?.[0] ?? (kind === VAGUE.at(-1) ? kind : usual);
   }

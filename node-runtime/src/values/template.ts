@@ -89,7 +89,8 @@ export function itemScopes(template: EachTemplate, scope: Scope): Iterable<Scope
 /** The value at a path. A null segment maps the rest of the path over a list. */
 export function follow(start: Json, path: readonly (string | number | null)[]): Json | Absent {
   let value: Json | Absent = start;
-  for (const [position, segment] of path.entries()) {
+  for (let position = 0; position < path.length; position += 1) {
+    const segment = path[position] as string | number | null;
     if (typeof segment === "string") {
       value = isObject(value) ? member(value, segment) : undefined;
     } else if (!Array.isArray(value)) {

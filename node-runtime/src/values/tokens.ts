@@ -6,7 +6,7 @@ import { length } from "./text.ts";
 
 // Normalising a run of combining marks takes quadratic time.
 const LONGEST_RUN = 256;
-const KOREAN_WORD = /[가-힣]{2,}/g;
+const KOREAN_WORD = /[\uac00-\ud7a3]{2,}/g;
 // Unicode orders the syllables so that the same ending comes round every 28.
 const FIRST_SYLLABLE = 0xac00;
 const SYLLABLE_ENDS = 28;

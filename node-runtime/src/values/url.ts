@@ -8,6 +8,7 @@ const AUTHORITY = /^(?:\[([0-9A-Fa-f:.]+)\]|([A-Za-z0-9_.-]+))(?::([0-9]{1,5}))?
 const NAME = /^(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?$/;
 const NUMBER = /^(?:0x([0-9a-f]+)|(0[0-7]*)|([1-9][0-9]*))$/;
 const ENDS_IN_NUMBER = /(?:^|\.)(?:[0-9]+|0x[0-9a-f]*)\.?$/;
+const PLAIN_IPV4 = /^(?:(?:25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])(?:\.(?!$)|$)){4}$/;
 const DEFAULT_PORTS = { http: 80, https: 443 };
 
 /** Where a URL leads. `host` is a lower-case name, four decimal numbers, or IPv6 unbracketed. */
@@ -89,6 +90,7 @@ function ipv6(host: string): string | null {
 
 /** Resolvers take `127.1`, `0x7f000001` and `0177.0.0.1` for addresses, so this does too. */
 function nameOrIpv4(host: string): string | null {
+  if (PLAIN_IPV4.test(host)) return host;
   if (!NAME.test(host)) return null;
   if (!ENDS_IN_NUMBER.test(host)) return host;
   const parts = host.replace(/\.$/, "").split(".");

@@ -5,7 +5,7 @@ import type { FilePiece, Wire } from "../protocol/effects.ts";
 import { type Contents, dataOf, textOf } from "../protocol/files.ts";
 import type { VariableContract } from "../spec/index.ts";
 import { canonical } from "../values/json.ts";
-import { percentEncode } from "../values/text.ts";
+import { percentEncode, trim } from "../values/text.ts";
 import { parseBase } from "../values/url.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -18,7 +18,7 @@ const UNSENDABLE = /[^ -~\u0080-\ud7ff\ue000-\ufffc\ufffe-\u{10ffff}]/u;
 
 /** The trimmed value. Empty is unset, and so is `${NAME}` that a client did not expand. */
 export function readVariable(source: Environment, name: string): string | null {
-  const value = (own(source, name) ?? "").replace(/^[ \t\r\n]+|(?<![ \t\r\n])[ \t\r\n]+$/g, "");
+  const value = trim(own(source, name) ?? "");
   return value === "" || value === `\${${name}}` ? null : value;
 }
 
@@ -54,8 +54,14 @@ export function fill(wire: Wire, values: Environment): string | null {
 
 /** Like `fill`, with the files too. No string can hold their bytes, so nothing is joined. */
 export function fillPieces(wire: Wire, values: Environment, contents: Contents): Piece[] | null {
-  const parts = wire.map((part) => fillPart(part, values, contents));
-  return parts.every((part) => part !== null) ? parts.flat() : null;
+  const pieces: Piece[] = [];
+  for (const part of wire) {
+    const filled = fillPart(part, values, contents);
+    if (filled === null) return null;
+    if (Array.isArray(filled)) for (const piece of filled) pieces.push(piece);
+    else pieces.push(filled);
+  }
+  return pieces;
 }
 
 function own(source: Environment, name: string): string | undefined {

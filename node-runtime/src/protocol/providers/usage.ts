@@ -44,7 +44,8 @@ export class Usage {
   add(usage: Json): void {
     if (!isObject(usage)) return;
     for (const name of Object.keys(PATHS) as (keyof typeof PATHS)[]) {
-      const given = Math.max(...PATHS[name].map((path) => countAt(usage, ...path) ?? 0));
+      let given = 0;
+      for (const path of PATHS[name]) given = Math.max(given, countAt(usage, ...path) ?? 0);
       this.#counts[name] = given || this.#counts[name];
       // Kimi finds out at the end that all of the input came from the cache.
       if (name === "cached" && given && countAt(usage, "input_tokens") === 0)

@@ -24,7 +24,7 @@ const REFUSALS = ["address_local", "address_private", "address_refused"];
 export function parseAddress(host: string): bigint | null {
   const text = host.replace(/%.*/s, "");
   if (!text.includes(":")) return isIPv4(text) ? IPV4 | joinBits(text.split("."), 10, 8n) : null;
-  // `isIPv6` takes milliseconds to warm up, and the tables below are read at every start.
+  // `isIPv6` takes milliseconds to warm up, and the tables below need IPv6.
   if (!URL.canParse(`http://[${text}]`) || !/^[0-9A-Fa-f:.]+$/.test(text)) return null;
   const [head = "", tail = ""] = new URL(`http://[${text}]`).hostname.slice(1, -1).split("::");
   const leading = head.split(":");
@@ -54,23 +54,25 @@ export function contains(network: Network, address: bigint): boolean {
   return (network.address ^ address) >> BigInt(128 - network.prefix) === 0n;
 }
 
-function networks(...texts: string[]): Network[] {
-  return texts.flatMap((text) => parseNetwork(text) ?? []);
+/** Parses them at their first use, which most starts never come to. */
+function networks(...texts: string[]): () => Network[] {
+  let parsed: Network[] | undefined;
+  return () => (parsed ??= texts.flatMap((text) => parseNetwork(text) ?? []));
 }
 
 const LOOPBACK = networks("127.0.0.0/8", "::1");
-const FORBIDDEN = [
-  ...networks("0.0.0.0/8", "::"), // unspecified
-  ...networks("169.254.0.0/16", "fe80::/10"), // link-local, with most metadata services
-  ...networks("224.0.0.0/4", "255.255.255.255", "ff00::/8"), // multicast and broadcast
-  ...networks("100.100.100.200", "168.63.129.16", "192.0.0.192"), // Alibaba, Azure, Oracle
-  ...networks("fd00:ec2::/32", "fd20:ce::254", "fd00:c1::a9fe:a9fe"), // AWS, Google, Oracle
-];
-const PRIVATE = [
-  ...networks("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10"),
-  ...networks("192.0.0.0/24", "192.88.99.0/24", "198.18.0.0/15", "240.0.0.0/4", "2001::/23"),
-  ...networks("192.0.2.0/24", "198.51.100.0/24", "203.0.113.0/24", "2001:db8::/32", "3fff::/20"),
-];
+const FORBIDDEN = networks(
+  ...["0.0.0.0/8", "::"], // unspecified
+  ...["169.254.0.0/16", "fe80::/10"], // link-local, with most metadata services
+  ...["224.0.0.0/4", "255.255.255.255", "ff00::/8"], // multicast and broadcast
+  ...["100.100.100.200", "168.63.129.16", "192.0.0.192"], // Alibaba, Azure, Oracle
+  ...["fd00:ec2::/32", "fd20:ce::254", "fd00:c1::a9fe:a9fe"], // AWS, Google, Oracle
+);
+const PRIVATE = networks(
+  ...["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10"],
+  ...["192.0.0.0/24", "192.88.99.0/24", "198.18.0.0/15", "240.0.0.0/4", "2001::/23"],
+  ...["192.0.2.0/24", "198.51.100.0/24", "203.0.113.0/24", "2001:db8::/32", "3fff::/20"],
+);
 // No address outside these is given out on the internet.
 const GLOBAL = networks("0.0.0.0/0", "2000::/3");
 // IPv6 networks that carry an IPv4 address right after their prefix.
@@ -128,17 +130,17 @@ export async function permittedAddresses(
 }
 
 function addressZone(address: bigint): Zone {
-  if (LOOPBACK.some((network) => contains(network, address))) return "loopback";
-  if (FORBIDDEN.some((network) => contains(network, address))) return "forbidden";
-  for (const carrier of CARRIERS) {
+  if (LOOPBACK().some((network) => contains(network, address))) return "loopback";
+  if (FORBIDDEN().some((network) => contains(network, address))) return "forbidden";
+  for (const carrier of CARRIERS()) {
     if (contains(carrier, address)) {
       const carried = IPV4 | ((address >> BigInt(96 - carrier.prefix)) & 0xffffffffn);
       const found = addressZone(carried);
       return found === "loopback" ? "forbidden" : found;
     }
   }
-  if (PRIVATE.some((network) => contains(network, address))) return "private";
-  return GLOBAL.some((network) => contains(network, address)) ? "open" : "private";
+  if (PRIVATE().some((network) => contains(network, address))) return "private";
+  return GLOBAL().some((network) => contains(network, address)) ? "open" : "private";
 }
 
 function refusal(origin: Origin, address: string, rule: Rule): string | null {

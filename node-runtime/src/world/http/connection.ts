@@ -27,14 +27,14 @@ export class Connection {
     body: Buffer,
     signal: AbortSignal,
   ): Promise<Head> {
-    const fields = [...headers].map(([name, value]) => `${name}: ${value}`);
-    const lines = [`${method} ${target} HTTP/1.1`, ...fields, "", ""];
+    let head = `${method} ${target} HTTP/1.1\r\n`;
+    for (const [name, value] of headers) head += `${name}: ${value}\r\n`;
     this.reader = new ReplyReader(method);
-    this.#stream.send(Buffer.concat([Buffer.from(lines.join("\r\n")), body]));
+    this.#stream.send(Buffer.concat([Buffer.from(`${head}\r\n`), body]));
     while (true) {
       await this.#receive(signal);
-      const head = this.reader.nextHead();
-      if (head !== null) return head;
+      const received = this.reader.nextHead();
+      if (received !== null) return received;
     }
   }
 

@@ -62,8 +62,10 @@ async function attempt(
 ): Promise<[Reply, Response | null]> {
   const seconds = exchange.delivery.timeout;
   let response: Response | null = null;
+  const work = (signal: AbortSignal) => followRedirects(http, exchange, signal);
   try {
-    response = await within(seconds, outer, (signal) => followRedirects(http, exchange, signal));
+    // A timer and a signal cost much in Node, and these would be needed only after the deadline.
+    response = await (seconds > exchange.remaining() ? work(outer) : within(seconds, outer, work));
     return [await exchange.read(response), response];
   } catch (error) {
     if (error instanceof TimeoutError) return [fault("timeout", { seconds }), null];

@@ -11,6 +11,7 @@ const HEAD_BYTES = 100 * 1024;
 const STATUS_LINE = /^HTTP\/([0-9]\.[0-9])[ \t]+([1-9][0-9][0-9])(?:[ \t]|$)/;
 const FIELD_NAME = /^([!#$%&'*+.^_`|~0-9A-Za-z-]+)[ \t]*:/;
 const LENGTH = /^0*([0-9]{1,15})$/;
+const BLANKED = /[\r\0]/g;
 const CHUNK_SIZE = /^[ \t]*0*([0-9A-Fa-f]{1,12})[ \t]*(?:;|$)/;
 
 /**
@@ -110,8 +111,9 @@ export class ReplyReader {
       return null;
     }
     this.#allowance -= end + 1;
-    const line = this.#take(end + 1).toString("utf8", 0, end);
-    return line.replace(/\r$/, "").replaceAll("\r", " ").replaceAll("\0", " ");
+    const line = this.#unread.toString("utf8", 0, this.#unread[end - 1] === 0x0d ? end - 1 : end);
+    this.#unread = this.#unread.subarray(end + 1);
+    return line.replace(BLANKED, " ");
   }
 
   #take(size: number): Buffer {
@@ -141,9 +143,10 @@ export class ReplyReader {
 
   /** Finds where the body ends: https://www.rfc-editor.org/rfc/rfc9112#section-6.3. */
   #frame(): Head {
-    const headers = new Map(
-      this.#fields.map(([name, value]) => [name, trim(value)] as const).reverse(),
-    );
+    const headers = new Map<string, string>();
+    for (const [name, value] of this.#fields) {
+      if (!headers.has(name)) headers.set(name, trim(value));
+    }
     const transfer = this.#list("transfer-encoding").filter((each) => each !== "identity");
     const compressions = transfer.filter((each) => each !== "chunked");
     headers.set("content-encoding", [...this.#list("content-encoding"), ...compressions].join());
@@ -170,7 +173,8 @@ export class ReplyReader {
   }
 
   #list(wanted: string): string[] {
-    const values = this.#fields.filter(([name]) => name === wanted).map(([, value]) => value);
+    const values = this.#fields.filter((field) => field[0] === wanted).map(([, value]) => value);
+    if (values.length === 0) return [];
     return values.join().toLowerCase().split(",").map(trim).filter(Boolean);
   }
 

@@ -58,7 +58,7 @@ export function compose(
   contents: Contents = new Map(),
 ): Message {
   const address = required(request.url, values, contents).toString();
-  const query = required(request.query, values, contents).toString();
+  const query = request.query.length > 0 && required(request.query, values, contents).toString();
   const url = parseUrl(address);
   if (url === null) throw new Failure("address_invalid");
   if (query) url.target += (url.target.includes("?") ? "&" : "?") + query;

@@ -79,10 +79,10 @@ export class Routes {
   }
 
   #proxy(origin: Origin): Proxy | null {
+    const proxy = this.#proxies[origin.scheme];
     // To a proxy, loopback would mean its own machine.
-    if (zone(origin.host) === "loopback") return null;
-    if (this.#exemptions.some((entry) => exempts(entry, origin))) return null;
-    return this.#proxies[origin.scheme];
+    if (proxy === null || zone(origin.host) === "loopback") return null;
+    return this.#exemptions.some((entry) => exempts(entry, origin)) ? null : proxy;
   }
 }
 

@@ -19,12 +19,9 @@ async def compute(frame: Frame, work: Work[Value]) -> Value | Stop:
     values: list[Value] = []
     events: list[Event] = []
     emit, frame.emit = frame.emit, events.append
-
-    def keeping() -> Work[None]:
-        values.append((yield from work))
-
+    kept = _keeping(work, values)
     try:
-        interruption = await frame.run.world.compute(frame.next_place(), frame.deadline, keeping())
+        interruption = await frame.run.world.compute(frame.next_place(), frame.deadline, kept)
     except TooCostly as error:
         return Stop("budget_exceeded", error.code, str(error), 0)
     finally:
@@ -34,3 +31,7 @@ async def compute(frame: Frame, work: Work[Value]) -> Value | Stop:
     for event in events:
         emit(event)
     return values[0]
+
+
+def _keeping(work: Work[Value], values: list[Value]) -> Work[None]:
+    values.append((yield from work))
