@@ -8,7 +8,7 @@ import pytest
 from support.corpora import corpus_of, freeze, texts
 
 from twincast.diagnostics import WorkflowError
-from twincast_runtime.values.corpus import search_corpus
+from twincast_runtime.values.corpus import WholeIndex, search_corpus
 from twincast_runtime.values.work import finish
 
 FILES = {
@@ -113,13 +113,15 @@ def short_words(tmp_path_factory):
     ],
 )
 def test_a_short_word_finds_its_passage_and_no_other(short_words, query, found):
-    assert [hit["text"] for hit in finish(search_corpus(short_words, query, 9))] == [SHORT[found]]
+    assert [hit["text"] for hit in finish(search_corpus(WholeIndex(short_words), query, 9))] == [
+        SHORT[found]
+    ]
 
 
 def test_an_index_without_short_words_is_searched_by_pairs_alone(short_words):
     earlier = {key: value for key, value in short_words.items() if key != "short_words"}
-    assert finish(search_corpus(earlier, "섬까지는 猫怕什么", 9)) == finish(
-        search_corpus(earlier, "까지", 9)
+    assert finish(search_corpus(WholeIndex(earlier), "섬까지는 猫怕什么", 9)) == finish(
+        search_corpus(WholeIndex(earlier), "까지", 9)
     )
 
 
@@ -143,7 +145,7 @@ def test_scores_are_those_of_bm25(tmp_path):
     scores = {
         text: weight("cat", text.split()) + weight("bird", text.split()) for text in documents
     }
-    hits = finish(search_corpus(corpus, "cat bird", 9))
+    hits = finish(search_corpus(WholeIndex(corpus), "cat bird", 9))
     assert [hit["text"] for hit in hits] == [documents[1], documents[0]]
     assert all(hit["score"] == pytest.approx(scores[hit["text"]], abs=0.001) for hit in hits)
 
@@ -175,7 +177,17 @@ def test_a_corpus_with_nothing_or_too_much_is_refused(tmp_path, size, code):
     assert [mistake.code for mistake in raised.value.diagnostics] == [code]
 
 
-def test_what_looks_like_a_key_gets_a_warning_that_does_not_repeat_it(tmp_path):
-    [warning] = freeze(tmp_path, {"docs/a.md": "Sign in\nwith ghp_" + "a1" * 15}).warnings
+@pytest.mark.parametrize(
+    "key",
+    [
+        "https://me:a1a1@example.com",
+        *(start + "a1" * 15 for start in ("sk-", "rk_live_", "ghp_", "github_pat_", "glpat-")),
+        *(start + "a1" * 18 for start in ("hf_", "xoxb-", "AIza", "Bearer ", "eyJ12345678.eyJ")),
+        *(start + "A1" * 8 for start in ("AKIA", "ASIA")),
+        "-----BEGIN " + "PRIVATE KEY-----",
+    ],
+)
+def test_what_looks_like_a_key_gets_a_warning_that_does_not_repeat_it(tmp_path, key):
+    [warning] = freeze(tmp_path, {"docs/a.md": f"Sign in at https://a\nwith {key}."}).warnings
     assert (warning.code, warning.line) == ("literal-credential", 2)
     assert "a1a1" not in str(warning)

@@ -3,7 +3,9 @@
 import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { logCause } from "./debug.ts";
 import { UsageError } from "./errors.ts";
+import { openByOffset } from "./offsets.ts";
 import type { Corpus, Spec } from "./spec/index.ts";
+import { type Index, IndexUnreadable, WholeIndex } from "./values/corpus.ts";
 import { member, parse } from "./values/json.ts";
 import { VERSION } from "./version.ts";
 
@@ -67,6 +69,17 @@ export class Snapshot {
       }
     }
     return member(this.#corpora, key) ?? null;
+  }
+
+  /** @internal The index under `key`, for one search. Throws `IndexUnreadable`. */
+  index(key: string): Index {
+    if (Object.keys(this.#corpora).length === 0 && this.path !== null) {
+      const index = openByOffset(this.path, key);
+      if (index !== null) return index;
+    }
+    const corpus = this.corpus(key);
+    if (corpus === null) throw new IndexUnreadable();
+    return new WholeIndex(corpus);
   }
 }
 

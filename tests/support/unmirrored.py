@@ -36,6 +36,7 @@ NAMES = {
     "journal/file": ("", "isFile"),
     "journal/lock": ("", "isSameStat"),
     "json-lines": ("writeWhole", ""),
+    "offsets": ("units", "bisect"),
     "options": ("", "lentMember"),
     "protocol/files": ("", "comparingBy"),
     "protocol/result": ("Result.output", ""),

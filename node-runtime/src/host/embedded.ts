@@ -2,7 +2,8 @@
  * A workflow as an application imports it.
  *
  * A bundler takes along what is imported and leaves behind what is read from a path. So the snapshot
- * comes as modules, and only the interpreters are looked for on disk.
+ * comes as modules. Only the interpreters are looked for on disk, and a large index if no bundler
+ * was at work.
  */
 
 import { existsSync, readFileSync } from "node:fs";
@@ -20,6 +21,8 @@ type Loaders = {
   embedded: () => { digest: string; text: string };
   /** The whole `spec.json`, if it has corpora. */
   whole?: () => Pick<Spec, "corpora">;
+  /** The package's folder, if the package has offsets and Node has loaded it from there. */
+  folder?: string;
 };
 
 /** The interpreters that a package was built with. */
@@ -35,8 +38,8 @@ type Carried = {
 class EmbeddedSnapshot extends Snapshot {
   readonly #whole: Loaders["whole"];
 
-  constructor(spec: Spec, digest: string, whole: Loaders["whole"]) {
-    super(spec, digest);
+  constructor(spec: Spec, digest: string, { whole, folder }: Loaders) {
+    super(spec, digest, folder ? join(folder, "spec.json") : null);
     this.#whole = whole;
   }
 
@@ -51,14 +54,14 @@ class EmbeddedSnapshot extends Snapshot {
 }
 
 /** Leaves the corpora unloaded until a search. Throws `UsageError` if the package is damaged. */
-export function openEmbedded({ embedded, whole }: Loaders): Snapshot {
+export function openEmbedded(loaders: Loaders): Snapshot {
   let spec: Spec;
   try {
-    spec = parse(embedded().text, MAX_DEPTH) as Spec;
+    spec = parse(loaders.embedded().text, MAX_DEPTH) as Spec;
   } catch (cause) {
     throw new UsageError("The package's embedded.json is damaged. Install it again.", { cause });
   }
-  return new EmbeddedSnapshot(spec, embedded().digest, whole);
+  return new EmbeddedSnapshot(spec, loaders.embedded().digest, loaders);
 }
 
 /**

@@ -28,6 +28,14 @@ export type Ending = { suffix: string; replacement: string; stem: number };
  */
 export type ShortWords = { characters: [number, number][]; particles: Record<string, number> };
 
+/** The small part of a `Corpus`, which every search needs. */
+export type IndexRules = {
+  alphabet: Alphabet;
+  endings: Ending[];
+  short_words?: ShortWords;
+  scale: number;
+};
+
 /**
  * The index of an embedded `rag` tool. A passage is its source and its text.
  *
@@ -35,11 +43,7 @@ export type ShortWords = { characters: [number, number][]; particles: Record<str
  * spaces, in twos: a passage's distance from the last one (or from 0), and the term's weight in
  * it. A score is a sum of weights, divided by `scale`.
  */
-export type Corpus = {
-  alphabet: Alphabet;
-  endings: Ending[];
-  short_words?: ShortWords;
-  scale: number;
+export type Corpus = IndexRules & {
   passages: [string, string][];
   postings: Record<string, string>;
 };

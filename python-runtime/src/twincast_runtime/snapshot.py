@@ -9,6 +9,7 @@ from typing import Self, cast
 from .debug import log_cause
 from .errors import UsageError
 from .spec import Corpus, Spec
+from .values.corpus import Index, IndexUnreadable, WholeIndex
 from .values.json import JsonError, parse
 from .version import VERSION
 
@@ -59,6 +60,19 @@ class Snapshot:
                 log_cause("cannot read the index", error)
                 return None
         return self._corpora.get(key)
+
+    def index(self, key: str) -> Index:
+        """For the engine: the index under `key`, for one search. Raises `IndexUnreadable`."""
+        if not self._corpora and self.path is not None:
+            # A run that searches nothing does not wait for this module.
+            from .offsets import open_by_offset
+
+            if index := open_by_offset(self.path, key):
+                return index
+        corpus = self.corpus(key)
+        if corpus is None:
+            raise IndexUnreadable
+        return WholeIndex(corpus)
 
 
 def _read_without_corpora(path: str | os.PathLike[str]) -> str:

@@ -40,7 +40,7 @@ def build(
         print(f"Both carry the interpreter for {language}: {digest}")
     if not mcpb:
         return
-    for child in children_of(frozen.spec):
+    for child in children_of(frozen.outline):
         print(f"The .mcpb does not hold the server `{child.entry}`: users need {child.command[0]}.")
     if not release.server_json:
         print("Set `package.mcp_name` to get a server.json for the MCP registry too.")

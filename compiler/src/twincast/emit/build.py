@@ -40,10 +40,11 @@ def build(frozen: Frozen, out: Path, *, mcpb: bool = False) -> Release:
 
 def built_files(frozen: Frozen, out: Path, *, mcpb: bool) -> tuple[Release, dict[str, bytes]]:
     """Every file of the build by its path from `out`, which is not touched."""
-    spec, package = frozen.spec, frozen.spec["package"]
-    wheel_file, wheel = workflow_wheel(frozen)
+    spec, package = frozen.outline, frozen.outline["package"]
+    # The tarball takes most memory to pack, so it goes first.
     tarball_file, tarball = workflow_tarball(frozen)
-    files = {SPEC_FILE: frozen.text.encode(), wheel_file: wheel, tarball_file: tarball}
+    wheel_file, wheel = workflow_wheel(frozen)
+    files = {SPEC_FILE: frozen.content, wheel_file: wheel, tarball_file: tarball}
     if package["engine"] == "dependency":
         for name, content in (engine_wheel(), engine_tarball()):
             files[f"{ENGINE_FOLDER}/{name}"] = content

@@ -1,4 +1,4 @@
-"""The interpreters that a package carries: those of its own code's languages, and no other."""
+"""What a package carries: its snapshot, and the interpreters of its own code's languages."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from importlib.resources.abc import Traversable
 from typing import TYPE_CHECKING
 
 from twincast import interpreters
+from twincast_runtime.host.offsets import OFFSETS_SUFFIX
 from twincast_runtime.spec import Language, languages_of
 
 # The gateway's runners load this module, and have no use for the rest of the compiler.
@@ -23,10 +24,15 @@ def path_of(language: Language, name: str) -> str:
     return f"{FOLDER}/{language}/{name}"
 
 
+def snapshot_files(frozen: Frozen) -> dict[str, bytes]:
+    offsets = {f"spec.json{OFFSETS_SUFFIX}": frozen.offsets} if frozen.offsets else {}
+    return {"spec.json": frozen.content} | offsets
+
+
 def carried_files(frozen: Frozen) -> dict[str, bytes]:
     return {
         path_of(language, name): content
-        for language in languages_of(frozen.spec)
+        for language in languages_of(frozen.outline)
         for name, content in interpreters.files(language, frozen.interpreters).items()
     }
 
@@ -34,7 +40,7 @@ def carried_files(frozen: Frozen) -> dict[str, bytes]:
 def carried_digests(frozen: Frozen) -> dict[Language, str]:
     return {
         language: interpreters.describe(language, frozen.interpreters)["digest"]
-        for language in languages_of(frozen.spec)
+        for language in languages_of(frozen.outline)
     }
 
 

@@ -4,12 +4,10 @@ It is data and no code, so that it can be compared with spec.json without runnin
 """
 
 import json
-from typing import cast
 
 from twincast.emit.render import json_document
 from twincast.freeze.base.templates import ordered_json
 from twincast.snapshot import Frozen
-from twincast_runtime.values.json import Json
 
 FILE = "embedded.json"
 
@@ -27,5 +25,4 @@ def is_copy_of(frozen: Frozen, content: bytes) -> bool:
 
 def _embedded(frozen: Frozen) -> dict[str, str]:
     """Text keeps big integers whole. The corpora are large, and are taken from spec.json itself."""
-    spec = cast(Json, {**frozen.spec, "corpora": {}})
-    return {"digest": frozen.digest, "text": ordered_json(spec)}
+    return {"digest": frozen.digest, "text": ordered_json(frozen.outline)}

@@ -19,14 +19,14 @@ ENTRY_POINT = "command.cjs"
 
 
 def mcp_bundle(frozen: Frozen) -> bytes:
-    if functions := host_functions(frozen.spec):
+    if functions := host_functions(frozen.outline):
         raise EmitError(
             f"A desktop host cannot lend this workflow's host functions: {', '.join(functions)}. "
             "Build without --mcpb, and remove any .mcpb file from the folder."
         )
     files = package_files(frozen, with_engine=True)
     node = json.loads(files["package.json"])["engines"]["node"]
-    files["manifest.json"] = json_document(_manifest(frozen.spec, node)).encode()
+    files["manifest.json"] = json_document(_manifest(frozen.outline, node)).encode()
     return write_zip(dict(sorted(files.items())))
 
 

@@ -100,7 +100,7 @@ def read_dist(folder: Path) -> Dist:
     except WorkflowError:
         refuse_later(folder, release.engine_version)
         raise
-    spec, package = frozen.spec, frozen.spec["package"]
+    spec, package = frozen.outline, frozen.outline["package"]
     held = (frozen.digest, spec["name"], spec["version"], package["pypi"], package["npm"])
     if held != (release.spec_digest, release.name, release.version, release.pypi, release.npm):
         raise EmitError(f"{folder / RELEASE_FILE} describes another snapshot. Build again.")
@@ -153,7 +153,7 @@ def _spellings(version: object) -> set[str]:
 
 def _check_interpreters(path: Path, frozen: Frozen, files: dict[str, bytes]) -> None:
     """Each must be whole and have the digest that it states, by which it is stored and cached."""
-    for language in languages_of(frozen.spec):
+    for language in languages_of(frozen.outline):
         found = {
             name: files.get(carried.path_of(language, name), b"") for name in interpreters.FILES
         }

@@ -5,13 +5,15 @@ from typing import Literal
 from twincast.emit.functions import functions_of
 from twincast.emit.render import render
 from twincast.reach import reach_of, reach_text
-from twincast_runtime.spec import Spec, VariableContract, languages_of
+from twincast.snapshot import Frozen
+from twincast_runtime.spec import VariableContract, languages_of
 
 
 def write_readme(
-    language: Literal["python", "npm"], spec: Spec, digest: str, version: str, launcher: list[str]
+    language: Literal["python", "npm"], frozen: Frozen, version: str, launcher: list[str]
 ) -> str:
     """The README's text. `launcher` is the command that fetches the package and starts it."""
+    spec = frozen.outline
     name = spec["package"]["command"]
     needed = [each for each in spec["variables"] if each["required"] and each["default"] is None]
     functions = functions_of(spec)
@@ -37,10 +39,10 @@ def write_readme(
         f"{language}/README.md",
         spec=spec,
         package=spec["package"],
-        digest=digest,
+        digest=frozen.digest,
         version=version,
         clients=clients,
-        reach=reach_text(reach_of(spec)),
+        reach=reach_text(reach_of(spec, frozen.sources)),
         functions=functions,
         languages=languages_of(spec),
     )

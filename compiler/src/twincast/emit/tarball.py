@@ -12,7 +12,7 @@ from twincast.emit.render import encoded, json_document, render
 from twincast.emit.shapes import shape_of
 from twincast.snapshot import Frozen
 from twincast_runtime.host import VERSION
-from twincast_runtime.spec import Spec, languages_of
+from twincast_runtime.spec import languages_of
 
 MODULES = (
     "command.cjs",
@@ -28,19 +28,21 @@ REPOSITORY = re.compile(r"https://(?:github|gitlab)\.com/[^/#?]+/[^/#?]+")
 
 def workflow_tarball(frozen: Frozen) -> tuple[str, bytes]:
     """The tarball's file name and content."""
-    package = frozen.spec["package"]
+    package = frozen.outline["package"]
     files = package_files(frozen, with_engine=package["engine"] == "bundled")
-    return _pack(package["npm"], frozen.spec["version"], files)
+    return _pack(package["npm"], frozen.outline["version"], files)
 
 
 def package_files(frozen: Frozen, *, with_engine: bool) -> dict[str, bytes]:
     """The npm package as it is once unpacked, by path."""
-    spec, package = frozen.spec, frozen.spec["package"]
+    spec, package = frozen.outline, frozen.outline["package"]
     engine = engines.bundled_node_files()
     scope = {
         "digest": frozen.digest,
         "digests": carried.carried_digests(frozen),
         "spec": spec,
+        "has_corpora": bool(frozen.sources),
+        "has_offsets": bool(frozen.offsets),
         "engine_version": VERSION,
         "input": typescript_types.spell(shape_of(spec["input_schema"])),
         "output": typescript_types.spell(shape_of(spec["output_schema"])),
@@ -50,21 +52,20 @@ def package_files(frozen: Frozen, *, with_engine: bool) -> dict[str, bytes]:
     }
     launcher = ["npx", "-y", f"{package['npm']}@{spec['version']}"]
     files = {name: render(f"npm/{name}", **scope) for name in MODULES}
-    files["README.md"] = write_readme("npm", spec, frozen.digest, spec["version"], launcher)
-    files["package.json"] = json_document(_manifest(spec, json.loads(engine["package.json"])))
-    files["spec.json"] = frozen.text
+    files["README.md"] = write_readme("npm", frozen, spec["version"], launcher)
+    files["package.json"] = json_document(_manifest(frozen, json.loads(engine["package.json"])))
     files[embedded.FILE] = embedded.embedded_text(frozen)
     if with_engine:
         files |= {f"node_modules/{engines.NAME}/{path}": text for path, text in engine.items()}
-    return encoded(files) | carried.carried_files(frozen)
+    return encoded(files) | carried.snapshot_files(frozen) | carried.carried_files(frozen)
 
 
 def engine_tarball() -> tuple[str, bytes]:
     return _pack(engines.NAME, VERSION, encoded(engines.node_files()))
 
 
-def _manifest(spec: Spec, engine: Mapping[str, object]) -> dict[str, object]:
-    package = spec["package"]
+def _manifest(frozen: Frozen, engine: Mapping[str, object]) -> dict[str, object]:
+    spec, package = frozen.outline, frozen.outline["package"]
     manifest = {
         "name": package["npm"],
         "version": spec["version"],
@@ -84,7 +85,7 @@ def _manifest(spec: Spec, engine: Mapping[str, object]) -> dict[str, object]:
         "bin": {package["command"]: "command.cjs"},
         "files": [
             *MODULES,
-            "spec.json",
+            *carried.snapshot_files(frozen),
             embedded.FILE,
             *([carried.FOLDER] if languages_of(spec) else []),
         ],

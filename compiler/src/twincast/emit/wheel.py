@@ -8,7 +8,7 @@ from typing import TypeAlias, TypeVar
 
 from twincast.emit import engines, python_types
 from twincast.emit.archives import write_zip
-from twincast.emit.carried import carried_files
+from twincast.emit.carried import carried_files, snapshot_files
 from twincast.emit.functions import functions_of
 from twincast.emit.readme import write_readme
 from twincast.emit.render import encoded, one_line, render
@@ -28,7 +28,7 @@ WHEEL = "Wheel-Version: 1.0\nGenerator: twincast\nRoot-Is-Purelib: true\nTag: py
 
 def workflow_wheel(frozen: Frozen) -> tuple[str, bytes]:
     """The wheel's file name and content."""
-    spec, package = frozen.spec, frozen.spec["package"]
+    spec, package = frozen.outline, frozen.outline["package"]
     version = python_version(spec["version"])
     engine = engines.python_project()
 
@@ -50,8 +50,8 @@ def workflow_wheel(frozen: Frozen) -> tuple[str, bytes]:
         *(("Requires-Dist", requirement) for requirement in requirements),
     ]
     launcher = ["uvx", "--from", f"{package['pypi']}=={version}", package["command"]]
-    readme = write_readme("python", spec, frozen.digest, version, launcher)
-    members = _under(package["module"], encoded(files) | interpreters)
+    readme = write_readme("python", frozen, version, launcher)
+    members = _under(package["module"], encoded(files) | snapshot_files(frozen) | interpreters)
     entry = f"{package['module']}.__main__"
     if package["engine"] == "dependency":
         # Outside the package, whose import is what fails on another engine.
@@ -80,7 +80,7 @@ def engine_wheel() -> tuple[str, bytes]:
 
 
 def _generated_module(frozen: Frozen) -> dict[str, str]:
-    spec = frozen.spec
+    spec = frozen.outline
     shapes = {"Input": shape_of(spec["input_schema"]), "Output": shape_of(spec["output_schema"])}
     scope = {
         "spec": spec,
@@ -91,7 +91,7 @@ def _generated_module(frozen: Frozen) -> dict[str, str]:
         "functions": functions_of(spec),
     }
     files = {name: render(f"python/{name}", **scope) for name in MODULES}
-    return files | {"py.typed": "", "spec.json": frozen.text}
+    return files | {"py.typed": ""}
 
 
 def _metadata(name: str, version: str, headers: Headers, readme: str) -> str:

@@ -81,15 +81,19 @@ class _Visit(NamedTuple):
     approved_at: str | None
 
 
-def reach_of(spec: Spec) -> Reach:
-    return _Survey(spec).run()
+def reach_of(spec: Spec, sources: dict[str, list[str]] | None = None) -> Reach:
+    """With `sources`, which are those of each corpus, `spec` need not hold its corpora."""
+    corpora = spec["corpora"].items()
+    sources = sources or {key: [each[0] for each in corpus["passages"]] for key, corpus in corpora}
+    return _Survey(spec, sources).run()
 
 
 class _Survey:
     """Goes breadth first, so a workflow that is used in several places has its shortest name."""
 
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: Spec, sources: dict[str, list[str]]) -> None:
         self._spec = spec
+        self._sources = sources
         self._variables = {variable["name"]: variable for variable in spec["variables"]}
         self._reach = Reach()
         self._waiting = deque([_Visit(spec, "", "", spec, None)])
@@ -151,8 +155,7 @@ class _Survey:
             does = f"code {self._code(name, traits.code).sha256}"
         elif traits.corpus:
             does = f"a search of {traits.corpus}"
-            corpus = self._spec["corpora"].get(traits.corpus)
-            for source in dict.fromkeys(each[0] for each in (corpus["passages"] if corpus else [])):
+            for source in dict.fromkeys(self._sources.get(traits.corpus, [])):
                 _note(self._reach.files, source, name)
         elif traits.payload:
             _note(self._reach.files, "(the template of a page)", name)

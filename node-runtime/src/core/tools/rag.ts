@@ -2,7 +2,7 @@
 
 import { fault } from "../../protocol/effects.ts";
 import type { IndexSearch, RagCall, ServiceSearch } from "../../spec/index.ts";
-import { searchCorpus } from "../../values/corpus.ts";
+import { IndexUnreadable, searchCorpus } from "../../values/corpus.ts";
 import { textAt, valueAt } from "../../values/fields.ts";
 import type { Json } from "../../values/json.ts";
 import { asText, type Scope } from "../../values/template.ts";
@@ -23,9 +23,14 @@ export async function callRag(
 }
 
 async function searchIndex(frame: Frame, call: IndexSearch, query: string): Promise<Outcome> {
-  const corpus = frame.run.snapshot.corpus(call.corpus);
-  if (corpus === null) return failure(frame, fault("index_unreadable"));
-  const hits = await compute(frame, searchCorpus(corpus, query, call.top_k));
+  let hits: Json[] | Stop;
+  try {
+    const index = frame.run.snapshot.index(call.corpus);
+    hits = await compute(frame, searchCorpus(index, query, call.top_k));
+  } catch (error) {
+    if (error instanceof IndexUnreadable) return failure(frame, fault("index_unreadable"));
+    throw error;
+  }
   return hits instanceof Stop ? stopped("error", hits) : { status: "ok", value: hits };
 }
 

@@ -41,7 +41,16 @@ class ShortWords(TypedDict):
     particles: dict[str, int]
 
 
-class Corpus(TypedDict):
+class IndexRules(TypedDict):
+    """The small part of a `Corpus`, which every search needs."""
+
+    alphabet: Alphabet
+    endings: list[Ending]
+    short_words: NotRequired[ShortWords]
+    scale: int
+
+
+class Corpus(IndexRules):
     """The index of an embedded `rag` tool. A passage is its source and its text.
 
     A term is a token after the first of `endings` that fits. Its postings are integers between
@@ -49,10 +58,6 @@ class Corpus(TypedDict):
     it. A score is a sum of weights, divided by `scale`.
     """
 
-    alphabet: Alphabet
-    endings: list[Ending]
-    short_words: NotRequired[ShortWords]
-    scale: int
     passages: list[tuple[str, str]]
     postings: dict[str, str]
 

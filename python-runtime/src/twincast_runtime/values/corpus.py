@@ -2,60 +2,96 @@
 
 from __future__ import annotations
 
-from ..spec import Corpus
+from typing import Protocol
+
+from ..spec import Corpus, IndexRules
 from .json import Json
-from .numbers import ascending, total
+from .numbers import ascending
 from .tokens import ShortWordFinder, Tokenizer, stem
 from .work import Work
 
 
-def search_corpus(corpus: Corpus, query: str, top_k: int) -> Work[list[Json]]:
+class IndexUnreadable(Exception):
+    """The file that an index lies in is damaged, or has been replaced."""
+
+
+class Index(Protocol):
+    """What a search asks of a corpus. Either method may raise `IndexUnreadable`."""
+
+    rules: IndexRules
+
+    def postings(self, term: str) -> str:
+        """Empty if no passage has the term."""
+
+    def passage(self, number: int) -> tuple[str, str]: ...
+
+
+class WholeIndex:
+    """A corpus that is in memory."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.rules: IndexRules = corpus
+        self._corpus = corpus
+
+    def postings(self, term: str) -> str:
+        return self._corpus["postings"].get(term, "")
+
+    def passage(self, number: int) -> tuple[str, str]:
+        return self._corpus["passages"][number]
+
+
+def search_corpus(index: Index, query: str, top_k: int) -> Work[list[Json]]:
     """The best passages. Of two that score alike, the earlier one comes first."""
-    found = yield from _weights_of(corpus, query)
-    scored = [(passage, total(weights)) for passage, weights in found.items()]
-    in_order = ascending(scored, lambda each: each[0])
+    scores = yield from _scores_of(index, query)
+    in_order = ascending(_contenders(scores, top_k), lambda each: each[0])
     hits: list[Json] = []
     for passage, score in ascending(in_order, lambda each: -each[1])[:top_k]:
-        source, text = corpus["passages"][passage]
-        hits.append({"text": text, "source": source, "score": score / corpus["scale"]})
+        source, text = index.passage(passage)
+        hits.append({"text": text, "source": source, "score": score / index.rules["scale"]})
     return hits
 
 
-def _weights_of(corpus: Corpus, query: str) -> Work[dict[int, list[int]]]:
-    """By passage, the weight of each of the query's terms that it has."""
-    tokenizer = Tokenizer(corpus["alphabet"])
+def _scores_of(index: Index, query: str) -> Work[dict[int, int]]:
+    """By passage, the sum of the weights of the query's terms."""
+    tokenizer = Tokenizer(index.rules["alphabet"])
     folded = tokenizer.fold(query)
     tokens = set(tokenizer.split(folded))
-    terms = yield from _short_words_in(corpus, folded)
+    terms = yield from _short_words_in(index, folded)
     for token in tokens:
-        terms.add(stem(token, corpus["endings"]))
+        terms.add(stem(token, index.rules["endings"]))
         yield
-    weights: dict[int, list[int]] = {}
+    scores: dict[int, int] = {}
     for term in terms:
         yield
-        numbers = corpus["postings"].get(term, "").split()
+        numbers = map(int, index.postings(term).split())
         passage = 0
-        for at in range(0, len(numbers), 2):
-            passage += int(numbers[at])
-            weights.setdefault(passage, []).append(int(numbers[at + 1]))
-    return weights
+        for distance, weight in zip(numbers, numbers, strict=False):
+            passage += distance
+            scores[passage] = scores.get(passage, 0) + weight
+    return scores
 
 
-def _short_words_in(corpus: Corpus, folded: str) -> Work[set[str]]:
+def _contenders(scores: dict[int, int], top_k: int) -> list[tuple[int, int]]:
+    """The passages that reach the lowest of the best scores. A common word finds far more."""
+    least = min(sorted(scores.values())[-top_k:], default=0)
+    return [(passage, score) for passage, score in scores.items() if score >= least]
+
+
+def _short_words_in(index: Index, folded: str) -> Work[set[str]]:
     """A character counts alone only where it is no part of a longer word.
 
     Two together are taken for a word, and so is any pair that the index has.
     """
-    if "short_words" not in corpus:
+    if "short_words" not in index.rules:
         return set()
-    finder = ShortWordFinder(corpus["short_words"])
+    finder = ShortWordFinder(index.rules["short_words"])
     words = set(finder.nouns(folded))
     for run in finder.character_runs(folded):
         if len(run) == 2:
             continue
         ends_pair = False
         for at, character in enumerate(run):
-            starts_pair = at + 1 < len(run) and character + run[at + 1] in corpus["postings"]
+            starts_pair = at + 1 < len(run) and index.postings(character + run[at + 1]) != ""
             if not starts_pair and not ends_pair:
                 words.add(character)
             ends_pair = starts_pair

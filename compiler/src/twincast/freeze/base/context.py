@@ -13,7 +13,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from twincast_runtime.spec import Corpus, Delivery, Workflow
+from twincast_runtime.spec import Delivery, Workflow
 from twincast_runtime.spec.mcp import ChildServer, RemoteServer
 from twincast_runtime.values.json import digest
 
@@ -86,6 +86,7 @@ class ServerToAsk:
 class Shared:
     """What the files of one snapshot collect together while they are frozen.
 
+    `corpora` has the passages of each corpus, which are indexed when the snapshot is written.
     `included` has each file once for each set of files that may have handed off to it.
     Given a list as `servers_to_ask`, `mcp` entries add themselves to it and freeze no tool.
     `functions` has the file and the arguments of each host function. `takes_files` says that the
@@ -93,7 +94,7 @@ class Shared:
     """
 
     workflows: dict[str, Workflow] = field(default_factory=dict)
-    corpora: dict[str, Corpus] = field(default_factory=dict)
+    corpora: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
     included: dict[tuple[Path, frozenset[Path]], Included | None] = field(default_factory=dict)
     locks: dict[Path, Lock] = field(default_factory=dict)
     server_packages: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))

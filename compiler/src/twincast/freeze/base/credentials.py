@@ -30,6 +30,10 @@ _SHAPE = re.compile(
     """,
     re.VERBOSE | re.ASCII,
 )
+# Every shape has one of these, at most `_BEFORE_SIGN` characters from its start. Each begins with a
+# rare character, so a corpus is searched for them ten times sooner than for the shapes.
+_SIGN = re.compile(r":(?=//)|-(?=----B|[\w-]{10})|_(?=\w{16})|A(?=[KS]IA|Iza)|J(?<=eyJ)|B(?=earer)")
+_BEFORE_SIGN = len("github")
 _PASSWORD_FOLLOWS = re.compile(r"://[^/@\s]*:$")
 
 CREDENTIAL_FIX = "Write a variable such as ${API_TOKEN}, and set it where the package runs."
@@ -47,8 +51,11 @@ def password_follows(text: str) -> bool:
 
 
 def find_credential(text: str) -> int | None:
-    match = _SHAPE.search(text)
-    return match.start() if match else None
+    for sign in _SIGN.finditer(text):
+        for start in range(max(sign.start() - _BEFORE_SIGN, 0), sign.end()):
+            if _SHAPE.match(text, start):
+                return start
+    return None
 
 
 def hide_credentials(text: str, mark: str = "[hidden]") -> str:

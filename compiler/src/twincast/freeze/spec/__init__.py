@@ -23,7 +23,10 @@ from .package import freeze_package
 
 
 def freeze_spec(document: Document, shared: Shared | None = None) -> tuple[Spec, list[Diagnostic]]:
-    """The snapshot and any warnings. Raises WorkflowError with every mistake in the files."""
+    """The snapshot and any warnings. Raises WorkflowError with every mistake in the files.
+
+    The snapshot has no corpora yet. Their passages are in `shared`.
+    """
     document.refuse_newer_format()
     context = Context(document, freeze_workflow, list(document.mistakes), shared=shared or Shared())
     context.shared.takes_files = context.has(("files",))
@@ -59,7 +62,7 @@ def freeze_spec(document: Document, shared: Shared | None = None) -> tuple[Spec,
         **({"files": files} if files else {}),
         "workflows": context.shared.workflows,
         "wording": {key: sentence(wording) for key, wording in WORDING.items()},
-        "corpora": context.shared.corpora,
+        "corpora": {},
     }
     return cast(Spec, spec), diagnostics
 

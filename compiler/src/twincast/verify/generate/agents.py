@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from twincast_runtime.host import parse_written
 from twincast_runtime.spec import Agent, Criterion, ReportFlow, Tool, code_of, models_of
-from twincast_runtime.values.corpus import search_corpus
+from twincast_runtime.values.corpus import WholeIndex, search_corpus
 from twincast_runtime.values.json import Json, canonical
 from twincast_runtime.values.template import ABSENT, as_text, follow
 from twincast_runtime.values.work import finish
@@ -218,7 +218,8 @@ class _AgentDraft:
 
     def _note_source(self, tool: Tool, arguments: Json) -> None:
         if corpus := corpus_of(self._nested, tool):
-            for hit in finish(search_corpus(corpus, as_text(follow(arguments, ["query"])), 1)):
+            query = as_text(follow(arguments, ["query"]))
+            for hit in finish(search_corpus(WholeIndex(corpus), query, 1)):
                 self._sources[tool["name"]] = as_text(follow(hit, ["source"]))
 
     def _answer(self, failing: list[str]) -> None:

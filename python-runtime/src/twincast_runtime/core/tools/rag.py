@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...protocol.effects import fault
 from ...spec import IndexSearch, RagCall, ServiceSearch
-from ...values.corpus import search_corpus
+from ...values.corpus import IndexUnreadable, search_corpus
 from ...values.fields import text_at, value_at
 from ...values.json import Json
 from ...values.template import Scope, as_text
@@ -22,10 +22,11 @@ async def call_rag(frame: Frame, step: str, call: RagCall, scope: Scope) -> Outc
 
 
 async def _search_index(frame: Frame, call: IndexSearch, query: str) -> Outcome:
-    corpus = frame.run.snapshot.corpus(call["corpus"])
-    if corpus is None:
+    try:
+        index = frame.run.snapshot.index(call["corpus"])
+        hits = await compute(frame, search_corpus(index, query, call["top_k"]))
+    except IndexUnreadable:
         return failure(frame, fault("index_unreadable"))
-    hits = await compute(frame, search_corpus(corpus, query, call["top_k"]))
     return stopped("error", hits) if isinstance(hits, Stop) else Outcome("ok", hits)
 
 

@@ -1,20 +1,18 @@
-"""Turns the files of an embedded `rag` tool into an index in the snapshot."""
+"""Turns the files of an embedded `rag` tool into the passages of a corpus."""
 
 from __future__ import annotations
-
-from twincast_runtime.values.json import digest
 
 from .....source.document import KeyPath
 from .....source.mistakes import spell
 from ....base.context import Context
 from .documents.formats import MAX_BYTES, PLAIN, is_installed
 from .files import CorpusFile, find_files
-from .index import build_index
 from .passages import Passage, read_passages
+from .writing import digest_passages
 
 
 def freeze_corpus(context: Context, globs: list[str] | str, at: KeyPath) -> str:
-    """Indexes the files that `globs` name, and returns the corpus's key in `corpora`."""
+    """Reads the files that `globs` name, and returns the corpus's key in `corpora`."""
     reported = len(context.diagnostics)
     files = _installed_for(context, find_files(context, globs, at), at)
     # A document counts by its text, since most of its bytes may be pictures.
@@ -38,10 +36,10 @@ def freeze_corpus(context: Context, globs: list[str] | str, at: KeyPath) -> str:
 
 
 def store_corpus(context: Context, passages: list[Passage]) -> str:
-    """Indexes passages under the digest of their content, so that tools can share one index."""
-    key = digest(passages)
-    if passages and key not in context.shared.corpora:
-        context.shared.corpora[key] = build_index(passages)
+    """Keeps passages under their digest, so that tools can share one index."""
+    key = digest_passages(passages)
+    if passages:
+        context.shared.corpora.setdefault(key, passages)
     return key
 
 

@@ -54,14 +54,14 @@ _ENGLISH_ENDINGS = {
     **dict.fromkeys(("ings", "ing", "ed", "es", "e", "s"), ""),
 }
 # Pairs already let 환불은 find 환불. These let 책은 find 책을, where the noun is half of a pair.
-_KOREAN_PARTICLES = "은는이가을를의에도"
+KOREAN_PARTICLES = "은는이가을를의에도"
 
 ENDINGS: list[Ending] = [
     *(
         Ending(suffix=suffix, replacement=replacement, stem=3 - len(replacement))
         for suffix, replacement in _ENGLISH_ENDINGS.items()
     ),
-    *(Ending(suffix=particle, replacement="", stem=1) for particle in _KOREAN_PARTICLES),
+    *(Ending(suffix=particle, replacement="", stem=1) for particle in KOREAN_PARTICLES),
 ]
 
 
