@@ -15,6 +15,7 @@ BENCHMARKS = [
     "start_to_answer",
     "warm_run",
     "start_to_list",
+    "dify_run",
     "concurrency",
     "side_by_side",
     "streaming",

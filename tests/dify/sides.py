@@ -47,13 +47,13 @@ class Side(ExitStack):
         self.outside = self.enter_context(outside)
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
         process = subprocess.Popen([*command, outside.origin], **pipes, **options)
-        self._process = self.enter_context(process)
+        self.process = self.enter_context(process)
         self.callback(process.kill)
 
     def ask(self, message):
-        print(json.dumps(message), file=self._process.stdin, flush=True)
-        line = self._process.stdout.readline()
-        assert line, f"{self._process.args} ended. Its standard error says why."
+        print(json.dumps(message), file=self.process.stdin, flush=True)
+        line = self.process.stdout.readline()
+        assert line, f"{self.process.args} ended. Its standard error says why."
         assert not self.outside.mistakes, self.outside.mistakes[0]
         return json.loads(line)
 
