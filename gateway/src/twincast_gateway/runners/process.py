@@ -8,11 +8,12 @@ import sys
 from asyncio.subprocess import PIPE, Process
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 from .. import logs
 from ..refusal import Refusal
-from .messages import LENGTH_BYTES, Kind, decode, encode
+from .messages import LENGTH_BYTES, Kind, Outbox, messages_in
 from .program import SECONDS_TO_EXIT, cpu_seconds
 
 CHECK_SECONDS = 0.25
@@ -31,6 +32,7 @@ class Runner:
     def __init__(self) -> None:
         self.is_strained = False
         self._process: Process | None = None
+        self._outbox: Outbox | None = None
         self._starting = asyncio.Lock()
         self._numbers = itertools.count()
         self._jobs: dict[int, tuple[asyncio.Future[Any], Any]] = {}
@@ -56,6 +58,7 @@ class Runner:
                 logs.warn("runner_unavailable", cause=error.strerror)
                 message = "The gateway cannot start a runner. Try again shortly."
                 raise Refusal("unavailable", message, 5) from None
+            self._outbox = Outbox(partial(_write, self._process))
             logs.note("runner_started", pid=self._process.pid)
             self._spawn(self._listen(self._process))
 
@@ -84,8 +87,8 @@ class Runner:
                 self.send("drop", number, None)
 
     def send(self, kind: Kind, number: int, body: object) -> None:
-        if self._process and self._process.stdin and not self._process.stdin.is_closing():
-            self._process.stdin.write(encode((kind, number, body)))
+        if self._outbox is not None:
+            self._outbox.send((kind, number, body))
 
     def check(self) -> None:
         """Finds out how busy the runner is, and kills it once it has long been silent.
@@ -124,11 +127,11 @@ class Runner:
         try:
             while True:
                 length = int.from_bytes(await process.stdout.readexactly(LENGTH_BYTES))
-                self._receive(process, *decode(await process.stdout.readexactly(length)))
+                self._receive_parcel(process, await process.stdout.readexactly(length))
         except asyncio.IncompleteReadError:
             pass
         finally:
-            self._process = None
+            self._process = self._outbox = None
             jobs, self._jobs = self._jobs, {}
             for outcome, _ in jobs.values():
                 if not outcome.done():
@@ -140,6 +143,10 @@ class Runner:
         exit_code = await process.wait()
         if not is_expected:
             logs.warn("runner_died", pid=process.pid, exit_code=exit_code)
+
+    def _receive_parcel(self, process: Process, parcel: bytes) -> None:
+        for message in messages_in(parcel):
+            self._receive(process, *message)
 
     def _receive(self, process: Process, kind: Kind, number: int, body: Any) -> None:
         if number not in self._jobs or self._jobs[number][0].done():
@@ -177,6 +184,11 @@ class Runner:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
+
+
+def _write(process: Process, parcel: bytes) -> None:
+    if process.stdin and not process.stdin.is_closing():
+        process.stdin.write(parcel)
 
 
 def _kill(process: Process) -> None:

@@ -20,7 +20,7 @@ from twincast_runtime.host import UsageError
 from twincast_runtime.host.command import stop_on_signals
 
 from .. import logs
-from .messages import LENGTH_BYTES, Message, decode, encode
+from .messages import LENGTH_BYTES, Kind, Outbox, messages_in
 
 T = TypeVar("T")
 
@@ -61,17 +61,21 @@ class _Program:
         self.numbers = itertools.count()
         self.answers: dict[int, asyncio.Future[Any]] = {}
         self.thread = ThreadPoolExecutor(1, "computing")
+        self.send = Outbox(self._write).send
         self._output = output
         self._jobs: dict[int, tuple[Job, asyncio.Task[None]]] = {}
 
-    def send(self, message: Message) -> None:
+    def receive(self, parcel: bytes) -> None:
+        for message in messages_in(parcel):
+            self._act_on(*message)
+
+    def _write(self, parcel: bytes) -> None:
         # The end of the input tells that the gateway has gone.
         with suppress(OSError):
-            self._output.write(encode(message))
+            self._output.write(parcel)
             self._output.flush()
 
-    def receive(self, data: bytes) -> None:
-        kind, number, body = decode(data)
+    def _act_on(self, kind: Kind, number: int, body: Any) -> None:
         if kind == "job":
             job = Job(self, number)
             task = asyncio.create_task(self._work(job, number, *body))
