@@ -101,7 +101,7 @@ def test_an_old_turn_is_shown_as_its_guards_left_it(page, gateway, person):
     expect(denied.locator(".failure")).to_contain_text("rule 3 under guards")
     for record in gateway.runs_of(person):
         gateway.site.query(
-            lambda db, id: content.erase(db, id, but_journal=False), record["run_id"]
+            lambda db, id: content.erase(db, [id], but_journal=False), record["run_id"]
         )
     page.reload()
     expect(page.locator(".asked")).to_contain_text(["balance of [card]", "A guard denied this"])

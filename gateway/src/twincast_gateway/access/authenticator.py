@@ -60,7 +60,7 @@ class Authenticator:
         return await identify(secret, self.issuer(oauth), oauth, audiences)
 
     async def _caller_of(self, secret: str) -> Caller:
-        token = await self._database.read(tokens.find, secret)
+        token = await self._database.read_together(tokens.find, secret)
         if token is not None and token.state() == "active":
             return Caller(token.caller, token.workflows)
         state = "not one of this gateway's" if token is None else token.state()

@@ -79,12 +79,17 @@ class Attempt(SpecSource):
 
     async def append(self, line: str, durable: bool) -> bool:
         self._count(sys.getsizeof(line))
-        call = self._database.call_durably if durable else self._database.call
         try:
             if self._hold.size > BULKY_BYTES and not self.run.is_bulky:
                 await self._database.call(content.mark_bulky, self.run.id)
                 self.run = self.run._replace(is_bulky=True)
-            stored = await call(content.append, self.run, "journal", line)
+            stored = await self._database.call_together(
+                content.append,
+                content.Addition(self.run, "journal", line),
+                self.run.id,
+                is_bulky=len(line) > BULKY_BYTES,
+                is_durable=durable,
+            )
         except Refusal:
             return False
         self.is_superseded |= not stored

@@ -6,7 +6,7 @@ import asyncio
 import json
 import re
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from twincast_runtime.host import Pipeline, Snapshot, UsageError
@@ -24,11 +24,15 @@ _VERSION = re.compile(r"[0-9a-z.-]{1,100}")
 
 @dataclass
 class _Prepared:
-    """The environment that the settings give a snapshot, and a pipeline that only opens runs."""
+    """The environment that the settings give a snapshot, and a pipeline that only opens runs.
+
+    `checked` has the callers whose variables are in order. None stands for all who have none.
+    """
 
     settings: WorkflowSettings
     environ: dict[str, str]
     pipeline: Pipeline[Any, Any]
+    checked: set[str | None] = field(default_factory=set)
 
 
 class SpecSource:
@@ -62,7 +66,7 @@ class Catalog:
 
         The current version is looked up each time, so a deploy counts from the next call.
         """
-        version = version or await self._database.read(releases.current_version, name)
+        version = version or await self._database.read_together(releases.current_versions, name)
         if version is None:
             raise Refusal("not_found", f"{name} is not deployed. Ask the operator to deploy it.")
         key = (name, version)
@@ -83,11 +87,14 @@ class Catalog:
             prepared = _Prepared(settings, environ, Pipeline(snapshot, environ=environ))
             self._prepared[snapshot.digest] = prepared
         env = settings.caller_env.get(caller, {})
-        try:
-            check_caller_env(snapshot.spec, env, prepared.environ)
-            prepared.pipeline.check_variables(env)
-        except UsageError as error:
-            raise not_configured(f"workflows.{name}.caller_env.{caller}", error) from None
+        owner = caller if env else None
+        if owner not in prepared.checked:
+            try:
+                check_caller_env(snapshot.spec, env, prepared.environ)
+                prepared.pipeline.check_variables(env)
+            except UsageError as error:
+                raise not_configured(f"workflows.{name}.caller_env.{caller}", error) from None
+            prepared.checked.add(owner)
         return prepared.pipeline, Setup(snapshot.digest, prepared.environ, env)
 
     def forget_idle(self) -> None:

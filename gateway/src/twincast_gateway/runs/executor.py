@@ -10,8 +10,6 @@ import asyncio
 from collections import Counter
 from contextlib import suppress
 
-from sqlalchemy import Connection
-
 from twincast_runtime.host import UsageError
 
 from .. import logs, metrics
@@ -21,7 +19,7 @@ from ..refusal import Refusal, unavailable
 from ..runners.pool import Runners
 from ..runners.process import Runner
 from ..settings import SettingsFile
-from ..store import records, transitions
+from ..store import content, records, transitions
 from ..store.database import Database
 from ..store.records import Run
 from ..store.tables import runs
@@ -73,7 +71,11 @@ class Executor:
 
     async def execute(self, run_id: str, leg: int, again: bool) -> None:
         """Carries out one leg of a run. If it raises, the run is unfinished: call it `again`."""
-        claimed = await self._database.call(
+        claimed = None
+        if leg == 1 and not again:
+            claim = run_id, self._replica
+            claimed = await self._database.call_together(transitions.claim_new, claim, run_id)
+        claimed = claimed or await self._database.call(
             transitions.claim, run_id, leg, again, self._replica, _CRASHES_IN_COMPANY
         )
         if claimed is None:
@@ -98,13 +100,9 @@ class Executor:
     async def publish_events(self) -> None:
         """Stores new events and text in the database, for followers in other processes."""
         batches = [(each, news) for each in self._attempts if (news := each.unpublished())]
-
-        def store(connection: Connection) -> None:
-            for attempt, news in batches:
-                news.store(connection, attempt.run)
-
-        if batches:
-            await self._database.call(store)
+        if rows := [row for _, news in batches for row in news.rows]:
+            renewed = [attempt.run for attempt, news in batches if news.is_whole]
+            await self._database.call(content.publish, rows, renewed)
         # Only now, so that an outage leaves no gap.
         for attempt, news in batches:
             attempt.published = news.published
@@ -169,8 +167,9 @@ class Executor:
         lasting = None
         if run.has_exchange and summary["stop_reason"] != "approval_required":
             lasting = await self._runners.compute(run.caller, outcome.size, lasting_part, outcome)
-        return await self._database.call(
-            transitions.settle, attempt.run, summary, outcome, seconds, lasting
+        ending = transitions.Ending(attempt.run, summary, outcome, seconds, lasting)
+        return await self._database.call_together(
+            transitions.settle, ending, run.id, is_bulky=ending.is_bulky
         )
 
     async def _release_after_outage(self, run: Run) -> None:

@@ -5,11 +5,9 @@ from __future__ import annotations
 import json
 from typing import NamedTuple
 
-from sqlalchemy import Connection
-
 from ..outcome import RunEvent
 from ..runners.draft import Draft
-from ..store import content
+from ..store.content import Addition
 from ..store.records import Run
 
 _MOST_TEXT_ROWS = 32
@@ -25,17 +23,14 @@ class Published(NamedTuple):
 
 
 class News(NamedTuple):
-    """The rows that bring the database up to `published`. Storing them twice does no harm."""
+    """The rows that bring the database up to `published`. Storing them twice does no harm.
+
+    With `is_whole`, the row of text replaces those before it.
+    """
 
     published: Published
-    events: str | None
-    text: str | None
-
-    def store(self, connection: Connection, run: Run) -> None:
-        if self.events is not None:
-            content.append(connection, run, "events", self.events)
-        if self.text is not None:
-            content.append_text(connection, run, self.text, is_whole=self.published.text_rows == 1)
+    rows: list[Addition]
+    is_whole: bool
 
 
 def news_since(before: Published, run: Run, events: list[RunEvent], draft: Draft) -> News | None:
@@ -43,12 +38,14 @@ def news_since(before: Published, run: Run, events: list[RunEvent], draft: Draft
     now = Published(len(events), draft.resets, draft.length, before.text_rows)
     if now == before:
         return None
-    events_row = text_row = None
+    rows, is_whole = [], False
     if now.events > before.events:
-        events_row = json.dumps([run.attempt, before.events, events[before.events :]])
+        batch = [run.attempt, before.events, events[before.events :]]
+        rows.append(Addition(run, "events", json.dumps(batch)))
     if (now.resets, now.characters) != (before.resets, before.characters):
         goes_on = now.resets == before.resets and before.text_rows < _MOST_TEXT_ROWS
-        start, rows = (before.characters, before.text_rows) if goes_on else (0, 0)
-        text_row = json.dumps([run.attempt, now.resets, start, draft.text()[start:]])
-        now = now._replace(text_rows=rows + 1)
-    return News(now, events_row, text_row)
+        start, count = (before.characters, before.text_rows) if goes_on else (0, 0)
+        batch = [run.attempt, now.resets, start, draft.text()[start:]]
+        rows.append(Addition(run, "text", json.dumps(batch)))
+        now, is_whole = now._replace(text_rows=count + 1), count == 0
+    return News(now, rows, is_whole)

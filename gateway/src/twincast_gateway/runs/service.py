@@ -31,7 +31,7 @@ from ..runners.engine import InputText
 from ..runners.pool import SMALL_TEXT, Runners
 from ..settings import SettingsFile
 from ..store import content, records, releases, transitions
-from ..store.database import Database
+from ..store.database import BULKY_BYTES, Database
 from ..store.exchanges import Question
 from ..store.records import Run
 from .catalog import Catalog, SpecSource
@@ -174,7 +174,9 @@ class RunService:
         if run.state == "finished" and run.outcome is not None:
             # The caller gets the answer all the same, and it expires by itself.
             with suppress(Refusal):
-                await self._database.call(content.erase_collected, run)
+                await self._database.call_together(
+                    content.erase_collected, run, run.id, is_bulky=run.is_bulky
+                )
 
     async def answer(self, run: Run, leg: int, approved: bool) -> Run:
         """Approves or denies the call at which that leg paused. It counts once.
@@ -212,11 +214,13 @@ class RunService:
     ) -> Run:
         name, version = snapshot.spec["name"], snapshot.spec["version"]
         settings, now = self._settings.current, time.time()
-        new = Run(run_id, name, version, caller.name, settings.of(name).keep_content, now, now)
-        new = new._replace(has_exchange=question is not None)
+        run = Run(run_id, name, version, caller.name, settings.of(name).keep_content, now, now)
+        run = run._replace(has_exchange=question is not None, is_bulky=len(line) > BULKY_BYTES)
         most = settings.limits.of(caller.name).concurrent_runs
-        run = await self._database.call(transitions.accept, new, line, most, question)
-        if run is None:
+        arrival = transitions.Arrival(run, line, most, question)
+        if not await self._database.call_together(
+            transitions.accept, arrival, run.id, is_bulky=run.is_bulky
+        ):
             return await self.find(caller, run_id)
         logs.note("run_accepted", run_id=run.id, workflow=name, version=version, caller=run.caller)
         await self._dispatcher.dispatch(run)

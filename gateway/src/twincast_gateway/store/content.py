@@ -7,12 +7,12 @@ run pauses or ends.
 
 import json
 import time
-from collections.abc import Mapping
-from typing import Any, Literal, TypeAlias
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from sqlalchemy import Connection, Text, bindparam, delete, func, insert, select, update
 
-from .database import BULKY_BYTES, expect_bulk
+from .database import BULKY_BYTES, change_each, expect_bulk
 from .records import Run, read_runs
 from .tables import content, runs
 
@@ -25,6 +25,19 @@ _ERASE = delete(content).where(_OF_RUN)
 _ERASE_ALL_BUT_JOURNAL = _ERASE.where(content.c.kind != "journal")
 _ERASE_EXPIRING = _ERASE.where(content.c.expires_at.is_not(None))
 _JOURNAL = select(content.c.text).where(_OF_RUN, content.c.kind == "journal").order_by(content.c.id)
+_FIRST_LINES = select(content.c.run_id, content.c.text).where(
+    content.c.run_id.in_(bindparam("runs")), content.c.kind == "journal"
+)
+_IS_OWN = (
+    (runs.c.id == bindparam("run"))
+    & (runs.c.attempt == bindparam("attempt"))
+    & (runs.c.state == "running")
+)
+_ERASE_OLD_TEXTS = delete(content).where(
+    _TEXTS,
+    content.c.id < select(func.max(content.c.id)).where(_TEXTS).scalar_subquery(),
+    select(runs.c.id).where(_IS_OWN).exists(),
+)
 
 # The run's row stays locked until the line is in, so the next attempt cannot miss the line.
 _APPEND = (
@@ -32,39 +45,49 @@ _APPEND = (
     .from_select(
         ["run_id", "kind", "text"],
         select(runs.c.id, bindparam("row_kind", type_=Text), bindparam("line", type_=Text))
-        .where(
-            runs.c.id == bindparam("run"),
-            runs.c.attempt == bindparam("attempt"),
-            runs.c.state == "running",
-        )
+        .where(_IS_OWN)
         .with_for_update(read=True),
     )
     .execution_options(preserve_rowcount=True)
 )
 
 
-def add(
-    connection: Connection, run_id: str, kind: Kind, text: str, expires_at: float | None = None
-) -> None:
-    row = {"run_id": run_id, "kind": kind, "text": text, "expires_at": expires_at}
-    connection.execute(_ADD, row)
+class Addition(NamedTuple):
+    """A row of a run's content."""
+
+    run: Run
+    kind: Kind
+    text: str
+    expires_at: float | None = None
 
 
-def append(connection: Connection, run: Run, kind: Kind, text: str) -> bool:
-    """Adds a row, or returns False if a later attempt has taken the run over.
+def add(connection: Connection, additions: Sequence[Addition]) -> None:
+    rows = [
+        {"run_id": run.id, "kind": kind, "text": text, "expires_at": expires_at}
+        for run, kind, text, expires_at in additions
+    ]
+    connection.execute(_ADD, rows)
+
+
+def append(connection: Connection, additions: Sequence[Addition]) -> list[bool]:
+    """Adds each row, or gives False for one whose run a later attempt has taken over.
 
     That check is what keeps a tool's write from being sent twice.
     """
-    expect_bulk(connection, len(text) > BULKY_BYTES)
-    row = {"run": run.id, "attempt": run.attempt, "row_kind": kind, "line": text}
-    return connection.execute(_APPEND, row).rowcount == 1
+    expect_bulk(connection, sum(len(each.text) for each in additions) > BULKY_BYTES)
+    return [change_each(connection, _APPEND, _rows_of(additions))] * len(additions)
 
 
-def append_text(connection: Connection, run: Run, text: str, *, is_whole: bool) -> None:
-    """Adds a `text` row. One that holds the whole text takes the place of those before it."""
-    if append(connection, run, "text", text) and is_whole:
-        latest = connection.scalar(select(func.max(content.c.id)).where(_TEXTS), {"run": run.id})
-        connection.execute(delete(content).where(_TEXTS, content.c.id < latest), {"run": run.id})
+def publish(connection: Connection, additions: Sequence[Addition], renewed: Sequence[Run]) -> None:
+    """Adds the `events` and `text` rows of attempts that are still their runs' latest.
+
+    The new `text` row of a `renewed` run holds its whole text, and replaces those before it.
+    """
+    connection.execute(_APPEND, sorted(_rows_of(additions), key=lambda row: row["run"]))
+    if renewed:
+        connection.execute(
+            _ERASE_OLD_TEXTS, [{"run": each.id, "attempt": each.attempt} for each in renewed]
+        )
 
 
 def mark_bulky(connection: Connection, run_id: str) -> None:
@@ -73,6 +96,11 @@ def mark_bulky(connection: Connection, run_id: str) -> None:
 
 def read_journal(connection: Connection, run_id: str) -> list[str]:
     return list(connection.scalars(_JOURNAL, {"run": run_id}))
+
+
+def read_first_lines(connection: Connection, run_ids: Sequence[str]) -> dict[str, str]:
+    """The journal of each run that has only just been accepted."""
+    return {row.run_id: row.text for row in connection.execute(_FIRST_LINES, {"runs": run_ids})}
 
 
 def drop_last_line(connection: Connection, run_id: str) -> None:
@@ -98,15 +126,26 @@ def read_new_events(
     return read_runs(connection, list(cursors)), batches
 
 
-def erase(connection: Connection, run_id: str, *, but_journal: bool) -> None:
-    connection.execute(_ERASE_ALL_BUT_JOURNAL if but_journal else _ERASE, {"run": run_id})
+def erase(connection: Connection, run_ids: Sequence[str], *, but_journal: bool) -> None:
+    if run_ids:
+        change = _ERASE_ALL_BUT_JOURNAL if but_journal else _ERASE
+        connection.execute(change, [{"run": run_id} for run_id in run_ids])
 
 
-def erase_collected(connection: Connection, run: Run) -> None:
-    """Erases a run's content, but for what the operator asked to keep, which has no expiry."""
-    expect_bulk(connection, run.is_bulky)
-    connection.execute(_ERASE_EXPIRING, {"run": run.id})
+def erase_collected(connection: Connection, collected: Sequence[Run]) -> Sequence[Run]:
+    """Erases the runs' content, but for what the operator asked to keep, which has no expiry."""
+    expect_bulk(connection, any(run.is_bulky for run in collected))
+    if collected:
+        connection.execute(_ERASE_EXPIRING, [{"run": run.id} for run in collected])
+    return collected
 
 
 def erase_expired(connection: Connection) -> None:
     connection.execute(delete(content).where(content.c.expires_at < time.time()))
+
+
+def _rows_of(additions: Sequence[Addition]) -> list[dict[str, Any]]:
+    return [
+        {"run": run.id, "attempt": run.attempt, "row_kind": kind, "line": text}
+        for run, kind, text, _ in additions
+    ]

@@ -4,25 +4,40 @@ from __future__ import annotations
 
 import asyncio
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, inspect, make_url, text
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    Executable,
+    create_engine,
+    event,
+    exc,
+    inspect,
+    make_url,
+    text,
+)
 
 from twincast_runtime.host import UsageError
 from twincast_runtime.host.storage import make_folder_for, state_file
 
 from .. import logs
 from ..refusal import unavailable
+from .batches import Batches, SplitBatch
 from .tables import REVISION
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Item = TypeVar("Item")
 Work: TypeAlias = Callable[Concatenate[Connection, P], T]
 Bound: TypeAlias = Callable[[Connection], T]
+BatchWork: TypeAlias = Callable[[Connection, Sequence[Item]], Sequence[T]]
 
 BULKY_BYTES = 256 * 1024
 
@@ -30,6 +45,10 @@ _CONNECTIONS = 8
 _ON_THE_LOOP = "is used on the event loop"
 _SPELLING = "--db takes the path of an SQLite file, or postgresql://USER:PASSWORD@HOST/DATABASE."
 _ADVISORY_LOCK = text("SELECT pg_advisory_xact_lock(hashtextextended(:name, 0))")
+_FREE_ADVISORY_LOCKS = text(
+    "SELECT bool_and(pg_try_advisory_xact_lock(hashtextextended(name, 0)))"
+    " FROM unnest(CAST(:names AS text[])) AS name"
+)
 # A server that vanishes must not hold a thread for as long as TCP would wait.
 _TIMEOUTS = {"connect_timeout": "10", "tcp_user_timeout": "30000", "keepalives_idle": "20"}
 
@@ -39,7 +58,7 @@ class _BulkExpected(Exception):
 
 
 class Database:
-    """Runs the store's functions, each in a transaction of its own.
+    """Runs the store's functions, each in a transaction of its own or for a batch of items.
 
     `location` is what `--db` takes. Without one it is a file in the user's state folder.
 
@@ -52,6 +71,10 @@ class Database:
         self.is_sqlite = url.drivername == "sqlite"
         self.name = str(url.database) if self.is_sqlite else f"{url.database} at {url.host}"
         self._engine = _sqlite(url) if self.is_sqlite else _postgresql(url)
+        # PostgreSQL shows each statement the latest commits, so a transaction gives a read nothing.
+        reading = {} if self.is_sqlite else {"isolation_level": "AUTOCOMMIT"}
+        self._reader = self._engine.execution_options(**reading)
+        self._batches: dict[tuple[object, object], Batches] = {}
         self._threads = ThreadPoolExecutor(_CONNECTIONS, "database")
         self._unsynced: Connection | None = None
         self._writer = asyncio.Lock()
@@ -60,7 +83,7 @@ class Database:
     def call_blocking(self, work: Work[P, T], *arguments: P.args, **named: P.kwargs) -> T:
         """Runs `work` at once, for the operator: its errors may name the database."""
         try:
-            return self._transact(lambda connection: work(connection, *arguments, **named))
+            return _transact(self._engine, lambda link: work(link, *arguments, **named))
         except exc.DBAPIError as error:
             raise UsageError(f"Cannot use the database {self.name}: {_cause(error)}") from None
 
@@ -74,7 +97,7 @@ class Database:
             if self.is_sqlite:
                 with suppress(_BulkExpected):
                     return self._transact_unsynced(bound)
-            return await self._on_thread(bound)
+            return await self._on_thread(self._reader, bound)
 
     async def call(self, work: Work[P, T], *arguments: P.args, **named: P.kwargs) -> T:
         """Runs `work`. Its commit outlives the process, but on SQLite maybe not a power cut."""
@@ -84,16 +107,44 @@ class Database:
         """Like `call`, with a commit that outlives a power cut too."""
         return await self._write(lambda connection: work(connection, *arguments, **named), True)
 
+    async def read_together(self, work: BatchWork[Item, T], item: Item) -> T:
+        """Like `read`, in a batch that begins after this call."""
+        result: T = await self._batches_of(self.read, work).add(item, object())
+        return result
+
+    async def call_together(
+        self,
+        work: BatchWork[Item, T],
+        item: Item,
+        run_id: str,
+        *,
+        is_bulky: bool = False,
+        is_durable: bool = False,
+    ) -> T:
+        """Like `call`, in a batch with the items of other runs. A bulky one goes by itself."""
+        call = self.call_durably if is_durable else self.call
+        if is_bulky:
+            return (await call(work, [item]))[0]
+        result: T = await self._batches_of(call, work).add(item, run_id)
+        return result
+
     def close(self) -> None:
         self._threads.shutdown()
         if self._unsynced is not None:
             self._unsynced.close()
         self._engine.dispose()
 
+    def _batches_of(
+        self, call: Callable[..., Awaitable[Any]], work: BatchWork[Any, Any]
+    ) -> Batches:
+        if (call, work) not in self._batches:
+            self._batches[call, work] = Batches(partial(call, _splitting_on_failure, work))
+        return self._batches[call, work]
+
     async def _write(self, work: Bound[T], is_durable: bool) -> T:
         with _refusing_outage():
             if not self.is_sqlite:
-                return await self._on_thread(work)
+                return await self._on_thread(self._engine, work)
             # SQLite has one writer, and would make the event loop wait for a thread's turn to end.
             await self._writer.acquire()
             writing = None
@@ -101,28 +152,15 @@ class Database:
                 if not is_durable:
                     with suppress(_BulkExpected):
                         return self._transact_unsynced(work)
-                writing = self._on_thread(work)
+                writing = self._on_thread(self._engine, work)
                 writing.add_done_callback(lambda _: self._writer.release())
                 return await asyncio.shield(writing)
             finally:
                 if writing is None:
                     self._writer.release()
 
-    def _on_thread(self, work: Bound[T]) -> asyncio.Future[T]:
-        return asyncio.get_running_loop().run_in_executor(self._threads, self._transact, work)
-
-    def _transact(self, work: Bound[T]) -> T:
-        with self._engine.connect() as connection:
-            try:
-                result = work(connection)
-            except exc.DBAPIError as error:
-                # A pooled connection may have died unseen. Nothing was committed on it.
-                if not error.connection_invalidated:
-                    raise
-                connection.rollback()
-                result = work(connection)
-            connection.commit()
-            return result
+    def _on_thread(self, engine: Engine, work: Bound[T]) -> asyncio.Future[T]:
+        return asyncio.get_running_loop().run_in_executor(self._threads, _transact, engine, work)
 
     def _transact_unsynced(self, work: Bound[T]) -> T:
         """Commits without waiting for the disk, on a connection that is kept out of the pool."""
@@ -141,12 +179,33 @@ def expect_bulk(connection: Connection, is_bulky: bool) -> None:
         raise _BulkExpected
 
 
-def lock(connection: Connection, name: str) -> None:
-    """Takes a named lock until the transaction ends. It must be the first statement."""
+def lock(connection: Connection, *names: str) -> None:
+    """Takes named locks until the transaction ends. It must be the first statement.
+
+    A batch waits for none of several, since all of its items would wait for the sake of one.
+    """
+    marked = [f"twincast {name}" for name in names]
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql("BEGIN IMMEDIATE")
-    else:
-        connection.execute(_ADVISORY_LOCK, {"name": f"twincast {name}"})
+    elif len(marked) == 1:
+        connection.execute(_ADVISORY_LOCK, {"name": marked[0]})
+    elif not connection.scalar(_FREE_ADVISORY_LOCKS, {"names": marked}):
+        raise SplitBatch
+
+
+def change_each(
+    connection: Connection, change: Executable, rows: Collection[Mapping[str, Any]]
+) -> bool:
+    """Makes a conditional change for each row, and says whether all met the condition.
+
+    The database does not say which of several did not, so then the batch is split. Rows are taken
+    in the order of their `run`, in which every transaction locks runs.
+    """
+    in_order = sorted(rows, key=lambda row: row["run"])
+    are_changed = connection.execute(change, in_order).rowcount == len(rows)
+    if not are_changed and len(rows) > 1:
+        raise SplitBatch
+    return are_changed
 
 
 def empty_log(connection: Connection) -> None:
@@ -160,6 +219,32 @@ def empty_log(connection: Connection) -> None:
         connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
     finally:
         connection.exec_driver_sql(f"PRAGMA busy_timeout = {busy_timeout}")
+
+
+def _transact(engine: Engine, work: Bound[T]) -> T:
+    with engine.connect() as connection:
+        try:
+            result = work(connection)
+        except exc.DBAPIError as error:
+            # A pooled connection may have died unseen. Nothing was committed on it.
+            if not error.connection_invalidated:
+                raise
+            connection.rollback()
+            result = work(connection)
+        connection.commit()
+        return result
+
+
+def _splitting_on_failure(
+    connection: Connection, work: BatchWork[Item, T], items: Sequence[Item]
+) -> Sequence[T]:
+    """An item that the database will not take must not fail the others."""
+    try:
+        return work(connection, items)
+    except Exception as error:
+        if len(items) == 1 or connection.invalidated or isinstance(error, _BulkExpected):
+            raise
+        raise SplitBatch from error
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """The deployed snapshots with their interpreters, and each workflow's current version."""
 
 import time
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, and_, bindparam, insert, select, update
@@ -16,10 +17,17 @@ from .database import expect_bulk, lock
 from .history import Origin
 from .tables import interpreter_files, releases, workflows
 
-_CURRENT = select(workflows.c.version).where(workflows.c.name == bindparam("name"))
-_RETIRED_AT = select(releases.c.retired_at).where(
-    releases.c.workflow == bindparam("name"), releases.c.version == bindparam("version")
+IS_RETIRED = (
+    select(releases.c.version)
+    .where(
+        releases.c.workflow == bindparam("workflow"),
+        releases.c.version == bindparam("version"),
+        releases.c.retired_at.is_not(None),
+    )
+    .exists()
 )
+
+_CURRENT = select(workflows.c.version).where(workflows.c.name == bindparam("name"))
 
 
 class Deployment(NamedTuple):
@@ -36,6 +44,11 @@ class Deployment(NamedTuple):
 
 def current_version(connection: Connection, name: str) -> str | None:
     return connection.scalars(_CURRENT, {"name": name}).first()
+
+
+def current_versions(connection: Connection, names: Sequence[str]) -> list[str | None]:
+    versions = {name: current_version(connection, name) for name in set(names)}
+    return [versions[name] for name in names]
 
 
 def read_spec(connection: Connection, name: str, version: str) -> tuple[str, str] | None:
@@ -148,7 +161,7 @@ def retire(connection: Connection, name: str, version: str, origin: Origin, *, u
 
 
 def is_retired(connection: Connection, name: str, version: str) -> bool:
-    return connection.scalar(_RETIRED_AT, {"name": name, "version": version}) is not None
+    return bool(connection.scalar(select(IS_RETIRED), {"workflow": name, "version": version}))
 
 
 def _refuse_retired(connection: Connection, name: str, version: str) -> None:

@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 import time
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, insert, select, update
@@ -32,7 +33,7 @@ class Token(NamedTuple):
 
 
 _ALL = select(*tokens.c[Token._fields])
-_BY_HASH = _ALL.where(tokens.c.hash == bindparam("hash"))
+_BY_HASH = _ALL.add_columns(tokens.c.hash).where(tokens.c.hash.in_(bindparam("hashes")))
 
 
 def create(
@@ -47,9 +48,11 @@ def create(
     return token, secret
 
 
-def find(connection: Connection, secret: str) -> Token | None:
-    row = connection.execute(_BY_HASH, {"hash": _hash(secret)}).first()
-    return None if row is None else Token(*row)
+def find(connection: Connection, given: Sequence[str]) -> list[Token | None]:
+    """The record of each secret."""
+    hashes = [_hash(secret) for secret in given]
+    found = {row.hash: Token(*row[:-1]) for row in connection.execute(_BY_HASH, {"hashes": hashes})}
+    return [found.get(each) for each in hashes]
 
 
 def list_tokens(connection: Connection) -> list[Token]:

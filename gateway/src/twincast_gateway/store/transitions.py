@@ -10,8 +10,8 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from sqlalchemy import (
     ColumnElement,
@@ -21,6 +21,7 @@ from sqlalchemy import (
     delete,
     func,
     insert,
+    literal,
     select,
     update,
 )
@@ -31,9 +32,10 @@ from twincast_runtime.values.json import canonical
 from ..outcome import Outcome, summarize, with_warning
 from ..refusal import Refusal
 from . import content, conversations, exchanges, journals
-from .database import BULKY_BYTES, expect_bulk, lock
+from .content import Addition
+from .database import BULKY_BYTES, change_each, expect_bulk, lock
 from .records import COLUMNS, Run, exists, read_runs
-from .releases import is_retired
+from .releases import IS_RETIRED, is_retired
 from .tables import releases, runs
 
 # How long a caller can read why a run was aborted.
@@ -42,8 +44,35 @@ _NOTICE_SECONDS = 86_400
 # Not `in_`, for which SQLAlchemy rewrites the statement at each execution.
 _IS_ACTIVE = (runs.c.state == "queued") | (runs.c.state == "running")
 _IS_UNFINISHED = _IS_ACTIVE | (runs.c.state == "paused")
-_ADD = insert(runs)
 _COUNT_ACTIVE = select(func.count()).where(runs.c.caller == bindparam("caller"), _IS_ACTIVE)
+_GIVEN = (
+    "workflow",
+    "version",
+    "caller",
+    "keeps_content",
+    "started_at",
+    "changed_at",
+    "is_bulky",
+    "has_exchange",
+)
+_SETTLED = ("state", "changed_at", "summary", "is_bulky")
+_NEW_RUN = {
+    "id": bindparam("run", type_=runs.c.id.type),
+    **{name: bindparam(name, type_=runs.c[name].type) for name in _GIVEN},
+    **{name: literal(Run._field_defaults[name]) for name in ("state", "leg", "attempt", "crashes")},
+}
+_ADMIT = (
+    insert(runs)
+    .from_select(
+        list(_NEW_RUN),
+        select(*_NEW_RUN.values()).where(
+            ~IS_RETIRED,
+            ~select(runs.c.id).where(runs.c.id == bindparam("run")).exists(),
+            _COUNT_ACTIVE.scalar_subquery() < bindparam("most_active"),
+        ),
+    )
+    .execution_options(preserve_rowcount=True)
+)
 _CHANGE = update(runs).where(runs.c.id == bindparam("run"))
 _CHANGE_OWN = _CHANGE.where(runs.c.attempt == bindparam("own"), runs.c.state == "running")
 _CLAIM = (
@@ -58,30 +87,80 @@ _CLAIM = (
     )
     .returning(*COLUMNS)
 )
+_CLAIM_NEW = (
+    update(runs)
+    .where(runs.c.id.in_(bindparam("ids")), runs.c.state == "queued")
+    .where(runs.c.attempt == 0, ~runs.c.is_bulky)
+    .values(state="running", attempt=1)
+    .returning(*COLUMNS)
+)
 
 
-def accept(
-    connection: Connection,
-    run: Run,
-    first_line: str,
-    most_active: int,
-    question: exchanges.Question | None = None,
-) -> Run | None:
-    """None if the question has been accepted already, as this very run."""
-    run = run._replace(is_bulky=len(first_line) > BULKY_BYTES)
-    expect_bulk(connection, run.is_bulky)
-    if is_retired(connection, run.workflow, run.version):
-        retired = f"{run.workflow} {run.version} is retired, and takes no new runs."
-        raise Refusal("retired", f"{retired} Use another version, or ask the operator.")
-    _lock_runs_of(connection, run.caller)
-    if question is not None and exists(connection, run.id):
-        return None
-    _check_concurrency(connection, run.caller, most_active)
-    connection.execute(_ADD, dict(zip(COLUMNS.keys(), run, strict=False)))
-    if question is not None:
-        exchanges.add(connection, run, question)
-    content.add(connection, run.id, "journal", first_line)
-    return run
+class Arrival(NamedTuple):
+    """A new run, its journal's first line, and how many runs its caller may have under way."""
+
+    run: Run
+    first_line: str
+    most_active: int
+    question: exchanges.Question | None
+
+
+class Ending(NamedTuple):
+    """How an attempt paused or ended. `lasting` is what the run's exchange keeps of the outcome."""
+
+    run: Run
+    summary: dict[str, Any]
+    outcome: Outcome
+    answer_seconds: float
+    lasting: Outcome | None = None
+
+    @property
+    def is_bulky(self) -> bool:
+        return self.run.is_bulky or self.outcome.size > BULKY_BYTES
+
+
+def accept(connection: Connection, arrivals: Sequence[Arrival]) -> list[bool]:
+    """Queues each run, or gives False for one that has been accepted already."""
+    expect_bulk(connection, any(each.run.is_bulky for each in arrivals))
+    _lock_runs_of(connection, *{each.run.caller for each in arrivals})
+    rows = [
+        {"run": run.id, "most_active": most, **{name: getattr(run, name) for name in _GIVEN}}
+        for run, _, most, _ in arrivals
+    ]
+    if not change_each(connection, _ADMIT, rows):
+        ((run, _, most_active, _),) = arrivals
+        if exists(connection, run.id):
+            return [False]
+        if is_retired(connection, run.workflow, run.version):
+            retired = f"{run.workflow} {run.version} is retired, and takes no new runs."
+            raise Refusal("retired", f"{retired} Use another version, or ask the operator.")
+        raise _too_many_runs(most_active)
+    for each in arrivals:
+        if each.question is not None:
+            exchanges.add(connection, each.run, each.question)
+    content.add(connection, [Addition(each.run, "journal", each.first_line) for each in arrivals])
+    return [True] * len(arrivals)
+
+
+def claim_new(
+    connection: Connection, claims: Sequence[tuple[str, str | None]]
+) -> list[tuple[Run, list[str]] | None]:
+    """Like `claim`, for runs' first attempts. Each has the run's id and this process's replica.
+
+    It gives None for a run that is bulky or has had an attempt, which only `claim` can take.
+    """
+    change = {
+        "ids": [run_id for run_id, _ in claims],
+        "replica": claims[0][1],
+        "changed_at": time.time(),
+    }
+    claimed = {row.id: Run(*row) for row in connection.execute(_CLAIM_NEW, change)}
+    lines = content.read_first_lines(connection, list(claimed))
+    # Of two claims to one run, the first has it.
+    return [
+        (claimed.pop(run_id), [lines[run_id]]) if run_id in claimed else None
+        for run_id, _ in claims
+    ]
 
 
 def claim(
@@ -127,34 +206,28 @@ def release_orphans(connection: Connection, replica: str) -> int:
     return connection.execute(change.values(state="queued", crashes=runs.c.crashes + 1)).rowcount
 
 
-def settle(
-    connection: Connection,
-    run: Run,
-    summary: dict[str, Any],
-    outcome: Outcome,
-    answer_seconds: float,
-    lasting: Outcome | None = None,
-) -> Run | None:
-    """Pauses or ends the run. None when this attempt is no longer the run's.
-
-    `lasting` is the part of the outcome that the run's exchange keeps.
-    """
-    run, now = run._replace(is_bulky=run.is_bulky or outcome.size > BULKY_BYTES), time.time()
-    expect_bulk(connection, run.is_bulky)
-    pauses = summary["stop_reason"] == "approval_required"
-    run = run._replace(
-        state="paused" if pauses else "finished", changed_at=now, summary=summary, outcome=outcome
-    )
-    change = {"state": run.state, "changed_at": now, "summary": summary, "is_bulky": run.is_bulky}
-    if not connection.execute(_CHANGE_OWN, {"run": run.id, "own": run.attempt, **change}).rowcount:
-        return None
-    keeps = pauses or run.keeps_content
-    content.erase(connection, run.id, but_journal=keeps)
-    expiry = None if keeps else now + answer_seconds
-    content.add(connection, run.id, "outcome", outcome.text, expiry)
-    if lasting is not None:
-        exchanges.keep_answer(connection, run.id, lasting)
-    return run
+def settle(connection: Connection, endings: Sequence[Ending]) -> Sequence[Run | None]:
+    """Pauses or ends each run. Gives None for one that is no longer that attempt's."""
+    expect_bulk(connection, any(each.is_bulky for each in endings))
+    now = time.time()
+    settled = [_settled(each, now) for each in endings]
+    rows = [
+        {"run": run.id, "own": run.attempt, **{name: getattr(run, name) for name in _SETTLED}}
+        for run in settled
+    ]
+    if not change_each(connection, _CHANGE_OWN, rows):
+        return [None]
+    for keeps in (True, False):
+        ids = [run.id for run in settled if _keeps_journal(run) == keeps]
+        content.erase(connection, ids, but_journal=keeps)
+    outcomes = []
+    for run, ending in zip(settled, endings, strict=True):
+        expiry = None if _keeps_journal(run) else now + ending.answer_seconds
+        outcomes.append(Addition(run, "outcome", ending.outcome.text, expiry))
+        if ending.lasting is not None:
+            exchanges.keep_answer(connection, run.id, ending.lasting)
+    content.add(connection, outcomes)
+    return settled
 
 
 def answer(connection: Connection, run: Run, leg: int, approved: bool, most_active: int) -> Run:
@@ -168,7 +241,8 @@ def answer(connection: Connection, run: Run, leg: int, approved: bool, most_acti
     if str(leg) in earlier:
         decision = "approved" if earlier[str(leg)] else "denied"
         raise Refusal("not_paused", f"That call of run {run.id} was already {decision}.")
-    _check_concurrency(connection, run.caller, most_active)
+    if connection.execute(_COUNT_ACTIVE, {"caller": run.caller}).scalar_one() >= most_active:
+        raise _too_many_runs(most_active)
     change = _CHANGE.where(runs.c.state == "paused", runs.c.leg == leg).values(
         state="queued",
         leg=runs.c.leg + 1,
@@ -185,8 +259,8 @@ def answer(connection: Connection, run: Run, leg: int, approved: bool, most_acti
     entry = Entry(
         type="effect", step=step, kind=kind, request=request, reply={"approved": approved}
     )
-    content.erase(connection, run.id, but_journal=True)
-    content.add(connection, run.id, "journal", canonical(entry))
+    content.erase(connection, [run.id], but_journal=True)
+    content.add(connection, [Addition(run, "journal", canonical(entry))])
     return queued
 
 
@@ -205,7 +279,8 @@ def take_back_answer(connection: Connection, run: Run, cause: str) -> Run | None
     pending = {**journals.pending_question(lines[:-1])["request"], "journal": run.id}
     error = {"code": "not_configured", "message": cause}
     outcome = Outcome.of({**result, "final_output": None, "error": error, "pending": pending}, [])
-    return settle(connection, run._replace(decisions=decisions), run.summary, outcome, 0)
+    ending = Ending(run._replace(decisions=decisions), run.summary, outcome, 0)
+    return settle(connection, [ending])[0]
 
 
 def cancel(connection: Connection, run_id: str) -> Run | None:
@@ -252,7 +327,8 @@ def abort(
     }
     outcome = Outcome.of(result, [])
     lasting = outcome if run.has_exchange else None
-    return settle(connection, run, summarize(result), outcome, _NOTICE_SECONDS, lasting)
+    ending = Ending(run, summarize(result), outcome, _NOTICE_SECONDS, lasting)
+    return settle(connection, [ending])[0]
 
 
 def abort_overdue(
@@ -284,8 +360,7 @@ def forget_conversation(
     if not all(run.is_settled for run in found):
         raise Refusal("still_running", "A run is still under way. Wait for it, or cancel it first.")
     cancelled = [cancel(connection, run.id) for run in found if run.state == "paused"]
-    for run in found:
-        content.erase_collected(connection, run)
+    content.erase_collected(connection, found)
     if conversation is not None:
         exchanges.forget(connection, conversation)
         conversations.forget(connection, conversation)
@@ -296,20 +371,34 @@ def forget_before(connection: Connection, moment: float) -> None:
     connection.execute(delete(runs).where(runs.c.state == "finished", runs.c.changed_at < moment))
 
 
-def _lock_runs_of(connection: Connection, caller: str) -> None:
-    """Nothing else queues a run of the caller's until the transaction ends."""
-    lock(connection, f"runs of {caller}")
+def _lock_runs_of(connection: Connection, *callers: str) -> None:
+    """Nothing else queues a run of these callers until the transaction ends."""
+    lock(connection, *(f"runs of {caller}" for caller in callers))
 
 
-def _check_concurrency(connection: Connection, caller: str, most_active: int) -> None:
-    if connection.execute(_COUNT_ACTIVE, {"caller": caller}).scalar_one() >= most_active:
-        raise Refusal(
-            "too_many_runs",
-            f"You have reached your limit of concurrent runs, {most_active}. "
-            "Try again when one has ended, cancel one, "
-            "or ask the operator to raise `limits.concurrent_runs`.",
-            retry_after=1,
-        )
+def _too_many_runs(most_active: int) -> Refusal:
+    return Refusal(
+        "too_many_runs",
+        f"You have reached your limit of concurrent runs, {most_active}. "
+        "Try again when one has ended, cancel one, "
+        "or ask the operator to raise `limits.concurrent_runs`.",
+        retry_after=1,
+    )
+
+
+def _settled(ending: Ending, now: float) -> Run:
+    pauses = ending.summary["stop_reason"] == "approval_required"
+    return ending.run._replace(
+        state="paused" if pauses else "finished",
+        changed_at=now,
+        summary=ending.summary,
+        outcome=ending.outcome,
+        is_bulky=ending.is_bulky,
+    )
+
+
+def _keeps_journal(run: Run) -> bool:
+    return run.state == "paused" or run.keeps_content
 
 
 def _digest_of(connection: Connection, run: Run) -> str:
