@@ -6,15 +6,12 @@ A replica serves callers over HTTP. A worker carries out the runs that Temporal 
 from __future__ import annotations
 
 import asyncio
-import gc
 import os
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from functools import partial
 from typing import NamedTuple
-
-from sqlalchemy import Connection, select
 
 from twincast_runtime.host import http_server
 from twincast_runtime.host.http_server import Audience, parse_origin, read_audience, read_grace
@@ -25,6 +22,7 @@ from .access.authenticator import Authenticator
 from .access.holdings import Holdings
 from .runners.pool import Runners
 from .runners.process import CHECK_SECONDS
+from .runners.program import tune_garbage_collector
 from .runs import upkeep
 from .runs.catalog import Catalog
 from .runs.dispatch import Dispatcher, InProcessDispatcher
@@ -33,7 +31,7 @@ from .runs.feeds import Feeds
 from .runs.service import RunService
 from .settings import Settings, SettingsFile
 from .store import transitions
-from .store.database import Database
+from .store.database import Database, ping
 
 _POLL_SECONDS = 0.1
 _RUNNING_SECONDS = 0.25
@@ -159,14 +157,14 @@ async def run_replica(
             settings,
             mcp,
             audience,
-            partial(database.read, _ping),
+            partial(database.read, ping),
         )
         # With Temporal, a replica needs a runner only for a large request or answer.
         if queue is None:
             await parts.runners.start()
         url = f"http://{host_and_port(Origin('http', host, port))}"
         logs.note("serving", url=url, database=database.name, replica=name)
-        _tune_garbage_collector()
+        tune_garbage_collector()
         await asyncio.gather(http_server.serve(app, listener, stop, grace + 1), wind_down())
     await authenticator.close()
     logs.note("stopped")
@@ -190,7 +188,7 @@ async def run_worker(
     async with parts.running(has_peers=True), worker:
         await parts.runners.start()
         logs.note("working", task_queue=queue.name, database=database.name)
-        _tune_garbage_collector()
+        tune_garbage_collector()
         await stop.wait()
     logs.note("stopped")
 
@@ -199,13 +197,3 @@ def _audience(settings: Settings, host: str) -> Audience:
     hosts, origins = read_audience(os.environ)
     public = [origin] if (origin := parse_origin(settings.url or "")) else []
     return Audience([*hosts, host, *(each.host for each in public)], [*origins, *public])
-
-
-def _tune_garbage_collector() -> None:
-    """Makes collections rare. Each holds up every call, and mostly scans what is still alive."""
-    gc.freeze()
-    gc.set_threshold(20_000, 5, 5)
-
-
-def _ping(connection: Connection) -> None:
-    connection.execute(select(1))

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from twincast.reach.spelling import variables_in
 from twincast_runtime.host.intake import Wording
 from twincast_runtime.spec import Spec, Tool, Workflow, tool_traits
 
@@ -26,7 +27,7 @@ def explained(spec: Spec, event: RunEvent) -> dict[str, Any]:
     if event["type"] == "tool_result" and event["status"] != "ok" and not told.get("stop"):
         sentences = {Wording(spec).say(f"guard.{each}"): each for each in _FIXED_CAUSES}
         tool = _tool_named(spec, event["name"])
-        variables = sorted(set(_variables_in(_requests_of(tool)))) if tool else []
+        variables = sorted(set(variables_in(_requests_of(tool)))) if tool else []
         return told | {"cause": sentences.get(told.get("message") or ""), "variables": variables}
     return told
 
@@ -78,11 +79,3 @@ def _workflow_at(spec: Spec, path: str) -> Workflow | None:
 def _requests_of(tool: Tool) -> list[object]:
     traits = tool_traits(tool)
     return [traits.request, traits.embed, traits.mcp]
-
-
-def _variables_in(value: object) -> Iterator[str]:
-    if isinstance(value, dict) and value.get("kind") == "variable":
-        yield value["name"]
-    elif isinstance(value, dict | list):
-        for member in value.values() if isinstance(value, dict) else value:
-            yield from _variables_in(member)

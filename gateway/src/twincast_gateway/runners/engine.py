@@ -22,6 +22,7 @@ from twincast_runtime.values.json import Json, JsonError, canonical
 from twincast_runtime.values.schema import SchemaError
 from twincast_runtime.values.template import as_text
 
+from ..background import Background
 from ..outcome import Outcome, summarize, with_warning
 from ..refusal import Refusal
 from .events import EventLog
@@ -179,7 +180,7 @@ class _Pipelines:
     def __init__(self) -> None:
         self._latest: dict[str, _Open] = {}
         self._loading = asyncio.Lock()
-        self._closing: set[asyncio.Task[None]] = set()
+        self._closing = Background()
 
     @asynccontextmanager
     async def using(self, job: Job, setup: Setup) -> AsyncIterator[Pipeline[Any, Any]]:
@@ -216,9 +217,7 @@ class _Pipelines:
             return
         if opened.closing is not None:
             opened.closing.cancel()
-        opened.closing = asyncio.create_task(self._close(opened))
-        self._closing.add(opened.closing)
-        opened.closing.add_done_callback(self._closing.discard)
+        opened.closing = self._closing.start(self._close(opened))
 
     async def _close(self, opened: _Open) -> None:
         digest = opened.pipeline.digest

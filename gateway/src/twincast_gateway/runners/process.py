@@ -12,6 +12,7 @@ from functools import partial
 from typing import Any
 
 from .. import logs
+from ..background import Background
 from ..refusal import Refusal
 from .messages import LENGTH_BYTES, Kind, Outbox, messages_in
 from .program import SECONDS_TO_EXIT, cpu_seconds
@@ -36,7 +37,7 @@ class Runner:
         self._starting = asyncio.Lock()
         self._numbers = itertools.count()
         self._jobs: dict[int, tuple[asyncio.Future[Any], Any]] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks = Background()
         self._is_closing = False
         self._unanswered_checks = 0
         self._cpu_seconds = 0.0
@@ -60,7 +61,7 @@ class Runner:
                 raise Refusal("unavailable", message, 5) from None
             self._outbox = Outbox(partial(_write, self._process))
             logs.note("runner_started", pid=self._process.pid)
-            self._spawn(self._listen(self._process))
+            self._tasks.start(self._listen(self._process))
 
     async def do(self, function: Callable[..., Any], *arguments: object, host: Any = None) -> Any:
         await self.start()
@@ -99,7 +100,7 @@ class Runner:
             return
         self._unanswered_checks += 1
         if self._unanswered_checks == 1:
-            self._spawn(self._measure())
+            self._tasks.start(self._measure())
             return
         self.is_strained = True
         if self._unanswered_checks * CHECK_SECONDS > _SILENT_SECONDS:
@@ -113,7 +114,7 @@ class Runner:
             with suppress(TimeoutError):
                 await asyncio.wait_for(process.wait(), SECONDS_TO_EXIT)
             _kill(process)
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await self._tasks.finish()
 
     async def _measure(self) -> None:
         before = self._cpu_seconds
@@ -154,7 +155,7 @@ class Runner:
         if kind == "tell":
             getattr(self._jobs[number][1], body[0])(*body[1])
         elif kind == "ask":
-            self._spawn(self._answer(process, *self._jobs[number], *body))
+            self._tasks.start(self._answer(process, *self._jobs[number], *body))
         elif kind == "done":
             self._jobs.pop(number)[0].set_result(body)
         else:
@@ -179,11 +180,6 @@ class Runner:
         # A later process numbers its questions anew.
         if process is self._process:
             self.send("answer", question, answer)
-
-    def _spawn(self, work: Any) -> None:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
 
 
 def _write(process: Process, parcel: bytes) -> None:

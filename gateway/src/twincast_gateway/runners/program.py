@@ -112,12 +112,16 @@ async def cpu_seconds(job: Job) -> float:
     return time.process_time()
 
 
+def tune_garbage_collector() -> None:
+    """Makes collections rare. Each holds up every call, and mostly scans what is still alive."""
+    gc.freeze()
+    gc.set_threshold(20_000, 5, 5)
+
+
 def main() -> None:
     logs.write_as_json()
     _die_with_the_gateway()
-    # Collections are rare then, and do not scan the modules.
-    gc.freeze()
-    gc.set_threshold(20_000, 5, 5)
+    tune_garbage_collector()
     pipes = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
     # What a library prints must not be taken for a message, and no child may read one.
     with open(os.devnull, "rb") as nothing:

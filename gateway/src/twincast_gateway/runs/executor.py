@@ -22,7 +22,6 @@ from ..settings import SettingsFile
 from ..store import content, records, transitions
 from ..store.database import Database
 from ..store.records import Run
-from ..store.tables import runs
 from .attempt import Attempt
 from .catalog import Catalog
 from .feeds import Feeds
@@ -180,8 +179,7 @@ class Executor:
             await asyncio.sleep(1)
 
     async def _abort(self, run: Run, code: str, message: str) -> Run | None:
-        is_own = runs.c.attempt == run.attempt
-        return await self._database.call(transitions.abort, run.id, code, message, is_own)
+        return await self._database.call(transitions.abort_attempt, run, code, message)
 
 
 def report(run: Run) -> None:

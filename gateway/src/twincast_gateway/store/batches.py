@@ -10,6 +10,8 @@ import asyncio
 from collections.abc import Awaitable, Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
+from ..background import Background
+
 _MOST_ITEMS = 64
 _SECONDS_FOR_EACH_OTHER = 0.01
 _LONGEST_PAUSE = 0.04
@@ -36,14 +38,14 @@ class Batches:
         self._perform = perform
         self._waiting: list[_Waiting] = []
         self._is_working = False
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks = Background()
 
     def add(self, item: object, owner: Hashable) -> asyncio.Future[Any]:
         result = asyncio.get_running_loop().create_future()
         self._waiting.append(_Waiting(item, owner, result))
         if not self._is_working:
             self._is_working = True
-            self._start(self._work())
+            self._tasks.start(self._work())
         return result
 
     async def _work(self) -> None:
@@ -51,7 +53,7 @@ class Batches:
             while self._waiting:
                 batch, self._waiting = self._waiting[:_MOST_ITEMS], self._waiting[_MOST_ITEMS:]
                 # An item that waits for a lock must not hold up the batches after its own.
-                await asyncio.wait([self._start(self._answer(batch))], timeout=_LONGEST_PAUSE)
+                await asyncio.wait([self._tasks.start(self._answer(batch))], timeout=_LONGEST_PAUSE)
                 others = len({each.owner for each in (*batch, *self._waiting)}) - 1
                 if others and len(self._waiting) < _MOST_ITEMS:
                     await asyncio.sleep(min(others * _SECONDS_FOR_EACH_OTHER, _LONGEST_PAUSE))
@@ -64,7 +66,7 @@ class Batches:
             results = await self._perform([each.item for each in batch]) if batch else []
         except SplitBatch:
             for each in batch:
-                self._start(self._answer([each]))
+                self._tasks.start(self._answer([each]))
         except Exception as error:
             for each in batch:
                 if not each.result.cancelled():
@@ -73,9 +75,3 @@ class Batches:
             for each, result in zip(batch, results, strict=True):
                 if not each.result.cancelled():
                     each.result.set_result(result)
-
-    def _start(self, work: Any) -> asyncio.Task[None]:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
-        return task

@@ -208,6 +208,10 @@ def change_each(
     return are_changed
 
 
+def ping(connection: Connection) -> None:
+    connection.exec_driver_sql("SELECT 1")
+
+
 def empty_log(connection: Connection) -> None:
     """Empties SQLite's write-ahead log, where deleted content would otherwise stay readable."""
     if connection.dialect.name != "sqlite":

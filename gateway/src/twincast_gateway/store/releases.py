@@ -134,7 +134,7 @@ def roll_back(
     lock(connection, "releases")
     before = current_version(connection, name)
     if before is None:
-        raise UsageError(f"{name} is not deployed. `twincast-gateway workflows` lists what is.")
+        raise _not_deployed(name)
     query = select(releases.c.version, releases.c.replaced).where(releases.c.workflow == name)
     replaced = {row.version: row.replaced for row in connection.execute(query)}
     version = version or replaced[before]
@@ -153,15 +153,17 @@ def retire(connection: Connection, name: str, version: str, origin: Origin, *, u
     lock(connection, "releases")
     change = update(releases).where(_release(name, version))
     if not connection.execute(change.values(retired_at=None if undo else time.time())).rowcount:
-        raise UsageError(
-            f"{name} {version} is not deployed. `twincast-gateway workflows` lists what is."
-        )
+        raise _not_deployed(f"{name} {version}")
     history.note(connection, "restore" if undo else "retire", name, version, origin)
     return current_version(connection, name) == version
 
 
 def is_retired(connection: Connection, name: str, version: str) -> bool:
     return bool(connection.scalar(select(IS_RETIRED), {"workflow": name, "version": version}))
+
+
+def _not_deployed(what: str) -> UsageError:
+    return UsageError(f"{what} is not deployed. `twincast-gateway workflows` lists what is.")
 
 
 def _refuse_retired(connection: Connection, name: str, version: str) -> None:

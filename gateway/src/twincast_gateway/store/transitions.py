@@ -331,6 +331,11 @@ def abort(
     return settle(connection, [ending])[0]
 
 
+def abort_attempt(connection: Connection, run: Run, code: str, message: str) -> Run | None:
+    """Like `abort`, unless a later attempt has taken the run over."""
+    return abort(connection, run.id, code, message, runs.c.attempt == run.attempt)
+
+
 def abort_overdue(
     connection: Connection, paused_before: float, cancelled_before: float
 ) -> list[Run]:

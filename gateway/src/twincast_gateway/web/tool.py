@@ -164,7 +164,7 @@ class _ToolCall:
         request = checked_request(snapshot.spec, arguments | no_files)
         input: Json | InputText = request.input
         if "input" in large:
-            read = partial(wording.read_input, {**snapshot.spec, "corpora": {}})
+            read = partial(wording.read_input, _without_corpora(snapshot.spec))
             input = InputText(large["input"], read)
         files = large.get("files", json.dumps(arguments["files"]) if no_files else None)
         return await self._service.start(caller, snapshot, input, request.session, files)
@@ -260,12 +260,14 @@ class _ToolCall:
             raise Refusal(refused.code, f"{refused} The run_id is {run.id}.") from None
 
     async def _spec_of(self, run: Run) -> Spec:
-        """The snapshot of the run's own version, which may no longer be the current one.
-
-        It may go to a runner, and no reply needs its corpora.
-        """
+        """The snapshot of the run's own version, which may no longer be the current one."""
         snapshot = await self._service.workflow(self._mcp_request.caller, run.workflow, run.version)
-        return {**snapshot.spec, "corpora": {}}
+        return _without_corpora(snapshot.spec)
+
+
+def _without_corpora(spec: Spec) -> Spec:
+    """For the way to a runner, where no input or reply needs them."""
+    return {**spec, "corpora": {}}
 
 
 def _erased_result(run: Run) -> dict[str, Any]:

@@ -30,6 +30,10 @@ export function codeBlock(text) {
   return configured(element("pre", text), { tabIndex: 0 });
 }
 
+export function focusFirstControl(node) {
+  node.querySelector("textarea, select, input, button")?.focus();
+}
+
 /** Calls `action` at that interval while the page is seen, and when it is seen again. */
 export function whileSeen(seconds, action, signal) {
   const ifSeen = () => document.hidden || action();

@@ -1,6 +1,6 @@
 // A JSON input, as a form or in an editor. Only one is shown, and it is made from the other.
 
-import { button, codeBlock, configured, element } from "../dom.js";
+import { button, codeBlock, configured, element, focusFirstControl } from "../dom.js";
 import { parse } from "../form/exact.js";
 import { faultInWords, stepsTo, UnreadableField } from "../form/faults.js";
 import { formFor } from "../form/fields.js";
@@ -64,8 +64,7 @@ export class JsonEntry {
 
   #pointAtFaults() {
     this.#notice.textContent = words.inputFaults;
-    const first = this.#holder.querySelector(".field:has(> .fault:not(:empty))");
-    first.querySelector("textarea, select, input, button")?.focus();
+    focusFirstControl(this.#holder.querySelector(".field:has(> .fault:not(:empty))"));
   }
 
   #switch() {

@@ -19,6 +19,12 @@ export function isSame(left, right) {
   return JSON.stringify(left) === JSON.stringify(right);
 }
 
+/** The keys that a JSON Pointer names. */
+export function stepsOf(pointer) {
+  const tokens = pointer.split("/").slice(1);
+  return tokens.map((token) => token.replaceAll("~1", "/").replaceAll("~0", "~"));
+}
+
 /** A value as a person reads it: a text without its quotes. */
 export function shown(value) {
   return typeof value === "string" ? value : JSON.stringify(value);

@@ -1,7 +1,7 @@
 // What the gateway found wrong with an input: where it is, and how to say it.
 
 import { words } from "../words/index.js";
-import { parse, shown } from "./exact.js";
+import { parse, shown, stepsOf } from "./exact.js";
 
 /** A field whose text is no value at all, so that nothing can be sent. */
 export class UnreadableField extends Error {
@@ -13,9 +13,7 @@ export class UnreadableField extends Error {
 
 /** A missing or unwanted member is reported of its object, and belongs at its own field. */
 export function stepsTo({ path, detail }) {
-  const tokens = path.split("/").slice(1);
-  const steps = tokens.map((token) => token.replaceAll("~1", "/").replaceAll("~0", "~"));
-  return detail ? [...steps, detail] : steps;
+  return detail ? [...stepsOf(path), detail] : stepsOf(path);
 }
 
 export function faultInWords({ keyword, expected, detail }) {

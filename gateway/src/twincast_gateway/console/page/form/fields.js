@@ -1,10 +1,10 @@
 // A form, made from a schema and a value. What it reads back is that value, until it is edited.
 
-import { button, configured, element } from "../dom.js";
+import { button, configured, element, focusFirstControl } from "../dom.js";
 import { words } from "../words/index.js";
 import { choiceControl, jsonControl, numberControl, textControl } from "./controls.js";
 import { shown } from "./exact.js";
-import { arrayControl, objectControl, variantsControl } from "./groups.js";
+import { announce, arrayControl, objectControl, variantsControl } from "./groups.js";
 import { canShow, shapeOf } from "./shape.js";
 
 const CONTROLS = {
@@ -91,8 +91,8 @@ class Field {
       this.#place = { ...this.#place, isFresh: true };
       this.#control = this.#made(undefined);
       open.replaceWith(this.#control.node);
-      this.#control.node.dispatchEvent(new Event("input", { bubbles: true }));
-      this.#control.node.querySelector("textarea, select, input, button")?.focus();
+      announce(this.#control.node);
+      focusFirstControl(this.#control.node);
     });
     return { node: open, read: () => undefined, childAt: () => null };
   }

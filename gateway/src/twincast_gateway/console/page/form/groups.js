@@ -1,6 +1,6 @@
 // The controls that hold other fields. `place.child(schema, value, more)` makes one.
 
-import { button, configured, element } from "../dom.js";
+import { button, configured, element, focusFirstControl } from "../dom.js";
 import { words } from "../words/index.js";
 import { labelOf } from "./controls.js";
 import { isSame, typeOf } from "./exact.js";
@@ -79,7 +79,7 @@ function rows({ items }, value, place) {
   let made = 0;
   const list = element("div.rows");
   const add = button("button", words.add, () => {
-    append(undefined, true).querySelector("textarea, select, input, button").focus();
+    focusFirstControl(append(undefined, true));
     announce(add);
   });
   add.ariaLabel = words.addTo(place.label);
@@ -146,7 +146,7 @@ export function variantsControl(shape, value, place) {
   return { node: element("div.variants", select, holder), read: () => chosen()?.read(), childAt };
 }
 
-/** Adding or removing a row changes the value as typing does. */
-function announce(node) {
+/** Adding or removing a field changes the value as typing does. */
+export function announce(node) {
   node.dispatchEvent(new Event("input", { bubbles: true }));
 }

@@ -2,7 +2,7 @@
 //
 // It only chooses the fields. Whether a value is right is for the gateway to say.
 
-import { isSame, shown, typeOf } from "./exact.js";
+import { isSame, shown, stepsOf, typeOf } from "./exact.js";
 
 /**
  * The schema's keywords, and:
@@ -139,6 +139,5 @@ function merged(first, { properties = {}, required = [], references = [], ...sec
 }
 
 function targetOf(reference, root) {
-  const tokens = reference.split("/").slice(1);
-  return tokens.reduce((at, token) => at[token.replaceAll("~1", "/").replaceAll("~0", "~")], root);
+  return stepsOf(reference).reduce((at, step) => at[step], root);
 }
