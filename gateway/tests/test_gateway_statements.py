@@ -45,14 +45,14 @@ async def accept(database, callers):
     """A run for each entry, all at once. A caller may have two."""
     runs = [Run(f"{n}", "bank", "1.0.0", each, False, 0, 0) for n, each in enumerate(callers)]
     arrivals = [transitions.Arrival(run, f"first of {run.id}", 2, None) for run in runs]
-    calls = (database.call_together(transitions.accept, each, each.run.id) for each in arrivals)
+    calls = (database.call_together(transitions.accept, each) for each in arrivals)
     return await asyncio.gather(*calls, return_exceptions=True)
 
 
 async def started(database, count):
     await accept(database, [f"caller-{number}" for number in range(count)])
     ids = [f"{number}" for number in range(count)]
-    calls = (database.call_together(transitions.claim_new, (id, "here"), id) for id in ids)
+    calls = (database.call_together(transitions.claim_new, (id, "here")) for id in ids)
     claimed = await asyncio.gather(*calls)
     assert [journal for _, journal in claimed] == [[f"first of {id}"] for id in ids]
     return [run for run, _ in claimed]
@@ -60,7 +60,7 @@ async def started(database, count):
 
 async def append(database, runs, lines):
     rows = [content.Addition(run, "journal", line) for run, line in zip(runs, lines, strict=True)]
-    calls = (database.call_together(content.append, each, each.run.id) for each in rows)
+    calls = (database.call_together(content.append, each) for each in rows)
     return await asyncio.gather(*calls, return_exceptions=True)
 
 

@@ -86,7 +86,6 @@ class Attempt(SpecSource):
             stored = await self._database.call_together(
                 content.append,
                 content.Addition(self.run, "journal", line),
-                self.run.id,
                 is_bulky=len(line) > BULKY_BYTES,
                 is_durable=durable,
             )

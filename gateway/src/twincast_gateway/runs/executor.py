@@ -73,7 +73,7 @@ class Executor:
         claimed = None
         if leg == 1 and not again:
             claim = run_id, self._replica
-            claimed = await self._database.call_together(transitions.claim_new, claim, run_id)
+            claimed = await self._database.call_together(transitions.claim_new, claim)
         claimed = claimed or await self._database.call(
             transitions.claim, run_id, leg, again, self._replica, _CRASHES_IN_COMPANY
         )
@@ -128,6 +128,7 @@ class Executor:
         ):
             attempt = Attempt(self._database, run, feed, hold)
             self._attempts.add(attempt)
+            self._database.active_runs += 1
             try:
                 settled = await self._settle(attempt, runner, journal)
             except asyncio.CancelledError:
@@ -143,6 +144,7 @@ class Executor:
                 settled = await self._abort(run, "gave_up", _BROKE_OFF.format(count=count))
             finally:
                 self._attempts.remove(attempt)
+                self._database.active_runs -= 1
             if settled is not None:
                 report(settled)
                 feed.settle(settled)
@@ -168,7 +170,7 @@ class Executor:
             lasting = await self._runners.compute(run.caller, outcome.size, lasting_part, outcome)
         ending = transitions.Ending(attempt.run, summary, outcome, seconds, lasting)
         return await self._database.call_together(
-            transitions.settle, ending, run.id, is_bulky=ending.is_bulky
+            transitions.settle, ending, is_bulky=ending.is_bulky
         )
 
     async def _release_after_outage(self, run: Run) -> None:

@@ -175,7 +175,7 @@ class RunService:
             # The caller gets the answer all the same, and it expires by itself.
             with suppress(Refusal):
                 await self._database.call_together(
-                    content.erase_collected, run, run.id, is_bulky=run.is_bulky
+                    content.erase_collected, run, is_bulky=run.is_bulky
                 )
 
     async def answer(self, run: Run, leg: int, approved: bool) -> Run:
@@ -219,7 +219,7 @@ class RunService:
         most = settings.limits.of(caller.name).concurrent_runs
         arrival = transitions.Arrival(run, line, most, question)
         if not await self._database.call_together(
-            transitions.accept, arrival, run.id, is_bulky=run.is_bulky
+            transitions.accept, arrival, is_bulky=run.is_bulky
         ):
             return await self.find(caller, run_id)
         logs.note("run_accepted", run_id=run.id, workflow=name, version=version, caller=run.caller)

@@ -7,13 +7,13 @@ pays for those once. Nobody is answered before the batch is committed.
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Awaitable, Callable, Hashable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, NamedTuple
 
 from ..background import Background
 
 _MOST_ITEMS = 64
-_SECONDS_FOR_EACH_OTHER = 0.01
+_SECONDS_FOR_EACH_RUN = 0.0002
 _LONGEST_PAUSE = 0.04
 
 
@@ -23,26 +23,31 @@ class SplitBatch(Exception):
 
 class _Waiting(NamedTuple):
     item: object
-    owner: Hashable
     result: asyncio.Future[Any]
 
 
 class Batches:
     """The items that wait for one kind of work. `perform` gives a result for each of a batch.
 
-    An item that finds no batch under way starts one at once. A pause follows in which the next can
-    fill, and it grows with the number of owners, so a run that is alone never waits.
+    An item that finds no batch under way starts one at once. If others came with it or meanwhile, a
+    pause follows in which the next batch can fill. It grows with the number of runs that the
+    process is carrying out, `count_runs()`, so a few quick runs do not slow each other down.
     """
 
-    def __init__(self, perform: Callable[[list[Any]], Awaitable[Sequence[object]]]) -> None:
+    def __init__(
+        self,
+        perform: Callable[[list[Any]], Awaitable[Sequence[object]]],
+        count_runs: Callable[[], int],
+    ) -> None:
         self._perform = perform
+        self._count_runs = count_runs
         self._waiting: list[_Waiting] = []
         self._is_working = False
         self._tasks = Background()
 
-    def add(self, item: object, owner: Hashable) -> asyncio.Future[Any]:
+    def add(self, item: object) -> asyncio.Future[Any]:
         result = asyncio.get_running_loop().create_future()
-        self._waiting.append(_Waiting(item, owner, result))
+        self._waiting.append(_Waiting(item, result))
         if not self._is_working:
             self._is_working = True
             self._tasks.start(self._work())
@@ -54,9 +59,9 @@ class Batches:
                 batch, self._waiting = self._waiting[:_MOST_ITEMS], self._waiting[_MOST_ITEMS:]
                 # An item that waits for a lock must not hold up the batches after its own.
                 await asyncio.wait([self._tasks.start(self._answer(batch))], timeout=_LONGEST_PAUSE)
-                others = len({each.owner for each in (*batch, *self._waiting)}) - 1
-                if others and len(self._waiting) < _MOST_ITEMS:
-                    await asyncio.sleep(min(others * _SECONDS_FOR_EACH_OTHER, _LONGEST_PAUSE))
+                if len(batch) + len(self._waiting) > 1 and len(self._waiting) < _MOST_ITEMS:
+                    seconds = self._count_runs() * _SECONDS_FOR_EACH_RUN
+                    await asyncio.sleep(min(seconds, _LONGEST_PAUSE))
         finally:
             self._is_working = False
 

@@ -64,12 +64,15 @@ class Database:
 
     SQLite answers sooner than a thread would get the interpreter, so it is called on the event
     loop, except by work that waits for the disk or calls `expect_bulk`.
+
+    The executor keeps `active_runs` up to date. The more there are, the longer a batch may fill.
     """
 
     def __init__(self, location: str | None) -> None:
         url = _locate(location)
         self.is_sqlite = url.drivername == "sqlite"
         self.name = str(url.database) if self.is_sqlite else f"{url.database} at {url.host}"
+        self.active_runs = 0
         self._engine = _sqlite(url) if self.is_sqlite else _postgresql(url)
         # PostgreSQL shows each statement the latest commits, so a transaction gives a read nothing.
         reading = {} if self.is_sqlite else {"isolation_level": "AUTOCOMMIT"}
@@ -109,14 +112,13 @@ class Database:
 
     async def read_together(self, work: BatchWork[Item, T], item: Item) -> T:
         """Like `read`, in a batch that begins after this call."""
-        result: T = await self._batches_of(self.read, work).add(item, object())
+        result: T = await self._batches_of(self.read, work).add(item)
         return result
 
     async def call_together(
         self,
         work: BatchWork[Item, T],
         item: Item,
-        run_id: str,
         *,
         is_bulky: bool = False,
         is_durable: bool = False,
@@ -125,7 +127,7 @@ class Database:
         call = self.call_durably if is_durable else self.call
         if is_bulky:
             return (await call(work, [item]))[0]
-        result: T = await self._batches_of(call, work).add(item, run_id)
+        result: T = await self._batches_of(call, work).add(item)
         return result
 
     def close(self) -> None:
@@ -138,7 +140,8 @@ class Database:
         self, call: Callable[..., Awaitable[Any]], work: BatchWork[Any, Any]
     ) -> Batches:
         if (call, work) not in self._batches:
-            self._batches[call, work] = Batches(partial(call, _splitting_on_failure, work))
+            perform = partial(call, _splitting_on_failure, work)
+            self._batches[call, work] = Batches(perform, lambda: self.active_runs)
         return self._batches[call, work]
 
     async def _write(self, work: Bound[T], is_durable: bool) -> T:
