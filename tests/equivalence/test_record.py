@@ -99,6 +99,8 @@ def test_a_run_with_every_kind_of_tool_passes_on_both_packages(record, frozen, t
     scenario = scenarios["run"]
     assert (scenario.now, scenario.caller) == (EVERY_KIND["now"], "ops")
     assert scenario.env == {"REGION": None}
+    verdicts = [(reply.all_scores(), reply.feedback) for reply in scenario.judge]
+    assert verdicts == [({"polite": 0.1}, "Say more, [secret]."), ({"polite": 0.9}, "")]
 
     [verdict] = verify_installed(frozen, installed_packages(WORKFLOW).installed, scenarios)
 

@@ -11,6 +11,7 @@ from twincast_runtime.host import parse_written
 from twincast_runtime.host.storage import Recording, in_order
 from twincast_runtime.values.json import JsonError, canonical, parse
 from twincast_runtime.values.media import is_utf8
+from twincast_runtime.values.work import finish
 
 from ..mock.playback import NO_REPLY, Received
 from ..scenario import JudgeReply, ModelReply, Reply, ToolReply
@@ -96,7 +97,7 @@ class RecordedResponder:
         keys: dict[str, Any] = {}
         calls = [{call["name"]: self._arguments(call)} for call in reply["calls"]]
         if is_judge and not calls and (verdict := _verdict(reply["text"])):
-            keys["scores"] = verdict["scores"]
+            keys["scores"] = self._clean(verdict["scores"])
             keys["feedback"] = self._literal(verdict["feedback"])
         elif reply["text"] or not calls:
             keys["say"] = self._literal(reply["text"])
@@ -224,7 +225,7 @@ def _structure(text: str) -> Any:
 
 
 def _verdict(text: str) -> Mapping[str, Any] | None:
-    match parse_written(text):
+    match finish(parse_written(text)):
         case {"scores": dict(scores), "feedback": str(feedback), **others} if not others:
             return {"scores": scores, "feedback": feedback}
     return None
