@@ -15,16 +15,12 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 # hatchling loads this file by its path, and not as a part of its package.
 sys.path.insert(0, str(Path(__file__).parents[1]))
+sys.path.insert(0, str(Path(__file__).parents[1] / "compiler" / "src"))
 
 from tasks.interpreters import SOURCES
 from tasks.node import path_with_node
+from twincast.shipped import ENGINES_FOLDER, FROM_NPM, FROM_SOURCE, INTERPRETERS_FOLDER
 
-SHIPPED = "twincast/emit/shipped"
-SHIPPED_INTERPRETERS = "twincast/shipped_interpreters"
-
-# elkjs ships unchanged, with its licence and with the manifest that says where its source is.
-ELKJS = "node-runtime/node_modules/elkjs"
-ELKJS_FILES = [f"{ELKJS}/{name}" for name in ("LICENSE.md", "package.json", "lib/elk.bundled.js")]
 # The engine's build also bundles the Markdown parser of the gateway's console.
 MARKDOWN = "twincast_gateway/console/page/dist"
 
@@ -43,13 +39,11 @@ class EngineHook(BuildHookInterface):  # type: ignore[type-arg]
         from tasks.interpreters.building import built_interpreters
 
         root, work = Path(self.root), Path(self.work.name)
-        engine = _build_node_engine(root, work)
+        _build_node_engine(root, work)
         build_data["force_include"] |= {
-            str(engine): f"{SHIPPED}/node-runtime/dist/engine.json",
-            str(root / "python-runtime/pyproject.toml"): f"{SHIPPED}/python-runtime/pyproject.toml",
-            str(root / "LICENSE"): f"{SHIPPED}/LICENSE",
-            str(built_interpreters(work)): SHIPPED_INTERPRETERS,
-            **{str(work / path): f"{SHIPPED}/{path}" for path in ELKJS_FILES},
+            **{str(root / path): f"{ENGINES_FOLDER}/{path}" for path in FROM_SOURCE},
+            **{str(work / path): f"{ENGINES_FOLDER}/{path}" for path in FROM_NPM},
+            str(built_interpreters(work)): INTERPRETERS_FOLDER,
             str(work / "gateway/src" / MARKDOWN): MARKDOWN,
         }
 
@@ -57,7 +51,7 @@ class EngineHook(BuildHookInterface):  # type: ignore[type-arg]
         self.work.cleanup()
 
 
-def _build_node_engine(root: Path, work: Path) -> Path:
+def _build_node_engine(root: Path, work: Path) -> None:
     """Built in a copy: the result depends on the lock file, and not on a checkout's state."""
     project = work / "node-runtime"
     left_out = shutil.ignore_patterns("node_modules", "dist", "tests")
@@ -69,4 +63,3 @@ def _build_node_engine(root: Path, work: Path) -> Path:
     install = ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]
     for arguments in (install, ["run", "build"]):
         subprocess.run([npm, *arguments], cwd=project, env=os.environ | {"PATH": path}, check=True)
-    return project / "dist" / "engine.json"

@@ -17,7 +17,7 @@ from support.evaluations import (
 from services.accessibility import serious_faults
 from services.browser import chromium
 from twincast.evaluate.report.page import write_page
-from twincast.verify.report.describe import visible
+from twincast.phrases import visible
 
 LONG_AND_AWKWARD = AWKWARD + "w" * 500
 

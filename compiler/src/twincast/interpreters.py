@@ -13,7 +13,9 @@ from typing import TypedDict
 from twincast_runtime.host import UsageError, code
 from twincast_runtime.spec import Language
 
-_SHIPPED = Path(__file__).with_name("shipped_interpreters")
+from .shipped import INTERPRETERS_FOLDER
+
+_SHIPPED = Path(__file__).parents[1] / INTERPRETERS_FOLDER
 FOLDER = _SHIPPED if _SHIPPED.is_dir() else Path(__file__).parents[3] / "interpreters" / "dist"
 NOTICES = "LICENSES.txt"
 FILES = (NOTICES, code.DESCRIPTION, code.MODULE)

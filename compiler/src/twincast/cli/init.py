@@ -25,8 +25,8 @@ def init(
     ] = False,
 ) -> None:
     """Write a small working workflow with a scenario and a data set. No file is overwritten."""
+    from twincast.folders import refuse_existing
     from twincast.source.files import WORKFLOW_NAMES
-    from twincast_runtime.host import UsageError
 
     files = {}
     if not (github and any((folder / name).exists() for name in WORKFLOW_NAMES)):
@@ -39,11 +39,7 @@ def init(
     keeps_cases = cases in files and os.path.lexists(cases)
     if keeps_cases:
         del files[cases]
-    taken = [str(target) for target in files if os.path.lexists(target)]
-    if taken:
-        raise UsageError(
-            f"Already there: {', '.join(taken)}. Nothing was written. Name another folder."
-        )
+    refuse_existing(files)
     for target in files:
         target.parent.mkdir(parents=True, exist_ok=True)
     for target, content in files.items():

@@ -57,9 +57,8 @@ def publish(
     as_json: AsJson = False,
 ) -> None:
     """Publish both packages as one release. After a failure, running it again completes it."""
-    import tempfile
-
     from twincast.emit import engines
+    from twincast.folders import temporary_folder
     from twincast.release.publish.checks import check_evaluation
     from twincast.release.publish.npm import NpmRegistry
     from twincast.release.publish.pair import Publication
@@ -78,7 +77,7 @@ def publish(
     try:
         with (
             receive(dist, signers) as received,
-            tempfile.TemporaryDirectory(prefix="twincast-", ignore_cleanup_errors=True) as work,
+            temporary_folder() as work,
         ):
             verified = require_verified(received.path)
             release = verified.release
@@ -97,7 +96,7 @@ def publish(
                 pypi=index,
                 npm=registry,
                 engine_npm=engine_registry,
-                work=Path(work),
+                work=work,
                 with_engine=with_engine,
                 dependencies_from=_bundle_of(received, index) if with_dependencies else None,
                 say=say,

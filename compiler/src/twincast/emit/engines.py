@@ -11,19 +11,13 @@ from typing import Any
 
 from twincast.emit.errors import EmitError
 from twincast.emit.render import json_document
+from twincast.shipped import ELKJS, ENGINES_FOLDER, FROM_NPM, FROM_SOURCE
 from twincast_runtime.host import ENGINE_FOLDER, VERSION
 
 NAME = "twincast-runtime"
 RELAY = "dist/relay.cjs"
 
-SHIPPED = Path(__file__).with_name("shipped")
-_ELKJS = "node-runtime/node_modules/elkjs"
-_SHIPPED_FILES = (
-    "LICENSE",
-    "node-runtime/dist/engine.json",
-    "python-runtime/pyproject.toml",
-    *(f"{_ELKJS}/{name}" for name in ("LICENSE.md", "package.json", "lib/elk.bundled.js")),
-)
+SHIPPED = Path(__file__).parents[2] / ENGINES_FOLDER
 
 
 def python_project() -> dict[str, Any]:
@@ -64,7 +58,7 @@ def bundled_node_files() -> dict[str, str]:
 
 def layout_library() -> Path:
     """elkjs, for the page of `verify`. It goes into no workflow's package."""
-    path = _root() / _ELKJS / "lib" / "elk.bundled.js"
+    path = _root() / ELKJS / "lib" / "elk.bundled.js"
     if not path.is_file():
         raise EmitError(f"This checkout lacks elkjs. Run `npm ci` in {_root() / 'node-runtime'}.")
     return path
@@ -72,7 +66,7 @@ def layout_library() -> Path:
 
 def shipped() -> dict[str, bytes]:
     """What the build hook puts into `shipped/`, by path."""
-    return {path: (_root() / path).read_bytes() for path in _SHIPPED_FILES}
+    return {path: (_root() / path).read_bytes() for path in (*FROM_SOURCE, *FROM_NPM)}
 
 
 def _root() -> Path:

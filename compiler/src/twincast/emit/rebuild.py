@@ -16,7 +16,7 @@ from twincast.emit.reading import Dist, is_package, read_dist, read_package
 from twincast.emit.release import RELEASE_FILE, hash_content
 from twincast.emit.tarball import workflow_tarball
 from twincast.emit.wheel import workflow_wheel
-from twincast.reach.spelling import printable
+from twincast.phrases import printable
 from twincast.snapshot import Frozen, load_snapshot
 from twincast_runtime.host import VERSION
 

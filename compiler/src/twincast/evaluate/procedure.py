@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import os
-import shutil
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import AsyncExitStack, contextmanager, redirect_stdout
 from functools import partial
@@ -17,6 +15,7 @@ from twincast_runtime.host import UsageError
 from ..emit.build import build
 from ..emit.evaluation_file import EVALUATION_FILE
 from ..emit.release import RELEASE_FILE, Release, read_release
+from ..folders import read_present, temporary_folder, write_files
 from ..verify.report.verification import hash_files, read_built_files
 from ..verify.run.environments.install import Installed, InstallError, install_release
 from ..verify.run.routes.source import start_interpreters
@@ -41,7 +40,7 @@ def evaluate(settings: Settings, warn: Warn) -> Iterator[tuple[Evaluation, ExitC
     target = find_target(settings, warn)
     with open_store(target.folder) as store:
         # Loading host functions diverts standard output. This puts it back for the report.
-        with redirect_stdout(sys.stdout), _scratch() as scratch:
+        with redirect_stdout(sys.stdout), temporary_folder() as scratch:
             plan = make_plan(settings, target.frozen, store, warn)
             store.begin(fresh=settings.fresh)
             if plan.saved:
@@ -60,12 +59,6 @@ def evaluate(settings: Settings, warn: Warn) -> Iterator[tuple[Evaluation, ExitC
         yield evaluation, code
         if is_finished:
             store.finish()
-
-
-@contextmanager
-def _scratch() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="twincast-", ignore_cleanup_errors=True) as folder:
-        yield Path(folder)
 
 
 def _install(
@@ -133,11 +126,7 @@ def _keep(evaluation: Evaluation, target: Target, against: Path | None) -> None:
 
 def _set_aside(folder: Path) -> None:
     built = read_built_files(read_release(folder)) if (folder / RELEASE_FILE).exists() else {}
-    for name in (*built, EVALUATION_FILE):
-        copy = folder / _PREVIOUS / name
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        if (folder / name).exists():
-            shutil.copyfile(folder / name, copy)
+    write_files(folder / _PREVIOUS, built | read_present(folder, [EVALUATION_FILE]))
 
 
 def _say(line: str) -> None:

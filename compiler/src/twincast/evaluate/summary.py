@@ -12,8 +12,8 @@ from twincast_runtime.host import VERSION
 from twincast_runtime.spec import host_functions
 
 from ..emit.evaluation_file import FORMAT
+from ..phrases import counted
 from ..verify.record.credentials import Credentials
-from ..verify.report.describe import counted
 from .grading import standard_of
 from .plan import Plan
 from .records import (

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from ..phrases import printable
 from .guards import APPROVE, Rule
-from .spelling import printable
 from .survey import Call, Reach
 
 _WIDEST_COLUMN = 48

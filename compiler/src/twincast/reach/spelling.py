@@ -11,11 +11,6 @@ def spelled(part: Any) -> str:
     return plain if isinstance(plain, str) else json.dumps(plain, ensure_ascii=False)
 
 
-def printable(text: str) -> str:
-    """Escapes what would move the cursor or hide text. Anyone may have written a package."""
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
-
-
 def variables_in(part: Any) -> Iterator[str]:
     """The name of each `${VAR}` that is filled into this part of a request."""
     match part:

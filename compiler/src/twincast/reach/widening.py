@@ -5,11 +5,11 @@ rewritten counts as lost, even if the new one is stricter.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
+from ..phrases import named, printable
 from .destinations import ANY_HOST, ANY_PATH, Request
 from .guards import APPROVE, Rule
-from .spelling import printable
 from .survey import Call, Reach
 
 _PLACEHOLDER = re.compile(r"\{\{.*?\}\}")
@@ -28,7 +28,7 @@ def _requests(old: Reach, new: Reach) -> Iterator[str]:
             continue
         earlier = [str(each) for each, names in old.requests.items() if set(by) & set(names)]
         host = "" if request.host in hosts else " The host is new."
-        yield f"{_named(by)} can now send {request}{_before(earlier)}.{host}"
+        yield f"{named(by)} can now send {request}{_before(earlier)}.{host}"
 
 
 def _includes(earlier: Request, request: Request) -> bool:
@@ -72,7 +72,7 @@ def _servers(old: Reach, new: Reach) -> Iterator[str]:
             yield f"An MCP server now comes from {pin}{_before(gone)}."
     for server, tools in new.server_tools.items():
         if added := [tool for tool in tools if tool not in old.server_tools.get(server, [])]:
-            yield f"The workflow can now call {_named(added)} of the MCP server {server}."
+            yield f"The workflow can now call {named(added)} of the MCP server {server}."
 
 
 def _calls(old: Reach, new: Reach) -> Iterator[str]:
@@ -145,20 +145,16 @@ def _contents(old: Reach, new: Reach) -> Iterator[str]:
     steps = {name for names in old.code.values() for name in names}
     for program, by in new.code.items():
         if program not in old.code and (added := [name for name in by if name not in steps]):
-            yield f"The workflow has new {program.language} code in {_named(added)}."
+            yield f"The workflow has new {program.language} code in {named(added)}."
     if added := [name for name in new.functions if name not in old.functions]:
-        yield f"The workflow can now call {_named(added)} of the application."
+        yield f"The workflow can now call {named(added)} of the application."
     if added := [name for name in new.files if name not in old.files]:
-        yield f"The packages now carry {_named(added)}."
+        yield f"The packages now carry {named(added)}."
 
 
 def _shape(text: str) -> str:
     """Without the names of arguments, which do not change where a request can go."""
     return _PLACEHOLDER.sub("{{}}", text)
-
-
-def _named(names: Iterable[str]) -> str:
-    return ", ".join(f"`{name}`" for name in names)
 
 
 def _before(earlier: Sequence[str]) -> str:

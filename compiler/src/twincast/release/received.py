@@ -5,10 +5,9 @@ folder and used from there, so that it cannot be changed between the check and t
 """
 
 import io
-import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -18,6 +17,7 @@ from twincast.emit.evaluation_file import EVALUATION_FILE
 from twincast.emit.reading import is_package
 from twincast.emit.rebuild import Rebuilt, read_rebuilt
 from twincast.emit.release import attestations, read_release
+from twincast.folders import read_present, temporary_folder, write_files
 from twincast.verify.report.verification import (
     VERIFICATION_FILE,
     NotVerifiedError,
@@ -51,13 +51,13 @@ class Received:
 @contextmanager
 def receive(path: Path, signers: Signers | None = None) -> Iterator[Received]:
     """With `signers`, one of them must have signed the zip, or else the release's statement."""
-    with tempfile.TemporaryDirectory(prefix="twincast-", ignore_cleanup_errors=True) as private:
+    with temporary_folder() as private:
 
         def shown(text: str) -> str:
-            return text.replace(private, str(path.parent if is_package(path) else path))
+            return text.replace(str(private), str(path.parent if is_package(path) else path))
 
         try:
-            yield Received(*_opened(path, signers, Path(private)), shown)
+            yield Received(*_opened(path, signers, private), shown)
         except Exception as error:
             error.args = tuple(shown(it) if isinstance(it, str) else it for it in error.args)
             raise
@@ -86,8 +86,7 @@ def read_received(path: Path) -> Rebuilt:
 
 def vouched_files(dist: Path) -> dict[str, bytes]:
     """What a statement must cover: the build, its verification and any evaluation."""
-    records = (dist / name for name in (VERIFICATION_FILE, EVALUATION_FILE))
-    present = {path.name: path.read_bytes() for path in records if path.is_file()}
+    present = read_present(dist, [VERIFICATION_FILE, EVALUATION_FILE])
     return read_built_files(read_release(dist)) | present
 
 
@@ -112,14 +111,14 @@ def _opened(
     if is_package(path):
         files = {path.name: path.read_bytes()}
         signer = check_statement(path.parent, files, signers, whole=False)
-        _write(private, files | _beside(path.parent, [VERIFICATION_FILE]))
+        write_files(private, files | read_present(path.parent, [VERIFICATION_FILE]))
         return private / path.name, None, signer
     files = vouched_files(path)
     signer = check_statement(path, files, signers, whole=True)
     others = [path / STATEMENT_FILE, signature_path(path / STATEMENT_FILE)]
     others += [each for name in files for each in attestations(path / name)]
     names = [each.relative_to(path).as_posix() for each in others]
-    _write(private, files | _beside(path, names))
+    write_files(private, files | read_present(path, names))
     return private, None, signer
 
 
@@ -142,13 +141,3 @@ def _check_bundle(path: Path, folder: Path, copy_to: Path | None = None) -> None
         install.check_records(install.check_files(folder, copy_to=copy_to))
     except install.InstallError as error:
         raise NotVerifiedError(f"{path}: {error}") from None
-
-
-def _beside(folder: Path, names: list[str]) -> dict[str, bytes]:
-    return {name: (folder / name).read_bytes() for name in names if (folder / name).is_file()}
-
-
-def _write(folder: Path, files: Mapping[str, bytes]) -> None:
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import tempfile
 from collections.abc import Callable, Container, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -14,11 +13,12 @@ from ..emit.errors import EmitError
 from ..emit.reading import read_dist
 from ..emit.rebuild import rebuild_dist
 from ..emit.release import RELEASE_FILE, read_release
+from ..folders import temporary_folder
+from ..phrases import counted
 from ..snapshot import Frozen
 from .generate.coverage import coverage
 from .generate.scenarios import generate
 from .generate.shrink import save_difference
-from .report.describe import counted
 from .report.findings import Findings, VerifySettings
 from .report.verification import read_built_files
 from .run.environments.install import Installed, InstallError, install_release
@@ -87,10 +87,10 @@ def _install_and_run(
     settings = start.settings
     jitter = Jitter(settings.jitter / 1000, settings.seed) if settings.jitter else None
     wire_seed = wire_seed_for(frozen.spec, settings.seed)
-    with tempfile.TemporaryDirectory(prefix="twincast-", ignore_cleanup_errors=True) as folder:
+    with temporary_folder() as folder:
         progress("Installing both packages")
         try:
-            installed = _install(frozen, start, Path(folder))
+            installed = _install(frozen, start, folder)
         except InstallError as error:
             return replace(start, error=str(error))
         progress("Generating scenarios")

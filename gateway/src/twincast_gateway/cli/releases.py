@@ -203,7 +203,7 @@ def _read(path: Path) -> tuple[Frozen, bool | None]:
 
 
 def _operator(by: str | None) -> str:
-    from twincast.reach.spelling import printable
+    from twincast.phrases import printable
 
     try:
         user = os.environ.get("SUDO_USER") or getpass.getuser()

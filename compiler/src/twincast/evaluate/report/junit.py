@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TextIO
 
+from ...verify.report.describe import as_text
 from ...verify.report.suite import Ending, SuiteEntry, side_paragraphs, write_suite
-from ...verify.report.timeline import as_text
 from ..records import CaseResult, Evaluation, GradedRun
 from . import cases, totals
 

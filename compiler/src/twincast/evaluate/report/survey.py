@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from ...verify.report.describe import counted
+from ...phrases import counted
 from ..records import CaseResult, GradedRun
 from . import cases
 from .cases import Kind, TwinDifference

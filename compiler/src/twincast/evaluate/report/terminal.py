@@ -6,8 +6,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from ...phrases import counted
 from ...verify.report.console import bare_table, open_console, plain, print_sides
-from ...verify.report.describe import counted
 from ..records import CaseResult, Evaluation, Summary
 from . import cases, totals
 from .cases import Kind, one_line

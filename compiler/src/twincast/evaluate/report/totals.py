@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ...verify.report.describe import counted
+from ...phrases import counted
 from ..records import Comparison, Spending, Summary, Totals
 from ..statistics import LARGE_DROP
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from ...phrases import first_few
 from ..base.context import Context
 from ..base.toolbox import FrozenTool, Toolbox
 from ..providers import ModelSource
@@ -48,11 +49,9 @@ def _check_types(context: Context, model: ModelSource, tools: list[FrozenTool]) 
     ]
     if not places:
         return
-    named = ", ".join(places[:_MOST_NAMED])
-    named += f" and {len(places) - _MOST_NAMED} more" if len(places) > _MOST_NAMED else ""
     cause = (
         f"{dialect.server} needs a type for every value, to a fixed depth, so it is told of fewer "
-        f"values than are valid at {named}."
+        f"values than are valid at {first_few(places, _MOST_NAMED)}."
     )
     fix = "Give each a `type`, and a list its `items`, or use another model if it needs the rest."
     context.report(model.at, "narrowed-schema", cause, fix, "warning")

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 
-from twincast_runtime.host import UsageError
-
 from ...emit.folder import replace_files
+from ...folders import refuse_existing
 from ...freeze.base.credentials import hide_credentials
 from ...source.writing import yaml_text
 from .conversion import Conversion, Kind, Note
@@ -38,10 +36,7 @@ def write_folder(conversion: Conversion, folder: Path) -> list[Path]:
             texts[name] = hide_credentials(text, "(hidden)")
     texts[NOTES] = notes_text(conversion.notes)
     contents = conversion.copies | {name: text.encode() for name, text in texts.items()}
-    if taken := [str(folder / name) for name in contents if os.path.lexists(folder / name)]:
-        raise UsageError(
-            f"Already there: {', '.join(taken)}. Nothing was written. Name another folder."
-        )
+    refuse_existing(folder / name for name in contents)
     for name in contents:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
     replace_files(folder, contents, [])

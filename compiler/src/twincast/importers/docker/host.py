@@ -8,6 +8,7 @@ import sys
 from importlib import resources
 
 from ...freeze.tools.names import distinct_name, portable_name
+from ...phrases import named
 from ..base.conversion import JsonObject, without_empty
 from ..base.fields import Fields
 from .arguments import convert_arguments
@@ -169,7 +170,7 @@ def _is_confined(team: Team, toolset: Settings) -> bool:
         keys.append(".agentsignore")
     if keys:
         advice = (
-            f"`{toolset.text('type')}` was confined by `{'` and `'.join(keys)}`. Nothing here "
+            f"`{toolset.text('type')}` was confined by {named(keys, ' and ')}. Nothing here "
             "does that, so its functions are left to you."
         )
         team.conversion.note("todo", toolset.path, advice)

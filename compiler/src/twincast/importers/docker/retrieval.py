@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 from ...diagnostics import WorkflowError
+from ...phrases import first_few
 from ...source.files import read_text
 from ..base.fields import Fields
 from .files import find_files
@@ -63,7 +64,7 @@ def _carry(team: Team, written: str, folder: str, at: str) -> int:
         return 0
     left = [path.as_posix() for path in found if not _copy(team, path, folder)]
     if left:
-        names = ", ".join(left[:10]) + (f" and {len(left) - 10} more" if len(left) > 10 else "")
+        names = first_few(left, 10)
         team.conversion.note(
             "dropped", at, f"These are not documents that can be searched: {names}."
         )

@@ -1,7 +1,6 @@
 """Puts a bundle together in memory. Every path in it is relative, and nothing in it has a time."""
 
 import hashlib
-import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from twincast.emit.evaluation_file import EVALUATION_FILE, Evaluated
 from twincast.emit.reading import read_package
 from twincast.emit.release import Release, attestations
 from twincast.emit.render import encoded, json_document, render
+from twincast.folders import temporary_folder
 from twincast.release.bundle import gateway, install
 from twincast.release.bundle.components import (
     Environment,
@@ -129,8 +129,8 @@ def _collect(
     twincast = gateway.own_wheel() if with_gateway else None
     versions = verified.dependencies
     pythons, gateways = {}, {}
-    with tempfile.TemporaryDirectory(prefix="twincast-") as folder:
-        wheelhouse = Wheelhouse(Path(folder))
+    with temporary_folder() as folder:
+        wheelhouse = Wheelhouse(folder)
         for target in targets:
             progress(f"Collecting the dependencies for {target.name}")
             wheels = wheelhouse.collect(target, _INSTALLER, own, versions)
@@ -141,7 +141,7 @@ def _collect(
                 gateways[target.name] = environment_by_names(twincast, [twincast, *wheels])
         if any(spec["server_packages"].values()):
             progress("Collecting the MCP servers")
-        servers = collect_servers(spec, targets, wheelhouse, Path(folder))
+        servers = collect_servers(spec, targets, wheelhouse, folder)
     return _Collected(pythons, _node(verified), servers, gateways)
 
 

@@ -14,6 +14,7 @@ from twincast.emit.wheel import pack_wheel
 from twincast.freeze.spec.package import python_version
 from twincast.release.bundle.components import Component, read_wheel
 from twincast.release.bundle.install import WHEELS
+from twincast.shipped import ENGINES_FOLDER, INTERPRETERS_FOLDER
 from twincast_runtime.host import VERSION
 
 NAME = "twincast"
@@ -29,8 +30,8 @@ def own_wheel() -> Component:
         assert found and found.origin
         files |= _files_of(Path(found.origin).parent, package)
     # A checkout has these outside its packages.
-    files |= {f"twincast/emit/shipped/{path}": data for path, data in engines.shipped().items()}
-    files |= _files_of(interpreters.built_folder(), "twincast/shipped_interpreters")
+    files |= {f"{ENGINES_FOLDER}/{path}": data for path, data in engines.shipped().items()}
+    files |= _files_of(interpreters.built_folder(), INTERPRETERS_FOLDER)
     installed = distribution(NAME)
     information = {
         name: installed.read_text(name) or "" for name in ("METADATA", "entry_points.txt")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
-from ...reach.spelling import printable
+from ...phrases import first_few, printable
 from ..versions import Bump
 from .walk import Note, Owner
 
@@ -49,8 +49,7 @@ def changes_of(notes: Iterable[Note]) -> list[Change]:
 
 
 def some(names: Sequence[str]) -> str:
-    shown = ", ".join(f"`{name}`" for name in names[:_MOST_NAMED])
-    return shown if len(names) <= _MOST_NAMED else f"{shown} and {len(names) - _MOST_NAMED} more"
+    return first_few([f"`{name}`" for name in names], _MOST_NAMED)
 
 
 def _change(group: list[Note]) -> Change:

@@ -3,13 +3,13 @@
 import json
 import subprocess
 import sys
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from packaging.version import InvalidVersion, Version
 
+from twincast.folders import temporary_folder
 from twincast.verify.run.environments.interpreters import find_node, find_npm
 
 from .registry import (
@@ -68,10 +68,10 @@ class NpmRegistry:
         return found
 
     def download(self, listed: ListedFile) -> bytes:
-        with tempfile.TemporaryDirectory(prefix="twincast-") as folder:
+        with temporary_folder() as folder:
             answer = self._ask("pack", listed.locator, f"--pack-destination={folder}")
             self._check(answer, "cannot be read")
-            for tarball in Path(folder).iterdir():
+            for tarball in folder.iterdir():
                 return tarball.read_bytes()
         raise PublishError(f"npm did not download {listed.locator}. Is `dry-run` set in .npmrc?")
 
@@ -111,7 +111,7 @@ class NpmRegistry:
 
     def _run(self, *arguments: str) -> subprocess.CompletedProcess[str]:
         # With a cache, npm would answer from it while the registry is down.
-        with tempfile.TemporaryDirectory(prefix="twincast-", ignore_cleanup_errors=True) as cache:
+        with temporary_folder() as cache:
             try:
                 return subprocess.run(
                     [self._npm, *arguments, *self._options, f"--cache={cache}"],

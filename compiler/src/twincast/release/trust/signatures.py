@@ -8,12 +8,12 @@ from __future__ import annotations
 import os
 import shutil
 import subprocess
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from twincast.reach.spelling import printable
+from twincast.folders import temporary_folder
+from twincast.phrases import printable
 from twincast.source.files import read_text
 from twincast.verify.report.verification import NotVerifiedError
 from twincast_runtime.host import UsageError
@@ -50,8 +50,7 @@ class Signers:
         signature = signature_path(path)
         if not signature.is_file():
             raise NotSignedError(f"{path} is not signed: there is no {signature}. Ask its sender.")
-        with tempfile.TemporaryDirectory(prefix="twincast-") as name:
-            folder = Path(name)
+        with temporary_folder() as folder:
             _copy_plainly(signature, folder / "signature")
             _copy_plainly(self.allowed, folder / "allowed_signers")
             if self.revoked:

@@ -12,6 +12,7 @@ from pathlib import Path
 from twincast.emit.folder import replace_files
 from twincast.emit.release import SPEC_FILE
 from twincast.emit.render import json_document
+from twincast.folders import read_present
 
 from .signatures import NotSignedError, Signers, sign, signature_path
 
@@ -55,9 +56,9 @@ def check_statement(
 
 def signed_statement(dist: Path, files: Mapping[str, bytes]) -> dict[str, bytes]:
     """The statement in `dist` and its signature, by name, or nothing if it is about other files."""
-    paths = [dist / STATEMENT_FILE, signature_path(dist / STATEMENT_FILE)]
-    found = {path.name: path.read_bytes() for path in paths if path.is_file()}
-    if len(found) < len(paths) or _uncovered(found[STATEMENT_FILE], files):
+    names = [STATEMENT_FILE, signature_path(dist / STATEMENT_FILE).name]
+    found = read_present(dist, names)
+    if len(found) < len(names) or _uncovered(found[STATEMENT_FILE], files):
         return {}
     return {} if _lists_more(found[STATEMENT_FILE], files) else found
 

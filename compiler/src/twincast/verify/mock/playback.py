@@ -15,6 +15,7 @@ from twincast_runtime.host import Event
 from twincast_runtime.spec import Spec
 from twincast_runtime.values.json import JsonError, canonical, parse
 
+from ...phrases import named
 from ..scenario import ModelReply, Reply, Scenario, embedding
 from ..scenario.endpoints import Endpoint, endpoint_at
 from ..scenario.steps import (
@@ -225,7 +226,7 @@ class Playback:
             is_same_list = "tools" in path[:at] and at < len(path)
             nodes = sorted({node_of(parse_step(step)) for step in steps})
             if is_same_list and isinstance(path[at], int) and len(steps) > 1 and all(nodes):
-                names = ", ".join(f"`{node}`" for node in nodes)
+                names = named(nodes)
                 return (
                     f" Each node and pass counts its own calls, so {len(steps)} calls in {names} "
                     f"took {show_path(taken[: at + 1])}. Give them their replies under `nodes`."

@@ -5,7 +5,6 @@ from __future__ import annotations
 import itertools
 import os
 import re
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from twincast_runtime.spec import Spec
 from twincast_runtime.values.redaction import texts_in
 
 from ...diagnostics import WorkflowError
+from ...folders import temporary_folder
 from ..scenario import Scenario
 from ..scenario.load import load_scenarios
 
@@ -44,10 +44,10 @@ def why_unreadable(spec: Spec, text: str, files: Mapping[str, bytes]) -> str | N
 
     Replies can be larger or deeper than a scenario file may be.
     """
-    with tempfile.TemporaryDirectory(prefix="twincast-") as folder:
-        path = Path(folder, "scenario.yaml")
+    with temporary_folder() as folder:
+        path = folder / "scenario.yaml"
         path.write_text(text, encoding="utf-8")
-        write_files(path.parent, files)
+        write_attached(folder, files)
         try:
             load_scenarios(spec, path)
         except WorkflowError as error:
@@ -55,7 +55,7 @@ def why_unreadable(spec: Spec, text: str, files: Mapping[str, bytes]) -> str | N
     return None
 
 
-def write_files(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
+def write_attached(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
     """Writes a scenario's large files. Each is named after its bytes, so an earlier one stays."""
     for name, content in files.items():
         path = folder / name

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...snapshot import Frozen
 from ..scenario.save import scenario_text
-from .destination import default_name, why_unreadable, write_files, write_new
+from .destination import default_name, why_unreadable, write_attached, write_new
 from .live import LiveRun
 from .transcribe import transcribe
 
@@ -42,7 +42,7 @@ def keep(frozen: Frozen, run: LiveRun | None, out: Path | None) -> Kept:
         obstacle = " ".join(["Played again, the run does not end as it did.", *differences])
     wanted = out or frozen.folder / "scenarios" / default_name(scenario)
     path = write_new(wanted, text, _DRAFT if obstacle else "")
-    messages += [f"Saved the file {each}." for each in write_files(path.parent, files)]
+    messages += [f"Saved the file {each}." for each in write_attached(path.parent, files)]
     if obstacle:
         advice = f"Saved as {path}, which `verify` ignores. Correct it, then remove `{_DRAFT}`."
         return Kept(False, [*messages, f"{obstacle} {advice}"])

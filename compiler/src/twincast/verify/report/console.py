@@ -10,8 +10,8 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from ...phrases import visible
 from ..run.observation import Sides
-from .describe import visible
 from .excerpts import excerpts
 
 # Output that goes to a file or a log has no width of its own, and 80 columns would wrap each row.

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import replace
 from itertools import groupby
+from typing import Any
 
 from ..run.observation import Problem, Verdict
 from ..run.refused import RefusedRequest
@@ -14,10 +16,6 @@ _PLAIN_OUTCOMES = {
     True: "With plain replies the runs are equal, so a wire shape is the cause.",
     False: "With plain replies the runs differ too.",
 }
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def tools_used(verdict: Verdict) -> list[str]:
@@ -87,10 +85,5 @@ def side_headings(problem: Problem) -> tuple[str, str]:
     return "expected" if problem.kind == "expectation" else "source", problem.route
 
 
-def visible(text: str) -> str:
-    """Escapes what a terminal would act on, a browser would hide or XML cannot hold."""
-    if text.replace("\n", "").isprintable():
-        return text
-    return "".join(
-        each if each.isprintable() or each == "\n" else ascii(each)[1:-1] for each in text
-    )
+def as_text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

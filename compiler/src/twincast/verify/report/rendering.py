@@ -7,9 +7,10 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
+from ...phrases import counted, visible
 from . import describe
+from .describe import as_text
 from .excerpts import excerpts, shortened
-from .timeline import as_text
 
 
 def page_environment(*folders: Path) -> jinja2.Environment:
@@ -23,7 +24,7 @@ def page_environment(*folders: Path) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.globals.update(describe=describe, excerpts=excerpts)
+    environment.globals.update(counted=counted, describe=describe, excerpts=excerpts)
     environment.filters.update(as_text=as_text, shortened=shortened)
     return environment
 
@@ -32,4 +33,4 @@ def _printable(value: object) -> object:
     if isinstance(value, float):
         return round(value, 1)
     is_text = isinstance(value, str) and not isinstance(value, Markup)
-    return describe.visible(str(value)) if is_text else value
+    return visible(str(value)) if is_text else value

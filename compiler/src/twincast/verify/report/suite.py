@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple, TextIO, TypeAlias
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from xml.sax.saxutils import quoteattr
 
+from ...phrases import visible
 from ..run.observation import Sides
-from .describe import visible
 from .excerpts import excerpts
 
 Ending: TypeAlias = Literal["failure", "error", "skipped"]

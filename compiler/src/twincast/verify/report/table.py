@@ -9,10 +9,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from ...phrases import counted
 from ..run.observation import Problem, Verdict
 from . import describe
 from .console import bare_table, plain, print_sides
-from .describe import counted
 
 # One bug in a package can fail every generated scenario, and the first few are enough to show it.
 _GENERATED_ROWS = 10

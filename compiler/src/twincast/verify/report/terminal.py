@@ -9,9 +9,10 @@ from rich.text import Text
 
 from twincast_runtime.spec import host_functions
 
+from ...phrases import counted, visible
 from ..generate.coverage import print_coverage
 from .console import open_console
-from .describe import counted, refusal_lines, visible
+from .describe import refusal_lines
 from .findings import Findings
 from .table import print_report
 

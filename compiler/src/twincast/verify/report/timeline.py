@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import hashlib
-import json
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..mock.playback import Received
 from ..run.compare import differing_part, show_request
@@ -13,6 +12,7 @@ from ..run.environments.install import ENGINES, Engine
 from ..run.observation import Observation, Verdict
 from ..scenario import Reply, Scenario
 from ..scenario.steps import find_reply, parse_step
+from .describe import as_text
 
 
 class SentRequest(NamedTuple):
@@ -91,7 +91,3 @@ def _reply(scenario: Scenario, step: str, attempt: int) -> str:
         by_alias=True, exclude_unset=True, exclude={"before", "embed", "fallback", "usage"}
     )
     return ", ".join(f"{key}: {as_text(value)}" for key, value in keys.items())
-
-
-def as_text(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

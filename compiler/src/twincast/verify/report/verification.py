@@ -17,6 +17,7 @@ from twincast_runtime.host import VERSION, UsageError
 from ...emit.folder import replace_files
 from ...emit.release import RELEASE_FILE, Release, hash_content, read_release
 from ...emit.render import json_document
+from ...folders import read_present
 
 FORMAT = 1
 VERIFICATION_FILE = "verification.json"
@@ -79,8 +80,7 @@ def verdict_on(dist: Path, files: Mapping[str, bytes]) -> bool | None:
 
 def read_built_files(release: Release) -> dict[str, bytes]:
     """release.json, and each file that it lists and that is there."""
-    paths = {name: release.folder / name for name in (*release.hashes, RELEASE_FILE)}
-    return {name: path.read_bytes() for name, path in paths.items() if path.is_file()}
+    return read_present(release.folder, [*release.hashes, RELEASE_FILE])
 
 
 def hash_files(files: Mapping[str, bytes]) -> dict[str, str]:

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import asyncio
 import random
-import tempfile
 from collections.abc import Hashable, Sequence
 from functools import partial
-from pathlib import Path
 from typing import BinaryIO, NamedTuple, TextIO
 
 from twincast_runtime.host import UsageError
 from twincast_runtime.spec import Spec
 
+from ...folders import temporary_folder
 from ..mock.server import MockServer
 from ..scenario import Scenario
 from ..scenario.steps import parse_step
@@ -51,8 +50,8 @@ async def run_route(
     wire_seed: int | None = None,
 ) -> dict[str, Observation]:
     """The observation of each case, by name. A run that outlasts `hang_seconds` counts as hung."""
-    with tempfile.TemporaryDirectory(prefix="twincast-route-") as folder, MockServer(spec) as mock:
-        log = Path(folder, "stderr")
+    with temporary_folder() as folder, MockServer(spec) as mock:
+        log = folder / "stderr"
         with log.open("a", encoding="utf-8") as stderr, log.open("rb") as written:
             run = _RouteRun(spec, route, mock, hang_seconds, jitter, wire_seed, stderr, written)
             return await run.run(cases)

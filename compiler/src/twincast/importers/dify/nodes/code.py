@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from twincast_runtime.spec import Language
 
+from ....phrases import named
 from ...base.conversion import JsonObject, without_empty
 from ...base.fields import Fields
 from ...base.secrets import hide
@@ -119,7 +120,7 @@ def _saved_for_the_host(
     file = f"host/{name}.{ending}"
     step.draft.conversion.texts[file] = step.draft.without_keys(source, file)
     explanation = f"The original, in {file}, {reason}."
-    if secrets := [f"`{name}`" for name, value in variables.items() if value.secret]:
-        explanation += f" The function is not given the secret {' or '.join(secrets)}."
+    if secrets := [name for name, value in variables.items() if value.secret]:
+        explanation += f" The function is not given the secret {named(secrets, ' or ')}."
     lend(step, name, explanation if outputs else f"{explanation} It returns the text.", outputs)
     return call_entry(name, arguments)

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..describe import visible
+from ....phrases import visible
 
 LINE_HEIGHT = 16
 _CELL_WIDTH = 7.4

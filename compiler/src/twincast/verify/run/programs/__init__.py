@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import NamedTuple
 
 from twincast_runtime.spec import Spec, host_functions
 
+from ....folders import temporary_folder
 from ..environments.install import Engine
 
 _FOLDER = Path(__file__).parent
@@ -46,8 +46,8 @@ def programs_for(spec: Spec, engine: Engine) -> Iterator[Programs]:
         source = f"import {{ scripted }} from {json.dumps((_FOLDER / module).as_uri())};\n"
         for number, name in enumerate(map(json.dumps, names)):
             source += f"const f{number} = scripted({name});\nexport {{ f{number} as {name} }};\n"
-    with tempfile.TemporaryDirectory(prefix="twincast-functions-") as folder:
-        functions = Path(folder, module)
+    with temporary_folder() as folder:
+        functions = folder / module
         functions.write_text(source, encoding="utf-8")
         yield Programs(application, functions)
 

@@ -8,17 +8,16 @@ import re
 import signal
 import subprocess
 import sys
-import tempfile
 from asyncio.subprocess import Process
 from collections.abc import AsyncIterator, Callable, Hashable, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from functools import partial
-from pathlib import Path
 from typing import TextIO, TypeAlias
 
 from twincast_runtime.spec import Spec
 from twincast_runtime.values.media import extension_of, media_type_of
 
+from ....folders import temporary_folder
 from ...mock.playback import Playback
 from ...scenario import Scenario
 from ...scenario.files import ScenarioFile
@@ -122,9 +121,9 @@ class CommandRoute:
         value = case.scenario.input
         text = value if self._spec["input_kind"] == "text" else json.dumps(value)
         options = [f"--{name}={given}" for name, given in _identity(case).items()]
-        with tempfile.TemporaryDirectory(prefix="twincast-files-") as folder:
+        with temporary_folder() as folder:
             for number, file in enumerate(case.scenario.files):
-                path = Path(folder, str(number), _name_on_disk(file))
+                path = folder / str(number) / _name_on_disk(file)
                 path.parent.mkdir()
                 path.write_bytes(file.content())
                 options.append(f"--file={path}")
