@@ -13,9 +13,10 @@ from rich.console import Console
 from support.packages import ROOT, WORKFLOWS
 
 from twincast.snapshot import load_snapshot
-from twincast.verify.generate.coverage import coverage, print_coverage
+from twincast.verify.generate.coverage import coverage
 from twincast.verify.generate.scenarios import generate
 from twincast.verify.generate.shrink import save_difference, shrink
+from twincast.verify.report.table import print_coverage
 from twincast.verify.run.observation import Observation, Problem, Verdict
 from twincast.verify.run.runner import run_from_source
 from twincast.verify.scenario import Scenario

@@ -23,7 +23,8 @@ from support.golden import read_golden, shared_workflows
 from twincast.emit.build import build
 from twincast.snapshot import load_snapshot
 from twincast.verify.report.table import print_report
-from twincast.verify.run.environments.install import InstallError, install
+from twincast.verify.run.environments.install import install
+from twincast.verify.run.environments.installers import InstallError
 from twincast.verify.run.environments.interpreters import find_node, find_python
 from twincast.verify.run.runner import verify_installed
 from twincast.verify.scenario.load import load_scenarios

@@ -29,7 +29,7 @@ from twincast.snapshot import load_snapshot
 from twincast.verify.run.cases import cases_of
 from twincast.verify.run.programs import tools_option
 from twincast.verify.run.route_run import run_route
-from twincast.verify.run.routes.mcp import McpRoute, _is_beyond_mcp
+from twincast.verify.run.routes.mcp import McpRoute, is_beyond_mcp
 from twincast.verify.run.routes.route import MOST_APPROVALS
 from twincast.verify.scenario.load import load_scenarios
 from twincast_runtime.values.json import stringify_big_integers
@@ -167,7 +167,7 @@ def check_scenarios(folder, serve, *connections, every_era=True):
     for play, name in plays.items():
         result, expected = observations[play].result, recorded[name]
         # The route has checked these two kinds itself, since MCP gives them no result.
-        if expected["stop_reason"] == "cancelled" or _is_beyond_mcp(scenarios[name].input):
+        if expected["stop_reason"] == "cancelled" or is_beyond_mcp(scenarios[name].input):
             assert result is None, play
         else:
             assert result.items() >= expected.items(), (play, result, expected)

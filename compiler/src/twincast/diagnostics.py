@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 Severity = Literal["error", "warning"]
 
@@ -37,6 +37,10 @@ class Diagnostic:
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
+
+
+Warn: TypeAlias = Callable[[Sequence[Diagnostic]], object]
+"""Is given the warnings about a file, as soon as that has been read."""
 
 
 class Finding(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from twincast.cli.parameters import AsJson, Out
+from twincast.cli.parameters import AsJson, Junit, Out, Tools
 from twincast.cli.report_files import check_reports, withdraw_reports
 from twincast.cli.reporting import print_diagnostics
 
@@ -77,10 +77,7 @@ def eval_(
     allow_writes: Annotated[
         bool, typer.Option("--allow-writes", help="Send the writes that a case does not script.")
     ] = False,
-    tools: Annotated[
-        str | None,
-        typer.Option(metavar="MODULE", help="Take the workflow's host functions from MODULE."),
-    ] = None,
+    tools: Tools = None,
     fresh: Annotated[
         bool, typer.Option("--fresh", help="Discard the runs of an unfinished evaluation.")
     ] = False,
@@ -91,9 +88,7 @@ def eval_(
             metavar="FILE", dir_okay=False, help="Also write a page with the answers side by side."
         ),
     ] = None,
-    junit: Annotated[
-        Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Also write JUnit XML.")
-    ] = None,
+    junit: Junit = None,
     as_json: AsJson = False,
 ) -> None:
     """Run a data set on both installed packages against the real model, and grade the answers."""

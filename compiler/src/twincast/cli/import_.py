@@ -6,9 +6,7 @@ from typing import Annotated
 import typer
 
 from twincast.cli.parameters import AsJson
-from twincast.cli.reporting import print_diagnostics, print_json
-
-_CHECK_FAILED = 1
+from twincast.cli.reporting import CHECK_FAILED, print_diagnostics, print_json
 
 
 def import_(
@@ -50,4 +48,4 @@ def import_(
         print(notes_text(conversion.notes), end="")
         print_diagnostics(mistakes)
     if mistakes:
-        raise typer.Exit(_CHECK_FAILED)
+        raise typer.Exit(CHECK_FAILED)

@@ -26,10 +26,10 @@ def init(
 ) -> None:
     """Write a small working workflow with a scenario and a data set. No file is overwritten."""
     from twincast.folders import refuse_existing
-    from twincast.source.files import WORKFLOW_NAMES
+    from twincast.source.files import has_workflow
 
     files = {}
-    if not (github and any((folder / name).exists() for name in WORKFLOW_NAMES)):
+    if not (github and has_workflow(folder)):
         for path in sorted(_STARTER.rglob("*.yaml")):
             files[folder / path.relative_to(_STARTER)] = path.read_bytes()
     if github:

@@ -30,13 +30,14 @@ def inspect(
     as_reach: AsReach = False,
 ) -> None:
     """Show a workflow's variables, tools, criteria and digest."""
-    from twincast.source.files import find_workflow_file
+    from twincast.source.files import find_workflow_file, has_workflow
 
     if as_mermaid and (as_json or as_reach):
         raise typer.BadParameter(f"Give --{'json' if as_json else 'reach'} or --mermaid, not both.")
     # A folder that holds both a workflow and a build stands for the workflow.
-    is_source = any(workflow.glob("workflow.y*ml"))
-    rebuilt = read_any(find_workflow_file(workflow) if is_source else workflow, as_json)
+    rebuilt = read_any(
+        find_workflow_file(workflow) if has_workflow(workflow) else workflow, as_json
+    )
     frozen = rebuilt.frozen
     if rebuilt.altered and not as_reach:
         fail(rebuilt.altered, as_json)

@@ -28,3 +28,26 @@ Revoked = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="Public keys, or a revocation list, that no longer count."),
 ]
+Tools = Annotated[
+    str | None,
+    typer.Option(metavar="MODULE", help="Take the workflow's host functions from MODULE."),
+]
+Junit = Annotated[
+    Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Also write JUnit XML.")
+]
+
+# Those of `run` and `record`.
+Input = Annotated[
+    str | None,
+    typer.Argument(
+        metavar="[INPUT | -]",
+        help="Text, or JSON if the input schema is not a string. Default: standard input.",
+    ),
+]
+ResultAsJson = Annotated[bool, typer.Option("--json", help="Print the whole result as JSON.")]
+Caller = Annotated[
+    str | None, typer.Option(metavar="ID", help="Who is asking. Default: TWINCAST_CALLER.")
+]
+Artifacts = Annotated[
+    str | None, typer.Option(metavar="DIR", help="Save the run's reports and files in DIR.")
+]

@@ -6,21 +6,13 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from twincast.cli.parameters import Workflow
-from twincast.cli.reporting import load
-
-_NOT_SAVED = 1
+from twincast.cli.parameters import Artifacts, Caller, Input, ResultAsJson, Tools, Workflow
+from twincast.cli.reporting import CHECK_FAILED, load
 
 
 def record(
     workflow: Workflow,
-    text: Annotated[
-        str | None,
-        typer.Argument(
-            metavar="[INPUT | -]",
-            help="Text, or JSON if the input schema is not a string. Default: standard input.",
-        ),
-    ] = None,
+    text: Input = None,
     out: Annotated[
         Path | None,
         typer.Option(
@@ -39,16 +31,9 @@ def record(
         list[str] | None,
         typer.Option(metavar="PATH", help="Give the last turn a file. It may be repeated."),
     ] = None,
-    tools: Annotated[
-        str | None,
-        typer.Option(metavar="MODULE", help="Take the workflow's host functions from MODULE."),
-    ] = None,
-    artifacts: Annotated[
-        str | None, typer.Option(metavar="DIR", help="Save the run's reports and files in DIR.")
-    ] = None,
-    caller: Annotated[
-        str | None, typer.Option(metavar="ID", help="Who is asking. Default: TWINCAST_CALLER.")
-    ] = None,
+    tools: Tools = None,
+    artifacts: Artifacts = None,
+    caller: Caller = None,
     case: Annotated[
         str | None,
         typer.Option(metavar="ID", help="Run nothing, and save this case of the last evaluation."),
@@ -61,9 +46,7 @@ def record(
             help="Where that evaluation was made. Default: dist/ beside the workflow.",
         ),
     ] = None,
-    as_json: Annotated[
-        bool, typer.Option("--json", help="Print the whole result as JSON.")
-    ] = False,
+    as_json: ResultAsJson = False,
 ) -> None:
     """Run a workflow once against its real model and tools, and save the run as a scenario."""
     from twincast.verify.record.destination import check_destination
@@ -91,7 +74,7 @@ def record(
     code, run = run_live(frozen, Invocation("run", text, options, file or ()), earlier or ())
     kept = keep(frozen, run, out)
     print(*kept.messages, sep="\n", file=sys.stderr)
-    raise typer.Exit(code if kept.is_scenario else _NOT_SAVED)
+    raise typer.Exit(code if kept.is_scenario else CHECK_FAILED)
 
 
 def _record_case(workflow: Path, case: str, dist: Path | None, out: Path | None) -> NoReturn:
@@ -108,4 +91,4 @@ def _record_case(workflow: Path, case: str, dist: Path | None, out: Path | None)
         frozen = load(workflow)
     kept = save_case(frozen, dist or frozen.folder / "dist", case, out)
     print(*kept.messages, sep="\n", file=sys.stderr)
-    raise typer.Exit(0 if kept.is_scenario else _NOT_SAVED)
+    raise typer.Exit(0 if kept.is_scenario else CHECK_FAILED)

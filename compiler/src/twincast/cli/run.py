@@ -5,22 +5,14 @@ from typing import Annotated
 import typer
 
 from twincast.cli.engine import run_in_engine
-from twincast.cli.parameters import Workflow
+from twincast.cli.parameters import Artifacts, Caller, Input, ResultAsJson, Tools, Workflow
 from twincast.cli.reporting import load
 
 
 def run(
     workflow: Workflow,
-    text: Annotated[
-        str | None,
-        typer.Argument(
-            metavar="[INPUT | -]",
-            help="Text, or JSON if the input schema is not a string. Default: standard input.",
-        ),
-    ] = None,
-    as_json: Annotated[
-        bool, typer.Option("--json", help="Print the whole result as JSON.")
-    ] = False,
+    text: Input = None,
+    as_json: ResultAsJson = False,
     file: Annotated[
         list[str] | None,
         typer.Option(metavar="PATH", help="Give the run a file. It may be repeated."),
@@ -28,19 +20,12 @@ def run(
     session: Annotated[
         str | None, typer.Option(metavar="ID", help="The conversation that the run belongs to.")
     ] = None,
-    caller: Annotated[
-        str | None, typer.Option(metavar="ID", help="Who is asking. Default: TWINCAST_CALLER.")
-    ] = None,
+    caller: Caller = None,
     journal: Annotated[
         str | None, typer.Option(metavar="FILE", help="Record the run's effects in FILE.")
     ] = None,
-    artifacts: Annotated[
-        str | None, typer.Option(metavar="DIR", help="Save the run's reports and files in DIR.")
-    ] = None,
-    tools: Annotated[
-        str | None,
-        typer.Option(metavar="MODULE", help="Take the workflow's host functions from MODULE."),
-    ] = None,
+    artifacts: Artifacts = None,
+    tools: Tools = None,
 ) -> None:
     """Run a workflow once, without packaging it."""
     options = {

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from twincast.cli.parameters import AsJson, Out
+from twincast.cli.parameters import AsJson, Junit, Out
 from twincast.cli.report_files import check_reports, withdraw_reports
 from twincast.cli.reporting import CHECK_FAILED, load, print_diagnostics, print_json
 
@@ -61,9 +61,7 @@ def verify(
         str | None,
         typer.Option(metavar="PROGRAM", help="The Node for the tarball. Default: the one on PATH."),
     ] = None,
-    junit: Annotated[
-        Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Also write JUnit XML.")
-    ] = None,
+    junit: Junit = None,
     html: Annotated[
         Path | None,
         typer.Option(

@@ -10,11 +10,11 @@ from twincast_runtime.host import VERSION, UsageError
 from twincast_runtime.host.effects import load_functions
 from twincast_runtime.spec import host_functions
 
+from ..diagnostics import Warn
 from ..emit.reading import read_dist, read_snapshot
 from ..emit.release import RELEASE_FILE, Release
 from ..snapshot import Frozen, load_snapshot
 from ..verify.procedure import is_dist
-from ..verify.scenario.load import Warn
 from .dataset import read_cases
 from .grading import Grader, Standard, same_judge, standard_of
 from .running.tools import Permissions

@@ -12,14 +12,16 @@ from pathlib import Path
 
 from twincast_runtime.host import UsageError
 
+from ..diagnostics import Warn
 from ..emit.build import build
 from ..emit.evaluation_file import EVALUATION_FILE
 from ..emit.release import RELEASE_FILE, Release, read_release
 from ..folders import read_present, temporary_folder, write_files
 from ..verify.report.verification import hash_files, read_built_files
-from ..verify.run.environments.install import Installed, InstallError, install_release
+from ..verify.run.environments.install import Installed, install_release
+from ..verify.run.environments.installers import InstallError
+from ..verify.run.environments.processes import first_error
 from ..verify.run.routes.source import start_interpreters
-from ..verify.scenario.load import Warn
 from .plan import Plan, Target, find_target, make_plan
 from .progress import displaying
 from .records import Evaluation
@@ -97,9 +99,7 @@ def _run(plan: Plan, runner: Runner, installed: dict[Side, Installed]) -> None:
     try:
         asyncio.run(run())
     except BaseExceptionGroup as group:
-        error: BaseException = group
-        while isinstance(error, BaseExceptionGroup):
-            error = error.exceptions[0]
+        error = first_error(group)
         raise error from error.__cause__
 
 

@@ -11,7 +11,7 @@ from twincast_runtime.spec import ModelUse, Tool, models_of, tool_traits
 from twincast_runtime.values.json import digest
 
 from ..snapshot import Frozen
-from ..verify.scenario.endpoints import objects_in
+from ..verify.scenario.endpoints import all_variables
 
 _UNUSED_ADDRESS = "http://unused.invalid"
 _UNUSED_VALUE = "twincast-unused"
@@ -72,7 +72,7 @@ def version_of(
         {**each, "workflows": {}, "tools": [*filter(is_reached, each["tools"])]}
         for each in workflows
     ]
-    unused = variables_in(spec) - variables_in(reached)
+    unused = all_variables(spec) - all_variables(reached)
     contracts: list[Any] = [
         {**each, "default": _UNUSED_ADDRESS if each["base_url"] else _UNUSED_VALUE}
         if each["name"] in unused and each["default"] is None and each["required"]
@@ -80,7 +80,3 @@ def version_of(
         for each in spec["variables"]
     ]
     return Version(frozen, resolve_variables(contracts, environ, environ))
-
-
-def variables_in(part: object) -> set[str]:
-    return {each["name"] for each in objects_in(part) if each.get("kind") == "variable"}

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
 from twincast_runtime.values.fields import text_at
 
+from ..freeze.http.requests import HEADER_NAME
 from ..freeze.tools.mcp.schemas import positions
 from ..source.mistakes import spell
 
 _HEADER_KEY = "x-mcp-header"
-_HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
 _HEADER_TYPES = ("string", "integer", "boolean")
 
 
@@ -31,7 +30,7 @@ def _header_obstacle(schema: Any) -> str | None:
         if _HEADER_KEY not in inner:
             continue
         name, place = inner[_HEADER_KEY], spell(("schema", *path, _HEADER_KEY))
-        if not isinstance(name, str) or not _HEADER_NAME.fullmatch(name):
+        if not isinstance(name, str) or not HEADER_NAME.fullmatch(name):
             return f"{place} is not the name of a header."
         if set(path[::2]) != {"properties"} or inner.get("type") not in _HEADER_TYPES:
             return f"{place} is not on a property that is a string, an integer or a boolean."

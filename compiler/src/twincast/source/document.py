@@ -87,6 +87,11 @@ class Document:
         trail = list(self._trail(at))
         return trail[-1] if len(trail) > len(at) else None
 
+    def number_as_typed(self, at: Sequence[str | int]) -> str | None:
+        """The text of a value that YAML read as a number, in which `1.10` is not yet 1.1."""
+        node = self.node(at)
+        return node.typed if node is not None and isinstance(node.value, int | float) else None
+
     def diagnostic(
         self,
         key_path: Sequence[str | int],

@@ -33,6 +33,10 @@ def find_workflow_file(path: Path) -> Path:
     raise WorkflowError([Diagnostic("no-workflow", str(path), 1, 1, cause, fix)])
 
 
+def has_workflow(folder: Path) -> bool:
+    return any((folder / name).exists() for name in WORKFLOW_NAMES)
+
+
 def read_text(path: Path, max_bytes: int = MAX_BYTES) -> str:
     """The text without a byte order mark and with LF line ends, so no editor changes a digest."""
 

@@ -7,17 +7,14 @@ from pathlib import Path
 
 from twincast_runtime.spec import Spec
 
-from ...diagnostics import WorkflowError
+from ...diagnostics import Warn, WorkflowError
 from ...snapshot import Frozen
 from ...source.foreign.problem import Problem
-from ...verify.scenario.load import Warn
 from ..case import Case
 from .cases import CaseReader
 from .findings import Findings
 from .formats import entries_in
 from .versions import Versions
-
-__all__ = ["Warn", "read_cases"]
 
 
 def read_cases(path: Path, new: Frozen, old: Spec | None, warn: Warn) -> Iterator[Case]:

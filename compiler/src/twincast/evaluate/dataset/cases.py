@@ -157,18 +157,13 @@ class CaseReader:
 
     def _as_typed(self, document: Document, written: _Written) -> dict[str, Any]:
         """Only the snapshot knows that `1.10` is text, and so that it is not 1.1."""
-
-        def typed(*at: str) -> str | None:
-            node = document.node(at)
-            return node.typed if node and isinstance(node.value, int | float) else None
-
         spec, expect = self._versions.new, written.expect
         keys: dict[str, Any] = {}
         if spec["input_kind"] == "text" and expect.stop_reason != "invalid_input":
-            keys["input"] = typed("input")
+            keys["input"] = document.number_as_typed(["input"])
         if spec["output_kind"] == "text":
-            keys["expected"] = typed("expected")
-            if text := typed("expect", "final_output"):
+            keys["expected"] = document.number_as_typed(["expected"])
+            if text := document.number_as_typed(["expect", "final_output"]):
                 keys["expect"] = expect.model_copy(update={"final_output": text})
         return {key: value for key, value in keys.items() if value is not None}
 

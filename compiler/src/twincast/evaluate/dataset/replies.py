@@ -90,7 +90,7 @@ def _vector(reply: Reply) -> Any:
 
 
 def _playable(script: Script) -> dict[str, Any]:
-    keys = script.model_dump(by_alias=True, exclude_unset=True, exclude={"tools", "nodes"})
+    keys = script.as_written(exclude={"tools", "nodes"})
     keys = {key: value for key, value in keys.items() if value is not None or key == "json"}
     for section, named in (("tools", script.tools), ("nodes", script.nodes)):
         for name, entry in named.items():

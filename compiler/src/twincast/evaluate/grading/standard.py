@@ -23,7 +23,7 @@ from twincast_runtime.values.json import digest, equal
 
 from ...freeze.spec.shape import snapshot_shape
 from ...source.mistakes import spell
-from ..version import variables_in
+from ...verify.scenario.endpoints import all_variables
 
 
 class Standard(TypedDict):
@@ -127,8 +127,8 @@ def _scoring_models(spec: Spec, workflow: Workflow) -> Iterator[ModelUse]:
 
 def _variables_of(spec: Spec, model: Model) -> list[VariableContract]:
     """An address that is optional for the workflow is required here, unless there is a fallback."""
-    used = variables_in(model)
-    needed = set() if "fallbacks" in model else variables_in(model["request"]["url"])
+    used = all_variables(model)
+    needed = set() if "fallbacks" in model else all_variables(model["request"]["url"])
     return [
         {**variable, "required": variable["required"] or variable["name"] in needed}
         for variable in spec["variables"]

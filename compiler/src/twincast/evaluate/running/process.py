@@ -10,10 +10,9 @@ from __future__ import annotations
 
 import asyncio
 import json
-import subprocess
 from asyncio.subprocess import Process
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
@@ -22,10 +21,9 @@ from twincast_runtime.host import UsageError
 from twincast_runtime.host.effects import Reply
 
 from ...verify.run.environments.install import Engine, Installed
+from ...verify.run.environments.processes import child_process, tell
 
 _PROGRAMS = Path(__file__).with_name("programs")
-# A line may hold all the files of a run.
-_LONGEST_LINE = 2**31
 
 Answerer: TypeAlias = Callable[[dict[str, Any], dict[str, str]], Awaitable[Reply | None]]
 """Gets an effect and the contents of files by id, to which it adds those of its reply."""
@@ -55,7 +53,7 @@ class PackageProcess:
         number = next(self._numbers)
         ended = asyncio.get_running_loop().create_future()
         self._open[number] = (ended, answerer)
-        self._tell({**order, "order": number})
+        tell(self._process, {**order, "order": number})
         message = await ended
         if "refusal" in message:
             raise RefusedError(message["refusal"])
@@ -77,18 +75,14 @@ class PackageProcess:
 
     async def close(self) -> None:
         self._is_closing = True
-        self._tell("close")
+        tell(self._process, "close")
         await self._process.wait()
 
     async def _answer(self, message: dict[str, Any], answerer: Answerer | None) -> None:
         contents = dict(message["contents"])
         reply = answerer and await answerer(message["effect"], contents)
         new = {id: contents[id] for id in contents.keys() - message["contents"].keys()}
-        self._tell({"question": message["question"], "reply": reply, "contents": new})
-
-    def _tell(self, message: object) -> None:
-        assert self._process.stdin
-        self._process.stdin.write(json.dumps(message).encode() + b"\n")
+        tell(self._process, {"question": message["question"], "reply": reply, "contents": new})
 
 
 @asynccontextmanager
@@ -101,24 +95,13 @@ async def started(
         # With -I, nothing of the user's own Python can stand in for what was installed.
         command = [installed.python, "-I", _PROGRAMS / "serve.py", installed.package["module"]]
     else:
-        folder = installed.npm_prefix / "node_modules" / installed.package["npm"]
-        command = [installed.node, _PROGRAMS / "serve.mjs", folder]
+        command = [installed.node, _PROGRAMS / "serve.mjs", installed.npm_package]
     # In a session of its own, it does not hear the terminal's Ctrl-C before this process does.
-    process = await asyncio.create_subprocess_exec(
-        *command,
-        env=environ,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        limit=_LONGEST_LINE,
-        start_new_session=True,
-    )
-    try:
-        async with asyncio.TaskGroup() as tasks:
-            served = PackageProcess(engine, process, tasks)
-            tasks.create_task(served.listen())
-            yield served
-            await served.close()
-    finally:
-        with suppress(ProcessLookupError):
-            process.kill()
-        await process.communicate()
+    async with (
+        child_process(command, env=environ, start_new_session=True) as process,
+        asyncio.TaskGroup() as tasks,
+    ):
+        served = PackageProcess(engine, process, tasks)
+        tasks.create_task(served.listen())
+        yield served
+        await served.close()

@@ -11,7 +11,9 @@ from twincast.diagnostics import WorkflowError
 from twincast.emit.errors import EmitError, TooNewError
 from twincast.emit.evaluation_file import Evaluated, read_evaluation
 from twincast.emit.release import Release
-from twincast.verify.run.environments.install import ENGINES, InstallError, install
+from twincast.verify.run.environments.install import ENGINES, install
+from twincast.verify.run.environments.installers import InstallError
+from twincast.verify.run.environments.processes import run_captured
 from twincast_runtime.spec import Spec
 
 from ...emit.reading import read_package
@@ -97,15 +99,9 @@ def check_installs(
     try:
         installed = install(spec["package"], files, root, wheelhouse=wheelhouse)
         for engine in ENGINES:
-            finished = subprocess.run(
-                [*installed.command(engine), "inspect", "--json"],
-                cwd=installed.workdir,
-                env=installed.environment(),
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                encoding="utf-8",
-                errors="replace",
-                timeout=_INSPECT_SECONDS,
+            command = [*installed.command(engine), "inspect", "--json"]
+            finished = run_captured(
+                command, _INSPECT_SECONDS, installed.workdir, installed.environment()
             )
             _check_contract(release, engine, finished)
     except (InstallError, subprocess.TimeoutExpired) as error:

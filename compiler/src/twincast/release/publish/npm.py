@@ -11,6 +11,7 @@ from packaging.version import InvalidVersion, Version
 
 from twincast.folders import temporary_folder
 from twincast.verify.run.environments.interpreters import find_node, find_npm
+from twincast.verify.run.environments.processes import run_captured
 
 from .registry import (
     AcceptedEarlierError,
@@ -112,14 +113,8 @@ class NpmRegistry:
     def _run(self, *arguments: str) -> subprocess.CompletedProcess[str]:
         # With a cache, npm would answer from it while the registry is down.
         with temporary_folder() as cache:
+            command: list[str | Path] = [self._npm, *arguments, *self._options, f"--cache={cache}"]
             try:
-                return subprocess.run(
-                    [self._npm, *arguments, *self._options, f"--cache={cache}"],
-                    stdin=subprocess.DEVNULL,
-                    capture_output=True,
-                    encoding="utf-8",
-                    errors="replace",
-                    timeout=_SECONDS,
-                )
+                return run_captured(command, _SECONDS)
             except subprocess.TimeoutExpired:
                 raise PublishError(f"`npm {arguments[0]}` took over {_SECONDS} seconds.") from None

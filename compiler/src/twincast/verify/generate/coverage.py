@@ -7,11 +7,6 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
 from twincast_runtime.spec import Spec
 
 from ..run.observation import Verdict
@@ -47,7 +42,7 @@ class Coverage:
         if not self.behind_code:
             return None
         return (
-            f"Behind code, which no scenario got through: {_listed(self.behind_code)}. "
+            f"Behind code, which no scenario got through: {listed_targets(self.behind_code)}. "
             "Write a scenario that gets there, and the generated ones will start from its values."
         )
 
@@ -79,23 +74,7 @@ def coverage(spec: Spec, verdicts: Iterable[Verdict]) -> Coverage:
     )
 
 
-def print_coverage(console: Console, covered: Coverage) -> None:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    table.add_column("Coverage", no_wrap=True)
-    table.add_column("Reached", justify="right", no_wrap=True)
-    table.add_column("Not reached", overflow="fold")
-    for kind, heading in HEADINGS.items():
-        reached, unreached = covered.reached(kind), covered.unreached(kind)
-        if reached or unreached:
-            share = f"{len(reached)} of {len(reached) + len(unreached)}"
-            missed = Text(_listed(unreached), "yellow") if unreached else Text("-")
-            table.add_row(heading, share, missed)
-    console.print(table)
-    if advice := covered.advice():
-        console.print(Text(f"\n{advice}", "yellow"))
-
-
-def _listed(unreached: Sequence[Target]) -> str:
+def listed_targets(unreached: Sequence[Target]) -> str:
     """The targets on one line, such as `get_order (error, blocked), clock (error)`."""
     return ", ".join(
         str(Target(kind, name, ", ".join(target.state for target in group)))

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from twincast_runtime.spec import Criterion, Guard, Spec, Tool, Workflow, tool_traits
 
+from ..scenario.steps import criteria_of
 from .graph_map import GraphMap, within
 
 
@@ -43,8 +44,7 @@ class NestedWorkflow:
 
     @property
     def criteria(self) -> list[Criterion]:
-        judge = self.workflow["agent"]["judge"] if self.workflow["agent"] else None
-        return judge["criteria"] if judge else []
+        return criteria_of(self.workflow)
 
     @property
     def guarded_by(self) -> NestedWorkflow:

@@ -30,7 +30,7 @@ _SETUP_KEYS = {"input", "files", "env", "caller", "now", "seed", "approve", "ses
 
 def unscripted_from(spec: Spec, draft: Scenario, seed: str, oddness: float = 0) -> Unscripted:
     """Prepares a draft for `capture_drafts`. It needs only an input, and may have spare replies."""
-    keys = draft.model_dump(by_alias=True, exclude_unset=True, include=_SETUP_KEYS)
+    keys = draft.as_written(include=_SETUP_KEYS)
     earlier = [
         unscripted_from(spec, turn, f"{seed} turn {number}", oddness)
         for number, turn in enumerate(draft.earlier)
@@ -44,7 +44,7 @@ def capture_drafts(frozen: Frozen, unscripted: Mapping[str, Unscripted]) -> dict
     """Captures each run, and leaves `approve` out of a turn that asks nobody."""
     runs = capture(frozen, unscripted)
     for name, (scenario, observation) in runs.items():
-        keys = scenario.model_dump(by_alias=True, exclude_unset=True)
+        keys = scenario.as_written()
         for turn in (keys, *keys.get("earlier", [])):
             if not turn.get("approve"):
                 turn.pop("approve", None)
@@ -69,7 +69,7 @@ class DraftResponder:
         _, drafted = find_reply(self._draft, positions)
         if isinstance(drafted, ModelReply):
             # A fallback's reply is kept only if the run asks for it.
-            keys = drafted.model_dump(by_alias=True, exclude_unset=True, exclude={"fallback"})
+            keys = drafted.as_written(exclude={"fallback"})
             return drafted.model_validate(keys)
         if drafted is not None:
             return drafted

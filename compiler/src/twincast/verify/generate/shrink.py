@@ -16,13 +16,13 @@ from twincast_runtime.spec import Spec, tool_traits
 from twincast_runtime.values.template import ABSENT
 
 from ...snapshot import Frozen
+from ...source.document import KeyPath
 from ..run.environments.install import Installed
 from ..run.observation import Problem, Verdict
 from ..run.runner import verify_installed
 from ..scenario import Scenario
 from ..scenario.real_servers import real_calls
 from ..scenario.save import scenario_text
-from ..scenario.steps import KeyPath
 from .nesting import NestedWorkflow
 from .responder import capture_drafts, unscripted_from
 
@@ -60,7 +60,9 @@ def save_difference(
         return None
     # After a few crashes a route gives up, so only the first of those is sure to have been run.
     shrinkable = [each for each in failed if each.problems[0].kind in _SHRINKABLE]
-    verdict = min(shrinkable or failed[:1], key=lambda each: _size(_keys(generated[each.name])))
+    verdict = min(
+        shrinkable or failed[:1], key=lambda each: _size(generated[each.name].as_written())
+    )
     scenario, problem = generated[verdict.name], verdict.problems[0]
     # An edit changes the shapes too, so they are left out where the failure does without them.
     wire_seed = verdict.wire.seed if verdict.wire and verdict.wire.is_cause is not False else None
@@ -90,7 +92,7 @@ def save_difference(
 def shrink(frozen: Frozen, scenario: Scenario, failing: Failing) -> Scenario:
     """Each round tries edits one by one, and then together those that kept the failure."""
     for _ in range(_ROUNDS):
-        keys = _keys(scenario)
+        keys = scenario.as_written()
         edits = sorted(_edits(keys, ()), key=lambda edit: -edit.saving)[:_CANDIDATES]
         alone = _still_failing(frozen, keys, [[edit] for edit in edits], failing)
         if not alone:
@@ -98,7 +100,9 @@ def shrink(frozen: Frozen, scenario: Scenario, failing: Failing) -> Scenario:
         harmless = _outermost([edits[index] for index in alone])
         growing = [harmless[:count] for count in range(2, len(harmless) + 1)]
         together = _still_failing(frozen, keys, growing, failing)
-        scenario = min([*alone.values(), *together.values()], key=lambda each: _size(_keys(each)))
+        scenario = min(
+            [*alone.values(), *together.values()], key=lambda each: _size(each.as_written())
+        )
     return scenario
 
 
@@ -116,7 +120,9 @@ def _still_failing(
             unscripted[str(index)] = unscripted_from(frozen.spec, edited, "shrink")
     runs = capture_drafts(frozen, unscripted)
     smaller = {
-        name: run.scenario for name, run in runs.items() if _size(_keys(run.scenario)) < _size(keys)
+        name: run.scenario
+        for name, run in runs.items()
+        if _size(run.scenario.as_written()) < _size(keys)
     }
     return {int(name): smaller[name] for name in (failing(smaller) if smaller else [])}
 
@@ -171,7 +177,7 @@ def as_a_file(spec: Spec, scenario: Scenario) -> Scenario:
 
     A file leaves an unlisted MCP tool to its server, and takes a number for text where it can.
     """
-    keys = _keys(scenario)
+    keys = scenario.as_written()
     if real_calls(spec, scenario):
         _list_mcp_tools(NestedWorkflow.top(spec), keys)
     if spec["input_kind"] == "text" and isinstance(scenario.input, int | float):
@@ -189,10 +195,6 @@ def _list_mcp_tools(nested: NestedWorkflow, script: dict[str, Any]) -> None:
             entries = tools.setdefault(tool["name"], {})
             for entry in entries if isinstance(entries, list) else [entries]:
                 _list_mcp_tools(inner, entry)
-
-
-def _keys(scenario: Scenario) -> dict[str, Any]:
-    return scenario.model_dump(by_alias=True, exclude_unset=True)
 
 
 def _size(value: Any) -> int:

@@ -16,10 +16,10 @@ from twincast_runtime.spec import Spec
 from twincast_runtime.values.json import JsonError, canonical, parse
 
 from ...phrases import named
+from ...source.document import KeyPath
 from ..scenario import ModelReply, Reply, Scenario, embedding
 from ..scenario.endpoints import Endpoint, endpoint_at
 from ..scenario.steps import (
-    KeyPath,
     Position,
     find_reply,
     node_of,

@@ -16,6 +16,7 @@ from twincast_runtime.spec import history_turns
 from twincast_runtime.values.json import JsonError, parse
 
 from ...snapshot import Frozen
+from ..run.observation import INTERRUPTED
 
 
 class LiveRun(NamedTuple):
@@ -32,7 +33,7 @@ class LiveRun(NamedTuple):
 
     @property
     def is_interrupted(self) -> bool:
-        return self.result.stop_reason in ("cancelled", "timeout")
+        return self.result.stop_reason in INTERRUPTED
 
 
 class _Observed(Pipeline[Any, Any]):

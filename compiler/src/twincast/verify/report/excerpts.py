@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import unicodedata
 from bisect import bisect_left
 from typing import NamedTuple
 
+from ..run.expect import forms_of
 from ..run.observation import PhraseSides, Sides
 from .lookalikes import code_points, joins_the_last, look_alike
 
@@ -63,12 +63,10 @@ def _around_difference(left: str, right: str, lead: str = "", trail: str = "") -
 
 
 def _around_phrase(phrase: str, body: str) -> list[Excerpt]:
-    # A phrase may be written as the model reads it, without JSON's escapes.
-    escaped = json.dumps(phrase, ensure_ascii=False)[1:-1]
-    for form in (phrase, escaped):
+    for form in forms_of(phrase):
         if form and form in body:
             return [_cut("", phrase, ""), _cut(*body.partition(form))]
-    form = max(phrase, escaped, key=lambda each: _longest_start_in(body, each))
+    form = max(forms_of(phrase), key=lambda each: _longest_start_in(body, each))
     place = _nearest_place(form, body)
     if place is None:
         return [Excerpt(shortened(text), "", "") for text in (phrase, body)]

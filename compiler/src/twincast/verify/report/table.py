@@ -1,15 +1,17 @@
-"""Shows verdicts in a terminal: a table, and each failure below it."""
+"""The tables in a terminal: the verdicts with each failure below them, and the coverage."""
 
 from __future__ import annotations
 
 import textwrap
 from collections.abc import Sequence
 
+from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 from ...phrases import counted
+from ..generate.coverage import HEADINGS, Coverage, listed_targets
 from ..run.observation import Problem, Verdict
 from . import describe
 from .console import bare_table, plain, print_sides
@@ -82,3 +84,19 @@ def _print_problem(console: Console, problem: Problem) -> None:
         console.print(plain(textwrap.indent(problem.stderr, "    "), "dim"), soft_wrap=True)
     if problem.sides:
         print_sides(console, describe.side_headings(problem), problem.sides)
+
+
+def print_coverage(console: Console, covered: Coverage) -> None:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table.add_column("Coverage", no_wrap=True)
+    table.add_column("Reached", justify="right", no_wrap=True)
+    table.add_column("Not reached", overflow="fold")
+    for kind, heading in HEADINGS.items():
+        reached, unreached = covered.reached(kind), covered.unreached(kind)
+        if reached or unreached:
+            share = f"{len(reached)} of {len(reached) + len(unreached)}"
+            missed = Text(listed_targets(unreached), "yellow") if unreached else Text("-")
+            table.add_row(heading, share, missed)
+    console.print(table)
+    if advice := covered.advice():
+        console.print(Text(f"\n{advice}", "yellow"))

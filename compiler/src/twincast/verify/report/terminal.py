@@ -10,11 +10,10 @@ from rich.text import Text
 from twincast_runtime.spec import host_functions
 
 from ...phrases import counted, visible
-from ..generate.coverage import print_coverage
 from .console import open_console
 from .describe import refusal_lines
 from .findings import Findings
-from .table import print_report
+from .table import print_coverage, print_report
 
 
 def print_findings(findings: Findings) -> None:

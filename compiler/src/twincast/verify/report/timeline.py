@@ -87,7 +87,5 @@ def _reply(scenario: Scenario, step: str, attempt: int) -> str:
         return ""
     if attempt < len(reply.before):
         reply = reply.before[attempt]
-    keys = reply.model_dump(
-        by_alias=True, exclude_unset=True, exclude={"before", "embed", "fallback", "usage"}
-    )
+    keys = reply.as_written(exclude={"before", "embed", "fallback", "usage"})
     return ", ".join(f"{key}: {as_text(value)}" for key, value in keys.items())

@@ -65,7 +65,7 @@ def _after(earlier: list[Scenario], scenario: Scenario) -> Scenario:
 
 
 def _with_replies(scenario: Scenario, observation: Observation) -> Scenario:
-    keys = scenario.model_dump(by_alias=True, exclude_unset=True)
+    keys = scenario.as_written()
     for step in sorted(observation.captured, key=parse_step):
         _insert_reply(keys, step, observation.captured[step])
     _unwrap_single_passes(keys)
@@ -95,7 +95,7 @@ def _insert_reply(script: dict[str, Any], step: str, reply: Reply) -> None:
         entries = holder.setdefault(position.name or position.section, [])
         entries += [{} for _ in range(position.ordinal - len(entries))]
         script = entries[position.ordinal - 1]
-    script |= reply.model_dump(by_alias=True, exclude_unset=True)
+    script |= reply.as_written()
     # Beside `embed`, a reply that says nothing would read as no reply at all.
     if script.keys() == {"embed"}:
         script["status"] = reply.status

@@ -177,15 +177,18 @@ def _check_phrases(
     body = show_body(request.body)
     for verb, phrases in (("contain", expected.contains), ("lack", expected.lacks)):
         for phrase in fill([phrases] if isinstance(phrases, str) else phrases, values):
-            # A phrase may be written as the model reads it, without JSON's escapes.
-            escaped = json.dumps(phrase, ensure_ascii=False)[1:-1]
-            found = phrase in body or escaped in body
+            found = any(form in body for form in forms_of(phrase))
             subject = f"The body of step {step}"
             if found == (verb == "contain"):
                 yield Finding(subject)
             else:
                 message = f"{subject} should {verb} {ABOUT_A_PHRASE}"
                 yield Finding(subject, message, step, PhraseSides(phrase, body))
+
+
+def forms_of(phrase: str) -> tuple[str, str]:
+    """A phrase may be written as the model reads it, without JSON's escapes."""
+    return phrase, json.dumps(phrase, ensure_ascii=False)[1:-1]
 
 
 def _parsed(text: str) -> Any:

@@ -13,7 +13,7 @@ from ..scenario import Reply
 from .refused import RefusedRequest
 
 # Where these runs get to depends on the clock, so only their stop reason is compared.
-_INTERRUPTED = ("timeout", "cancelled")
+INTERRUPTED = ("timeout", "cancelled")
 
 
 class Sides(NamedTuple):
@@ -85,7 +85,7 @@ class Observation:
 
     @property
     def interrupted(self) -> bool:
-        return self.stop_reason in _INTERRUPTED
+        return self.stop_reason in INTERRUPTED
 
 
 @dataclass(frozen=True)

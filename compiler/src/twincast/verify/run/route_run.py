@@ -18,6 +18,7 @@ from ..scenario.steps import parse_step
 from ..scenario.variables import leaked_secrets
 from .case_queue import CaseQueue
 from .deltas import deltas_in
+from .environments.processes import first_error
 from .observation import Observation, Problem
 from .routes.route import Ask, Case, Route, RouteError
 
@@ -117,7 +118,7 @@ class _RouteRun:
                     case = following
         except Exception as error:
             self._breakdowns += 1
-            self._fail(case, _describe(error))
+            self._fail(case, _describe(first_error(error)))
         else:
             self._breakdowns = 0
             self._look_for_leaks(case, self._new_stderr())
@@ -170,8 +171,6 @@ class _RouteRun:
 
 
 def _describe(error: BaseException) -> str:
-    while isinstance(error, BaseExceptionGroup):
-        error = error.exceptions[0]
     if isinstance(error, TimeoutError):
         return "The route hung, and was stopped."
     if isinstance(error, RouteError | UsageError):

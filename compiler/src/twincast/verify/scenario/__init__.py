@@ -22,6 +22,7 @@ from pydantic import (
 from twincast_runtime.host import StopReason, ToolStatus
 from twincast_runtime.spec import ModelRole
 
+from ...source.document import KeyPath
 from .files import ScenarioFile, marked_places
 
 MODEL_ROLES: tuple[str, ...] = get_args(ModelRole)
@@ -56,7 +57,7 @@ def _named(value: object) -> object:
 
 def _entries(
     section: str, named: Mapping[str, _Entry | list[_Entry]]
-) -> Iterator[tuple[tuple[str | int, ...], _Entry]]:
+) -> Iterator[tuple[KeyPath, _Entry]]:
     for name, entries in named.items():
         if isinstance(entries, list):
             yield from (((section, name, index), entry) for index, entry in enumerate(entries))
@@ -75,22 +76,13 @@ def embedding(value: object) -> object:
 _ANY_CASE = BeforeValidator(_lower_case)
 _HeaderText: TypeAlias = Annotated[str, AfterValidator(_one_line)]
 _Call: TypeAlias = dict[str, Any]
-_Calls: TypeAlias = Annotated[
-    Annotated[_Call, Tag("<one>")] | Annotated[list[_Call], Tag("<list>")], Discriminator(_shape)
-]
-_Texts: TypeAlias = Annotated[
-    Annotated[str, Tag("<one>")] | Annotated[list[str], Tag("<list>")], Discriminator(_shape)
+_OneOrMany: TypeAlias = Annotated[
+    Annotated[_Entry, Tag("<one>")] | Annotated[list[_Entry], Tag("<list>")], Discriminator(_shape)
 ]
 _Events: TypeAlias = Annotated[
     Annotated[str, Tag("<one>")] | Annotated[list[Any], Tag("<list>")], Discriminator(_shape)
 ]
-_Files: TypeAlias = Annotated[
-    Annotated[ScenarioFile, Tag("<one>")] | Annotated[list[ScenarioFile], Tag("<list>")],
-    Discriminator(_shape),
-]
-Answers: TypeAlias = Annotated[
-    Annotated[bool, Tag("<one>")] | Annotated[list[bool], Tag("<list>")], Discriminator(_shape)
-]
+Answers: TypeAlias = _OneOrMany[bool]
 
 
 class _Closed(BaseModel):
@@ -101,6 +93,10 @@ class _Closed(BaseModel):
     def has(self, field: str) -> bool:
         """Tells a field that was set to null from one that was left out."""
         return field in self.model_fields_set
+
+    def as_written(self, **options: Any) -> dict[str, Any]:
+        """The keys that were set, as a file has them. The options are those of `model_dump`."""
+        return self.model_dump(by_alias=True, exclude_unset=True, **options)
 
 
 class Reply(_Closed):
@@ -159,7 +155,7 @@ class ModelReply(Reply):
 
     think: str | None = None
     say: str | None = None
-    call: _Calls | None = None
+    call: _OneOrMany[_Call] | None = None
     finish: str | None = None
     usage: Usage = Usage()
     fallback: list[Self] = []
@@ -229,26 +225,14 @@ class Script(_Closed):
     summary: list[ModelReply] = []
     rewrite: list[ModelReply] = []
     title: list[ModelReply] = []
-    tools: dict[
-        str,
-        Annotated[
-            Annotated[ToolReply, Tag("<one>")] | Annotated[list[ToolReply], Tag("<list>")],
-            Discriminator(_shape),
-        ],
-    ] = {}
-    nodes: dict[
-        str,
-        Annotated[
-            Annotated[Script, Tag("<one>")] | Annotated[list[Script], Tag("<list>")],
-            Discriminator(_shape),
-        ],
-    ] = {}
+    tools: dict[str, _OneOrMany[ToolReply]] = {}
+    nodes: dict[str, _OneOrMany[Script]] = {}
 
     def said(self, role: str) -> list[ModelReply]:
         replies: list[ModelReply] = getattr(self, role)
         return replies
 
-    def replies(self) -> Iterator[tuple[tuple[str | int, ...], Reply]]:
+    def replies(self) -> Iterator[tuple[KeyPath, Reply]]:
         """Every reply to a request, at any depth, with its key path in the scenario."""
         for role in MODEL_ROLES:
             for index, answer in enumerate(self.said(role)):
@@ -266,10 +250,10 @@ class Script(_Closed):
             for inner, reply in script.replies():
                 yield (*path, *inner), reply
 
-    def tool_entries(self) -> Iterator[tuple[tuple[str | int, ...], ToolReply]]:
+    def tool_entries(self) -> Iterator[tuple[KeyPath, ToolReply]]:
         return _entries("tools", self.tools)
 
-    def node_entries(self) -> Iterator[tuple[tuple[str | int, ...], Script]]:
+    def node_entries(self) -> Iterator[tuple[KeyPath, Script]]:
         return _entries("nodes", self.nodes)
 
     def with_those_of_nodes(self) -> list[Script]:
@@ -288,13 +272,13 @@ class ToolReply(Reply, Script):
 
     error: str | None = None
     content: list[str | dict[str, Any]] | None = None
-    file: _Files = []
+    file: _OneOrMany[ScenarioFile] = []
     embed: Annotated[Reply, BeforeValidator(embedding)] | None = None
 
     def files(self) -> list[ScenarioFile]:
         return self.file if isinstance(self.file, list) else [self.file]
 
-    def file_places(self) -> dict[tuple[str | int, ...], int]:
+    def file_places(self) -> dict[KeyPath, int]:
         """The paths in `json` that lead to a `{file: N}`, each with that file's index."""
         return dict(marked_places(self.json_body, len(self.files())))
 
@@ -322,8 +306,8 @@ class ExpectedRequest(_Closed):
     headers: dict[str, str | None] = {}
     body: Any = None
     file: ScenarioFile | None = None
-    contains: _Texts = []
-    lacks: _Texts = []
+    contains: _OneOrMany[str] = []
+    lacks: _OneOrMany[str] = []
     attempts: int | None = Field(default=None, ge=0)
 
 
@@ -333,8 +317,8 @@ class ExpectedArtifact(_Closed):
     title: str | None = None
     media_type: str | None = None
     file: ScenarioFile | None = None
-    contains: _Texts = []
-    lacks: _Texts = []
+    contains: _OneOrMany[str] = []
+    lacks: _OneOrMany[str] = []
 
 
 class Expectation(_Closed):

@@ -77,6 +77,11 @@ def all_sources(part: object) -> set[str]:
     return {each["source"] for each in named if isinstance(each.get("source"), str)}
 
 
+def all_variables(part: object) -> set[str]:
+    """The names of the variables that a part of a snapshot uses."""
+    return {each["name"] for each in objects_in(part) if each.get("kind") == "variable"}
+
+
 def objects_in(part: object) -> Iterator[dict[str, Any]]:
     """Every object in a part of a snapshot, but for those in the author's own data."""
     if isinstance(part, list | tuple):

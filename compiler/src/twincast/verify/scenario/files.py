@@ -22,6 +22,8 @@ from pydantic import (
 
 from twincast_runtime.values.media import extension_of, is_textual, is_utf8, media_type_of
 
+from ...source.document import KeyPath
+
 _LARGEST_INLINE = 4096
 
 
@@ -118,7 +120,7 @@ class ScenarioFile(BaseModel):
         return {"name": self.name, "media_type": self.media_type, "path": path}
 
 
-def marked_places(value: Any, count: int) -> Iterator[tuple[tuple[str | int, ...], int]]:
+def marked_places(value: Any, count: int) -> Iterator[tuple[KeyPath, int]]:
     """Each path in the value at which `{file: N}` names one of `count` files, with its index."""
     marks = [{"file": number} for number in range(1, count + 1)]
     listed = enumerate(value) if isinstance(value, list) else ()

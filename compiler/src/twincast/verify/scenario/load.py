@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TypeAlias
 
 from twincast_runtime.host import UsageError
 from twincast_runtime.spec import (
-    Criterion,
     Spec,
     Tool,
     Workflow,
@@ -17,19 +15,16 @@ from twincast_runtime.spec import (
     tool_traits,
 )
 
-from ...diagnostics import Diagnostic, WorkflowError, suggest
+from ...diagnostics import Diagnostic, Warn, WorkflowError, suggest
 from ...freeze.graph.references import graphs_in, named_nodes, with_inner_nodes
-from ...source.document import Document, read_document
+from ...source.document import Document, KeyPath, read_document
 from ...source.mistakes import Mistake
 from . import MODEL_ROLES, JudgeReply, ModelReply, Scenario, Script, ToolReply
 from .endpoints import endpoint_at, tool_endpoint
 from .files import reading_from
-from .steps import KeyPath, parse_step, tool_named, workflow_at
+from .steps import criteria_of, parse_step, tool_named, workflow_at
 
 _SUFFIXES = (".yaml", ".yml", ".json")
-
-Warn: TypeAlias = Callable[[Sequence[Diagnostic]], object]
-"""Is told where a scenario's YAML means something else than it seems to."""
 
 
 def load_scenarios(spec: Spec, location: Path, warn: Warn | None = None) -> dict[str, Scenario]:
@@ -91,22 +86,17 @@ def _as_typed(spec: Spec, document: Document, scenario: Scenario, at: KeyPath = 
     """
     expect = scenario.expect
     if spec["output_kind"] == "text" and (
-        text := _typed(document, (*at, "expect", "final_output"))
+        text := document.number_as_typed((*at, "expect", "final_output"))
     ):
         expect = expect.model_copy(update={"final_output": text})
     takes_text = spec["input_kind"] == "text" and expect.stop_reason != "invalid_input"
-    if takes_text and (text := _typed(document, (*at, "input"))):
+    if takes_text and (text := document.number_as_typed((*at, "input"))):
         scenario = scenario.model_copy(update={"input": text})
     earlier = [
         _as_typed(spec, document, turn, ("earlier", index))
         for index, turn in enumerate(scenario.earlier)
     ]
     return scenario.model_copy(update={"expect": expect, "earlier": earlier})
-
-
-def _typed(document: Document, path: KeyPath) -> str | None:
-    node = document.node(path)
-    return node.typed if node is not None and isinstance(node.value, int | float) else None
 
 
 def _mistakes(spec: Spec, scenario: Scenario) -> Iterator[Mistake]:
@@ -158,7 +148,7 @@ def _script_mistakes(
         yield Mistake((*at, key), "not-an-agent", cause, fix)
         return
 
-    rubrics = [each["name"] for each in _criteria(workflow) if each["kind"] == "rubric"]
+    rubrics = [each["name"] for each in criteria_of(workflow) if each["kind"] == "rubric"]
     for index, reply in enumerate(script.judge):
         yield from _score_mistakes(rubrics, reply, (*at, "judge", index))
 
@@ -263,7 +253,7 @@ def expectation_mistakes(spec: Spec, scenario: Scenario) -> Iterator[Mistake]:
     expect = scenario.expect
     for name in expect.criteria:
         prefix, workflow = _owner(spec, name)
-        criteria = [prefix + each["name"] for each in _criteria(workflow)]
+        criteria = [prefix + each["name"] for each in criteria_of(workflow)]
         if name not in criteria:
             yield _unknown(("expect", "criteria", name), "criterion", name, criteria)
 
@@ -293,11 +283,6 @@ def _owner(spec: Spec, name: str) -> tuple[str, Workflow]:
     while (workflow := workflow_at(spec, tools)) is None:
         tools.pop()
     return "".join(f"{tool}/" for tool in tools), workflow
-
-
-def _criteria(workflow: Workflow) -> Sequence[Criterion]:
-    judge = workflow["agent"]["judge"] if workflow["agent"] else None
-    return judge["criteria"] if judge else []
 
 
 def _unknown(path: KeyPath, noun: str, name: str, known: Iterable[str]) -> Mistake:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from twincast_runtime.spec import McpCall, Spec, Workflow, tool_traits
 
 from . import Scenario, Script
-from .endpoints import objects_in
+from .endpoints import all_variables
 
 _PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY")
 _NETWORK = (*_PROXIES, *map(str.lower, _PROXIES), "SSL_CERT_FILE")
@@ -45,8 +45,7 @@ def users_settings() -> dict[str, str]:
 
 def with_users_values(spec: Spec, scenario: Scenario) -> Scenario:
     """Gives real servers' variables the user's values, since made-up ones are of no use there."""
-    parts = objects_in(real_calls(spec, scenario))
-    names = {part["name"] for part in parts if part.get("kind") == "variable"}
+    names = all_variables(real_calls(spec, scenario))
     values = {
         name: os.environ.get(name)
         for variable in spec["variables"]

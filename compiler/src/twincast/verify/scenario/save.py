@@ -15,5 +15,5 @@ def scenario_text(scenario: Scenario, comment: str, apart: dict[str, bytes] | No
 
     Given `apart`, it names each large file by a path, under which the contents are added there.
     """
-    keys = scenario.model_dump(by_alias=True, exclude_unset=True, context=apart)
+    keys = scenario.as_written(context=apart)
     return yaml_text({key: keys[key] for key in sorted(keys, key=_KEY_ORDER.index)}, comment)

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple, TypeVar
 
-from twincast_runtime.spec import Spec, Tool, Workflow, tool_traits
+from twincast_runtime.spec import Criterion, Spec, Tool, Workflow, tool_traits
 
+from ...source.document import KeyPath
 from . import MODEL_ROLES, ModelReply, Reply, Script, ToolReply
-
-KeyPath: TypeAlias = tuple[str | int, ...]
 
 _Entry = TypeVar("_Entry")
 
@@ -131,6 +130,11 @@ def workflow_at(spec: Spec, tools: Sequence[str]) -> Workflow | None:
 
 def tool_named(workflow: Workflow, name: str) -> Tool | None:
     return next((tool for tool in workflow["tools"] if tool["name"] == name), None)
+
+
+def criteria_of(workflow: Workflow) -> list[Criterion]:
+    judge = workflow["agent"]["judge"] if workflow["agent"] else None
+    return judge["criteria"] if judge else []
 
 
 def tool_at(spec: Spec, positions: Sequence[Position]) -> Tool | None:

@@ -22,10 +22,8 @@ from twincast_runtime.spec import Package
 from ....emit import engines
 from ....emit.release import Release
 from .bytecode import copy_bytecode
-from .installers import InstallError, run_installer
+from .installers import run_installer
 from .interpreters import find_node, find_npm, find_python
-
-__all__ = ["ENGINES", "Engine", "InstallError", "Installed", "install", "install_release"]
 
 Engine: TypeAlias = Literal["python", "node"]
 ENGINES: tuple[Engine, ...] = ("python", "node")
@@ -55,6 +53,11 @@ class Installed:
         return self.root / "npm"
 
     @property
+    def npm_package(self) -> Path:
+        """The folder that the tarball was unpacked to."""
+        return self.npm_prefix / "node_modules" / self.package["npm"]
+
+    @property
     def workdir(self) -> Path:
         """An empty folder for children to run in."""
         return self.root / "work"
@@ -64,11 +67,10 @@ class Installed:
         name = self.package["command"]
         if engine == "python":
             return [str(self._script(name))]
-        modules = self.npm_prefix / "node_modules"
         if sys.platform != "win32":
-            return [str(modules / ".bin" / name)]
+            return [str(self.npm_prefix / "node_modules" / ".bin" / name)]
         # There npm's launcher is a batch file, and cmd.exe would interpret the arguments.
-        folder = modules / self.package["npm"]
+        folder = self.npm_package
         launchers = json.loads((folder / "package.json").read_bytes())["bin"]
         script = launchers if isinstance(launchers, str) else launchers[name]
         return [str(self.node), str(folder / script)]

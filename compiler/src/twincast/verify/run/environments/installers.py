@@ -6,6 +6,8 @@ import os
 import subprocess
 from pathlib import Path
 
+from .processes import run_captured
+
 _INSTALL_SECONDS = 600
 
 # An installer keeps the user's index, cache and certificates, but nothing that would load other
@@ -34,16 +36,7 @@ def run_installer(command: list[str], folder: Path | None, failure: str) -> str:
         if not name.startswith(_HIDDEN_FROM_INSTALLERS)
     }
     try:
-        finished = subprocess.run(
-            command,
-            cwd=folder,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            timeout=_INSTALL_SECONDS,
-        )
+        finished = run_captured(command, _INSTALL_SECONDS, folder, environment)
     except (OSError, subprocess.TimeoutExpired) as error:
         raise InstallError(f"{failure}\n{error}") from None
     if finished.returncode != 0:

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import asyncio
 import json
-import subprocess
 from asyncio.subprocess import Process
 from collections.abc import AsyncIterator, Hashable, Mapping
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any, TextIO
 
@@ -15,8 +14,9 @@ from twincast_runtime.spec import Spec, host_functions
 
 from ...mock.playback import Playback
 from ..environments.install import Engine, Installed
+from ..environments.processes import child_process, tell
 from ..programs import programs_for
-from .route import LONGEST_LINE, Answer, Ask, Case, RouteError, answer_pauses, split_variables
+from .route import Answer, Ask, Case, RouteError, answer_pauses, split_variables
 
 
 def has_application(spec: Spec) -> bool:
@@ -49,24 +49,15 @@ class ApiRoute:
                 # With -P, the modules beside the program cannot hide a package of the same name.
                 command = [installed.python, "-P", application, installed.package["module"]]
             else:
-                folder = installed.npm_prefix / "node_modules" / installed.package["npm"]
-                command = [installed.node, application, folder / "index.js"]
-            process = await asyncio.create_subprocess_exec(
-                *map(str, (*command, functions)),
+                command = [installed.node, application, installed.npm_package / "index.js"]
+            async with child_process(
+                [*map(str, command), functions],
                 cwd=installed.workdir,
                 env=installed.environment(environ),
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
                 stderr=stderr,
-                limit=LONGEST_LINE,
-            )
-            try:
+            ) as process:
                 yield partial(self._ask, process, of_caller)
                 await process.communicate(b"")
-            finally:
-                with suppress(ProcessLookupError):
-                    process.kill()
-                await process.wait()
 
     async def _ask(
         self,
@@ -97,11 +88,11 @@ class ApiRoute:
 
 async def _exchange(process: Process, asked: dict[str, Any], cancel: asyncio.Event) -> str:
     assert process.stdout
-    _tell(process, asked)
+    tell(process, asked)
 
     async def interrupt() -> None:
         await cancel.wait()
-        _tell(process, "cancel")
+        tell(process, "cancel")
 
     interrupter = asyncio.create_task(interrupt())
     try:
@@ -111,8 +102,3 @@ async def _exchange(process: Process, asked: dict[str, Any], cancel: asyncio.Eve
     if not printed:
         raise RouteError(f"The program exited with {await process.wait()} and gave no result.")
     return printed.decode()
-
-
-def _tell(process: Process, line: Any) -> None:
-    assert process.stdin
-    process.stdin.write(json.dumps(line).encode() + b"\n")

@@ -22,8 +22,9 @@ from ...mock.playback import Playback
 from ...scenario import Scenario
 from ...scenario.files import ScenarioFile
 from ..environments.install import Engine, Installed
+from ..environments.processes import child_process, tell
 from ..programs import tools_option
-from .route import LONGEST_LINE, Answer, Ask, Case, RouteError, answer_pauses
+from .route import Answer, Ask, Case, RouteError, answer_pauses
 
 _Launch: TypeAlias = Callable[[list[str]], AbstractAsyncContextManager[Process]]
 
@@ -92,28 +93,16 @@ class CommandRoute:
                 yield partial(_resuming, launch, partial(_ask_batch, process))
                 await _finish_batch(process)
 
-    @asynccontextmanager
-    async def _launch(
+    def _launch(
         self, variables: Mapping[str, str], stderr: TextIO, tools: list[str], arguments: list[str]
-    ) -> AsyncIterator[Process]:
-        process = await asyncio.create_subprocess_exec(
-            *self._installed.command(self._engine),
-            *arguments,
-            *tools,
+    ) -> AbstractAsyncContextManager[Process]:
+        return child_process(
+            [*self._installed.command(self._engine), *arguments, *tools],
             cwd=self._installed.workdir,
             env=self._installed.environment(variables),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
             stderr=stderr,
-            limit=LONGEST_LINE,
             creationflags=_CREATION_FLAGS,
         )
-        try:
-            yield process
-        finally:
-            with suppress(ProcessLookupError):
-                process.kill()
-            await process.communicate()
 
     async def _ask_run(
         self, launch: _Launch, case: Case, playback: Playback, cancel: asyncio.Event
@@ -150,11 +139,11 @@ async def _resuming(
 async def _ask_batch(
     process: Process, case: Case, playback: Playback, cancel: asyncio.Event
 ) -> Answer:
-    assert process.stdin and process.stdout
+    assert process.stdout
     line = {"input": case.scenario.input, **_identity(case)}
     if case.scenario.files:
         line["files"] = [file.as_json() for file in case.scenario.files]
-    process.stdin.write(json.dumps(line).encode() + b"\n")
+    tell(process, line)
     printed = await process.stdout.readline()
     if not printed:
         raise RouteError(f"`batch` exited with {await process.wait()} and gave no result.")

@@ -14,6 +14,7 @@ from mcp_types import CallToolResult, ElicitRequestParams, ElicitResult, TextCon
 
 from twincast_runtime.host import Event
 from twincast_runtime.spec import Spec
+from twincast_runtime.values.json import MAX_SAFE_INTEGER
 
 from ...mock.playback import Playback
 from ..environments.install import Engine, Installed
@@ -24,7 +25,6 @@ from .route import MOST_APPROVALS, Answer, Ask, Case, RouteError
 
 _MODERN = "2026-07-28"
 
-_LARGEST_SAFE_INTEGER = 2**53 - 1
 _HANG_UP_SECONDS = 10
 _QUIET_SECONDS = 0.2
 
@@ -118,7 +118,7 @@ class McpRoute:
             await asyncio.wait([call, cancelled])
         if call.cancelled():
             return await _check_stopped(playback)
-        if _is_beyond_mcp(case.scenario.input):
+        if is_beyond_mcp(case.scenario.input):
             return _check_refused(call.result(), playback)
         return self._read_result(call.result())
 
@@ -135,11 +135,11 @@ class McpRoute:
         return Answer(result, reply.model_dump_json(), self._events)
 
 
-def _is_beyond_mcp(value: Any) -> bool:
+def is_beyond_mcp(value: Any) -> bool:
     """Whether a value holds a number so large that an MCP library may have rounded it."""
     if isinstance(value, dict | list):
-        return any(map(_is_beyond_mcp, value.values() if isinstance(value, dict) else value))
-    return isinstance(value, int | float) and abs(value) > _LARGEST_SAFE_INTEGER
+        return any(map(is_beyond_mcp, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, int | float) and abs(value) > MAX_SAFE_INTEGER
 
 
 def _text(reply: CallToolResult) -> str:

@@ -19,8 +19,6 @@ from ...scenario import Scenario
 # A package that asks more often in one run is going round in circles.
 MOST_APPROVALS = 100
 
-LONGEST_LINE = 2**30
-
 
 @dataclass(frozen=True)
 class Case:
