@@ -17,14 +17,17 @@ Segment: TypeAlias = str | int | None
 
 # Anything beyond ASCII is part of a name, so that no Unicode table decides what parses.
 NAME = r"[A-Za-z0-9_\-\u00a1-\u2fff\u3001-\U0010ffff]+"
+VARIABLE_NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 _QUOTED = r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"'
 _SEGMENT = re.compile(
     rf"\.(?P<name>{NAME})|\[(?:(?P<index>-?[0-9]{{1,9}})|(?P<quoted>{_QUOTED})|\*)\]"
 )
 _PATH = re.compile(rf'(?:{_QUOTED}|[^"|{{}}])*')
 _MARK = re.compile(
-    r"\$\$\{|\\\{\{|\$\{(?P<variable>[A-Za-z_][A-Za-z0-9_]*)\}|\$\{(?!\{)|\{\{(?!\{)"
+    r"\$\$\{|\\\{\{|\$\{(?P<variable>" + VARIABLE_NAME + r")\}|\$\{(?!\{)|\{\{(?!\{)"
 )
+# For a search of text that is not parsed as a template.
+VARIABLE_USE = re.compile(r"(?<!\$)\$\{(\w+)\}")
 _PATH_FORMS = 'Write a path such as {{ a.b }}, {{ a[0] }}, {{ a[*].b }} or {{ a["odd key"] }}.'
 _PLACEHOLDER_FORMS = f"{_PATH_FORMS} For literal braces, write \\{{{{."
 

@@ -21,16 +21,11 @@ def check_prices(context: Context, top: Workflow) -> None:
     """
     if top["limits"]["cost"] is None:
         return
-    workflows, seen = [top], set()
-    for workflow in workflows:
+    for workflow in (top, *context.shared.workflows_below(map(tool_traits, top["tools"]))):
         if whose := _unpriced(workflow):
             cause = f"`limits.cost` needs the price of the {whose} of `{workflow['name']}`."
             fix = "Add `price: {input: …, output: …}` to it, each for a million tokens."
             context.report(("limits", "cost"), "missing-price", cause, fix)
-        for tool in workflow["tools"]:
-            if (key := tool_traits(tool).workflow) and key not in seen:
-                seen.add(key)
-                workflows.append(context.shared.workflows[key])
 
 
 def _unpriced(workflow: Workflow) -> str | None:

@@ -6,14 +6,13 @@ them all. Nothing frozen after an error is ever used.
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from twincast_runtime.spec import Delivery, Workflow
+from twincast_runtime.spec import Delivery, ToolTraits, Workflow, tool_traits
 from twincast_runtime.spec.mcp import ChildServer, RemoteServer
 from twincast_runtime.values.json import digest
 
@@ -33,6 +32,7 @@ from ...source.files import read_text
 from ...source.lock import Lock
 from ...source.mistakes import missing_key, spell, unknown_key
 from ...source.scalars import position_in_file
+from ...source.templates import VARIABLE_USE
 from ...source.workflow import WorkflowFile
 
 Shape = TypeVar("Shape")
@@ -109,6 +109,16 @@ class Shared:
         self.workflows[key] = workflow
         return key
 
+    def workflows_below(self, tools: Iterable[ToolTraits]) -> list[Workflow]:
+        """The sub-workflows that the tools lead to at any depth, each once, the nearest first."""
+        found: dict[str, Workflow] = {}
+        waiting = list(tools)
+        for traits in waiting:
+            if (key := traits.workflow) and key not in found:
+                found[key] = self.workflows[key]
+                waiting += map(tool_traits, found[key]["tools"])
+        return list(found.values())
+
 
 @dataclass
 class Context:
@@ -137,9 +147,7 @@ class Context:
     variable_names: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
-        self.variable_names.update(
-            self.keys(("env",)), re.findall(r"(?<!\$)\$\{(\w+)\}", self.document.text)
-        )
+        self.variable_names.update(self.keys(("env",)), VARIABLE_USE.findall(self.document.text))
 
     @property
     def failed(self) -> bool:

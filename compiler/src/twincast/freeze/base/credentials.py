@@ -41,8 +41,12 @@ CREDENTIAL_FIX = "Write a variable such as ${API_TOKEN}, and set it where the pa
 
 def names_credential(name: str) -> bool:
     """Whether a header, query parameter or body member of this name holds a credential."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[-. ]", "_", name).lower()
+    words = in_snake_case(name)
     return bool(_NAME.search(words)) and not _HARMLESS_NAME.search(words)
+
+
+def in_snake_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[-. ]", "_", name).lower()
 
 
 def password_follows(text: str) -> bool:

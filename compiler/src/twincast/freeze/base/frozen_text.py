@@ -9,10 +9,11 @@ from ...diagnostics import KEEP, Finding
 from ...source.document import KeyPath
 from ...source.mistakes import spell
 from ...source.surprises.place import COMPARED, keyword_of
+from ...source.templates import VARIABLE_NAME
 from .context import Context
 from .lookalikes import Names, find_lookalikes, find_unfilled
 
-_VARIABLE_OR_ESCAPE = re.compile(r"\$\$\{|\\\{\{|\$\{([A-Za-z_][A-Za-z0-9_]*)\}")
+_VARIABLE_OR_ESCAPE = re.compile(r"\$\$\{|\\\{\{|\$\{(" + VARIABLE_NAME + r")\}")
 # These fill in their own placeholders, and warn of the rest.
 _CONDITIONS = {"route", "until", "when"}
 

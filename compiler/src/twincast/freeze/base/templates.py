@@ -17,6 +17,7 @@ from twincast_runtime.spec import (
     Variable,
     VerbatimTemplate,
 )
+from twincast_runtime.values.json import sorted_keys
 
 from ...diagnostics import closest
 from ...source.document import KeyPath
@@ -86,8 +87,7 @@ def text(parts: Sequence[FrozenPart]) -> TextTemplate:
 
 
 def object_of(members: Mapping[str, Template]) -> ObjectTemplate:
-    names = sorted(members, key=lambda name: name.encode("utf-16-be"))
-    return {"kind": "object", "members": [(name, members[name]) for name in names]}
+    return {"kind": "object", "members": [(name, members[name]) for name in sorted_keys(members)]}
 
 
 def ordered_json(value: Any) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ...diagnostics import Diagnostic, Severity
+from ...diagnostics import Diagnostic, Severity, position
 from ...source.code import CodeFile, CodeSource
 from ...source.document import KeyPath
 from ...source.nodes import YamlNode
@@ -40,8 +40,7 @@ class Listing:
         if self.node and self.node.written:
             line, column = position_in_file(self.node.written, self.source[offset:])
         else:
-            line = self.source.count("\n", 0, offset) + 1
-            column = offset - self.source.rfind("\n", 0, offset)
+            line, column = position(self.source, offset)
         mistake = Diagnostic(code, self.file, line, column, cause, fix, severity)
         self.context.diagnostics.append(mistake)
 

@@ -12,6 +12,7 @@ from ..base.context import Context
 from ..base.toolbox import FrozenTool, Toolbox
 from . import code, host, http, mcp, openapi, rag, render, workflow
 from .kind import ToolKind
+from .names import MODEL_NAMES
 
 # By the key that marks an entry as being of the kind.
 TOOL_KINDS: dict[str, ToolKind[Any]] = {
@@ -63,7 +64,7 @@ def _check_name(context: Context, name: str, toolbox: Toolbox, at: KeyPath, rena
         cause = f"Providers do not accept `{name}` as a tool's name."
         fix = "Use up to 64 ASCII letters, digits, `_` and `-`, starting with a letter."
         context.report(at, "invalid-name", cause, fix)
-    elif name in ("model", "judge"):
+    elif name in MODEL_NAMES:
         cause = f"`{name}` already names a model's address in TWINCAST_REROUTE."
         context.report(at, "invalid-name", cause, rename)
     elif name in toolbox.tools:

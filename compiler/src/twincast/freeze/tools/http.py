@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeAlias, get_args
 
 from pydantic import BeforeValidator, Field
 
@@ -48,6 +48,10 @@ _BODY_KEYS = ("body", "form", "multipart", "raw", "text")
 _CONTENT_TYPES = {"form": FORM_CONTENT_TYPE, "plain": constant("text/plain; charset=utf-8")}
 
 
+Method: TypeAlias = Literal["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"]
+METHODS: tuple[str, ...] = get_args(Method)
+
+
 def _upper_case(method: Any) -> Any:
     return method.upper() if isinstance(method, str) else method
 
@@ -55,9 +59,7 @@ def _upper_case(method: Any) -> Any:
 class HttpRequest(Section):
     """Without `query` or a body, unused arguments go where it suits the method."""
 
-    method: Annotated[
-        Literal["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"], BeforeValidator(_upper_case)
-    ] = "GET"
+    method: Annotated[Method, BeforeValidator(_upper_case)] = "GET"
     url: str
     query: Query | None = None
     headers: Headers = Field(default={})

@@ -6,6 +6,9 @@ import hashlib
 import re
 from collections.abc import Collection
 
+MODEL_NAMES = ("model", "judge")
+"""No tool may have these, which name the models in `TWINCAST_REROUTE`."""
+
 _LONGEST = 64
 _DIGEST_LENGTH = 8
 _REFUSED_CHARACTERS = re.compile(r"[^A-Za-z0-9_-]+")

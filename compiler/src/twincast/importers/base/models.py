@@ -24,6 +24,7 @@ def _own_server(variable: str, example: str) -> Service:
     return Service(f"${{{variable}}}", "", dialect="local", advice=advice)
 
 
+OPENAI_URL = "https://api.openai.com/v1"
 _BEDROCK = "https://bedrock-mantle.${AWS_REGION}.api.aws"
 _BEDROCK_ADVICE = (
     "Set AWS_REGION, and AWS_BEARER_TOKEN_BEDROCK to a Bedrock API key: IAM credentials are not "

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from ...freeze.base.credentials import hide_credentials, names_credential
+from ...freeze.base.credentials import hide_credentials, in_snake_case, names_credential
 
 HIDDEN = "[hidden]"
 
@@ -120,4 +120,4 @@ def _looks_made_up(value: str) -> bool:
 
 def _words(name: str) -> str:
     """`apiKey2` as `api_key`."""
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|[-. ]", "_", name).lower().rstrip("_0123456789")
+    return in_snake_case(name).rstrip("_0123456789")

@@ -16,14 +16,6 @@ def escaped(text: str) -> str:
     return text.replace("{{", r"\{{").replace("${", "$${")
 
 
-def as_pattern(text: str) -> str:
-    """The pattern that matches `text`.
-
-    `re.escape` also escapes characters that ECMAScript refuses to see escaped.
-    """
-    return re.sub(r"[\\^$.*+?()[\]{}|]", r"\\\g<0>", text)
-
-
 def secret(conversion: Conversion, words: str, at: str) -> str:
     name = conversion.unused_name(words)
     conversion.note("todo", at, f"Set {name} to the secret that stood here. It was not copied.")

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
+from ...freeze.regex.escaping import as_pattern
 from ..base.conversion import JsonObject
 from ..base.fields import Fields
-from ..base.texts import as_pattern
 from .items import item_test
 from .snippets import COMPARISONS, NUMERIC, python_entry
 from .step import Step

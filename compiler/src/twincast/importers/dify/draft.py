@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TypeVar, cast
 
 from twincast_runtime.values.json import Json
 
 from ...freeze.graph.nodes import RESERVED_NAMES
-from ...freeze.tools.names import distinct_name
+from ...freeze.tools.names import MODEL_NAMES, distinct_name
+from ...json_texts import map_texts
 from ..base.conversion import Conversion, JsonObject
 from ..base.secrets import HIDDEN, hide, may_hold_key
 from ..base.texts import escaped
@@ -17,6 +18,8 @@ from .names import slug
 from .values import Value, joined, type_of
 
 CONSTANTS = "constants"
+
+Constant = TypeVar("Constant")
 
 
 @dataclass
@@ -43,7 +46,7 @@ class Draft:
     knowledge: dict[str, str] = field(default_factory=dict)
     model_nodes: list[JsonObject] = field(default_factory=list)
     file_inputs: set[str] = field(default_factory=set)
-    names: set[str] = field(default_factory=lambda: {*RESERVED_NAMES, CONSTANTS, "model", "judge"})
+    names: set[str] = field(default_factory=lambda: {*RESERVED_NAMES, CONSTANTS, *MODEL_NAMES})
 
     def is_used(self, *selector: str) -> bool:
         return any(each[: len(selector)] == selector for each in self.used)
@@ -54,7 +57,7 @@ class Draft:
         return name
 
     def add_tool(self, name: str, entry: JsonObject) -> str:
-        name = distinct_name(name, [*self.tools, "model", "judge"])
+        name = distinct_name(name, [*self.tools, *MODEL_NAMES])
         self.tools[name] = entry
         return name
 
@@ -84,10 +87,6 @@ class Draft:
             self.conversion.note_each("todo", at, advice)
         return hidden
 
-    def literal(self, value: Any, at: str) -> Any:
+    def literal(self, value: Constant, at: str) -> Constant:
         """Any constant of the export, written so that it stays what it is."""
-        if isinstance(value, dict):
-            return {key: self.literal(member, at) for key, member in value.items()}
-        if isinstance(value, list):
-            return [self.literal(item, at) for item in value]
-        return escaped(self.without_keys(value, at)) if isinstance(value, str) else value
+        return cast(Constant, map_texts(value, lambda text: escaped(self.without_keys(text, at))))

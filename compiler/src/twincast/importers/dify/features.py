@@ -6,9 +6,9 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from ...freeze.regex.escaping import as_pattern
 from ..base.conversion import JsonObject
 from ..base.fields import Fields
-from ..base.texts import as_pattern
 from .draft import Draft
 from .variables import file_fields
 

@@ -27,6 +27,10 @@ def argument_for(value: Value) -> Argument:
     return Argument(value.placeholder(), schema)
 
 
+def schemas_of(arguments: dict[str, Argument]) -> dict[str, JsonObject]:
+    return {name: argument.schema for name, argument in arguments.items()}
+
+
 def call_entry(tool: str, arguments: dict[str, Argument]) -> JsonObject:
     written = {name: argument.written for name, argument in arguments.items()}
     return {"tool": tool, "with": written} if written else {"tool": tool}

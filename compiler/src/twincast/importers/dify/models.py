@@ -8,13 +8,13 @@ from collections import Counter
 
 from ..base.conversion import JsonObject, without_empty
 from ..base.fields import Fields
-from ..base.models import Service, find_service, service_block
+from ..base.models import OPENAI_URL, Service, find_service, service_block
 from .draft import Draft
 from .values import typed
 
 _SERVICES = {
     # Dify speaks chat completions to OpenAI, which knows more settings than Responses does.
-    "openai": Service("https://api.openai.com/v1", "OPENAI_API_KEY"),
+    "openai": Service(OPENAI_URL, "OPENAI_API_KEY"),
     "openai_api_compatible": Service(
         "${LLM_BASE_URL}",
         "LLM_API_KEY",

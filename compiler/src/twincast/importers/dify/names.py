@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Collection
 
 from ...freeze.tools.names import distinct_name
+from ..base.names import without_accents
 
 _LONGEST = 40
 
@@ -23,7 +24,7 @@ def ascii_slug(*titles: str) -> str:
     """A name for a tool, from the first title that is in Latin letters."""
     for title in titles:
         spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title)
-        name = slug(re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", spaced)))
+        name = slug(without_accents(spaced))
         if re.fullmatch(r"[a-z]\w*", name, re.ASCII):
             return name
     return "tool"

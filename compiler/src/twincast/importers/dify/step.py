@@ -15,7 +15,7 @@ from ..base.conversion import JsonObject, Kind
 from ..base.fields import Fields
 from .block import Block, after, needed_nodes
 from .canvas import FAILED, SUCCEEDED, Node
-from .draft import Draft
+from .draft import Constant, Draft
 from .snippets import FILE_ATTRIBUTES, python_entry
 from .values import Fact, Value, joined, type_named, typed
 
@@ -65,7 +65,7 @@ class Step:
             "Choose another in Dify, and export again."
         )
 
-    def literal(self, value: Any) -> Any:
+    def literal(self, value: Constant) -> Constant:
         return self.draft.literal(value, self.node.title)
 
     def add(self, entry: JsonObject, role: str = "") -> str:

@@ -58,7 +58,7 @@ def template(step: Step, pieces: list[Piece], nothing: str = "") -> str:
             fallback = None if piece.fallback is None else str(piece.fallback)
             piece = replace(piece, filters=" | json", fallback=fallback)
         written += piece.placeholder(nothing)
-    return written + str(step.literal(literal))
+    return written + step.literal(literal)
 
 
 def simple_jinja(step: Step, source: str, variables: dict[str, Value]) -> str | None:

@@ -174,8 +174,7 @@ def _property(draft: Draft, kind: str, each: Fields, dify_type: str) -> JsonObje
         else None,
     }
     each.skip("options", "placeholder", "hide", "type", *_OF_FILES)
-    converted: JsonObject = draft.literal(without_empty(described), each.path)
-    return converted
+    return draft.literal(without_empty(described), each.path)
 
 
 def _default(draft: Draft, each: Fields, dify_type: str) -> str | float | None:

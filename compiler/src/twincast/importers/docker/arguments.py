@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import Any
 
+from ...json_texts import map_texts
 from ..base.conversion import Conversion, JsonObject
 from ..base.fields import Fields
 from .settings import texts_of
@@ -30,8 +31,4 @@ def convert_arguments(
 
 
 def frozen_schema(conversion: Conversion, schema: Any, at: str) -> Any:
-    if isinstance(schema, dict):
-        return {key: frozen_schema(conversion, member, at) for key, member in schema.items()}
-    if isinstance(schema, list):
-        return [frozen_schema(conversion, item, at) for item in schema]
-    return frozen_text(conversion, schema, at) if isinstance(schema, str) else schema
+    return map_texts(schema, lambda text: frozen_text(conversion, text, at))

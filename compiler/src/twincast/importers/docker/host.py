@@ -7,7 +7,7 @@ import keyword
 import sys
 from importlib import resources
 
-from ...freeze.tools.names import distinct_name, portable_name
+from ...freeze.tools.names import MODEL_NAMES, distinct_name, portable_name
 from ...phrases import named
 from ..base.conversion import JsonObject, without_empty
 from ..base.fields import Fields
@@ -190,7 +190,7 @@ def _function_name(team: Team, tools: Tools, original: str, meaning: object) -> 
         or any(plain in toolset for toolset in TOOLSETS.values())
     )
     stem = name = f"run_{name}" if is_taken else name
-    taken = [*tools.entries, "model", "judge"]
+    taken = [*tools.entries, *MODEL_NAMES]
     # Python has one name for `a-b` and `a_b`.
     while name in taken or team.functions.setdefault(name.replace("-", "_"), meaning) != meaning:
         taken.append(name)

@@ -9,13 +9,14 @@ from urllib.parse import urlsplit
 
 from ...freeze.tools.mcp.command import ABSOLUTE_PATH
 from ...freeze.tools.names import portable_name
+from ...source.templates import VARIABLE_NAME, VARIABLE_USE
 from ..base.conversion import Conversion, JsonObject, without_empty
 from ..base.texts import split_origin
 from .catalog import HOSTED, SERVERS, Server
 from .secrets import is_secret_name
 from .settings import Settings, mistake
 from .team import Team, Tools
-from .texts import ENV_PLACEHOLDER, NAME, PLACEHOLDER, SHELL_PLACEHOLDER, request_text, request_url
+from .texts import ENV_PLACEHOLDER, PLACEHOLDER, SHELL_PLACEHOLDER, request_text, request_url
 
 _OPTION_AND_VALUE = re.compile(
     r"(-{0,2}[\w.-]+(?:=(?:[\w-]+: ?(?!//)|\w+=)?|: ?(?!//)))?(.*)", re.DOTALL
@@ -78,7 +79,7 @@ def _command(conversion: Conversion, toolset: Settings) -> tuple[str, JsonObject
             converted = filled
         command.append(converted)
         # `docker run -e NAME` passes on a variable that the child used to inherit.
-        if before in ("-e", "--env") and re.fullmatch(NAME, word) and words[0] == "docker":
+        if before in ("-e", "--env") and re.fullmatch(VARIABLE_NAME, word) and words[0] == "docker":
             env.setdefault(word, conversion.variable(word))
     version = toolset.text("version")
     source = f" docker-agent installed it from {version}." if "/" in version else ""
@@ -93,7 +94,7 @@ def _command(conversion: Conversion, toolset: Settings) -> tuple[str, JsonObject
 
 
 def _filled(word: str, values: dict[str, str]) -> str:
-    return re.sub(r"(?<!\$)\$\{(\w+)\}", lambda found: values.get(found[1], found[0]), word)
+    return VARIABLE_USE.sub(lambda found: values.get(found[1], found[0]), word)
 
 
 def _label(words: list[str]) -> str:
@@ -144,7 +145,9 @@ def _environment(conversion: Conversion, toolset: Settings, label: str) -> JsonO
             value = written.text(name)
             # `brave.api_key` is how Docker's catalog names the secret BRAVE_API_KEY.
             variable = (
-                name if re.fullmatch(NAME, name) else portable_name(name).replace("-", "_").upper()
+                name
+                if re.fullmatch(VARIABLE_NAME, name)
+                else portable_name(name).replace("-", "_").upper()
             )
             if variable not in env:
                 env[variable] = _value(

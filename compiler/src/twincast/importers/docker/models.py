@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 
 from ...freeze.base.credentials import find_credential
+from ...source.templates import VARIABLE_NAME
 from ..base.conversion import JsonObject, without_empty
 from ..base.fields import Fields
-from ..base.models import SERVICES, Service, find_service, service_block
+from ..base.models import OPENAI_URL, SERVICES, Service, find_service, service_block
 from ..base.texts import secret
 from .settings import Settings, mistake, texts_of
 from .team import Team
-from .texts import NAME, request_text, request_url
+from .texts import request_text, request_url
 from .thinking import add_thinking
 
 _APIS = {"openai_chatcompletions": "openai-compatible", "openai_responses": "openai"}
@@ -147,7 +148,7 @@ def _connection(team: Team, settings: Settings, word: str, name: str) -> JsonObj
     elif word == "custom":
         service = SERVICES["openai"]
     if api and service.provider != "anthropic":
-        base_url = service.base_url or ("" if api == "openai" else "https://api.openai.com/v1")
+        base_url = service.base_url or ("" if api == "openai" else OPENAI_URL)
         service = service._replace(provider=api, base_url=base_url)
     if key := settings.text("token_key"):
         service = service._replace(key=_key_variable(team, key, settings.at("token_key")))
@@ -164,7 +165,7 @@ def _connection(team: Team, settings: Settings, word: str, name: str) -> JsonObj
 
 def _key_variable(team: Team, key: str, at: str) -> str:
     """`token_key` names a variable, but people also paste the key itself there."""
-    match = re.fullmatch(rf"\$\{{(?:env\.)?({NAME})\}}|\$?({NAME})", key)
+    match = re.fullmatch(rf"\$\{{(?:env\.)?({VARIABLE_NAME})\}}|\$?({VARIABLE_NAME})", key)
     looks_random = re.search(r"[a-z]", key) and len(re.findall(r"\d+", key)) > 2
     if match and not looks_random and find_credential(key) is None:
         return match[1] or match[2]

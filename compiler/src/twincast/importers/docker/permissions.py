@@ -11,12 +11,12 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from ...freeze.regex.escaping import as_pattern
+from ...source.templates import VARIABLE_NAME
 from ..base.conversion import JsonObject, without_empty
 from ..base.fields import Fields
-from ..base.texts import as_pattern
 from .settings import mistake, texts_of
 from .team import KnownTool, Team, Tools
-from .texts import NAME
 
 _GLOB_PART = re.compile(
     r"\\(?P<escaped>.)|\[(?P<set>[^\]]+)\]|(?P<stars>\*+)|(?P<one>\?)|.", re.DOTALL
@@ -190,7 +190,7 @@ def _any_of(alternatives: list[list[JsonObject]]) -> JsonObject:
 
 def _test(name: str, glob: str, declared: Any, any_case: bool) -> JsonObject:
     """The condition for one argument, which is empty if there is none."""
-    is_plain = re.fullmatch(NAME, name) and name != "run"
+    is_plain = re.fullmatch(VARIABLE_NAME, name) and name != "run"
     path = name if is_plain else f"$[{json.dumps(name, ensure_ascii=False)}]"
     if re.fullmatch(r"true|false|0|-?[1-9]\d*", glob):
         return {"at": path, "enum": [glob, json.loads(glob)]}

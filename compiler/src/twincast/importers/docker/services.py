@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from urllib.parse import urljoin
 
 from ...diagnostics import WorkflowError
+from ...freeze.tools.http import METHODS
 from ...freeze.tools.names import portable_name
 from ...source.document import read_document
 from ..base.conversion import JsonObject, without_empty
@@ -18,7 +19,7 @@ from .settings import Settings, mistake
 from .team import NOT_OFFERED, Team, Tools
 from .texts import arguments_in, computes_with, frozen_text, request_url
 
-_METHODS = ("get", "head", "post", "put", "patch", "delete")
+_METHODS = [method.lower() for method in METHODS]
 
 
 def add_api(team: Team, tools: Tools, toolset: Settings, read_only: bool) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...freeze.tools.names import distinct_name, portable_name
+from ...freeze.tools.names import MODEL_NAMES, distinct_name, portable_name
 from ..base.conversion import Conversion, JsonObject
 from ..base.fields import Fields
 from .settings import mistake
@@ -65,7 +65,7 @@ class Tools:
     instructions: list[str] = field(default_factory=list)
 
     def free_name(self, name: str) -> str:
-        return distinct_name(portable_name(name), [*self.entries, "model", "judge"])
+        return distinct_name(portable_name(name), [*self.entries, *MODEL_NAMES])
 
     def add(self, original: str, entry: JsonObject, *, asked: bool, name: str = "") -> str:
         """Adds an entry that is one tool, and returns its name."""

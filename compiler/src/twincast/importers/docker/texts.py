@@ -10,22 +10,24 @@ from collections.abc import Collection
 from urllib.parse import unquote
 
 from ...freeze.base.credentials import names_credential
+from ...source.templates import VARIABLE_NAME
 from ..base.conversion import Conversion, JsonObject
+from ..base.names import HIDING_NAMES
 from ..base.secrets import HIDDEN, hide, is_key
 from ..base.texts import escaped, is_deployment, secret, secret_value, split_origin
 from .secrets import hide_in_command, is_secret_name
 
-NAME = r"[A-Za-z_][A-Za-z0-9_]*"
-
 PLACEHOLDER = re.compile(r"\$\{(?P<inner>[^{}]*)\}")
 ENV_PLACEHOLDER = re.compile(r"\$\{(?P<inner>\s*env\.[^{}]*)\}")
-SHELL_PLACEHOLDER = re.compile(rf"\$\{{(?P<inner>[^{{}}]*)\}}|\$(?P<bare>{NAME})")
+SHELL_PLACEHOLDER = re.compile(rf"\$\{{(?P<inner>[^{{}}]*)\}}|\$(?P<bare>{VARIABLE_NAME})")
 _REFERENCE = re.compile(
-    rf"""\s*(?:env\.)?(?P<name>{NAME})
+    rf"""\s*(?:env\.)?(?P<name>{VARIABLE_NAME})
     (?:\s*(?:\|\||\?\?)\s*(?P<quote>['"])(?P<default>[^'"\\]*)(?P=quote)\s*|:-(?P<shell>.*)|\s*)""",
     re.VERBOSE,
 )
-_ARGUMENT = re.compile(rf"\s*(?:encodeURIComponent\(\s*({NAME})\s*\)|({NAME}))\s*")
+_ARGUMENT = re.compile(
+    rf"\s*(?:encodeURIComponent\(\s*({VARIABLE_NAME})\s*\)|({VARIABLE_NAME}))\s*"
+)
 _USER = re.compile(
     r"(?P<scheme>https?://)(?P<name>[^/@:]*)(:(?P<password>[^/@]*))?@", re.IGNORECASE
 )
@@ -77,7 +79,7 @@ def request_text(
     for match in syntax.finditer(text):
         inner = match["inner"] if match["inner"] is not None else match["bare"]
         if (argument := _argument(inner)) in arguments:
-            is_plain = argument not in ("run", "item", "index")
+            is_plain = argument not in HIDING_NAMES
             value = f"{{{{ {argument if is_plain else f'$.{argument}'} }}}}"
         else:
             value = _variable(conversion, inner, at, name)
@@ -102,7 +104,7 @@ def arguments_in(text: str, arguments: Collection[str]) -> list[str]:
 def computes_with(text: str, arguments: Collection[str]) -> bool:
     """Whether JavaScript in the text does more with an argument than put it in."""
     return any(
-        set(re.findall(rf"(?<![\w.]){NAME}", match["inner"])) & set(arguments)
+        set(re.findall(rf"(?<![\w.]){VARIABLE_NAME}", match["inner"])) & set(arguments)
         and _argument(match["inner"]) not in arguments
         for match in PLACEHOLDER.finditer(text)
     )

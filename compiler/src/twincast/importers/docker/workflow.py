@@ -9,6 +9,7 @@ from pathlib import Path
 from packaging.licenses import InvalidLicenseExpression, canonicalize_license_expression
 
 from ...freeze.tools.names import distinct_name
+from ...source.templates import VARIABLE_USE
 from ..base.conversion import MAIN, Conversion, JsonObject, without_empty
 from ..base.fields import Fields
 from ..base.names import workflow_name
@@ -106,7 +107,7 @@ def _with_metadata(conversion: Conversion, metadata: Fields, body: JsonObject) -
 
 def _with_variables(conversion: Conversion, document: JsonObject) -> JsonObject:
     """Adds `env` before the model, for the variables that this file uses."""
-    used = re.findall(r"(?<!\$)\$\{(\w+)\}", json.dumps(document))
+    used = VARIABLE_USE.findall(json.dumps(document))
     env = without_empty({name: conversion.variables.get(name) for name in used})
     first = {
         key: document.get(key) for key in ("twincast", "name", "version", "description", "package")

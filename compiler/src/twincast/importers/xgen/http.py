@@ -11,6 +11,7 @@ from ...freeze.base.credentials import names_credential
 from ...source.templates import NAME
 from ..base.conversion import Conversion, JsonObject, without_empty
 from ..base.fields import Fields
+from ..base.names import HIDING_NAMES
 from ..base.texts import escaped, secret, split_origin
 from .texts import named_value, request_text
 
@@ -55,7 +56,7 @@ def convert_http(conversion: Conversion, call: Fields, schema: JsonObject) -> Js
 
 
 def placeholder(name: str) -> str:
-    is_plain = re.fullmatch(NAME, name) and name not in ("run", "item", "index")
+    is_plain = re.fullmatch(NAME, name) and name not in HIDING_NAMES
     path = name if is_plain else f"$[{json.dumps(name, ensure_ascii=False)}]"
     return f"{{{{ {path} }}}}"
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 
+from ...freeze.regex.escaping import as_pattern
 from ...freeze.tools.names import distinct_name, portable_name
 from ..base.conversion import Conversion, JsonObject, without_empty
 from ..base.fields import Fields
-from ..base.texts import as_pattern, escaped
+from ..base.texts import escaped
 from .model import convert_model
 from .stages import settings, strategy
 from .texts import frozen_text

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from ..base.conversion import Conversion, JsonObject, without_empty
 from ..base.fields import Fields
+from ..base.models import OPENAI_URL, SERVICES
 from .texts import request_text
 
 # xgen-harness speaks chat completions to all of these but Anthropic.
 _BASE_URLS = {
-    "openai": "https://api.openai.com/v1",
+    "openai": OPENAI_URL,
     "anthropic": "https://api.anthropic.com/v1",
-    "google": "https://generativelanguage.googleapis.com/v1beta/openai",
+    "google": SERVICES["google"].base_url,
     "vllm": None,
 }
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 
+from ...freeze.regex.escaping import as_pattern
 from ..base.conversion import Conversion, JsonObject
 from ..base.fields import Fields
-from ..base.texts import as_pattern, escaped
+from ..base.texts import escaped
 from .model import convert_model
 from .texts import frozen_text
 

@@ -7,10 +7,11 @@ import re
 from ...freeze.tools.mcp.command import ABSOLUTE_PATH
 from ..base.conversion import Conversion, JsonObject, without_empty
 from ..base.fields import Fields
+from ..base.models import OPENAI_URL
 from ..base.texts import escaped, split_origin
 from .texts import named_value, request_text
 
-_EMBEDDERS = {"openai": "https://api.openai.com/v1", "voyage": "https://api.voyageai.com/v1"}
+_EMBEDDERS = {"openai": OPENAI_URL, "voyage": "https://api.voyageai.com/v1"}
 _ASSIGNMENT = re.compile(r"(-{0,2}[\w.-]+=)?(.*)", re.DOTALL)
 
 

@@ -6,7 +6,7 @@ import copy
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
-from ...freeze.tools.names import distinct_name, portable_name
+from ...freeze.tools.names import MODEL_NAMES, distinct_name, portable_name
 from ..base.conversion import Conversion, JsonObject, without_empty
 from ..base.fields import Fields
 from .http import convert_http
@@ -82,7 +82,7 @@ class Toolset:
     def _store(self, original: str, entry: JsonObject) -> str:
         name = portable_name(original)
         if self.entries.get(name) != entry:
-            name = distinct_name(name, [*self.entries, "model", "judge"])
+            name = distinct_name(name, [*self.entries, *MODEL_NAMES])
         self.entries[name] = entry
         return name
 

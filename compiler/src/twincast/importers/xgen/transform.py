@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from twincast_runtime.values.json import JsonError, parse
 
+from ...json_texts import map_texts
 from ..base.conversion import Conversion, JsonObject
 from ..base.fields import Fields
 from .texts import frozen_text
@@ -55,13 +56,7 @@ def fill_template(
     template, at = settings.get("template", ""), settings.at("template")
     flows = {"input": given, **ports}
 
-    def fill(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: fill(member) for key, member in value.items()}
-        if isinstance(value, list):
-            return [fill(item) for item in value]
-        if not isinstance(value, str):
-            return value
+    def fill(value: str) -> str:
         if (alone := _PORT.fullmatch(value)) and alone[1] in flows:
             return flows[alone[1]].as_text
         return "".join(
@@ -77,7 +72,9 @@ def fill_template(
         structure = None
     if not isinstance(structure, list | dict):
         return fill(template), given._replace(type="text")
-    return fill(structure), given._replace(type="list" if isinstance(structure, list) else "json")
+    return map_texts(structure, fill), given._replace(
+        type="list" if isinstance(structure, list) else "json"
+    )
 
 
 def arguments_for(conversion: Conversion, tool: ImportedTool, given: Flow, at: str) -> JsonObject:

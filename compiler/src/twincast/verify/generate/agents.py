@@ -11,13 +11,13 @@ from twincast_runtime.values.json import Json, canonical
 from twincast_runtime.values.template import ABSENT, as_text, follow
 from twincast_runtime.values.work import finish
 
+from ...freeze.regex.escaping import as_pattern
 from . import replies
 from .constraints import ScopeConstraints
 from .drafts import Draft, Drafter, as_message, corpus_of
 from .files import may_return_a_file, returning_a_file, takes_a_file
 from .guesses import Guesser
 from .nesting import NestedWorkflow
-from .patterns import literal
 from .plans import MOST_CALLS, Plan, PlannedCall
 from .replies import Keys
 from .sampler import Constraint, Rank
@@ -269,6 +269,6 @@ class _AgentDraft:
         if tool["name"] not in self._sources:
             hits = {"type": "array", "items": having("source", {"const": _SOURCE})}
             self._call(PlannedCall(tool, result=[Constraint(Rank.NEEDED, hits)]))
-        source = matching(literal(self._sources.setdefault(tool["name"], _SOURCE)))
+        source = matching(as_pattern(self._sources.setdefault(tool["name"], _SOURCE)))
         shape = self._sampler.adopt(self._nested.workflow["output_schema"])
         return [Constraint(Rank.NEEDED, self._sampler.somewhere(shape, source))]

@@ -10,8 +10,9 @@ from twincast_runtime.spec import Code
 from twincast_runtime.values.json import Json, canonical
 from twincast_runtime.values.template import as_text
 
+from ...freeze.regex.escaping import as_pattern
 from .clues import clues_in
-from .patterns import literal, text_for
+from .patterns import text_for
 from .sampler import Constraint, Rank, Sampler
 from .schemas import Schema, having, matching
 
@@ -43,8 +44,8 @@ class Guesser:
         """A guess at an answer or a question, loose enough to meet other constraints too."""
         length = max(int(self._number()), 1)
         options: list[Schema] = [
-            matching(literal(self._word())),
-            {"allOf": [matching(literal(self._word())) for _ in range(3)]},
+            matching(as_pattern(self._word())),
+            {"allOf": [matching(as_pattern(self._word())) for _ in range(3)]},
             {"minLength": length},
             {"maxLength": length},
             {"enum": self._guesses("output")},

@@ -31,11 +31,6 @@ def text_for(pattern: str, random: Random, *, odd: bool) -> str:
     return "".join(islice(_letters(build_tree(tokenize(pattern)), random, odd), _LONGEST))
 
 
-def literal(text: str) -> str:
-    """The pattern that matches `text`."""
-    return "".join(f"\\{each}" if each in r"^$\.*+?()[]{}|" else each for each in text)
-
-
 def _letters(node: PatternNode, random: Random, odd: bool) -> Iterator[str]:
     if isinstance(node, Character):
         yield random.choice(_members(node.source, odd))

@@ -15,6 +15,7 @@ from twincast_runtime.host.world import Secrets
 from twincast_runtime.values.json import JsonError, parse
 
 from ...freeze.base.credentials import hide_credentials, names_credential
+from ...json_texts import map_texts
 
 _REPLACEMENT = "[secret]"
 
@@ -41,13 +42,10 @@ class Credentials:
         self._words = re.compile("|".join([re.escape(_REPLACEMENT), *words]), re.ASCII)
 
     def remove(self, value: Any) -> Any:
-        if isinstance(value, list):
-            return [self.remove(item) for item in value]
-        if isinstance(value, dict):
-            return {self._without_long(key): self.remove(member) for key, member in value.items()}
-        if not isinstance(value, str):
-            return value
-        return self._words.sub(_REPLACEMENT, self._without_long(value))
+        return map_texts(value, self._without_any, self._without_long)
+
+    def _without_any(self, text: str) -> str:
+        return self._words.sub(_REPLACEMENT, self._without_long(text))
 
     def _without_long(self, text: str) -> str:
         """Removes only long credentials.

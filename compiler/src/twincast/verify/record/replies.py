@@ -13,6 +13,7 @@ from twincast_runtime.values.json import JsonError, canonical, parse
 from twincast_runtime.values.media import is_utf8
 from twincast_runtime.values.work import finish
 
+from ...json_texts import map_texts
 from ..mock.playback import NO_REPLY, Received
 from ..scenario import JudgeReply, ModelReply, Reply, ToolReply
 from ..scenario.endpoints import Endpoint
@@ -208,11 +209,11 @@ def texts_of_files(recording: Recording) -> list[str]:
 
 def escaped(value: Any) -> Any:
     """Keeps a scenario from reading `${NAME}` in the value as a variable."""
-    if isinstance(value, list):
-        return [escaped(item) for item in value]
-    if isinstance(value, dict):
-        return {escaped(key): escaped(member) for key, member in value.items()}
-    return value.replace("${", "$${") if isinstance(value, str) else value
+    return map_texts(value, _escape, _escape)
+
+
+def _escape(text: str) -> str:
+    return text.replace("${", "$${")
 
 
 def _structure(text: str) -> Any:

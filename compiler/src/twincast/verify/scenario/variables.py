@@ -15,6 +15,7 @@ from urllib.parse import quote
 
 from twincast_runtime.spec import Spec, VariableContract
 
+from ...json_texts import map_texts
 from . import Scenario
 
 _MENTION = re.compile(r"\$\$\{|\$\{(\w+)\}")
@@ -46,13 +47,13 @@ def effective_values(spec: Spec, scenario: Scenario) -> dict[str, str]:
 
 def fill(value: Any, values: Mapping[str, str]) -> Any:
     """Replaces `${NAME}` in every string of a JSON value. An unknown name stays as typed."""
-    if isinstance(value, list):
-        return [fill(item, values) for item in value]
-    if isinstance(value, dict):
-        return {fill(key, values): fill(member, values) for key, member in value.items()}
-    if not isinstance(value, str):
-        return value
-    return _MENTION.sub(lambda found: values.get(found[1], found[0]) if found[1] else "${", value)
+
+    def filled(text: str) -> str:
+        return _MENTION.sub(
+            lambda found: values.get(found[1], found[0]) if found[1] else "${", text
+        )
+
+    return map_texts(value, filled, filled)
 
 
 def leaked_secrets(spec: Spec, scenario: Scenario, output: str) -> list[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from twincast_runtime.spec import ReportFlow, RowRules, ToolTraits, models_of, tool_traits
+from twincast_runtime.spec import ReportFlow, RowRules, ToolTraits, models_of
 
 from ....source.report import ReportSection
 from ...base.context import Context
@@ -100,14 +100,4 @@ def _involves_a_model(context: Context, traits: ToolTraits) -> bool:
 
     Rows that a model has written out are no longer the rows that were authorised.
     """
-    pending, seen = [traits], set()
-    while pending:
-        key = pending.pop().workflow
-        if key is None or key in seen:
-            continue
-        seen.add(key)
-        workflow = context.shared.workflows[key]
-        if models_of(workflow):
-            return True
-        pending += map(tool_traits, workflow["tools"])
-    return False
+    return any(map(models_of, context.shared.workflows_below([traits])))

@@ -5,20 +5,19 @@ from __future__ import annotations
 import re
 import warnings
 
-from twincast_runtime.values.patterns.syntax import Token, bounds, tokenize
+from twincast_runtime.values.patterns.syntax import LOOKAROUNDS, Token, bounds, tokenize
 
 from ..dialects import Dialect
 
 # https://github.com/ggml-org/llama.cpp/issues/25746
 LARGEST_COUNT = 1999
 
-_LOOKAROUNDS = ("(?=", "(?!", "(?<=", "(?<!")
 _CLASSES = {r"\d": "0-9", r"\w": "0-9A-Za-z_"}
 _PLAIN_ESCAPE = re.compile(r"\\[$^.\[\]()|{}*+?]")
 
 
 def is_readable(pattern: str, dialect: Dialect) -> bool:
-    looks_around = any(token.text in _LOOKAROUNDS for token in tokenize(pattern))
+    looks_around = any(token.text in LOOKAROUNDS for token in tokenize(pattern))
     return compiles_in_python(pattern) and (dialect.lookaround or not looks_around)
 
 

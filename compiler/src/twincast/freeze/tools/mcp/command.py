@@ -12,11 +12,12 @@ from twincast_runtime.spec.mcp import ChildServer
 
 from ....source.document import KeyPath
 from ....source.mistakes import spell
+from ....source.templates import VARIABLE_NAME
 from ...base.context import Context
 from ...base.credentials import names_credential, report_credential
 from ...base.templates import TemplateSite, freeze_parts, parse, text
 
-_VARIABLE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+_VARIABLE_NAME = re.compile(VARIABLE_NAME)
 _OPTION = re.compile(r"--?(?!no-)(?P<name>\w[\w.-]*)")
 # As in `--token=…`, `-e TOKEN=…` and `--header "Authorization: …"`.
 _NAME_OF_VALUE = re.compile(r"(?:^-{0,2}|(?<==))(\w[\w.-]*)(?:=|: ?(?!//))(?=\S)")

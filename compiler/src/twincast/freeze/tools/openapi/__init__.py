@@ -20,6 +20,7 @@ from ...base.toolbox import FrozenTool
 from ...http.auth import freeze_auth
 from ...http.requests import delivery, freeze_headers, freeze_query
 from ...http.urls import freeze_url
+from ..http import METHODS
 from ..kind import ToolKind
 from .arguments import Arguments, Pairs
 from .bodies import freeze_body
@@ -39,7 +40,6 @@ from .parameters import (
 from .schemas import SchemaCopier
 from .servers import freeze_server
 
-_TOOL_METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE")
 _SERVER_FAULTS = ("no-base-url", "literal-address")
 
 
@@ -143,7 +143,7 @@ def _freeze_operation(
     operation: Operation,
     arguments: Arguments,
 ) -> FrozenTool:
-    if operation.method not in _TOOL_METHODS:
+    if operation.method not in METHODS:
         raise unsupported(operation.element, f"A tool cannot use the method {operation.method}.")
     # Raises what was wrong with a reference that could not be followed for the list.
     operation.element.resolved()

@@ -102,8 +102,7 @@ def _parameter(step: Step, parameter: Fields) -> JsonObject:
         "description": parameter.text("llm_description"),
         "optional": None if parameter.raw("required") else True,
     }
-    converted: JsonObject = step.literal(without_empty(described))
-    return converted
+    return step.literal(without_empty(described))
 
 
 def _as_host_function(step: Step, parameters: Fields, provider: str, strategy: str) -> None:

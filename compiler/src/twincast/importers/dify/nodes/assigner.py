@@ -89,8 +89,7 @@ def _need_no_code(changes: list[_Change]) -> bool:
 
 
 def _written(step: Step, operand: Value | Json) -> Json:
-    written: Json = operand.placeholder() if isinstance(operand, Value) else step.literal(operand)
-    return written
+    return operand.placeholder() if isinstance(operand, Value) else step.literal(operand)
 
 
 def _worked_out(step: Step, changes: list[_Change]) -> dict[Value, Json]:

@@ -102,5 +102,4 @@ def _property(step: Step, parameter: Fields) -> JsonObject:
         "enum": [*map(str, options), None] if options and schema == {"type": "string"} else None,
         "description": parameter.text("description"),
     }
-    converted: JsonObject = step.literal(without_empty(described))
-    return converted
+    return step.literal(without_empty(described))

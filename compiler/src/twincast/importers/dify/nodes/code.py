@@ -9,7 +9,7 @@ from ...base.conversion import JsonObject, without_empty
 from ...base.fields import Fields
 from ...base.secrets import hide
 from ..block import Block
-from ..host import argument_for, call_entry, declare_function, lend
+from ..host import argument_for, call_entry, declare_function, lend, schemas_of
 from ..jinja import Untranslatable, python_source
 from ..names import ascii_slug
 from ..sandbox import why_it_cannot_run
@@ -114,7 +114,7 @@ def _saved_for_the_host(
     outputs: dict[str, str],
 ) -> JsonObject:
     arguments = {name: argument_for(each) for name, each in variables.items() if not each.secret}
-    schemas = {name: argument.schema for name, argument in arguments.items()}
+    schemas = schemas_of(arguments)
     name = ascii_slug(step.node.title, step.node.kind)
     name = declare_function(step, (step.node.id, source), name, step.node.title, schemas)
     file = f"host/{name}.{ending}"

@@ -123,7 +123,8 @@ def _add_block(step: Step, block: Block, entry: JsonObject, output: object) -> s
 
 def _start_variables(step: Step) -> dict[str, Value]:
     """A loop's variables are members of the state, which are set before its first pass."""
-    variables, first = {}, {}
+    variables: dict[str, Value] = {}
+    first: JsonObject = {}
     for each in step.data.children("loop_variables"):
         label, dify_type = each.text("label"), type_named(each.text("var_type"))
         each.skip("id")

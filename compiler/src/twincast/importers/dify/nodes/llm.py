@@ -177,8 +177,7 @@ def _output_schema(step: Step) -> JsonObject:
         advice = f"The output schema of {step.node.title!r} was left out. {problems[0].message}"
         step.note("todo", advice)
         return {"type": "object"}
-    converted: JsonObject = step.literal(schema)
-    return converted
+    return step.literal(schema)
 
 
 def _give_members(step: Step, output: str, node: str, schema: JsonObject) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from ...base.conversion import JsonObject
 from ...base.secrets import is_key
 from ..canvas import ports_of
-from ..host import Argument, argument_for, call_entry, declare_function, lend
+from ..host import Argument, argument_for, call_entry, declare_function, lend, schemas_of
 from ..names import ascii_slug
 from ..step import Step
 from ..texts import convert_text, split, write
@@ -49,7 +49,7 @@ def call_plugin(
 ) -> None:
     """Calls the host function for a plugin. `key` is its provider and its name."""
     arguments = {name: each for name in given if (each := _argument(step, name, given[name]))}
-    schemas = {name: argument.schema for name, argument in arguments.items()}
+    schemas = schemas_of(arguments)
     function = declare_function(
         step, key, ascii_slug(key[1], step.node.title), description, schemas
     )

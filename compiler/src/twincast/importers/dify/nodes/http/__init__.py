@@ -6,18 +6,26 @@ import copy
 import re
 
 from .....freeze.http.requests import ENGINE_HEADERS, HEADER_NAME
+from .....freeze.tools.http import METHODS
 from .....source.writing import yaml_text
 from ....base.conversion import JsonObject, without_empty
 from ....base.secrets import HIDDEN, hide, is_key
 from ...canvas import REFERENCE, selectors_in
-from ...host import Argument, args_section, argument_for, call_entry, declare_function, lend
+from ...host import (
+    Argument,
+    args_section,
+    argument_for,
+    call_entry,
+    declare_function,
+    lend,
+    schemas_of,
+)
 from ...names import ascii_slug, identifier
 from ...step import Step
 from .address import convert_address
 from .bodies import body_items, convert_body
 from .request import Inexpressible, Request, lines_of
 
-_METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE")
 _SECONDS = 600
 _OUTPUTS = {"body": "string", "status": "number", "files": "array[file]"}
 _ESCAPED = (
@@ -51,7 +59,7 @@ def _with_a_tool(step: Step) -> JsonObject:
     http = _request(request)
     retries = step.data.child("retry_config").get("retry_enabled", False)
     response = "ok" if retries or step.data.text("error_strategy") else "any"
-    schemas = {name: argument.schema for name, argument in request.arguments.items()}
+    schemas = schemas_of(request.arguments)
     words = re.findall(r"[A-Za-z][\w-]+", re.sub(r"\{.*?\}|https?", "", http["url"]))
     name = ascii_slug(step.node.title, " ".join([http["method"], *words[-1:]]))
     tool = step.draft.add_tool(name, {**args_section(schemas), "http": http, "response": response})
@@ -65,7 +73,7 @@ def _with_a_tool(step: Step) -> JsonObject:
 def _request(request: Request) -> JsonObject:
     data = request.step.data
     method = data.text("method").upper() or "GET"
-    if method not in _METHODS:
+    if method not in METHODS:
         raise Inexpressible(f"has the method {method}")
     address, pairs = convert_address(request, data.text("url").strip())
     parameters = lines_of(data.text("params"))
@@ -128,7 +136,7 @@ def _for_the_host(step: Step, reason: str) -> JsonObject:
         value = step.value(list(selector), may_be_secret=True)
         if not value.secret:
             arguments[identifier(selector[-1], arguments)] = argument_for(value)
-    schemas = {name: argument.schema for name, argument in arguments.items()}
+    schemas = schemas_of(arguments)
     name = declare_function(
         step, (step.node.id,), ascii_slug(step.node.title, "request"), step.node.title, schemas
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from ....base.conversion import JsonObject
+from ....base.names import HIDING_NAMES
 from ....base.secrets import HIDDEN, hide, is_key
 from ....base.texts import secret_value
 from ...canvas import REFERENCE
@@ -29,9 +30,7 @@ class Request:
     def argument(self, words: str, argument: Argument) -> str:
         """The placeholder for an argument, which is added unless the tool has it."""
         name = next((key for key, each in self.arguments.items() if each == argument), None)
-        name = name or identifier(
-            words.rpartition(".")[2], [*self.arguments, "run", "item", "index"]
-        )
+        name = name or identifier(words.rpartition(".")[2], [*self.arguments, *HIDING_NAMES])
         self.arguments[name] = argument
         return Value(name).placeholder()
 
@@ -81,7 +80,7 @@ class Request:
 
     def _plain(self, text: str) -> str:
         """A sign that would escape what follows it is passed as an argument."""
-        literal: str = self.step.literal(text)
+        literal = self.step.literal(text)
         if text.endswith(("\\", "\\{", "$$")):
             return self.argument("text", Argument(literal, {"type": "string"}))
         return literal
