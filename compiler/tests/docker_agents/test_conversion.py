@@ -1,4 +1,4 @@
-"""`twincast import`, on docker-agent files."""
+"""`twincast import`, on the agents, models and toolsets of docker-agent files."""
 
 import json
 import os
@@ -8,7 +8,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
-from support.importing import Imported
+from support.docker_agents import agent, alone
 
 TEAM = """
     version: "2"
@@ -42,26 +42,6 @@ TEAM = """
         docs: [./docs]
         strategies: [{type: bm25, limit: 2}]
 """
-
-
-@pytest.fixture
-def imported(tmp_path):
-    def run(content, beside=None):
-        text = textwrap.dedent(content) if isinstance(content, str) else json.dumps(content)
-        for name, written in {"desk.yaml": text, **(beside or {})}.items():
-            (tmp_path / "source" / name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / "source" / name).write_bytes(written.encode())
-        return Imported(tmp_path / "source" / "desk.yaml", tmp_path / "out")
-
-    return run
-
-
-def agent(*toolsets, **keys):
-    return {"model": "openai/gpt-5", "instruction": "Help.", "toolsets": toolsets, **keys}
-
-
-def alone(*toolsets, top=None, **keys):
-    return {"agents": {"root": agent(*toolsets, **keys)}, **(top or {})}
 
 
 @pytest.mark.parametrize("saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")])
@@ -101,7 +81,6 @@ def test_a_team_delegates_searches_hands_off_and_calls_its_api(imported, saved):
 OPENAI = {"provider": "openai", "name": "gpt-5", "api_key": "${OPENAI_API_KEY}"}
 CLAUDE = {"provider": "anthropic", "name": "claude-x", "api_key": "${ANTHROPIC_API_KEY}"}
 CHAT = {"provider": "openai-compatible"}
-GATEWAY = ["mcp", "gateway", "run"]
 
 
 @pytest.mark.parametrize(
@@ -178,124 +157,6 @@ def test_a_model_becomes_a_block_for_its_api(imported, model, block):
     assert imported(file).workflow()["model"] == block
 
 
-def test_permissions_block_allow_and_ask_as_they_did(imported):
-    permissions = {
-        "deny": ["shell:cmd=rm *", "remove_*", "read_file:path=*.pem"],
-        "allow": ["shell:cmd=r*", "shell:cmd=git *:cwd=docs", "write_file"],
-        "ask": ["list_directory"],
-    }
-    file = alone({"type": "shell"}, {"type": "filesystem"}, top={"permissions": permissions})
-    calls = [
-        ("shell", {"cmd": "RM -r a/b"}, "denied"),
-        ("shell", {"cmd": "rsync a/b c"}, "runs"),
-        ("shell", {"cmd": "git log", "cwd": "docs"}, "runs"),
-        ("shell", {"cmd": "git log"}, "asks"),
-        ("remove_directory", {"paths": ["a"]}, "denied"),
-        ("read_file", {"path": "key.pem"}, "denied"),
-        ("read_file", {"path": "a.txt"}, "runs"),
-        ("write_file", {"path": "a", "content": ""}, "runs"),
-        ("create_directory", {"paths": ["a"]}, "asks"),
-        ("list_directory", {"path": "."}, "asks"),
-    ]
-    assert_fates(imported(file), calls)
-
-
-def test_permissions_cover_tools_that_the_import_did_not_know(imported):
-    path = {"name": "path", "in": "query", "schema": {}}
-    methods = {"find": "get", "peek": "get", "Drop_all": "delete", "add": "post", "note": "post"}
-    paths = {
-        f"/{name}": {method: {"operationId": name, "parameters": [path]}}
-        for name, method in methods.items()
-    }
-    permissions = {"deny": ["drop_*", "*:path=/etc*"], "allow": ["n*", "drop_all"], "ask": ["peek"]}
-    file = alone(
-        {"type": "openapi", "url": "https://example.com/api.json"}, top={"permissions": permissions}
-    )
-    calls = [
-        ("find", {"path": "a"}, "runs"),
-        ("find", {"path": "/ETC/passwd"}, "denied"),
-        ("find", {"path": ["/etc/passwd"]}, "asks"),
-        ("peek", {}, "asks"),
-        ("Drop_all", {}, "denied"),
-        ("add", {}, "asks"),
-        ("note", {}, "runs"),
-    ]
-    document = json.dumps({"openapi": "3.0.3", "paths": paths})
-    assert_fates(imported(file, {"api.json": document}), calls)
-
-
-def assert_fates(team, calls):
-    for approve, passing in ((True, ("runs", "asks")), (False, ("runs",))):
-        result = team.run(
-            model=[{"call": [{name: arguments} for name, arguments, _ in calls]}, {"say": "Done."}],
-            tools={name: {"json": "done"} for name, _, fate in calls if fate in passing},
-            approve=approve,
-        )
-        expected = ["ok" if fate in passing else "blocked" for *_, fate in calls]
-        assert [use["status"] for use in result["tools_used"]] == expected
-
-
-@pytest.mark.parametrize(
-    ("file", "guards", "noted"),
-    [
-        (
-            alone(
-                {"type": "shell"},
-                hooks={"pre_tool_use": [{"matcher": "shell|other"}]},
-                top={"permissions": {"allow": ["*"]}},
-            ),
-            [{"tool": "shell", "approve": True}],
-            "No hook runs here",
-        ),
-        (
-            alone({"type": "shell", "sandbox": {"paths": ["."]}}),
-            [{"tool": "confined_shell", "approve": True}],
-            "confined by `sandbox`",
-        ),
-        (
-            alone(
-                {"type": "mcp", "command": "tracker"},
-                top={"permissions": {"deny": ["close", "drop_*"]}},
-            ),
-            [
-                {"tool": "tracker_server", "only": ["close", "drop_*"], "max_calls": 0},
-                {"tool": "tracker_server", "read_only": False, "approve": True},
-            ],
-            "",
-        ),
-        (
-            alone(
-                {"type": "mcp", "command": "docker", "args": [*GATEWAY, "--servers=duckduckgo"]},
-                readonly=True,
-            ),
-            [{"tool": "duckduckgo_server", "read_only": False, "max_calls": 0}],
-            "Install `duckduckgo`",
-        ),
-        (
-            alone(
-                {"type": "fetch"},
-                top={"permissions": {"allow": ["fetch"], "deny": ["fetch:urls=*x*"]}},
-            ),
-            [{"tool": "fetch", "approve": True}],
-            "",
-        ),
-        (
-            alone(
-                {"type": "script", "shell": {"clean": {"cmd": "rm -r build"}}},
-                top={"runtime": {"sandbox": True}},
-            ),
-            [{"tool": "clean", "approve": True}],
-            "Write the host function `clean`",
-        ),
-        (alone({"type": "filesystem"}, readonly=True), None, "Read tools.py"),
-    ],
-)
-def test_what_restricted_an_agent_stays_or_is_a_thing_to_do(imported, file, guards, noted):
-    team = imported(file)
-    assert team.workflow().get("guards") == guards
-    assert noted in team.notes("todo")
-
-
 def test_a_server_takes_its_definition_and_loses_the_authors_paths(imported):
     file = """
         mcps:
@@ -329,81 +190,6 @@ def test_a_server_takes_its_definition_and_loses_the_authors_paths(imported):
         {"url": "${SERVICE_URL}/sse"},
     ]
     assert "Streamable HTTP" in team.notes("todo")
-
-
-def test_no_literal_key_is_copied(imported):
-    keys = [f"k{number}y7z8w9" * 5 for number in range(12)]
-    words = ["--token", keys[0], f"--api-key={keys[1]}", "--header", f"X-Api-Key: {keys[2]}"]
-    words += [f"postgres://kim:{keys[3]}@db.example.com/a"]
-    script = {"cmd": f'curl -H "Authorization: Bearer {keys[4]}" --password {keys[5]}'}
-    endpoint = f"https://kim:{keys[6]}@example.com/a?key={keys[7]}"
-    file = alone(
-        {"type": "mcp", "command": "server", "args": words, "env": {"ACME_KEY": keys[8]}},
-        {"type": "mcp", "remote": {"url": f"https://example.com/s/{keys[9]}/mcp"}},
-        {"type": "script", "shell": {"send": script}, "env": {"ANY": keys[10]}},
-        {"type": "api", "api_config": {"name": "look", "endpoint": endpoint}},
-        model="own",
-        instruction="Sign in with sk-" + keys[0],
-        top={"models": {"own": {"provider": "openai", "model": "m", "token_key": keys[11]}}},
-    )
-    team = imported(file)
-    assert team.code == 0, team.report
-    assert [key for key in keys if key in team.everything()] == []
-
-
-def test_no_key_is_copied_from_inside_a_longer_text(imported):
-    keys = [f"q{number}X7z8w9L3m5N6b2V4c1Z0a8S7d6F5g4" for number in range(9)]
-    env = {
-        "SETTINGS": json.dumps({"apiKey": keys[0]}),
-        "NOTIFY": f"https://hooks.slack.com/services/T0/B0/{keys[1]}",
-        "DSN": f"host=db password={keys[2]}",
-        "TOKEN": f"${{env.USER}}:{keys[3]}",
-    }
-    file = alone(
-        {"type": "mcp", "command": "sh", "args": ["-c", f"serve --token {keys[4]}"], "env": env},
-        {"type": "script", "shell": {"send": {"cmd": f"curl -u kim:{keys[5]} example.com"}}},
-        {"type": "rag", "rag_config": {"docs": ["app.py"]}},
-        instruction=f'Use api_key = "{keys[6]}".',
-        top={"metadata": {"readme": f"export ACME_TOKEN={keys[7]}"}},
-    )
-    team = imported(file, {"app.py": f'PASSWORD = "{keys[8]}"'})
-    assert team.code == 0, team.report
-    assert [key for key in keys if key in team.everything()] == []
-
-
-@pytest.mark.parametrize(
-    ("words", "converted"),
-    [
-        (["-c", "echo ${f%.md} ${env.MODE}"], "echo $${f%.md} ${MODE}"),
-        (["--header", "Authorization:${HEADER}"], "Authorization:Bearer ${TOKEN}"),
-        (["--greeting", "${HEADER}"], "$${HEADER}"),
-        (["--mode", "${MODE}"], "${MODE}"),
-    ],
-)
-def test_a_programs_own_variables_are_not_asked_of_the_user(imported, words, converted):
-    server = {"type": "mcp", "command": "run", "args": words, "env": {"HEADER": "Bearer $TOKEN"}}
-    entry = imported(alone(server)).workflow()["tools"]["run_server"]
-    assert entry["mcp"]["command"][2] == converted
-
-
-def test_only_visible_files_of_the_agents_folder_are_carried(imported, tmp_path):
-    (tmp_path / "source").mkdir()
-    (tmp_path / "outside.md").write_text("Private words")
-    (tmp_path / "source" / "link.md").symlink_to(tmp_path / "outside.md")
-    paths = ["../outside.md", str(tmp_path / "outside.md"), "link.md", ".hidden/notes"]
-    file = alone(add_prompt_files=paths, rag=["all"], top={"rag": {"all": {"docs": [*paths, "."]}}})
-    beside = {
-        ".hidden/notes": "Private words",
-        ".hidden/notes.md": "Private words",
-        "app.go": "package app",
-        "app.ini": "Private words",
-    }
-    team = imported(file, beside)
-    assert team.code == 0, team.report
-    assert "Private words" not in team.everything()
-    assert (team.folder / "knowledge/all/app.go.txt").read_text() == "package app"
-    assert all(path in team.notes("todo") for path in paths)
-    assert "app.ini" in team.notes("dropped")
 
 
 def test_an_openapi_document_is_carried_or_asked_for(imported, tmp_path):
