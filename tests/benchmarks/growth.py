@@ -1,21 +1,29 @@
-"""How `twincast build` grows with a corpus and with a graph, and a package's start with a corpus.
+"""How `twincast build` grows with a graph and with a corpus, and what a large corpus costs.
 
-The first row of a table is the smallest workflow of its kind. Growth is linear when a unit above
-that row costs no more in the last row than in the second.
+The first row of a table of growth is the smallest workflow of its kind. Growth is linear when a
+unit above that row costs no more in the last row than in the second.
+
+The largest corpus is then built beside SQLite's FTS5, and its packages run with and without a
+search. So is a Chinese one, which has several times as many terms.
 """
 
 import itertools
 import json
 import os
+import pickle
 import random
+import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
+from support.corpora import corpus_of
 from support.packages import installed_packages
 
+from twincast.snapshot import load_snapshot
 from twincast.verify.run.environments.install import ENGINES
 
 from .measuring import Cost, interleave, measure, print_ratios
@@ -25,6 +33,9 @@ NODES = (1, 100, 1000)
 # A large build takes seconds, and its CPU time varies little.
 MOST_BUILD_ROUNDS = 3
 NEEDLE = "The zqxjk valve opens to the left."
+# A question has these words, counted from the commonest. The first are in nearly every passage.
+QUESTION = (0, 2, 9, 30, 100, 300, 1000, 5000)
+FTS5 = Path(__file__).with_name("contenders") / "fts5.py"
 
 HEAD = "twincast: 1\nname: growth\nversion: 1.0.0\n"
 SEARCH = """\
@@ -40,22 +51,54 @@ graph:
 """
 
 
-def write_corpus(folder: Path, megabytes: int) -> Path:
-    """Made-up Latin and Hangul words, whose frequencies follow Zipf's law as real ones do."""
+class Language(NamedTuple):
+    """Made-up words from the commonest on, what stands between them, and FTS5's tokenizers."""
+
+    name: str
+    words: list[str]
+    breaks: list[str]
+    tokenizers: list[str]
+
+
+def latin_and_hangul() -> Language:
     chance = random.Random(1)
     letters = ["abcdefghilmnoprstu"] * 4 + [[chr(0xAC00 + 28 * step) for step in range(399)]]
     words = [
         "".join(chance.choices(chance.choice(letters), k=chance.randint(3, 7)))
         for _ in range(100_000)
     ]
-    odds = list(itertools.accumulate(1 / rank for rank in range(1, len(words) + 1)))
+    return Language("Latin and Hangul", words, [" "], ["unicode61"])
+
+
+def chinese() -> Language:
+    """FTS5's default takes a whole clause for one term. Only `trigram` finds a word inside it."""
+    chance = random.Random(1)
+    characters = [chr(0x4E00 + 4 * step) for step in range(5000)]
+    odds = zipf(len(characters))
+    words = [
+        "".join(chance.choices(characters, cum_weights=odds, k=chance.choice([1, 2, 2, 2, 3])))
+        for _ in range(100_000)
+    ]
+    return Language("Chinese", words, [""] * 5 + ["，"], ["unicode61", "trigram"])
+
+
+def zipf(count: int) -> list[float]:
+    return list(itertools.accumulate(1 / rank for rank in range(1, count + 1)))
+
+
+def write_corpus(folder: Path, megabytes: int, language: Language) -> Path:
+    """The frequencies of the words follow Zipf's law, as real ones do."""
+    chance, words = random.Random(1), language.words
+    odds = zipf(len(words))
     (folder / "docs").mkdir(parents=True)
     (folder / "docs/needle.md").write_text(NEEDLE)
     for number in range(megabytes * 10):
         content = bytearray()
         while len(content) < 100_000:
             heading, *body = chance.choices(words, cum_weights=odds, k=chance.randint(40, 200))
-            content += f"## {heading}\n\n{' '.join(body)}.\n\n".encode()
+            breaks = chance.choices(language.breaks, k=len(body))
+            text = "".join(map(str.__add__, body, breaks)).strip()
+            content += f"## {heading}\n\n{text}.\n\n".encode()
         (folder / f"docs/{number}.md").write_bytes(content)
     (folder / "workflow.yaml").write_text(HEAD + SEARCH)
     return folder
@@ -77,6 +120,7 @@ def write_graph(folder: Path, nodes: int) -> Path:
 
 
 def build(folder: Path) -> Cost:
+    shutil.rmtree(folder / "dist", ignore_errors=True)
     return measure([sys.executable, "-m", "twincast", "build", str(folder)], os.environ, folder)[1]
 
 
@@ -92,6 +136,20 @@ def print_builds(folders: Mapping[int, Path], unit: str, rounds: int) -> None:
         print(f"  a unit at {size} {unit}: {cpu:.2f} ms of CPU, {peak:.3f} MiB")
 
 
+def index_with_fts5(passages: Path, tokenizer: str) -> Cost:
+    command = [sys.executable, "-I", "-S", str(FTS5), str(passages), tokenizer]
+    return measure(command, os.environ, passages.parent)[1]
+
+
+def print_build_beside_fts5(folder: Path, title: str, tokenizers: list[str], rounds: int) -> None:
+    passages = folder / "passages.pickle"
+    passages.write_bytes(pickle.dumps(corpus_of(load_snapshot(folder))["passages"]))
+    floors = {f"FTS5, {each}": partial(index_with_fts5, passages, each) for each in tokenizers}
+    contenders = floors | {"twincast build": partial(build, folder)}
+    print(f"Building {title}. Targets: 3× the time of FTS5, and 300 MiB", flush=True)
+    print_ratios(interleave(contenders, min(rounds, MOST_BUILD_ROUNDS)), floor=next(iter(floors)))
+
+
 def runner(folder: Path, engine: str, question: str, answer: str) -> Callable[[], Cost]:
     installed = installed_packages(folder).installed
 
@@ -104,20 +162,27 @@ def runner(folder: Path, engine: str, question: str, answer: str) -> Callable[[]
     return run
 
 
-def print_runs(corpora: Mapping[int, Path], rounds: int) -> None:
-    runs = {"a run with no search": ("?", "no search"), "a run with one search": ("zqxjk", NEEDLE)}
-    for (title, exchange), engine in itertools.product(runs.items(), ENGINES):
-        contenders = {
-            f"{size} MB": runner(folder, engine, *exchange) for size, folder in corpora.items()
-        }
-        print(f"{engine}, {title}", flush=True)
-        print_ratios(interleave(contenders, rounds), floor="0 MB")
+def print_runs(folder: Path, title: str, words: list[str], rounds: int) -> None:
+    runs = {
+        "no search": ("?", "no search"),
+        "search for a rare word": ("zqxjk", NEEDLE),
+        "search for a question": (" ".join(words[rank] for rank in QUESTION), '"score"'),
+    }
+    for engine in ENGINES:
+        contenders = {name: runner(folder, engine, *exchange) for name, exchange in runs.items()}
+        print(f"{engine}, a run with {title}. Targets: 1.5× the time and memory", flush=True)
+        print_ratios(interleave(contenders, rounds), floor="no search")
 
 
 def main(rounds: int) -> None:
     with tempfile.TemporaryDirectory(prefix="twincast-growth-") as name:
         graphs = {size: write_graph(Path(name, f"graph-{size}"), size) for size in NODES}
         print_builds(graphs, "nodes", rounds)
-        corpora = {size: write_corpus(Path(name, f"corpus-{size}"), size) for size in MEGABYTES}
+        mixed, most = latin_and_hangul(), MEGABYTES[-1]
+        corpora = {size: write_corpus(Path(name, f"{size}"), size, mixed) for size in MEGABYTES}
         print_builds(corpora, "MB", rounds)
-        print_runs(corpora, rounds)
+        for language in (mixed, chinese()):
+            folder = write_corpus(Path(name, language.name), most, language)
+            title = f"{most} MB of {language.name}"
+            print_build_beside_fts5(folder, title, language.tokenizers, rounds)
+            print_runs(folder, title, language.words, rounds)
