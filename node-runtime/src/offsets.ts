@@ -22,11 +22,17 @@ type Block = [number, number, string];
 /** Blocks in order, and the number of the passage or the term that each begins with. */
 type Blocks<First> = { firsts: First[]; blocks: Block[] };
 
-type CorpusOffsets = { rules: Block; passages: Blocks<number>; postings: Blocks<string> };
+type CorpusOffsets = {
+  passage_count: number;
+  rules: Block;
+  passages: Blocks<number>;
+  postings: Blocks<string>;
+};
 
 /** An index for one search. It holds no file open, and keeps the blocks that it has read. */
 class OffsetIndex implements Index {
   readonly rules: IndexRules;
+  readonly passageCount: number;
   readonly #path: string;
   readonly #offsets: CorpusOffsets;
   readonly #parsed = new Map<number, unknown>();
@@ -34,6 +40,7 @@ class OffsetIndex implements Index {
   constructor(path: string, offsets: CorpusOffsets) {
     this.#path = path;
     this.#offsets = offsets;
+    this.passageCount = offsets.passage_count;
     this.rules = this.#read(offsets.rules, "{", "}");
   }
 

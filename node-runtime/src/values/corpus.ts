@@ -6,12 +6,16 @@ import { ascending } from "./numbers.ts";
 import { ShortWordFinder, stem, Tokenizer } from "./tokens.ts";
 import type { Work } from "./work.ts";
 
+const SPACE = 0x20;
+const ZERO = 0x30;
+
 /** The file that an index lies in is damaged, or has been replaced. */
 export class IndexUnreadable extends Error {}
 
 /** What a search asks of a corpus. Either method may throw `IndexUnreadable`. */
 export type Index = {
   readonly rules: IndexRules;
+  readonly passageCount: number;
   /** Empty if no passage has the term. */
   postings(term: string): string;
   passage(number: number): [string, string];
@@ -20,10 +24,12 @@ export type Index = {
 /** A corpus that is in memory. */
 export class WholeIndex implements Index {
   readonly rules: IndexRules;
+  readonly passageCount: number;
   readonly #corpus: Corpus;
 
   constructor(corpus: Corpus) {
     this.rules = corpus;
+    this.passageCount = corpus.passages.length;
     this.#corpus = corpus;
   }
 
@@ -39,8 +45,7 @@ export class WholeIndex implements Index {
 /** The best passages. Of two that score alike, the earlier one comes first. */
 export function* searchCorpus(index: Index, query: string, topK: number): Work<Json[]> {
   const scores = yield* scoresOf(index, query);
-  const inOrder = ascending(contenders(scores, topK), (each) => each.passage);
-  const best = ascending(inOrder, (each) => -each.score).slice(0, topK);
+  const best = ascending(contenders(scores, topK), (each) => -each.score).slice(0, topK);
   return best.map(({ passage, score }) => {
     const [source, text] = index.passage(passage);
     return { text, source, score: score / index.rules.scale };
@@ -48,7 +53,7 @@ export function* searchCorpus(index: Index, query: string, topK: number): Work<J
 }
 
 /** By passage, the sum of the weights of the query's terms. */
-function* scoresOf(index: Index, query: string): Work<Map<number, number>> {
+function* scoresOf(index: Index, query: string): Work<Float64Array> {
   const tokenizer = new Tokenizer(index.rules.alphabet);
   const folded = tokenizer.fold(query);
   const tokens = new Set(tokenizer.split(folded));
@@ -57,26 +62,40 @@ function* scoresOf(index: Index, query: string): Work<Map<number, number>> {
     terms.add(stem(token, index.rules.endings));
     yield;
   }
-  const scores = new Map<number, number>();
+  const scores = new Float64Array(index.passageCount);
   for (const term of terms) {
     yield;
-    const numbers = index.postings(term).split(" ");
-    let passage = 0;
-    for (let at = 0; at + 1 < numbers.length; at += 2) {
-      passage += Number(numbers[at]);
-      scores.set(passage, (scores.get(passage) ?? 0) + Number(numbers[at + 1]));
-    }
+    addWeights(scores, index.postings(term));
   }
   return scores;
 }
 
-/** The passages that reach the lowest of the best scores. A common word finds far more. */
-function contenders(scores: Map<number, number>, topK: number) {
-  const least = Float64Array.from(scores.values()).sort().slice(-topK)[0] ?? 0;
-  const found: { passage: number; score: number }[] = [];
-  scores.forEach((score, passage) => {
+/** Reads digit by digit, since splitting a common term's postings takes several times as long. */
+function addWeights(scores: Float64Array, postings: string): void {
+  let passage = 0;
+  let number = 0;
+  let isWeight = false;
+  for (let at = 0; at <= postings.length; at += 1) {
+    const code = at < postings.length ? postings.charCodeAt(at) : SPACE;
+    if (code !== SPACE) {
+      number = number * 10 + code - ZERO;
+      continue;
+    }
+    if (isWeight) (scores[passage] as number) += number;
+    else passage += number;
+    number = 0;
+    isWeight = !isWeight;
+  }
+}
+
+/** In order, the passages that reach the lowest of the best scores. No weight is less than 1. */
+function contenders(scores: Float64Array, topK: number): { passage: number; score: number }[] {
+  const least = scores.toSorted().slice(-topK)[0] || 1;
+  const found = [];
+  for (let passage = 0; passage < scores.length; passage += 1) {
+    const score = scores[passage] as number;
     if (score >= least) found.push({ passage, score });
-  });
+  }
   return found;
 }
 

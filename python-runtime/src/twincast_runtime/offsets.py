@@ -32,6 +32,7 @@ class Blocks(TypedDict, Generic[First]):
 
 
 class CorpusOffsets(TypedDict):
+    passage_count: int
     rules: Block
     passages: Blocks[int]
     postings: Blocks[str]
@@ -44,6 +45,7 @@ class OffsetIndex:
         self._path = path
         self._offsets = offsets
         self._parsed: dict[int, Any] = {}
+        self.passage_count = offsets["passage_count"]
         self.rules: IndexRules = self._read(offsets["rules"], "{", "}")
 
     def postings(self, term: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from typing import Protocol
 
 from ..spec import Corpus, IndexRules
@@ -19,6 +20,7 @@ class Index(Protocol):
     """What a search asks of a corpus. Either method may raise `IndexUnreadable`."""
 
     rules: IndexRules
+    passage_count: int
 
     def postings(self, term: str) -> str:
         """Empty if no passage has the term."""
@@ -31,6 +33,7 @@ class WholeIndex:
 
     def __init__(self, corpus: Corpus) -> None:
         self.rules: IndexRules = corpus
+        self.passage_count = len(corpus["passages"])
         self._corpus = corpus
 
     def postings(self, term: str) -> str:
@@ -43,15 +46,14 @@ class WholeIndex:
 def search_corpus(index: Index, query: str, top_k: int) -> Work[list[Json]]:
     """The best passages. Of two that score alike, the earlier one comes first."""
     scores = yield from _scores_of(index, query)
-    in_order = ascending(_contenders(scores, top_k), lambda each: each[0])
     hits: list[Json] = []
-    for passage, score in ascending(in_order, lambda each: -each[1])[:top_k]:
+    for passage, score in ascending(_contenders(scores, top_k), lambda each: -each[1])[:top_k]:
         source, text = index.passage(passage)
         hits.append({"text": text, "source": source, "score": score / index.rules["scale"]})
     return hits
 
 
-def _scores_of(index: Index, query: str) -> Work[dict[int, int]]:
+def _scores_of(index: Index, query: str) -> Work[list[int]]:
     """By passage, the sum of the weights of the query's terms."""
     tokenizer = Tokenizer(index.rules["alphabet"])
     folded = tokenizer.fold(query)
@@ -60,21 +62,25 @@ def _scores_of(index: Index, query: str) -> Work[dict[int, int]]:
     for token in tokens:
         terms.add(stem(token, index.rules["endings"]))
         yield
-    scores: dict[int, int] = {}
+    scores = [0] * index.passage_count
     for term in terms:
         yield
-        numbers = map(int, index.postings(term).split())
-        passage = 0
-        for distance, weight in zip(numbers, numbers, strict=False):
-            passage += distance
-            scores[passage] = scores.get(passage, 0) + weight
+        _add_weights(scores, index.postings(term))
     return scores
 
 
-def _contenders(scores: dict[int, int], top_k: int) -> list[tuple[int, int]]:
-    """The passages that reach the lowest of the best scores. A common word finds far more."""
-    least = min(sorted(scores.values())[-top_k:], default=0)
-    return [(passage, score) for passage, score in scores.items() if score >= least]
+def _add_weights(scores: list[int], postings: str) -> None:
+    numbers = iter(json.loads(f"[{postings.replace(' ', ',')}]"))
+    passage = 0
+    for distance, weight in zip(numbers, numbers, strict=False):
+        passage += distance
+        scores[passage] += weight
+
+
+def _contenders(scores: list[int], top_k: int) -> list[tuple[int, int]]:
+    """In order, the passages that reach the lowest of the best scores. No weight is less than 1."""
+    least = min(sorted(filter(None, scores))[-top_k:], default=1)
+    return [(passage, score) for passage, score in enumerate(scores) if score >= least]
 
 
 def _short_words_in(index: Index, folded: str) -> Work[set[str]]:

@@ -78,7 +78,7 @@ def write_corpus(file: BytesIO, corpus: Indexed) -> Written:
     all_postings = slice(start, file.tell())
 
     file.write(b"}")
-    offsets = CorpusOffsets(rules=rules, passages=passages, postings=postings)
+    offsets = CorpusOffsets(passage_count=number, rules=rules, passages=passages, postings=postings)
     sources = list(dict.fromkeys(source for source, _ in corpus.passages))
     return Written(corpus.rules, sources, all_passages, all_postings, offsets)
 
