@@ -7,7 +7,7 @@ from typing import Any
 from twincast_runtime.values.fields import text_at
 
 from ..freeze.http.requests import HEADER_NAME
-from ..freeze.tools.mcp.schemas import positions
+from ..freeze.schema.parts import positions
 from ..source.mistakes import spell
 
 _HEADER_KEY = "x-mcp-header"

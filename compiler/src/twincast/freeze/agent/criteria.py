@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, cast
 
 from twincast_runtime.spec import Criterion
 
-from ...diagnostics import Severity, suggest
+from ...diagnostics import suggest
 from ...source import judge as source
 from ...source.document import KeyPath
 from ..base.context import Context
@@ -17,7 +17,7 @@ from ..base.templates import ordered_json
 from ..base.toolbox import Toolbox
 from ..code import freeze_code
 from ..code.arguments import ByPosition
-from ..regex.problems import pattern_problems
+from ..regex.written import check_pattern
 from ..schema.written import freeze_schema
 
 
@@ -68,13 +68,7 @@ def _not_matches(
 def _pattern(
     context: Context, pattern: str, entry: source.PatternEntry, at: KeyPath
 ) -> dict[str, Any]:
-    flags = "i" if entry.ignore_case else ""
-    reported = len(context.diagnostics)
-    freeze_text(context, pattern, at)
-    if len(context.diagnostics) == reported:
-        for problem in pattern_problems(pattern, guard=False, flags=flags):
-            severity: Severity = "warning" if problem.warning else "error"
-            context.report(at, "invalid-pattern", problem.message, problem.fix, severity)
+    flags = check_pattern(context, pattern, entry.ignore_case, at, guard=False)
     return {"pattern": pattern, "flags": flags}
 
 

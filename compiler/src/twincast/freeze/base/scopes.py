@@ -106,3 +106,17 @@ def _descend(schema: Any, segment: Segment) -> Any:
         fix = suggest(segment, properties, otherwise="Declare it under `args` or in the schema.")
         raise TemplateError(f"`{segment}` is not declared.", fix)
     return {}
+
+
+def closed_object(properties: dict[str, Any], required: list[str]) -> dict[str, Any]:
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": required,
+        "additionalProperties": False,
+    }
+
+
+def is_file_or_files(schema: Any) -> bool:
+    inner = schema.get("items", schema) if isinstance(schema, dict) else schema
+    return properties_of(inner) == FILE_SCHEMA["properties"]

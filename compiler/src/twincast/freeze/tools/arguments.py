@@ -8,13 +8,13 @@ from ...source.document import KeyPath
 from ...source.mistakes import spell
 from ...source.tools import DeclaredToolEntry
 from ..base.context import Context
-from ..base.scopes import FILE_SCHEMA
+from ..base.scopes import FILE_SCHEMA, closed_object
 from ..schema.written import freeze_schema
 
 
 def freeze_arguments(context: Context, entry: DeclaredToolEntry, at: KeyPath) -> Any:
     if entry.input_schema is None:
-        return _closed_object(context, entry.args or {}, (*at, "args"))
+        return _from_args(context, entry.args or {}, (*at, "args"))
     schema_at = (*at, "input_schema")
     if entry.args is not None:
         cause = f"{spell(at)} has both `args` and `input_schema`."
@@ -27,7 +27,7 @@ def freeze_arguments(context: Context, entry: DeclaredToolEntry, at: KeyPath) ->
     return schema if "type" in schema else {"type": "object", **schema}
 
 
-def _closed_object(context: Context, args: dict[str, str | dict[str, Any]], at: KeyPath) -> Any:
+def _from_args(context: Context, args: dict[str, str | dict[str, Any]], at: KeyPath) -> Any:
     properties = {}
     required = []
     for name, declared in args.items():
@@ -37,12 +37,7 @@ def _closed_object(context: Context, args: dict[str, str | dict[str, Any]], at: 
         properties[name] = freeze_schema(context, _with_files(schema), (*at, name))
         if not is_optional:
             required.append(name)
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": required,
-        "additionalProperties": False,
-    }
+    return closed_object(properties, required)
 
 
 def _with_files(schema: dict[str, Any]) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from ...source.tools import DeclaredToolEntry
 from ..base.context import Context
 from ..base.files import freeze_file_value
 from ..base.frozen_text import freeze_text
-from ..base.scopes import FILE_SCHEMA, RUN_SCHEMA, Scope, properties_of
+from ..base.scopes import RUN_SCHEMA, Scope, is_file_or_files, properties_of
 from ..base.templates import (
     TemplateSite,
     constant,
@@ -42,7 +42,7 @@ from ..http.urls import freeze_url
 from .arguments import freeze_arguments
 from .kind import ToolKind
 
-_READING_METHODS = ("GET", "HEAD")
+READING_METHODS = ("GET", "HEAD")
 _QUERY_METHODS = ("GET", "HEAD", "DELETE")
 _BODY_KEYS = ("body", "form", "multipart", "raw", "text")
 _CONTENT_TYPES = {"form": FORM_CONTENT_TYPE, "plain": constant("text/plain; charset=utf-8")}
@@ -92,9 +92,7 @@ class HttpToolEntry(DeclaredToolEntry):
 
 def _freeze(context: Context, entry: HttpToolEntry, name: str, at: KeyPath) -> list[FrozenTool]:
     arguments = freeze_arguments(context, entry, at)
-    read_only = (
-        entry.http.method in _READING_METHODS if entry.read_only is None else entry.read_only
-    )
+    read_only = entry.http.method in READING_METHODS if entry.read_only is None else entry.read_only
     call: HttpCall = {
         "request": freeze_request(context, entry.http, arguments, (*at, "http")),
         "delivery": freeze_delivery(context, entry.http, name, (*at, "http"), retried=read_only),
@@ -185,7 +183,7 @@ def _freeze_body(context: Context, http: HttpRequest, site: TemplateSite) -> Bod
     if not keys:
         return None
     site = site.member(keys[-1])
-    if http.method in _READING_METHODS:
+    if http.method in READING_METHODS:
         cause = f"A {http.method} request has no body."
         context.report(site.at, "conflicting-keys", cause, "Set `method: POST`, or use `query`.")
     if len(keys) > 1:
@@ -209,9 +207,7 @@ def _check_files_are_placed(
 ) -> None:
     """In a query or in JSON, a file is only its name and id."""
     for name in names:
-        schema = properties_of(arguments)[name]
-        inner = schema.get("items", schema) if isinstance(schema, dict) else schema
-        if properties_of(inner) == FILE_SCHEMA["properties"]:
+        if is_file_or_files(properties_of(arguments)[name]):
             cause = f"The request does not say how to send the file `{name}`."
             fix = f'Add `multipart: {{{name}: "{{{{ {name} }}}}"}}`, or `raw: "{{{{ {name} }}}}"`.'
             context.report(at, "missing-key", cause, fix)

@@ -11,7 +11,7 @@ from pydantic import Field
 from twincast_runtime.spec import RenderCall
 from twincast_runtime.values.json import MAX_SAFE_INTEGER
 
-from ...diagnostics import Diagnostic
+from ...diagnostics import Diagnostic, position
 from ...source.document import KeyPath
 from ...source.files import read_text
 from ...source.section import PositiveCount, Section
@@ -19,17 +19,13 @@ from ...source.tools import ToolEntry
 from ..base.context import Context
 from ..base.credentials import find_credential
 from ..base.frozen_text import freeze_text
+from ..base.scopes import closed_object
 from ..base.toolbox import FrozenTool
 from .kind import ToolKind
 
 _MARKER = "__REPORT_DATA__"
 _ARGUMENT = "reportJson"
-_ARGUMENTS = {
-    "type": "object",
-    "properties": {_ARGUMENT: {"type": "string"}},
-    "required": [_ARGUMENT],
-    "additionalProperties": False,
-}
+_ARGUMENTS = closed_object({_ARGUMENT: {"type": "string"}}, [_ARGUMENT])
 _DEFAULT_TEMPLATE = Path(__file__).with_name("report.html")
 _PLACE_IT = f'Write <script type="application/json" id="data">{_MARKER}</script>, once.'
 
@@ -95,7 +91,7 @@ def _read_template(context: Context, relative: str | None, at: KeyPath) -> str |
     if template is None or (mistake := _mistake_in(template)) is None:
         return template
     offset, code, cause, fix = mistake
-    line, column = template.count("\n", 0, offset) + 1, offset - template.rfind("\n", 0, offset)
+    line, column = position(template, offset)
     file = str(context.resolve(relative))
     context.diagnostics.append(Diagnostic(code, file, line, column, cause, fix))
     return None

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar, cast, get_args
 
 from twincast_runtime.spec import Condition, Guard, Redactor
 
-from ...diagnostics import Severity, suggest
+from ...diagnostics import suggest
 from ...source import guards as source
 from ...source.document import KeyPath
 from ..base.context import Context
@@ -16,7 +16,7 @@ from ..base.frozen_text import freeze_text
 from ..base.scopes import RUN_SCHEMA, Scope
 from ..base.templates import TemplateSite
 from ..base.toolbox import Toolbox
-from ..regex.problems import pattern_problems
+from ..regex.written import check_pattern
 from ..schema.conditions import ALWAYS, freeze_condition
 from .redactors import REDACTORS
 
@@ -105,7 +105,7 @@ def _condition(context: Context, entry: Any, at: KeyPath, toolbox: Toolbox) -> C
 
 
 def _deny(context: Context, entry: source.DenyEntry, at: KeyPath, _: Toolbox) -> dict[str, Any]:
-    flags = _check_pattern(context, entry.deny, entry.ignore_case, (*at, "deny"))
+    flags = check_pattern(context, entry.deny, entry.ignore_case, (*at, "deny"), guard=True)
     return {"check": _points(context, entry, at), "pattern": entry.deny, "flags": flags}
 
 
@@ -115,7 +115,9 @@ def _redact(context: Context, entry: source.RedactEntry, at: KeyPath, _: Toolbox
     for item, item_at in items:
         if isinstance(item, source.RedactPattern):
             ignore_case = item.ignore_case or entry.ignore_case
-            flags = _check_pattern(context, item.pattern, ignore_case, (*item_at, "pattern"))
+            flags = check_pattern(
+                context, item.pattern, ignore_case, (*item_at, "pattern"), guard=True
+            )
             text = freeze_text(context, item.replacement, (*item_at, "replacement"))
             redactors.append(
                 Redactor(pattern=item.pattern, flags=flags, luhn=False, replacement=text)
@@ -151,18 +153,6 @@ def _points(context: Context, entry: source.TextEntry, at: KeyPath) -> list[str]
             cause = f"A guard with `tool` does not see the {point}."
             context.report(point_at, "conflicting-keys", cause, "Make it a guard of its own.")
     return [point for point, _ in points]
-
-
-def _check_pattern(context: Context, pattern: str, ignore_case: bool, at: KeyPath) -> str:
-    """Reports what is wrong with a pattern, and returns its flags."""
-    flags = "i" if ignore_case else ""
-    reported = len(context.diagnostics)
-    freeze_text(context, pattern, at)
-    if len(context.diagnostics) == reported:
-        for problem in pattern_problems(pattern, guard=True, flags=flags):
-            severity: Severity = "warning" if problem.warning else "error"
-            context.report(at, "invalid-pattern", problem.message, problem.fix, severity)
-    return flags
 
 
 def _each(value: Item | list[Item], at: KeyPath) -> list[tuple[Item, KeyPath]]:

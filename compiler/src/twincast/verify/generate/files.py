@@ -12,7 +12,7 @@ from twincast_runtime.values.json import Json
 from twincast_runtime.values.media import extension_of, is_accepted, is_media_type, is_textual
 from twincast_runtime.values.template import follow
 
-from ...freeze.base.scopes import FILE_SCHEMA, FILES_SCHEMA, properties_of
+from ...freeze.base.scopes import FILE_SCHEMA, FILES_SCHEMA, is_file_or_files, properties_of
 from ..scenario.files import ScenarioFile
 from .sampler import Constraint, Rank, Sampler
 from .schemas import Schema, having
@@ -75,9 +75,7 @@ def refused_files(sampler: Sampler, rule: FileRule) -> list[ScenarioFile]:
 
 
 def takes_a_file(tool: Tool) -> bool:
-    schemas = properties_of(tool["input_schema"]).values()
-    inner = [each.get("items", each) for each in schemas if isinstance(each, dict)]
-    return any(properties_of(each) == FILE_SCHEMA["properties"] for each in inner)
+    return any(map(is_file_or_files, properties_of(tool["input_schema"]).values()))
 
 
 def may_return_a_file(tool: Tool) -> bool:

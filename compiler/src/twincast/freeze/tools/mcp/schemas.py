@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
+from collections.abc import Container
 from contextlib import suppress
 from copy import deepcopy
 from functools import reduce
@@ -11,6 +11,7 @@ from typing import Any
 
 from ...schema import keywords
 from ...schema.lowering import LoweredSchema, SchemaProblem, lower_schema
+from ...schema.parts import positions
 from ...schema.references import SchemaPath
 
 # A subschema that accepts more makes each of these accept less.
@@ -73,19 +74,3 @@ def _widen(root: dict[str, Any], changed: set[int]) -> None:
                 schema.setdefault("anyOf", schema.pop("oneOf"))
             for dependent in _INVERTING.get(keyword, ()):
                 schema.pop(dependent, None)
-
-
-def positions(schema: Any, path: SchemaPath = ()) -> Iterator[tuple[SchemaPath, dict[str, Any]]]:
-    """Each schema inside a schema, itself first."""
-    if not isinstance(schema, dict):
-        return
-    yield path, schema
-    for keyword, value in schema.items():
-        if keyword in keywords.NAMED_SUBSCHEMAS and isinstance(value, dict):
-            for name, inner in value.items():
-                yield from positions(inner, (*path, keyword, name))
-        elif keyword in keywords.SUBSCHEMAS and isinstance(value, list):
-            for index, inner in enumerate(value):
-                yield from positions(inner, (*path, keyword, index))
-        elif keyword in keywords.SUBSCHEMAS:
-            yield from positions(value, (*path, keyword))

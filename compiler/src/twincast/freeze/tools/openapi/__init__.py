@@ -20,7 +20,7 @@ from ...base.toolbox import FrozenTool
 from ...http.auth import freeze_auth
 from ...http.requests import delivery, freeze_headers, freeze_query
 from ...http.urls import freeze_url
-from ..http import METHODS
+from ..http import METHODS, READING_METHODS
 from ..kind import ToolKind
 from .arguments import Arguments, Pairs
 from .bodies import freeze_body
@@ -148,7 +148,7 @@ def _freeze_operation(
     # Raises what was wrong with a reference that could not be followed for the list.
     operation.element.resolved()
     request = _freeze_request(context, service, operation, arguments)
-    only_reads = operation.method in ("GET", "HEAD")
+    only_reads = operation.method in READING_METHODS
     read_only = only_reads if entry.read_only is None else entry.read_only
     source, timeout = context.source(name), entry.openapi.timeout
     call: HttpCall = {

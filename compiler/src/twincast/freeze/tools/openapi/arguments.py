@@ -9,10 +9,11 @@ from typing import Any, TypeAlias
 from twincast_runtime.spec import PathTemplate, Template
 
 from ...base.credentials import hide_credentials
+from ...base.scopes import closed_object
 from ...base.templates import path
 from ..names import distinct_name
 from .elements import Element
-from .schemas import ANYWHERE, SchemaCopier, Use, closed_object
+from .schemas import ANYWHERE, SchemaCopier, Use
 
 Pairs: TypeAlias = list[tuple[str, Template]]
 

@@ -12,6 +12,7 @@ from twincast_runtime.values.media import is_media_type, is_textual
 from ....diagnostics import WorkflowError
 from ...base.scopes import FILE_SCHEMA
 from ...base.templates import object_of
+from ..http import READING_METHODS
 from .arguments import Arguments, Input
 from .elements import Element, RefusalError, unsupported
 from .facets import (
@@ -62,7 +63,7 @@ def freeze_body(operation: Operation, arguments: Arguments, wanted: str) -> Body
         return None
     description = body["description"].text.strip()
     whole = Input("body", "request", body, body["schema"], body["required"].flag(), description)
-    if operation.method in ("GET", "HEAD"):
+    if operation.method in READING_METHODS:
         if not all(_is_empty(each["schema"]) for each in written.values()):
             _leave_out(operation, whole)
         return None

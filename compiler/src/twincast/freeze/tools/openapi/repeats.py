@@ -6,11 +6,10 @@ A model reads the schema in every request, and a family of types is often used i
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
 from typing import Any
 
 from ...base.templates import ordered_json
-from ...schema import keywords
+from ...schema.parts import map_parts
 from ..names import distinct_name
 
 _LARGE_SCHEMA = 32_000
@@ -57,20 +56,3 @@ def _key(part: dict[str, Any]) -> str:
 def _undescribed(part: dict[str, Any]) -> dict[str, Any]:
     """Each use of a type may describe it in its own words."""
     return {keyword: value for keyword, value in part.items() if keyword != "description"}
-
-
-def map_parts(schema: dict[str, Any], change: Callable[[dict[str, Any]], Any]) -> dict[str, Any]:
-    """A copy of a lowered schema, with each schema directly inside it changed."""
-
-    def changed(part: Any) -> Any:
-        return change(part) if isinstance(part, dict) else part
-
-    copied = dict(schema)
-    for keyword, value in schema.items():
-        if keyword in keywords.ONE_SCHEMA:
-            copied[keyword] = changed(value)
-        elif keyword in keywords.SCHEMA_LISTS:
-            copied[keyword] = [changed(each) for each in value]
-        elif keyword in keywords.SCHEMA_MAPS or keyword == "$defs":
-            copied[keyword] = {name: changed(each) for name, each in value.items()}
-    return copied

@@ -11,11 +11,12 @@ from ...base.scopes import FILE_SCHEMA
 from ...base.templates import ordered_json
 from ...schema import keywords
 from ...schema.lowering import lower_schema
+from ...schema.parts import map_parts
 from ..names import distinct_name, portable_name
 from .discriminators import Families, Variant, branches_of, property_of
 from .elements import DEEPEST, MOST_VALUES, Element, RefusalError, unsupported
 from .facets import CHECKED, UNIONS, forbids_its_own, is_binary, read_only_names
-from .repeats import map_parts, without_repeats
+from .repeats import without_repeats
 from .slips import boolean_schema, can_check, type_names
 
 _NOTES = ("description", "title", "format")
@@ -41,15 +42,6 @@ class Use:
 
 
 ANYWHERE = Use()
-
-
-def closed_object(properties: dict[str, Any], required: list[str]) -> dict[str, Any]:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": required,
-        "additionalProperties": False,
-    }
 
 
 @dataclass

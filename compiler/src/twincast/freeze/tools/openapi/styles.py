@@ -11,11 +11,11 @@ from urllib.parse import quote
 
 from twincast_runtime.spec import PathTemplate, Style
 
+from ...base.scopes import closed_object
 from ...base.templates import FrozenPart, path
 from .arguments import Arguments, Input, Pairs
 from .elements import Element, invalid
 from .facets import COLLECTIONS, all_properties, allows_null, items_of, plain_properties, types_of
-from .schemas import closed_object
 
 # For each style, what parts the items of one field.
 _DELIMITERS = {
