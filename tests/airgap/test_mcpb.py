@@ -2,18 +2,15 @@
 
 import asyncio
 import json
-import shutil
 import subprocess
 
 import pytest
 from mcp import Client, StdioServerParameters
-from services.programs import cached, run_step
+from services import downloads
 
 from twincast.snapshot import load_snapshot
 from twincast.verify.mock.server import MockServer
 from twincast.verify.scenario import Scenario
-
-MCPB = "@anthropic-ai/mcpb@2.1.2"
 
 WORKFLOW = """
 twincast: 1
@@ -46,11 +43,7 @@ console.log(JSON.stringify(await getMcpConfigForManifest(options)));
 
 @pytest.fixture(scope="module")
 def node():
-    def fill(folder):
-        options = ["--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund"]
-        run_step(f"Installing {MCPB}", shutil.which("npm"), "install", *options, MCPB)
-
-    folder = cached(MCPB.rpartition("/")[2], fill)
+    folder = downloads.mcpb()
     return lambda *arguments: subprocess.check_output(["node", *arguments], cwd=folder, text=True)
 
 

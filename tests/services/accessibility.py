@@ -4,9 +4,8 @@ from functools import cache
 
 from playwright.sync_api import Page
 
-from .programs import npm_package
+from . import downloads
 
-_PACKAGE = "axe-core@4.14.1"
 _RUN = "axe.run({ iframes: false, resultTypes: ['violations'] })"
 
 
@@ -28,5 +27,5 @@ def serious_faults(page: Page) -> list[str]:
 
 @cache
 def _source() -> str:
-    folder = npm_package(_PACKAGE)
+    folder = downloads.axe_core()
     return (folder / "node_modules/axe-core/axe.min.js").read_text(encoding="utf-8")

@@ -1,17 +1,15 @@
 """A headless Chromium, driven by Playwright."""
 
 import os
-import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from playwright.sync_api import Browser, sync_playwright
 
-from .programs import SetupError, run_step
+from . import downloads
 from .servers import HOST
 
-_PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
 _QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -24,8 +22,13 @@ _QUIET = [
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
-    program = _on_path() or _install()
+def chromium(*, whole: bool = False) -> Iterator[Browser]:
+    """Chromium's headless shell where there is one, or with `whole` the browser that people use.
+
+    The shell draws pages with the same engine, and opens a window at a fraction of the cost. Only
+    the whole browser prints and connects ahead of a request, so tests of those ask for it.
+    """
+    program = downloads.chromium(whole=whole)
     with (
         tempfile.TemporaryDirectory(prefix="twincast-chromium-") as folder,
         sync_playwright() as playwright,
@@ -38,17 +41,3 @@ def chromium() -> Iterator[Browser]:
         )
         with closing(browser):
             yield browser
-
-
-def _on_path() -> str | None:
-    return next(filter(None, map(shutil.which, _PROGRAMS)), None)
-
-
-def _install() -> str | None:
-    """conda-forge has no Chromium, so only a Debian machine's root can be helped."""
-    if not shutil.which("apt-get") or os.geteuid() != 0:
-        raise SetupError("This needs Chromium. Install it, and put it on PATH.")
-    apt = ["apt-get", "--yes", "--option", "DPkg::Lock::Timeout=600"]
-    run_step("Updating Debian's package lists", *apt, "update")
-    run_step("Installing Chromium", *apt, "install", "--no-install-recommends", "chromium")
-    return _on_path()

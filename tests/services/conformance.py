@@ -1,10 +1,8 @@
 """The official MCP conformance suite and the Inspector's command."""
 
-import functools
 import json
 import os
 import re
-import shutil
 import subprocess
 import tempfile
 import time
@@ -12,9 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
-from .programs import cached, install_program, run_step
+from . import downloads
 
-VERSIONS = {"conformance": "0.2.0-alpha.12", "inspector": "2.12.0"}
 COMMANDS = {"conformance": "conformance", "inspector": "mcp-inspector"}
 
 # Those that a server with one tool can take. The others call for the suite's own fixture tools,
@@ -133,7 +130,7 @@ def call_with_inspector(url, era, arguments, token=None):
 
 
 def _run(package, *arguments, home):
-    node, prefix = _install()
+    node, prefix = downloads.node_22(), downloads.mcp_tools()
     folder = prefix / "node_modules" / "@modelcontextprotocol" / package
     script = json.loads((folder / "package.json").read_bytes())["bin"][COMMANDS[package]]
     # The store keeps the Inspector off the user's keyring.
@@ -149,17 +146,3 @@ def _run(package, *arguments, home):
         encoding="utf-8",
         timeout=180,
     )
-
-
-@functools.cache
-def _install():
-    """Both need Node 22."""
-    node = install_program("node", "nodejs=22")
-    wanted = [f"@modelcontextprotocol/{name}@{version}" for name, version in VERSIONS.items()]
-
-    def fill(prefix):
-        options = ["--ignore-scripts", "--no-audit", "--no-fund", "--prefix", prefix]
-        purpose = "Installing the MCP conformance suite and Inspector"
-        run_step(purpose, shutil.which("npm"), "install", *options, *wanted)
-
-    return node, cached("-".join(["mcp-tools", *VERSIONS.values()]), fill)

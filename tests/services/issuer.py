@@ -17,10 +17,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
 
-from .programs import SetupError, npm_package
+from . import downloads
+from .programs import SetupError
 from .servers import HOST, answers_ok, free_port, serving
-
-_PACKAGE = "oidc-provider@9"
 
 CONSOLES = {"public-console": None, "private-console": "a secret: of the console"}
 
@@ -87,7 +86,7 @@ def running_issuer(
     on the same `port` rotates it. It takes a secret only in a Basic header, or with `takes_form`
     only in the form. `console` is the address to which the clients in `CONSOLES` send people back.
     """
-    folder = npm_package(_PACKAGE)
+    folder = downloads.oidc_provider()
     port = port or free_port()
     settings = {
         "host": HOST,

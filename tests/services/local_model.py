@@ -62,10 +62,9 @@ To call one, write its name and arguments as JSON between these tags:
 @contextmanager
 def local_model() -> Iterator[str]:
     """Serve the model, and yield its base URL, up to and including /v1."""
-    server = find_program("llama-server", "llama.cpp=*=cpu*")
-    weights = _weights()
+    server = llama_server()
     port = free_port()
-    command: list[str | Path] = [server, "--model", weights, "--alias", NAME, "--jinja"]
+    command: list[str | Path] = [server, "--model", weights(), "--alias", NAME, "--jinja"]
     command += ["--host", HOST, "--port", str(port), "--offline", "--no-ui"]
     command += ["--ctx-size", "4096", "--parallel", "1", "--temp", "0"]
     command += ["--threads", str(THREADS)]
@@ -80,7 +79,7 @@ def ollama_model() -> Iterator[str]:
     port = free_port()
     with tempfile.TemporaryDirectory() as home:
         modelfile = Path(home, "Modelfile")
-        lines = [f"FROM {_weights()}", OLLAMA_TEMPLATE]
+        lines = [f"FROM {weights()}", OLLAMA_TEMPLATE]
         lines += ["PARAMETER temperature 0", f"PARAMETER num_thread {THREADS}"]
         modelfile.write_text("\n".join(lines), "utf-8")
         settings = {
@@ -99,7 +98,11 @@ def ollama_model() -> Iterator[str]:
             yield f"http://{HOST}:{port}/v1"
 
 
-def _weights() -> Path:
+def llama_server() -> Path:
+    return find_program("llama-server", "llama.cpp=*=cpu*")
+
+
+def weights() -> Path:
     return cached("granite-4.0-350m-q8_0", _convert) / "model.gguf"
 
 

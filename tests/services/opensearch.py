@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .programs import install_program
+from . import downloads
 from .servers import HOST, answers_ok, free_port, serving
 
 _AS_NOBODY = ["setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"]
@@ -16,7 +16,7 @@ _AS_NOBODY = ["setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"]
 @contextmanager
 def opensearch() -> Iterator[str]:
     """Yields its address."""
-    prefix = install_program("opensearch", "opensearch=3.5").parents[1]
+    prefix = downloads.opensearch().parents[1]
     with tempfile.TemporaryDirectory(prefix="twincast-opensearch-") as name:
         folder, port = Path(name), free_port()
         # It writes beside its own files, and the user that runs it may not see into the cache.

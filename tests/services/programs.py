@@ -30,6 +30,12 @@ def cache_folder() -> Path:
     return Path(base, "twincast-tests")
 
 
+def locked(name: str) -> FileLock:
+    """Keeps two processes from installing the same thing at once."""
+    cache_folder().mkdir(parents=True, exist_ok=True)
+    return FileLock(cache_folder() / f"{name}.lock")
+
+
 def cached(name: str, fill: Callable[[Path], None]) -> Path:
     """Return the cache's folder `name`, calling `fill` on it unless an earlier call finished.
 
@@ -38,9 +44,7 @@ def cached(name: str, fill: Callable[[Path], None]) -> Path:
     """
     folder = cache_folder() / name
     marker = folder / _MARKER
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    # Two test workers may want the same folder at once.
-    with FileLock(f"{folder}.lock"):
+    with locked(name):
         if not marker.exists():
             if folder.exists():
                 shutil.rmtree(folder)
@@ -73,18 +77,19 @@ def run_step(purpose: str, *command: str | Path) -> None:
         )
 
 
-def npm_package(package: str) -> Path:
-    """Return a cached folder whose node_modules holds `package`, given as NAME@VERSION."""
+def npm_packages(*packages: str) -> Path:
+    """Return a cached folder whose node_modules holds `packages`, each given as NAME@VERSION."""
+    wanted = " ".join(packages)
 
     def install(folder: Path) -> None:
         npm = shutil.which("npm")
         if not npm:
-            raise SetupError(f"This needs {package}. Put npm on PATH.")
+            raise SetupError(f"This needs {wanted}. Put npm on PATH.")
         folder.mkdir()
         options = ["--ignore-scripts", "--no-audit", "--no-fund"]
-        run_step(f"Installing {package}", npm, "install", "--prefix", folder, *options, package)
+        run_step(f"Installing {wanted}", npm, "install", "--prefix", folder, *options, *packages)
 
-    return cached("npm-" + re.sub(r"[^\w.]+", "-", package).strip("-"), install)
+    return cached(_folder_name("npm", wanted), install)
 
 
 def find_program(name: str, *packages: str) -> Path:
@@ -113,10 +118,14 @@ def install_program(name: str, *packages: str) -> Path:
         purpose = f"Installing {wanted} from conda-forge"
         run_step(purpose, micromamba, "create", *options, "--prefix", prefix, *packages)
 
-    prefix = cached("conda-" + re.sub(r"[^\w.]+", "-", wanted).strip("-"), install)
+    prefix = cached(_folder_name("conda", wanted), install)
     # The first is the layout on Linux and macOS, the others on Windows.
     folders = [prefix / "bin", prefix / "Library" / "bin", prefix / "Scripts", prefix]
     program = shutil.which(name, path=os.pathsep.join(map(str, folders)))
     if not program:
         raise SetupError(f"conda-forge's {wanted}, installed in {prefix}, has no program {name}.")
     return Path(program)
+
+
+def _folder_name(registry: str, wanted: str) -> str:
+    return re.sub(r"[^\w.]+", "-", f"{registry} {wanted}").strip("-")

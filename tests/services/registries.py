@@ -12,13 +12,11 @@ from pathlib import Path
 
 from passlib.apache import HtpasswdFile
 
-from .programs import npm_package
+from . import downloads
 from .servers import HOST, accepts_connections, free_port, serving
 
 USER = "publisher"
 PASSWORD = "a-password-for-loopback"
-
-_VERDACCIO = "verdaccio@6.8.0"
 
 
 class Registry:
@@ -56,7 +54,7 @@ def running_pypiserver(folder: Path, guarded: str = "update,download,list") -> I
 
 @contextmanager
 def running_verdaccio(folder: Path) -> Iterator[Registry]:
-    installed = npm_package(_VERDACCIO)
+    installed = downloads.verdaccio()
     port = free_port()
     settings = {
         "listen": f"{HOST}:{port}",

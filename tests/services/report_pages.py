@@ -76,5 +76,5 @@ class Reports:
 def open_reports(folder: Path) -> Iterator[Reports]:
     (folder / "workflow.yaml").write_text(_WORKFLOW)
     frozen = load_snapshot(folder)
-    with chromium() as browser:
+    with chromium(whole=True) as browser:
         yield Reports(Pipeline(Snapshot(frozen.spec, frozen.digest)), browser.new_page())

@@ -4,14 +4,14 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from .programs import find_program
+from . import downloads
 from .servers import HOST, answers_ok, free_port, serving
 
 
 @contextmanager
 def running_temporal() -> Iterator[str]:
     """Gives its HOST:PORT."""
-    program = find_program("temporal", "temporalio-cli")
+    program = downloads.temporal()
     port, http_port = free_port(), free_port()
     options = ["--ip", HOST, "--port", str(port), "--http-port", str(http_port), "--headless"]
     with (

@@ -13,12 +13,11 @@ from urllib.parse import quote
 import pytest
 from support.packages import ENGINES, installed_packages
 
-from services.programs import cached, run_step
+from services import downloads
 from services.servers import HOST, accepts_connections, free_port, serving
 from twincast.verify.run.runner import verify_installed
 from twincast.verify.scenario import Scenario
 
-EVERYTHING_VERSION = "2026.8.31"
 WORKFLOW = """
 twincast: 1
 name: real-servers
@@ -106,13 +105,7 @@ EVERY_TOOL = {
 
 @pytest.fixture(scope="module")
 def variables():
-    package = f"@modelcontextprotocol/server-everything@{EVERYTHING_VERSION}"
-
-    def install(folder):
-        options = ["--prefix", folder, "--no-audit", "--no-fund", "--ignore-scripts"]
-        run_step(f"Installing {package}", shutil.which("npm"), "install", *options, package)
-
-    modules = cached(f"server-everything-{EVERYTHING_VERSION}", install) / "node_modules"
+    modules = downloads.server_everything() / "node_modules"
     script = modules / "@modelcontextprotocol" / "server-everything" / "dist" / "index.js"
     preload = f"data:text/javascript,{quote(ON_LOOPBACK)}"
     port = free_port()

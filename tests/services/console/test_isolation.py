@@ -3,8 +3,10 @@
 import select
 import socket
 
+import pytest
 from playwright.sync_api import expect
 
+from services.browser import chromium
 from services.console.deployment import on_the_cluster_only
 
 # A template that is careless in every way. Its target is a socket of this test.
@@ -31,6 +33,12 @@ PRYING = """
   })();
 </script>
 """
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium(whole=True) as browser:
+        yield browser
 
 
 def heard_by(listener):
