@@ -1,10 +1,16 @@
-"""Install twincast in each of the three ways, outside the checkout, and use it as a newcomer."""
+"""Install twincast outside the checkout, and use it as a newcomer: `./noxw -s install [-- --all]`.
 
+The wheel is installed and used. pip also builds the sdist and the git URL, and where that gives the
+very files of the wheel, using them again would show nothing new. `--all` installs and uses each.
+"""
+
+import argparse
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
+import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -14,6 +20,9 @@ HIDDEN = ("PYTHONPATH", "UV_PYTHON", "VIRTUAL_ENV")
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description="Install twincast, and follow the tutorial.")
+    parser.add_argument("--all", action="store_true", help="from the sdist and the git URL too")
+    uses_all = parser.parse_args().all
     with tempfile.TemporaryDirectory(prefix="twincast-install-") as name:
         work = Path(name)
         _run("hatch", "--data-dir", work / "hatch", "build", work / "dist", cwd=ROOT)
@@ -21,30 +30,52 @@ def main() -> None:
         (sdist,) = (work / "dist").glob("*.tar.gz")
         _run("twine", "check", "--strict", wheel, sdist, cwd=work)
 
-        from_wheel = _install_and_use(str(wheel), work / "wheel")
-        from_sdist = _install_and_use(str(sdist), work / "sdist")
-        if from_wheel != from_sdist:
-            sys.exit("twincast from its wheel and from its sdist built different packages.")
+        python = _install_and_use(str(wheel), work / "wheel")
+        if differing := _differences(wheel, python, str(sdist), work / "from-sdist"):
+            sys.exit(f"The sdist builds other files than the wheel has: {', '.join(differing)}")
+        if uses_all:
+            _install_and_use(str(sdist), work / "sdist")
         # Git gives the last commit, which need not be what the working tree holds.
-        _install_and_use(f"git+{ROOT.as_uri()}", work / "git")
+        url = f"git+{ROOT.as_uri()}"
+        if uses_all or _differences(wheel, python, url, work / "from-git"):
+            _install_and_use(url, work / "git")
 
 
-def _install_and_use(source: str, folder: Path) -> bytes:
-    """Returns the release.json of the starter workflow, which has the hash of each package."""
+def _install_and_use(source: str, folder: Path) -> Path:
+    """Returns the Python that it is installed in."""
     folder.mkdir()
     programs = folder / "venv" / ("Scripts" if os.name == "nt" else "bin")
     _run(sys.executable, "-m", "venv", "venv", cwd=folder)
     _run(programs / "python", "-m", "pip", "install", "--quiet", "--no-compile", source, cwd=folder)
     _run(programs / "twincast", "init", "starter", cwd=folder)
     _run(programs / "twincast", "build", "starter", cwd=folder, path=str(programs))  # No Node.
-    _run(programs / "twincast", "verify", "starter", "--html", "verify.html", cwd=folder)
-    if "<svg" not in (folder / "verify.html").read_text(encoding="utf-8"):
-        sys.exit("The page of verify has no diagram.")
+    _run(programs / "twincast", "verify", "starter", cwd=folder)
     for language in ("python", "javascript"):
         coded = shutil.copy(ROOT / "tests" / "benchmarks" / "coded" / f"{language}.yaml", folder)
         _run(programs / "twincast", "build", coded, cwd=folder, path=str(programs))
         _run(programs / "twincast", "run", coded, "2026-01-01 tea 3.50", cwd=folder)
-    return (folder / "starter" / "dist" / "release.json").read_bytes()
+    path = os.pathsep.join([str(programs), *_folders_without_twincast()])
+    _run(sys.executable, ROOT / "tests" / "follow_tutorial.py", folder, cwd=folder, path=path)
+    return programs / "python"
+
+
+def _folders_without_twincast() -> list[str]:
+    return [each for each in os.get_exec_path() if not shutil.which("twincast", path=each)]
+
+
+def _differences(wheel: Path, python: Path, source: str, folder: Path) -> list[str]:
+    """The names of the files in which the wheel that pip builds from `source` differs."""
+    folder.mkdir()
+    _run(python, "-m", "pip", "wheel", "--quiet", "--no-deps", source, cwd=folder)
+    (built,) = folder.glob("*.whl")
+    differing = sorted({name for name, _ in _files_of(wheel) ^ _files_of(built)})
+    print(f"{len(differing)} files differ from those of {wheel.name}.", flush=True)
+    return differing
+
+
+def _files_of(wheel: Path) -> set[tuple[str, bytes]]:
+    with zipfile.ZipFile(wheel) as archive:
+        return {(name, archive.read(name)) for name in archive.namelist()}
 
 
 def _run(program: str | Path, *arguments: str | Path, cwd: Path, path: str | None = None) -> None:
