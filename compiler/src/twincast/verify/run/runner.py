@@ -25,7 +25,6 @@ from .refused import distinct, refused_requests
 from .route_run import Jitter, run_route
 from .routes.api import ApiRoute, has_application
 from .routes.command import CommandRoute
-from .routes.mcp import McpRoute
 from .routes.route import Case, Route
 from .routes.source import SourceRoute
 from .wire import wire_evidence
@@ -54,6 +53,9 @@ def verify_installed(
     still equal the undisturbed run from source. Without `both_eras`, only approvals get a second
     MCP server for the other protocol. `only` names the one route to run beside the source.
     """
+    # Importing MCP's SDK would double the start of the commands that only run from source.
+    from .routes.mcp import McpRoute
+
     spec = frozen.spec
     cases = cases_of(spec, scenarios, scripted)
     references = asyncio.run(run_route(spec, SourceRoute(frozen), cases, hang_seconds))
