@@ -8,13 +8,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import zipfile
 
 import pytest
 from cyclonedx.schema import SchemaVersion
 from cyclonedx.validation.json import JsonStrictValidator
 from passlib.apache import HtpasswdFile
 from services.servers import HOST, accepts_connections, free_port, serving
+from support.archives import files_of
 from support.packages import ROOT
 from uv import find_uv_bin
 
@@ -25,11 +25,6 @@ UV_PLATFORMS = {
     "macos-arm64": "aarch64-apple-darwin",
     "windows-x86_64": "x86_64-pc-windows-msvc",
 }
-
-
-def files_of(bundle):
-    with zipfile.ZipFile(bundle) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
 
 
 @pytest.mark.parametrize("platform", UV_PLATFORMS)

@@ -10,6 +10,7 @@ import sys
 import zipfile
 
 import pytest
+from support.archives import files_of
 from support.signing import make_key
 from typer.testing import CliRunner
 
@@ -17,11 +18,6 @@ from twincast_gateway.cli import app as gateway
 
 # Modules that install.py imports, at once or later. Python would take each from its folder.
 SHADOWS = ["argparse.py", "venv.py", "json/__init__.py", "_hashlib.py", "sitecustomize.py"]
-
-
-def files_of(bundle):
-    with zipfile.ZipFile(bundle) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
 
 
 def zipped(files):

@@ -23,7 +23,6 @@ from support.loopback import in_background
 from support.packages import ENGINES, ROOT
 from uv import find_uv_bin
 
-from services.browser import chromium
 from services.console.visits import visiting
 from services.programs import run_step
 from services.servers import HOST, answers_ok, free_port, serving
@@ -100,12 +99,6 @@ def example(tmp_path_factory):
     with chdir(folder / "node"):
         run_step("Installing the Node server", "npm", "install", "--ignore-scripts")
     return folder
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture(scope="module", params=ENGINES)

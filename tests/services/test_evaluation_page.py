@@ -15,17 +15,10 @@ from support.evaluations import (
 )
 
 from services.accessibility import serious_faults
-from services.browser import chromium
 from twincast.evaluate.report.page import write_page
 from twincast.phrases import visible
 
 LONG_AND_AWKWARD = AWKWARD + "w" * 500
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture

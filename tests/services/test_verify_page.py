@@ -11,7 +11,6 @@ from playwright.sync_api import expect
 from support.drawings import random_graph, write_workflow
 
 from services.accessibility import serious_faults
-from services.browser import chromium
 from twincast.emit.build import build
 from twincast.snapshot import load_snapshot
 from twincast.verify.report.drawing import elk
@@ -93,12 +92,6 @@ ARROWS = """svg => {
 def verify(folder, *options):
     command = [sys.executable, "-m", "twincast", "verify", folder, "--explore", "0", *options]
     return subprocess.run(command, capture_output=True, encoding="utf-8")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture

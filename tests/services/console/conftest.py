@@ -4,7 +4,6 @@ from contextlib import ExitStack
 
 import pytest
 
-from services.browser import chromium
 from services.console.deployment import Deployment
 from services.console.visits import visiting
 
@@ -24,12 +23,6 @@ def cluster(tmp_path_factory):
 @pytest.fixture(params=["alone", "cluster"])
 def gateway(request):
     return request.getfixturevalue(request.param)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture
