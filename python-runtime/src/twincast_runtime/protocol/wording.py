@@ -28,7 +28,7 @@ class Wording:
         }
         general = f"fault.{fault['fault']}"
         # An older snapshot has no sentence for the cause, and an edited journal may hold any code.
-        keys = (f"{general}.{facts.get('cause')}", general, "fault.internal")
+        keys = (f"{general}.{fault['detail'].get('cause')}", general, "fault.internal")
         return self.say(next(key for key in keys if key in self._sentences), **facts)
 
     def schema_errors(self, errors: list[SchemaError]) -> str:
