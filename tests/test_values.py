@@ -42,7 +42,13 @@ def test_engine_gives_the_expected_answer(answers, vector):
 
 
 def test_no_operation_that_the_engines_have_is_left_out():
-    assert {vector["op"] for vector in VECTORS} == OPERATIONS.keys()
+    inside = {vector["input"][0] for vector in VECTORS if vector["op"] == "each"}
+    assert {vector["op"] for vector in VECTORS} | inside == OPERATIONS.keys()
+
+
+def test_the_engines_word_the_refusals_of_the_vectors_alike():
+    refused = [vector for vector in VECTORS if vector["expect"] == {"error": True}]
+    assert agreed([(vector["op"], vector["input"]) for vector in refused])
 
 
 def test_every_keyword_that_can_fail_has_a_vector_and_a_sentence():
