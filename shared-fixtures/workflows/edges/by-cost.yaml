@@ -1,0 +1,12 @@
+twincast: 1
+name: by-cost
+version: 1.0.0
+description: Has two workers at a time share its limits.
+input_schema: {type: array}
+tools:
+  worker: {workflow: worker.yaml}
+limits: {cost: 400}
+graph:
+  nodes:
+    all: {each: input, tool: worker, with: {input: "{{ item }}"}, concurrency: 2}
+  output: "{{ all }}"

@@ -1,0 +1,2 @@
+input: {case: clerk, text: net 30}
+expect: {error: node_failed, tools_used: [{name: clerk, status: error}]}

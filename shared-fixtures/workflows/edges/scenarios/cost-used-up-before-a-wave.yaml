@@ -1,0 +1,17 @@
+# Nothing is left for the third worker.
+input: {case: cost, items: [a, b, c]}
+tools:
+  by_cost:
+    tools:
+      worker:
+        - model:
+            - {say: done, usage: {input_tokens: 200, output_tokens: 0}}
+        - model:
+            - {say: done, usage: {input_tokens: 200, output_tokens: 0}}
+expect:
+  error: node_failed
+  tools_used:
+    - {name: by_cost, status: error}
+    - {name: by_cost/worker, status: ok}
+    - {name: by_cost/worker, status: ok}
+    - {name: by_cost/worker, status: error}

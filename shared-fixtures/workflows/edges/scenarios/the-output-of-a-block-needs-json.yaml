@@ -1,0 +1,2 @@
+input: {case: block, text: "{"}
+expect: {stop_reason: tool_error, error: node_not_json}
