@@ -220,6 +220,14 @@ def drift(session: nox.Session) -> None:
 
 
 @shared_session
+def mutants(session: nox.Session) -> None:
+    """Draw mutants of both engines at random, and count those that comparing the twins catches."""
+    use_twincast(session, "test")
+    use_node_packages(session, Path("tests", "mutants", "stryker"))
+    session.run("python", "tests/mutants/run.py", *session.posargs)
+
+
+@shared_session
 def matrix(session: nox.Session) -> None:
     """Run the shared scenarios on Python 3.11 to 3.13 and Node 20, 22 and 24."""
     use_twincast(session, "test")

@@ -32,7 +32,7 @@ def try_seeds(seeds, runs, keep=None, *, until_finding=False):
     """One Node process serves all the seeds. The workflows are left in `keep`, if it is given."""
     tally = Tally()
     with tempfile.TemporaryDirectory(prefix="twincast-fuzz-") as scratch:
-        program = bundled_into(scratch, Path(__file__).with_name("node_engine.ts"))
+        program = bundled_into(scratch, Path(__file__).with_name("node_process.ts"))
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
         with subprocess.Popen(["node", program], **pipes) as node:
             for seed in seeds:
@@ -76,7 +76,7 @@ async def _try_runs(node, frozen, seed, runs, tally):
 
 
 class _NodeEngine:
-    """The process that runs `node_engine.ts`."""
+    """The process that runs `node_process.ts`."""
 
     def __init__(self, process):
         self._process = process

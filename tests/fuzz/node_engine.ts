@@ -1,10 +1,9 @@
 /**
- * Plays scripts on the Node engine. A line in is a snapshot to open, or a script, for which a line
- * goes out. Only the socket is replaced, at `HttpClient.send`. It mirrors `python_engine.py`.
+ * Plays scripts on the Node engine. Only the socket is replaced, at `HttpClient.send`. It mirrors
+ * `python_engine.py`.
  */
 
 import { createHash } from "node:crypto";
-import { createInterface } from "node:readline";
 import { setImmediate } from "node:timers/promises";
 import { runToResult } from "../../node-runtime/src/flows/start.ts";
 import { Pipeline, Snapshot, UsageError } from "../../node-runtime/src/index.ts";
@@ -81,7 +80,7 @@ class ScriptedConversations implements Conversations {
   }
 }
 
-class NodeEngine {
+export class NodeEngine {
   readonly #snapshot: Snapshot;
   readonly #conversations: ScriptedConversations;
   readonly #pipeline: Pipeline;
@@ -196,15 +195,3 @@ async function delay(script: Script, key: string): Promise<void> {
   const drawn = createHash("sha256").update(`${script.pace} ${key}`).digest().readUInt8();
   for (let round = 0; round < (drawn % 5) ** 2; round++) await setImmediate();
 }
-
-let engine: NodeEngine | undefined;
-for await (const line of createInterface({ input: process.stdin })) {
-  const job = JSON.parse(line);
-  if ("spec" in job) {
-    await engine?.close();
-    engine = new NodeEngine(job);
-  } else {
-    process.stdout.write(`${JSON.stringify(await engine?.play(job))}\n`);
-  }
-}
-await engine?.close();
