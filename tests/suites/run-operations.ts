@@ -1,8 +1,10 @@
 /** The operations of vectors on the parts of a run. It mirrors `run_operations.py`. */
 
+import { halt } from "../../node-runtime/src/core/endings.ts";
 import { parseWritten } from "../../node-runtime/src/core/output.ts";
 import { requestTokens } from "../../node-runtime/src/core/tokens.ts";
 import { UsageError } from "../../node-runtime/src/errors.ts";
+import { namesAnother, settleNaming } from "../../node-runtime/src/flows/agent/report/people.ts";
 import { checkFiles, takeInput } from "../../node-runtime/src/flows/input.ts";
 import { refuseInput } from "../../node-runtime/src/flows/start.ts";
 import { openRun } from "../../node-runtime/src/intake.ts";
@@ -17,7 +19,14 @@ import { withoutSignedThinking } from "../../node-runtime/src/protocol/providers
 import * as registry from "../../node-runtime/src/protocol/providers/registry.ts";
 import { AnswerFilter, answerIn } from "../../node-runtime/src/protocol/providers/thoughts.ts";
 import { buildingRequest } from "../../node-runtime/src/protocol/requests.ts";
-import { languagesOf, modelsOf, type Tags } from "../../node-runtime/src/spec/index.ts";
+import {
+  languagesOf,
+  modelsOf,
+  nodeTraits,
+  type Tags,
+  toolTraits,
+} from "../../node-runtime/src/spec/index.ts";
+import { searchCorpus, WholeIndex } from "../../node-runtime/src/values/corpus.ts";
 import { canonical, isObject, type Json } from "../../node-runtime/src/values/json.ts";
 import { asText } from "../../node-runtime/src/values/template.ts";
 import { finish } from "../../node-runtime/src/values/work.ts";
@@ -95,6 +104,28 @@ function filesOf(value: Json, given: Contents) {
   const contents = asMap(given);
   const inside = finish(files.filesIn(value, contents));
   return [files.asFile(value, contents), files.listedFiles(value, contents), inside];
+}
+
+function naming(
+  people: never,
+  caller: string,
+  request: string,
+  question: string,
+  rows: never,
+  titles: string[],
+) {
+  const settled = finish(settleNaming(people, caller, request, question, rows));
+  const refused = titles.filter((title) => finish(namesAnother(people, caller, settled, title)));
+  return [settled.question, refused];
+}
+
+function traitsThatHold(traits: object) {
+  return Object.fromEntries(Object.entries(traits).filter(([, value]) => value));
+}
+
+function halted(code: string, detail: never) {
+  const stop = halt({ fault: code, detail }, { fault: () => "" } as never);
+  return stop && [stop.reason, stop.depth];
 }
 
 function opened(changes: object, input: Json, given: { files?: Json }) {
@@ -177,6 +208,12 @@ export const RUN_OPERATIONS: Record<string, (...given: never[]) => unknown> = {
   text_of: (contents: Contents, id: string) => files.textOf(asMap(contents), id),
   request_tokens: requestTokens,
   parse_written: written,
+  naming,
+  search_corpus: (corpus: never, queries: string[], topK: number) =>
+    queries.map((query) => finish(searchCorpus(new WholeIndex(corpus), query, topK))),
+  tool_traits: (tool: never) => traitsThatHold(toolTraits(tool)),
+  node_traits: (node: never) => traitsThatHold(nodeTraits(node)),
+  halt: halted,
   take_input: takeInput,
   refuse_input: (code: string) => refuseInput({ spec: SPEC, digest: "s" } as never, code),
   check_files: checkFiles,

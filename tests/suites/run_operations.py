@@ -7,9 +7,11 @@ import asyncio
 from functools import partial
 from types import SimpleNamespace
 
+from twincast_runtime.core.endings import halt
 from twincast_runtime.core.output import parse_written
 from twincast_runtime.core.tokens import request_tokens
 from twincast_runtime.errors import UsageError
+from twincast_runtime.flows.agent.report.people import names_another, settle_naming
 from twincast_runtime.flows.input import check_files, take_input
 from twincast_runtime.flows.start import refuse_input
 from twincast_runtime.intake import open_run
@@ -21,7 +23,8 @@ from twincast_runtime.protocol.providers import finishes, messages, reasoning, r
 from twincast_runtime.protocol.providers.attachments import with_file_pieces
 from twincast_runtime.protocol.providers.thoughts import AnswerFilter, answer_in
 from twincast_runtime.protocol.requests import building_request
-from twincast_runtime.spec import languages_of, models_of
+from twincast_runtime.spec import languages_of, models_of, node_traits, tool_traits
+from twincast_runtime.values.corpus import WholeIndex, search_corpus
 from twincast_runtime.values.json import canonical
 from twincast_runtime.values.template import ABSENT, as_text
 from twincast_runtime.values.work import finish
@@ -78,6 +81,22 @@ def files_of(value, contents):
     """As one file, as a list of files, and the files anywhere inside."""
     inside = finish(files.files_in(value, contents))
     return [files.as_file(value, contents), files.listed_files(value, contents), inside]
+
+
+def naming(people, caller, request, question, rows, titles):
+    """The question as a title's writer is shown it, and which of the titles name another."""
+    settled = finish(settle_naming(people, caller, request, question, rows))
+    refused = [title for title in titles if finish(names_another(people, caller, settled, title))]
+    return [settled.question, refused]
+
+
+def traits_that_hold(traits):
+    return {name: value for name, value in traits._asdict().items() if value}
+
+
+def halted(code, detail):
+    stop = halt({"fault": code, "detail": detail}, SimpleNamespace(fault=lambda _: ""))
+    return stop and [stop.reason, stop.depth]
 
 
 def opened(changes, input, options):
@@ -193,6 +212,13 @@ RUN_OPERATIONS = {
     "text_of": files.text_of,
     "request_tokens": request_tokens,
     "parse_written": written,
+    "naming": naming,
+    "search_corpus": lambda corpus, queries, top_k: [
+        finish(search_corpus(WholeIndex(corpus), query, top_k)) for query in queries
+    ],
+    "tool_traits": lambda tool: traits_that_hold(tool_traits(tool)),
+    "node_traits": lambda node: traits_that_hold(node_traits(node)),
+    "halt": halted,
     "take_input": take_input,
     "refuse_input": partial(refuse_input, SimpleNamespace(spec=_SPEC, digest="s")),
     "check_files": check_files,
