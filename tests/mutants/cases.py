@@ -5,8 +5,10 @@ A suite has the vectors of one kind, the scenarios of one workflow or the runs o
 
 import json
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import nullcontext
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
@@ -26,7 +28,9 @@ from .scenarios import record_scenarios
 
 FIXTURES = ROOT / "shared-fixtures"
 _RECORDERS = ["compiler/src", "python-runtime/src"]
-_SCENARIO_PLAYERS = [f"tests/mutants/players/scenario.{each}" for each in ("py", "ts")]
+_SCENARIO_PLAYERS = ("tests/mutants/players/scenario.py", "tests/mutants/players/scenario.ts")
+# The seeds are recorded in this many parts, each with a Node process of its own.
+_SHARES = 4
 
 
 class Suite(NamedTuple):
@@ -35,11 +39,16 @@ class Suite(NamedTuple):
     name: str
     path: Path
     is_generated: bool
-    players: list[str]
+    players: tuple[str, ...] = ()
 
 
-def all_suites(cache):
-    return [*vector_suites(cache), *scenario_suites(cache), *generated_suites(cache)]
+def all_suites(cache, jobs):
+    seeds = (*test_engines.SEEDS, *test_engines.APPLICATION_SEEDS)
+    with ProcessPoolExecutor(jobs) as pool:
+        shares = [seeds[start::_SHARES] for start in range(_SHARES)]
+        generated = pool.map(partial(generated_suites, cache), shares)
+        scenarios = pool.map(partial(scenario_suite, cache), shared_workflows())
+        return [*vector_suites(cache), *scenarios, *chain.from_iterable(generated)]
 
 
 def vector_suites(cache):
@@ -63,34 +72,28 @@ def vector_suites(cache):
         suite = {"alphabet": alphabet(), "cases": cases}
         sources = [FIXTURES / "vectors.json", FIXTURES / "world", FIXTURES / "providers"]
         path = cache.file(name, [*sources, *_RECORDERS, __file__], partial(json.dumps, suite))
-        yield Suite(name, path, calls is jumbled, ["tests/suites"])
+        yield Suite(name, path, calls is jumbled, ("tests/suites",))
 
 
-def scenario_suites(cache):
-    for folder in shared_workflows():
-        name, sources = f"workflow-{folder.name}", [folder, *_RECORDERS, *_SCENARIO_PLAYERS]
-        path = cache.file(
-            name, [*sources, "tests/mutants/scenarios.py"], partial(_scenario_suite, folder)
-        )
-        yield Suite(name, path, False, _SCENARIO_PLAYERS)
+def scenario_suite(cache, folder):
+    name = f"workflow-{folder.name}"
+    sources = [folder, *_RECORDERS, *_SCENARIO_PLAYERS, "tests/mutants/scenarios.py"]
+    path = cache.file(name, sources, lambda: json.dumps(record_scenarios(folder)[0]))
+    return Suite(name, path, False, _SCENARIO_PLAYERS)
 
 
-def generated_suites(cache):
+def generated_suites(cache, seeds):
     sources = ["tests/fuzz", *_RECORDERS]
-    for name, suite in cache.value("seeds", sources, _record_generated).items():
-        path = cache.file(name, sources, partial(json.dumps, suite))
-        yield Suite(name, path, True, ["tests/fuzz"])
+    recorded = cache.value(f"seeds-from-{seeds[0]}", sources, partial(_record_generated, seeds))
+    return [
+        Suite(name, cache.file(name, sources, partial(json.dumps, suite)), True, ("tests/fuzz",))
+        for name, suite in recorded.items()
+    ]
 
 
-def _scenario_suite(folder):
-    suite, _ = record_scenarios(folder)
-    return json.dumps(suite)
-
-
-def _record_generated():
-    """Runs the fuzzer's own test, and keeps each play that it compares."""
+def _record_generated(seeds):
+    """Runs the fuzzer as its test does, and keeps each play that it compares."""
     suites = {}
-    seeds = (*test_engines.SEEDS, *test_engines.APPLICATION_SEEDS)
     with patch.object(campaign, "PythonEngine", partial(_Recorder, suites)):
         tally = campaign.try_seeds(seeds, test_engines.RUNS, until_finding=True)
     if tally.findings:

@@ -12,7 +12,7 @@ from fuzz.findings import problem_between
 
 from .cases import Suite
 from .layers import ENGINES
-from .workers import Worker
+from .workers import Worker, shared_out
 
 _TOOLS = [
     f"tests/mutants/{name}"
@@ -42,19 +42,22 @@ class Differs(Exception):
 class Comparison:
     """The engines agree on every case, and it is known which cases reach which mutant."""
 
-    def __init__(self, cache, suites, bundle):
-        self._bundles = {"python": None, "node": bundle}
+    def __init__(self, cache, suites, bundle, jobs=1):
+        self.bundles = {"python": None, "node": bundle}
         self._reaching = {engine: defaultdict(list) for engine in ENGINES}
-        with closing(self.worker("python")) as python, closing(self.worker("node")) as node:
-            self._at_load = set(node.load(probes=True)["reached"])
-            workers = {"python": python, "node": node}
-            for suite in suites:
-                sources = [suite.path, *ENGINES.values(), *suite.players, *_TOOLS]
-                name, measure = f"measured-{suite.name}", partial(_measured, workers, suite)
-                self._add(suite, cache.value(name, sources, measure))
+        with closing(Worker(bundle)) as node:
+            self._at_load = set(node.load(probes=True).get("reached", ()))
 
-    def worker(self, engine):
-        return Worker(self._bundles[engine])
+        def measure(suite, python, node):
+            sources = [suite.path, *ENGINES.values(), *suite.players, *_TOOLS]
+            workers = {"python": python, "node": node}
+            return cache.value(
+                f"measured-{suite.name}", sources, partial(_measured, workers, suite)
+            )
+
+        records = shared_out(jobs, suites, measure, *self.bundles.values())
+        for suite in suites:
+            self._add(suite, records[suite])
 
     def is_reached(self, engine, mutant):
         return mutant.probe in self._reaching[engine] or mutant.probe in self._at_load

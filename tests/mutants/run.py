@@ -3,7 +3,6 @@
 import argparse
 import os
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
@@ -16,6 +15,7 @@ from mutants.comparison import Comparison, Differs, first_catch, loads
 from mutants.layers import ENGINES, ROOT
 from mutants.population import in_drawn_order, mutants_of, node_bundle
 from mutants.score import Score, describe, read_judgments
+from mutants.workers import Worker, shared_out
 
 TARGET = 0.9
 
@@ -24,7 +24,8 @@ def main():
     arguments = _arguments()
     cache = Cache(ROOT / ".nox" / "mutants.cache")
     try:
-        comparison = Comparison(cache, all_suites(cache), node_bundle(cache))
+        suites = all_suites(cache, arguments.jobs)
+        comparison = Comparison(cache, suites, node_bundle(cache), arguments.jobs)
     except Differs as error:
         sys.exit(f"The engines differ with no mutant. Mend that first.\n{error}")
     shares = []
@@ -63,27 +64,20 @@ def _positive(text):
 
 def _draw(comparison, engine, mutants, count):
     """A mutant that does not load is passed over."""
-    with closing(comparison.worker(engine)) as worker:
+    with closing(Worker(comparison.bundles[engine])) as worker:
         return list(islice((each for each in mutants if loads(worker, each)), count))
 
 
 def _try_all(comparison, engine, drawn, mutants, jobs):
-    """The case that catches each mutant, or None."""
-    waiting, catches = list(drawn), {}
+    """The case that catches each mutant, or None. Each survivor is named at once."""
 
-    def work(_):
-        with closing(comparison.worker(engine)) as worker:
-            while True:
-                try:
-                    mutant = waiting.pop()
-                except IndexError:
-                    return
-                cases = comparison.cases_for(engine, mutant, mutants)
-                catches[mutant] = first_catch(worker, mutant, cases)
+    def attempt(mutant, worker):
+        case = first_catch(worker, mutant, comparison.cases_for(engine, mutant, mutants))
+        if case is None:
+            print(f"Survived:{describe(mutant)}", file=sys.stderr)
+        return case
 
-    with ThreadPoolExecutor(jobs) as pool:
-        list(pool.map(work, range(jobs)))
-    return catches
+    return shared_out(jobs, drawn, attempt, comparison.bundles[engine])
 
 
 def _print_unreached(comparison, engine, mutants):

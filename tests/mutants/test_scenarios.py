@@ -25,7 +25,7 @@ def node(plain_bundle):
 @pytest.mark.parametrize("folder", shared_workflows(), ids=lambda path: path.name)
 def test_the_engines_show_the_same_in_each_scenario_and_its_variations(folder, node, tmp_path):
     recorded, in_python = record_scenarios(folder)
-    suite = Suite(folder.name, tmp_path / "suite.json", False, [])
+    suite = Suite(folder.name, tmp_path / "suite.json", False)
     suite.path.write_text(json.dumps(recorded), "utf-8")
 
     assert in_python

@@ -10,6 +10,7 @@ from mutants.cases import Suite
 from mutants.comparison import Comparison, first_catch, loads
 from mutants.population import in_drawn_order, python_mutants
 from mutants.score import JUDGMENTS, Score
+from mutants.workers import Worker
 
 
 @pytest.fixture(scope="module")
@@ -26,14 +27,14 @@ def test_a_mutant_is_caught_only_by_a_case_in_which_it_differs(scratch, plain_bu
     keys = {"plain": ["a_b"], "clashing": ["a_b", "aB"]}
     calls = {name: json.dumps(["camel_case_names", [own]]) for name, own in keys.items()}
     cases = [{"name": name, "call": call} for name, call in calls.items()]
-    suite = Suite("keys", scratch.folder / "keys.json", False, [])
+    suite = Suite("keys", scratch.folder / "keys.json", False)
     suite.path.write_text(json.dumps({"cases": cases}), "utf-8")
     comparison = Comparison(scratch, [suite], plain_bundle)
     numbered_from_three = with_change(mutants, "+ «1 → 2»")
     forgetting = with_change(mutants, "taken.add(None)")
     broken = forgetting._replace(id="broken", text="(")
 
-    with closing(comparison.worker("python")) as worker:
+    with closing(Worker(None)) as worker:
         assert not loads(worker, broken)
         catches = {
             mutant: first_catch(worker, mutant, comparison.cases_for("python", mutant, mutants))

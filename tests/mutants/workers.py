@@ -12,7 +12,8 @@ import subprocess
 import sys
 import tempfile
 import threading
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 import psutil
@@ -97,6 +98,28 @@ class Worker:
                 raise TimeoutError("The case does not end.")
             if len(used) > _IDLE_LOOKS and used[-1] == used[-_IDLE_LOOKS]:
                 raise TimeoutError("The case waits for ever.")
+
+
+def shared_out(jobs, items, work, *bundles):
+    """By item, what `work(item, *workers)` gives. Each job has a worker for each of the bundles."""
+    waiting, results = list(items), {}
+
+    def serve(_):
+        with ExitStack() as stack:
+            workers = [stack.enter_context(closing(Worker(bundle))) for bundle in bundles]
+            while True:
+                try:
+                    item = waiting.pop()
+                except IndexError:
+                    return
+                results[item] = work(item, *workers)
+
+    with ThreadPoolExecutor(jobs) as pool:
+        try:
+            list(pool.map(serve, range(jobs)))
+        finally:
+            waiting.clear()
+    return results
 
 
 def _read(stream, lines):

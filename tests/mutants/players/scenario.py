@@ -161,7 +161,9 @@ def _logging(lines):
     def noting(descriptor, data):
         if descriptor != 2:
             return write(descriptor, data)
-        lines.append(_OWN.sub("", data.decode()))
+        # What code prints is not on record.
+        if b": printed: " not in data:
+            lines.append(_OWN.sub("", data.decode()))
         return len(data)
 
     return patch.object(os, "write", noting)
