@@ -21,6 +21,7 @@ MODULES = {
     "node": (
         "serve/mcp/sessions",
         "world/http/waiting",
+        "world/semaphore",
         "relay/",
         "world/code/worker",
         "host/",
@@ -67,10 +68,8 @@ NAMES = {
     "world/variables": ("", "fillPieces own"),
     # asyncio, against promises, streams and signals
     "pipeline": ("Pipeline.arun Pipeline.astream Pipeline.aresume Pipeline.aclose", ""),
-    "serve/base/reading": ("mcpMessage pruned readInBackground", "splitAtLineEnds"),
-    "serve/cli/batch": ("", "Semaphore.acquire Semaphore.release"),
+    "serve/base/reading": ("mcpMessage pruned", "splitAtLineEnds"),
     "streams": ("", "iterate"),
-    "world/code/places": ("", "Semaphore.hold"),
     "world/code/machine": ("Machine.stopAll inThread", "Machine.start exchange"),
     "world/http/auth": ("", "Grant.turn"),
     "world/http/connection": ("", "closingOnAbort"),

@@ -29,14 +29,6 @@ import type { Frame } from "./frame.ts";
 import { uncutQuotation } from "./messages.ts";
 import { messageTokens, requestTokens } from "./tokens.ts";
 
-const FAILURES = {
-  model: ["model_error", "stop.model_failed"],
-  judge: ["judge_error", "stop.judge_failed"],
-  summary: ["model_error", "stop.model_failed"],
-  rewrite: ["model_error", "stop.model_failed"],
-  title: ["model_error", "stop.model_failed"],
-} as const;
-
 type Question = { system: string; messages: Message[]; tools: string[]; paused?: AssistantMessage };
 
 /** A turn that its provider has broken off, and that is carried on by being sent back. */
@@ -215,7 +207,8 @@ function estimate(question: Question): number {
 }
 
 function failure(frame: Frame, role: ModelRole, notices: string[], cause: Fault): Stop {
-  const [reason, key] = FAILURES[role];
+  const reason = role === "judge" ? "judge_error" : "model_error";
+  const key = role === "judge" ? "stop.judge_failed" : "stop.model_failed";
   const message = frame.wording.say(key, {
     cause: [...notices, frame.wording.fault(cause)].join(" "),
   });

@@ -1,10 +1,10 @@
 /** Checks an answer against the output guards and the output schema. */
 
 import { filesIn } from "../protocol/files.ts";
-import { type Json, JsonError } from "../values/json.ts";
-import { parsing } from "../values/large-json.ts";
+import { jsonIn } from "../values/fields.ts";
+import type { Json } from "../values/json.ts";
 import { validating } from "../values/schema.ts";
-import { writingText } from "../values/template.ts";
+import { asText, writingText } from "../values/template.ts";
 import { trim } from "../values/text.ts";
 import type { Work } from "../values/work.ts";
 import { compute } from "./compute.ts";
@@ -36,13 +36,23 @@ export function* acceptValue(frame: Frame, given: Json): Work<Ending> {
 
 /** Applies the output guards to a message that may quote a service or a model. */
 export async function screenedStop(frame: Frame, stop: Stop): Promise<Stop> {
-  const hasNewRules = frame.run.snapshot.revision >= 2;
+  const isRevision1 = frame.run.snapshot.revision < 2;
   // A sub-workflow's message reaches a model, whose requests must stay as they were.
-  if (!QUOTING.includes(stop.reason) || (frame.depth > 0 && !hasNewRules)) return stop;
+  if (!QUOTING.includes(stop.reason) || (frame.depth > 0 && isRevision1)) return stop;
   const message = await compute(frame, screenedMessage(frame, "output", stop));
   if (message instanceof Stop) return message;
-  const withheld = frame.wording.say(hasNewRules ? "stop.withheld" : "guard.withheld_name");
+  const withheld = frame.wording.say(isRevision1 ? "guard.withheld_name" : "stop.withheld");
   return stop.with(message ?? { message: withheld, uncut: null });
+}
+
+/** The text after the output guards of this workflow and all above. Null if one denies it. */
+export function* screenedText(frame: Frame, original: string): Work<string | null> {
+  let text = original;
+  for (const holder of frame.lineage) {
+    if (yield* denyingGuard(holder, "output", text)) return null;
+    text = asText(yield* redacted(holder, "output", text));
+  }
+  return text;
 }
 
 /** Reads JSON as models write it: bare, or alone in a Markdown code fence. */
@@ -51,12 +61,7 @@ export function* parseWritten(written: string): Work<Json | undefined> {
   if (text.startsWith(FENCE) && text.endsWith(FENCE) && text.includes("\n")) {
     text = text.slice(text.indexOf("\n"), -FENCE.length);
   }
-  try {
-    return yield* parsing(text);
-  } catch (error) {
-    if (error instanceof JsonError) return undefined;
-    throw error;
-  }
+  return yield* jsonIn(text);
 }
 
 function* checked(frame: Frame, original: Json): Work<Ending | string> {

@@ -8,6 +8,7 @@ import {
   type JsonObject,
   parse,
 } from "../values/json.ts";
+import { follow } from "../values/template.ts";
 
 // A value at the engines' own limit of depth sits some levels down in a message.
 const DEPTH = 256;
@@ -32,11 +33,7 @@ export function writeMessage(members: JsonObject): Message {
 }
 
 export function valueAt(root: Json | undefined, ...path: string[]): Json | undefined {
-  let value = root;
-  for (const key of path) {
-    value = isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
-  }
-  return value;
+  return root === undefined ? undefined : follow(root, path);
 }
 
 export function isRequest({ fields }: Message): boolean {

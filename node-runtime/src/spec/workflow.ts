@@ -102,7 +102,7 @@ export function modelsOf(workflow: Workflow): ModelUse[] {
 }
 
 /** The models to try for one call, in order. */
-export function withFallbacks(use: ModelUse): ModelUse[] {
+function withFallbacks(use: ModelUse): ModelUse[] {
   const fallbacks = use.model.fallbacks ?? [];
   return [use, ...fallbacks.map(({ model, price }) => ({ role: use.role, model, price }))];
 }

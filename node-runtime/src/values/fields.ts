@@ -1,9 +1,21 @@
 /** Reads the fields of a value from outside, where any may be missing or of another type. */
 
-import { fromEntries, isObject, type Json, type JsonObject } from "./json.ts";
-import { follow } from "./template.ts";
+import { fromEntries, isObject, type Json, JsonError, type JsonObject } from "./json.ts";
+import { parsing } from "./large-json.ts";
+import { type Absent, follow } from "./template.ts";
+import type { Work } from "./work.ts";
 
 const LARGEST_COUNT = 2 ** 40;
+
+/** The value of a text that may not be JSON. */
+export function* jsonIn(text: string): Work<Json | Absent> {
+  try {
+    return yield* parsing(text);
+  } catch (error) {
+    if (error instanceof JsonError) return undefined;
+    throw error;
+  }
+}
 
 export function valueAt(value: Json, ...path: (string | number)[]): Json {
   return follow(value, path) ?? null;

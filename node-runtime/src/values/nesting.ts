@@ -1,6 +1,6 @@
 /** Turns a workflow's input schema into the schema of a tool whose argument is `input`. */
 
-import type { Json, JsonObject } from "./json.ts";
+import { isObject, type Json, type JsonObject } from "./json.ts";
 
 // Keywords whose value is data, and keywords whose keys are the author's names. A "$ref" in either
 // is not a reference.
@@ -17,9 +17,7 @@ const MOVED_TARGET = /^#$|^#\/(?!\$defs\/)/;
 /** Nests the schema. Definitions move to the root, the only place where many hosts look. */
 export function nestUnderInput(inputSchema: Json, others: JsonObject): JsonObject {
   let nested = nest(inputSchema, "schema");
-  if (typeof nested !== "object" || nested === null || Array.isArray(nested)) {
-    nested = nested ? {} : { not: {} };
-  }
+  if (!isObject(nested)) nested = nested ? {} : { not: {} };
   const { $id, $schema, $defs, ...input } = nested;
   const schema: JsonObject = {
     type: "object",

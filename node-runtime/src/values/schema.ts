@@ -265,7 +265,7 @@ function decimal(number: Amount): [bigint, number] {
   return [BigInt(whole + fraction), Number(power) - fraction.length];
 }
 
-function resolve(root: Json, reference: string): Schema {
+export function resolve(root: Json, reference: string): Schema {
   let target = root;
   for (const token of reference.split("/").slice(1)) {
     const key = token.replaceAll("~1", "/").replaceAll("~0", "~");

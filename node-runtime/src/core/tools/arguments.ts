@@ -10,7 +10,7 @@ import {
   sortedKeys,
 } from "../../values/json.ts";
 import { matching } from "../../values/regex.ts";
-import { type SchemaError, validating } from "../../values/schema.ts";
+import { resolve, type SchemaError, validating } from "../../values/schema.ts";
 import { collecting, type Work } from "../../values/work.ts";
 
 // Where a schema has alternatives, they may disagree on whether a null stands for nothing.
@@ -117,12 +117,9 @@ function inPlace(root: Json, schemas: Schema[]): Keywords[] {
   return [...found];
 }
 
-/** The compiler leaves no reference that needs unescaping or leads into a list. */
 function allOf(root: Json, schema: Keywords): Schema[] {
-  if (schema.$ref === undefined) return schema.allOf ?? [];
-  let target = root;
-  for (const key of schema.$ref.split("/").slice(1)) target = (target as JsonObject)[key] as Json;
-  return [...(schema.allOf ?? []), target as Schema];
+  const referred = schema.$ref === undefined ? [] : [resolve(root, schema.$ref)];
+  return [...(schema.allOf ?? []), ...referred];
 }
 
 function itemSchema(schema: Keywords, index: number): Schema {

@@ -9,6 +9,7 @@ import {
 } from "../../protocol/effects.ts";
 import { buildingRequest } from "../../protocol/requests.ts";
 import type { HttpCall } from "../../spec/index.ts";
+import { jsonIn } from "../../values/fields.ts";
 import { type Json, JsonError } from "../../values/json.ts";
 import { parsing } from "../../values/large-json.ts";
 import { evaluating, type Scope } from "../../values/template.ts";
@@ -73,12 +74,8 @@ function* readReply(
 /** Services mislabel JSON, so any object or array is read; a scalar only when labelled. */
 function* wholeValue(reply: HttpReply): Work<Json> {
   if (reply.files) return reply.files[0] as Json;
-  try {
-    const value = yield* parsing(reply.text);
-    const structured = typeof value === "object" && value !== null;
-    return structured || reply.media_type.endsWith("json") ? value : reply.text;
-  } catch (error) {
-    if (error instanceof JsonError) return reply.text;
-    throw error;
-  }
+  const value = yield* jsonIn(reply.text);
+  if (value === undefined) return reply.text;
+  const structured = typeof value === "object" && value !== null;
+  return structured || reply.media_type.endsWith("json") ? value : reply.text;
 }

@@ -2,17 +2,16 @@
 
 import { type Fault, fault, type McpEffect, type McpReply } from "../../protocol/effects.ts";
 import type { McpCall } from "../../spec/index.ts";
-import { listAt, membersAt, textAt } from "../../values/fields.ts";
+import { jsonIn, listAt, membersAt, textAt } from "../../values/fields.ts";
 import {
   equal,
   hasBigInteger,
   isObject,
   type Json,
-  JsonError,
   type JsonObject,
   stringifyBigIntegers,
 } from "../../values/json.ts";
-import { copying, parsing } from "../../values/large-json.ts";
+import { copying } from "../../values/large-json.ts";
 import { writingText } from "../../values/template.ts";
 import { trim } from "../../values/text.ts";
 import { collecting, type Work } from "../../values/work.ts";
@@ -80,16 +79,9 @@ function* worded(frame: Frame, part: Json): Work<string> {
 
 /** Most servers repeat the structure as JSON, whose escapes would hide words from the guards. */
 function* addsNothing(text: string, structured: Json): Work<boolean> {
-  return !trim(text) || equal(yield* parsed(text), structured);
-}
-
-function* parsed(text: string): Work<Json> {
-  try {
-    return yield* copying(yield* parsing(text), stringifyBigIntegers);
-  } catch (error) {
-    if (error instanceof JsonError) return null;
-    throw error;
-  }
+  const value = yield* jsonIn(text);
+  if (value === undefined) return !trim(text);
+  return equal(yield* copying(value, stringifyBigIntegers), structured);
 }
 
 function withFiles(value: Json, reply: McpReply): Json {

@@ -2,9 +2,9 @@
 
 import { fault } from "../../protocol/effects.ts";
 import type { RenderCall } from "../../spec/index.ts";
-import { textAt } from "../../values/fields.ts";
-import { type Json, JsonError } from "../../values/json.ts";
-import { parsing, writing } from "../../values/large-json.ts";
+import { jsonIn, textAt } from "../../values/fields.ts";
+import type { Json } from "../../values/json.ts";
+import { writing } from "../../values/large-json.ts";
 import { validating } from "../../values/schema.ts";
 import type { Work } from "../../values/work.ts";
 import { compute } from "../compute.ts";
@@ -24,13 +24,8 @@ function* fill(frame: Frame, call: RenderCall, text: string): Work<Outcome> {
   if (Buffer.byteLength(text) > call.bytes) {
     return failure(frame, fault("payload_size", { bytes: call.bytes }));
   }
-  let payload: Json;
-  try {
-    payload = yield* parsing(text);
-  } catch (error) {
-    if (!(error instanceof JsonError)) throw error;
-    return failure(frame, fault("not_json"));
-  }
+  const payload = yield* jsonIn(text);
+  if (payload === undefined) return failure(frame, fault("not_json"));
   const errors = yield* validating(call.schema, payload);
   if (errors.length > 0) {
     return failure(frame, fault("payload_shape", { errors: frame.wording.schemaErrors(errors) }));

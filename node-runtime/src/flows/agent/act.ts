@@ -3,8 +3,7 @@
 import { compute } from "../../core/compute.ts";
 import { type Ending, Stop } from "../../core/endings.ts";
 import type { Call, DialogueSoFar, Frame } from "../../core/frame.ts";
-import { denyingGuard, redacted } from "../../core/guards.ts";
-import { acceptValue } from "../../core/output.ts";
+import { acceptValue, screenedText } from "../../core/output.ts";
 import type { Refusal } from "../../core/tools/admission.ts";
 import { asMeant } from "../../core/tools/arguments.ts";
 import { runBatch } from "../../core/tools/batch.ts";
@@ -12,9 +11,8 @@ import type { Outcome } from "../../core/tools/outcome.ts";
 import type { ToolCall } from "../../protocol/effects.ts";
 import { filesIn } from "../../protocol/files.ts";
 import type { ToolMessage } from "../../protocol/providers/messages.ts";
-import { JsonError } from "../../values/json.ts";
-import { parsing } from "../../values/large-json.ts";
-import { asText, writingText } from "../../values/template.ts";
+import { jsonIn } from "../../values/fields.ts";
+import { writingText } from "../../values/template.ts";
 import { cut } from "../../values/text.ts";
 import { collecting, type Work } from "../../values/work.ts";
 import type { Dialogue } from "./dialogue.ts";
@@ -89,24 +87,17 @@ function* readCall(frame: Frame, call: ToolCall, soFar?: DialogueSoFar): Work<Ca
       outcome: { status: "invalid", value: null, message },
     };
   }
-  try {
-    const args = yield* parsing(call.arguments);
-    if (frame.run.snapshot.revision >= 2) yield* asMeant(tool, args);
-    return { tool, args, soFar, streams: frame.streamsFrom(name) };
-  } catch (error) {
-    if (!(error instanceof JsonError)) throw error;
+  const args = yield* jsonIn(call.arguments);
+  if (args === undefined) {
     const message = frame.wording.say("tool.arguments_not_json");
     return { name, outcome: { status: "invalid", value: null, message } };
   }
+  if (frame.run.snapshot.revision >= 2) yield* asMeant(tool, args);
+  return { tool, args, soFar, streams: frame.streamsFrom(name) };
 }
 
 /** Guards and cuts a made-up tool name, since it is model text that reaches the caller. */
 function* reportedName(frame: Frame, madeUp: string): Work<string> {
-  let name = madeUp;
-  for (const holder of frame.lineage) {
-    if (yield* denyingGuard(holder, "output", name))
-      return frame.wording.say("guard.withheld_name");
-    name = asText(yield* redacted(holder, "output", name));
-  }
-  return cut(name, NAME_CHARACTERS);
+  const name = yield* screenedText(frame, madeUp);
+  return name === null ? frame.wording.say("guard.withheld_name") : cut(name, NAME_CHARACTERS);
 }

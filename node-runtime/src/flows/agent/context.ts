@@ -9,7 +9,7 @@ import { Stop } from "../../core/endings.ts";
 import type { Frame } from "../../core/frame.ts";
 import { askModel } from "../../core/model.ts";
 import { messageTokens, requestTokens, textTokens } from "../../core/tokens.ts";
-import { fromUser, type Message } from "../../protocol/providers/messages.ts";
+import { fromTurn, fromUser, type Message } from "../../protocol/providers/messages.ts";
 import type { Summarizer } from "../../spec/index.ts";
 import { canonical, type Json, type JsonObject } from "../../values/json.ts";
 import { length } from "../../values/text.ts";
@@ -85,10 +85,8 @@ async function summarize(
 
 /** The summary and an acknowledgement: some chat templates refuse two user messages in a row. */
 function asExchange(frame: Frame, notes: string): Message[] {
-  return [
-    fromUser(frame.wording.say("context.summary", { text: notes })),
-    { role: "assistant", text: frame.wording.say("context.noted"), calls: [], opaque: null },
-  ];
+  const summary = frame.wording.say("context.summary", { text: notes });
+  return fromTurn(summary, frame.wording.say("context.noted"));
 }
 
 function asMaterial(message: Message): Json {

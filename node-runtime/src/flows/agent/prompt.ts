@@ -5,7 +5,7 @@ import type { Frame } from "../../core/frame.ts";
 import type { Turn } from "../../protocol/effects.ts";
 import type { File } from "../../protocol/files.ts";
 import { type Attachment, formOf } from "../../protocol/providers/attachments.ts";
-import { fromUser, type Message } from "../../protocol/providers/messages.ts";
+import { fromTurn } from "../../protocol/providers/messages.ts";
 import type { Agent } from "../../spec/index.ts";
 import { type Json, JsonError } from "../../values/json.ts";
 import { rendering, writingText } from "../../values/template.ts";
@@ -23,7 +23,7 @@ export function* openDialogue(
   const scope = { input: value, run: frame.run.facts, values: frame.briefing.values ?? null };
   try {
     const system = yield* rendering(agent.prompt, scope);
-    const earlier = turns.flatMap(messages);
+    const earlier = turns.flatMap((turn) => fromTurn(turn.input, turn.output));
     const question = yield* writingText(value);
     return new Dialogue(agent, system, earlier, question, value, attach(frame, files));
   } catch (error) {
@@ -38,8 +38,4 @@ export function attach(frame: Frame, files: File[]): Attachment[] {
     const key = formOf(file) === "unshown" ? "file.unshown" : "file.shown";
     return { label: frame.wording.say(key, { file }), file };
   });
-}
-
-function messages(turn: Turn): Message[] {
-  return [fromUser(turn.input), { role: "assistant", text: turn.output, calls: [], opaque: null }];
 }

@@ -1,7 +1,7 @@
 /** The arguments of a tool call, which a stream brings in pieces. */
 
-import { isObject, type Json, JsonError } from "../../values/json.ts";
-import { parsing } from "../../values/large-json.ts";
+import { jsonIn } from "../../values/fields.ts";
+import { isObject } from "../../values/json.ts";
 import type { Work } from "../../values/work.ts";
 
 const SPACE = /[ \t\r\n]+/g;
@@ -60,21 +60,12 @@ export class Arguments {
 }
 
 export function* holdsObject(text: string): Work<boolean> {
-  return isObject(yield* valueIn(text));
-}
-
-export function* valueIn(text: string): Work<Json> {
-  try {
-    return yield* parsing(text);
-  } catch (error) {
-    if (error instanceof JsonError) return null;
-    throw error;
-  }
+  return isObject(yield* jsonIn(text));
 }
 
 /** The arguments in a text that was written as JSON twice, or else the text. */
 function* unquoted(text: string): Work<string> {
-  const inner = text.startsWith('"') ? yield* valueIn(text) : null;
+  const inner = text.startsWith('"') ? yield* jsonIn(text) : null;
   return typeof inner === "string" && (yield* holdsObject(inner)) ? inner : text;
 }
 

@@ -6,14 +6,14 @@
  * from that.
  */
 
-import { countAt, textAt, valueAt } from "../../values/fields.ts";
+import { countAt, jsonIn, textAt, valueAt } from "../../values/fields.ts";
 import type { Json } from "../../values/json.ts";
 import { writing } from "../../values/large-json.ts";
 import { asText } from "../../values/template.ts";
 import { trim } from "../../values/text.ts";
 import { collecting, type Work } from "../../values/work.ts";
 import type { ToolCall } from "../effects.ts";
-import { Arguments, valueIn } from "./arguments.ts";
+import { Arguments } from "./arguments.ts";
 
 // What a model's own template leaves around a name. No tool's name holds these characters.
 const AROUND_NAME = /^(?:functions|default_api)[.:]|<\|[\s\S]*/g;
@@ -134,9 +134,9 @@ function* withoutRepeats(drafts: Draft[]): Work<ToolCall[]> {
   const seen = new Map<string, ToolCall>();
   for (const draft of drafts) {
     const call = yield* draft.call();
-    const value = yield* valueIn(call.arguments);
+    const value = yield* jsonIn(call.arguments);
     const key = JSON.stringify([call.id || draft.index, call.name]);
-    const whole = key + (value === null ? call.arguments : yield* writing(value));
+    const whole = key + (value == null ? call.arguments : yield* writing(value));
     let [index, earlier] = latest.get(key) ?? [null, undefined];
     // Empty arguments stand for those that come before or after them.
     const placeholders = index === draft.index ? ["", "{}"] : [""];

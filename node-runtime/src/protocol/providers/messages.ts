@@ -37,6 +37,10 @@ export function fromUser(text: string): UserMessage {
   return { role: "user", text };
 }
 
+export function fromTurn(question: string, answer: string): Message[] {
+  return [fromUser(question), { role: "assistant", text: answer, calls: [], opaque: null }];
+}
+
 export function attachmentsOf(message: Message): Attachment[] {
   return message.role === "assistant" ? [] : (message.attachments ?? []);
 }

@@ -4,7 +4,7 @@ import { UsageError } from "../../errors.ts";
 import type { GivenFile } from "../../options.ts";
 import type { Spec } from "../../spec/index.ts";
 import { textAt, valueAt } from "../../values/fields.ts";
-import type { Json } from "../../values/json.ts";
+import { isObject, type Json } from "../../values/json.ts";
 import { fromBase64 } from "../../world/files.ts";
 
 export interface Request {
@@ -16,12 +16,7 @@ export interface Request {
 
 /** Checks the object. `optional` has the keys allowed beside `input`; null or "" is unset. */
 export function readRequest(value: Json, optional: string[]): Request {
-  if (
-    typeof value !== "object" ||
-    value === null ||
-    Array.isArray(value) ||
-    value.input === undefined
-  ) {
+  if (!isObject(value) || value.input === undefined) {
     throw new UsageError('Expected an object with the key "input".');
   }
   const known = ["input", ...optional];

@@ -6,7 +6,7 @@ import { canonical, type Json } from "../../values/json.ts";
 export const COMPLETED = 0;
 export const STOPPED = 1;
 export const WRONG_USAGE = 2;
-export const APPROVAL_REQUIRED = 3;
+const APPROVAL_REQUIRED = 3;
 
 export function exitCode(result: Result<Json>): number {
   if (result.stop_reason === "completed") return COMPLETED;

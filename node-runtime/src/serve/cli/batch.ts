@@ -10,6 +10,7 @@ import type { Pipeline } from "../../pipeline.ts";
 import type { Result } from "../../protocol/result.ts";
 import type { Spec } from "../../spec/index.ts";
 import { canonical, type Json, JsonError, MAX_DEPTH, parse } from "../../values/json.ts";
+import { Semaphore } from "../../world/semaphore.ts";
 import { type Caller, processCaller } from "../base/caller.ts";
 import { printError, printLine } from "../base/console.ts";
 import { decode, readLines, STDIN, textLimit } from "../base/reading.ts";
@@ -107,18 +108,16 @@ class Runner {
 
   async #run(request: Request, previous: Promise<Result<Json>> | undefined): Promise<Result<Json>> {
     if (previous !== undefined) await Promise.allSettled([previous]);
-    await this.#slots.acquire();
-    try {
-      return await this.#pipeline.run(request.input, {
+    // After a stop, a line that waits still runs, and so gets its result `cancelled`.
+    return this.#slots.hold(undefined, () =>
+      this.#pipeline.run(request.input, {
         session: request.session,
         caller: request.caller ?? this.#caller.name,
         env: this.#caller.env,
         files: request.files,
         signal: this.#stop,
-      });
-    } finally {
-      this.#slots.release();
-    }
+      }),
+    );
   }
 }
 
@@ -161,25 +160,5 @@ class Writer {
     const code = exitCode(result);
     if (code !== COMPLETED && this.code !== STOPPED) this.code = code;
     this.bar.advance(offset, code === COMPLETED);
-  }
-}
-
-/** First come, first served, like `asyncio.Semaphore`. */
-class Semaphore {
-  #free: number;
-  readonly #waiting: (() => void)[] = [];
-
-  constructor(count: number) {
-    this.#free = count;
-  }
-
-  async acquire(): Promise<void> {
-    this.#free -= 1;
-    if (this.#free < 0) await new Promise<void>((resolve) => this.#waiting.push(resolve));
-  }
-
-  release(): void {
-    this.#free += 1;
-    this.#waiting.shift()?.();
   }
 }

@@ -52,7 +52,7 @@ async function examine(
   const absent = new Set(findings.filter(({ status }) => status !== "ok").map(({ name }) => name));
   const secret = spec.variables.filter((contract) => contract.secret);
   const secrets = connections.secrets(secret.flatMap(({ name }) => values[name] ?? []));
-  const probes = new Probes(connections, process.env, values, absent, secrets, new Wording(spec));
+  const probes = new Probes(connections, values, absent, secrets, new Wording(spec));
   try {
     const probed = connections.debugging("doctor", secrets, () => [
       ...(onlyCode ? [] : endpointsOf(spec)).map((endpoint) => probes.endpoint(endpoint, signal)),
@@ -61,7 +61,7 @@ async function examine(
     ]);
     return [...findings, ...(await Promise.all(probed))];
   } finally {
-    await probes.close();
+    await connections.close();
   }
 }
 

@@ -11,7 +11,6 @@ import type { Route } from "../../world/http/routes.ts";
 import { TimeoutError, within } from "../../world/http/waiting.ts";
 import { lockMismatch } from "../../world/mcp/protocol.ts";
 import { findReroute } from "../../world/mcp/reroute.ts";
-import { Sessions } from "../../world/mcp/sessions.ts";
 import type { Secrets } from "../../world/secrets.ts";
 import { type Environment, fill } from "../../world/variables.ts";
 import type { Endpoint } from "./targets.ts";
@@ -40,7 +39,6 @@ export function finding(
  */
 export class Probes {
   readonly #connections: Connections;
-  readonly #sessions: Sessions;
   readonly #values: Environment;
   readonly #absent: Set<string>;
   readonly #secrets: Secrets;
@@ -49,14 +47,12 @@ export class Probes {
 
   constructor(
     connections: Connections,
-    environ: Environment,
     values: Environment,
     absent: Set<string>,
     secrets: Secrets,
     wording: Wording,
   ) {
     this.#connections = connections;
-    this.#sessions = new Sessions(connections.http, environ);
     this.#values = values;
     this.#absent = absent;
     this.#secrets = secrets;
@@ -91,7 +87,8 @@ export class Probes {
     let tools: JsonObject[];
     try {
       const access = [server, delivery, this.#values, this.#secrets] as const;
-      [, tools] = await this.#sessions.listTools(...access, null, era, signal);
+      const sessions = await this.#connections.mcp();
+      [, tools] = await sessions.listTools(...access, null, era, signal);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       return finding("failed", "mcp", name, this.#say(error.fault));
@@ -110,11 +107,6 @@ export class Probes {
       return finding("failed", "interpreter", language, this.#say(error.fault));
     }
     return finding("ok", "interpreter", language, "It starts.");
-  }
-
-  async close(): Promise<void> {
-    await this.#sessions.close();
-    await this.#connections.close();
   }
 
   async #reach(

@@ -10,7 +10,7 @@ type Notification = { progress: number; message: string; _meta?: Record<string, 
 export type SendProgress = (told: Notification) => Promise<void>;
 
 /** Under this key of `_meta`, a notification has the `text_delta` or `text_reset` that it tells. */
-export const EVENT_KEY = "twincast/event";
+const EVENT_KEY = "twincast/event";
 
 // Half of the ten seconds promised, so that a busy process still keeps the promise.
 const HEARTBEAT_SECONDS = 5;

@@ -7,18 +7,18 @@
  */
 
 import { availableParallelism } from "node:os";
-import { shield } from "../http/waiting.ts";
+import { Semaphore } from "../semaphore.ts";
 
 const WIDTH = Math.min(availableParallelism(), 8);
 const LONG_SECONDS = 0.1;
 
 export class Places {
-  readonly #shared = new Semaphore();
+  readonly #shared = new Semaphore(WIDTH);
   readonly #byRun = new WeakMap<object, Semaphore>();
 
   /** `work` says when its code begins, since the start of a thread does not make a call long. */
   hold<T>(run: object, signal: AbortSignal, work: (begin: () => void) => Promise<T>): Promise<T> {
-    const own = this.#byRun.get(run) ?? new Semaphore();
+    const own = this.#byRun.get(run) ?? new Semaphore(WIDTH);
     this.#byRun.set(run, own);
     return own.hold(signal, () =>
       this.#shared.hold(signal, (release) => {
@@ -29,30 +29,5 @@ export class Places {
         return work(begin).finally(() => clearTimeout(timer));
       }),
     );
-  }
-}
-
-class Semaphore {
-  // The first of these calls have a place, and each of the others has a function to wake it.
-  readonly #queue: (() => void)[] = [];
-
-  /** `work` may release its place before it ends. */
-  async hold<T>(signal: AbortSignal, work: (release: () => void) => Promise<T>): Promise<T> {
-    let wake = () => {};
-    const turn = new Promise<void>((resolve) => {
-      wake = resolve;
-    });
-    const release = () => {
-      const position = this.#queue.indexOf(wake);
-      if (position !== -1) this.#queue.splice(position, 1);
-      this.#queue[WIDTH - 1]?.();
-    };
-    if (this.#queue.push(wake) <= WIDTH) wake();
-    try {
-      await shield(turn, signal);
-      return await work(release);
-    } finally {
-      release();
-    }
   }
 }

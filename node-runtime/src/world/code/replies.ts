@@ -1,8 +1,8 @@
 /** What goes into an interpreter, and the reply to make of what comes out. */
 
 import { type CodeReply, type Fault, fault } from "../../protocol/effects.ts";
-import { type Json, JsonError, MAX_DEPTH } from "../../values/json.ts";
-import { parsing } from "../../values/large-json.ts";
+import { jsonIn } from "../../values/fields.ts";
+import { type Json, MAX_DEPTH } from "../../values/json.ts";
 import { schemaErrors } from "../../values/schema.ts";
 import type { Work } from "../../values/work.ts";
 
@@ -51,13 +51,8 @@ export function longestReply(call: Call): number {
 export function* readReply(outcome: Outcome, call: Call): Work<CodeReply | Fault> {
   if (outcome === null) return fault("code_result", { cause: "bytes", most: call.limit });
   if (typeof outcome === "number") return withLimit(fault(TRAPS[outcome]), call);
-  let value: Json;
-  try {
-    value = yield* parsing(outcome.slice(TAG_BYTES));
-  } catch (error) {
-    if (error instanceof JsonError) return fault("code_crashed");
-    throw error;
-  }
+  const value = yield* jsonIn(outcome.slice(TAG_BYTES));
+  if (value === undefined) return fault("code_crashed");
   if (outcome.startsWith("value ")) return { value };
   if (schemaErrors(GUEST_FAULT, value).length > 0) return fault("code_crashed");
   return withLimit(value as Fault, call);

@@ -1,7 +1,8 @@
 /** The headers in which a modern request repeats parts of its body, for routers to read. */
 
 import { membersAt, textAt, valueAt } from "../../values/fields.ts";
-import { canonical, isObject, type Json } from "../../values/json.ts";
+import { isObject, type Json } from "../../values/json.ts";
+import { asText } from "../../values/template.ts";
 import { type Headers, MODERN } from "./protocol.ts";
 
 const PLAIN = /^(?! |=\?base64\?)[ -~]*(?<! )$/;
@@ -16,8 +17,7 @@ export function argumentHeaders(schema: Json, value: Json): Headers {
   if (value === null || Array.isArray(value)) return {};
   if (!isObject(value)) {
     const name = textAt(schema, "x-mcp-header").toLowerCase();
-    const text = typeof value === "string" ? value : canonical(value);
-    return name ? { [`mcp-param-${name}`]: headerValue(text) } : {};
+    return name ? { [`mcp-param-${name}`]: headerValue(asText(value)) } : {};
   }
   const headers = {};
   for (const [key, inner] of Object.entries(membersAt(schema, "properties"))) {

@@ -2,16 +2,8 @@
 
 import { log } from "../../debug.ts";
 import type { McpCall } from "../../spec/index.ts";
-import { listAt, membersAt } from "../../values/fields.ts";
-import {
-  canonical,
-  equal,
-  isObject,
-  type Json,
-  JsonError,
-  type JsonObject,
-} from "../../values/json.ts";
-import { parsing } from "../../values/large-json.ts";
+import { jsonIn, listAt, membersAt } from "../../values/fields.ts";
+import { canonical, equal, isObject, type Json, type JsonObject } from "../../values/json.ts";
 import type { Work } from "../../values/work.ts";
 import { VERSION } from "../../version.ts";
 import { Failure } from "../failure.ts";
@@ -69,13 +61,8 @@ export function writeMessage(members: JsonObject): Buffer {
 }
 
 export function* readMessage(text: string): Work<JsonObject | null> {
-  try {
-    const message = yield* parsing(text);
-    return isObject(message) && message.jsonrpc === "2.0" ? message : null;
-  } catch (error) {
-    if (error instanceof JsonError) return null;
-    throw error;
-  }
+  const message = yield* jsonIn(text);
+  return isObject(message) && message.jsonrpc === "2.0" ? message : null;
 }
 
 export function resultOf({ error, result }: JsonObject): JsonObject {

@@ -92,7 +92,7 @@ function readTurns(path: string, lines: string[]): Turn[] {
       const { input, output, state } = record;
       turns.set(record.run_id, { input, output, ...(state && { state }) });
     } else if (trim(line) && !(record === null && wasTorn(lines, index + 1))) {
-      throw corrupt(path, index + 1);
+      throw new Failure("history_corrupt", { path, line: index + 1 });
     }
   }
   return [...turns.values()];
@@ -118,10 +118,6 @@ function endsTorn(descriptor: number): boolean {
   const last = Buffer.from("\n");
   readSync(descriptor, last, 0, 1, Math.max(fstatSync(descriptor).size - 1, 0));
   return last[0] !== 0x0a;
-}
-
-function corrupt(path: string, line: number): Failure {
-  return new Failure("history_corrupt", { path, line });
 }
 
 function unavailable(path: string, error: unknown): Failure {

@@ -30,14 +30,6 @@ from .ledger import Spent, Tokens
 from .messages import uncut_quotation
 from .tokens import message_tokens, request_tokens
 
-_FAILURES: dict[ModelRole, tuple[StopReason, str]] = {
-    "model": ("model_error", "stop.model_failed"),
-    "judge": ("judge_error", "stop.judge_failed"),
-    "summary": ("model_error", "stop.model_failed"),
-    "rewrite": ("model_error", "stop.model_failed"),
-    "title": ("model_error", "stop.model_failed"),
-}
-
 
 class _Question(NamedTuple):
     system: str
@@ -209,6 +201,7 @@ def _estimate(question: _Question) -> int:
 
 
 def _failure(frame: Frame, role: ModelRole, notices: list[str], cause: Fault) -> Stop:
-    reason, key = _FAILURES[role]
+    reason: StopReason = "judge_error" if role == "judge" else "model_error"
+    key = "stop.judge_failed" if role == "judge" else "stop.model_failed"
     message = frame.wording.say(key, cause=" ".join([*notices, frame.wording.fault(cause)]))
     return Stop(reason, cause["fault"], message, frame.depth, uncut=uncut_quotation(frame, cause))

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from ..protocol.files import files_in
-from ..values.json import Json, JsonError
-from ..values.large_json import parsing
+from ..values.fields import json_in
+from ..values.json import Json
 from ..values.schema import validating
-from ..values.template import ABSENT, Absent, writing_text
+from ..values.template import ABSENT, Absent, as_text, writing_text
 from ..values.text import trim
 from ..values.work import Work
 from .compute import compute
@@ -41,17 +41,26 @@ def accept_value(frame: Frame, value: Json) -> Work[Ending]:
 
 async def screened_stop(frame: Frame, stop: Stop) -> Stop:
     """Applies the output guards to a message that may quote a service or a model."""
-    has_new_rules = frame.run.snapshot.revision >= 2
+    is_revision_1 = frame.run.snapshot.revision < 2
     # A sub-workflow's message reaches a model, whose requests must stay as they were.
-    if stop.reason not in _QUOTING or (frame.depth > 0 and not has_new_rules):
+    if stop.reason not in _QUOTING or (frame.depth > 0 and is_revision_1):
         return stop
     given = Message(stop.message, stop.uncut)
     message = await compute(frame, screened_message(frame, "output", given))
     if isinstance(message, Stop):
         return message
-    withheld = frame.wording.say("stop.withheld" if has_new_rules else "guard.withheld_name")
+    withheld = frame.wording.say("guard.withheld_name" if is_revision_1 else "stop.withheld")
     text, uncut = message or (withheld, None)
     return stop._replace(message=text, uncut=uncut)
+
+
+def screened_text(frame: Frame, text: str) -> Work[str | None]:
+    """The text after the output guards of this workflow and all above. None if one denies it."""
+    for holder in frame.lineage:
+        if (yield from denying_guard(holder, "output", text)):
+            return None
+        text = as_text((yield from redacted(holder, "output", text)))
+    return text
 
 
 def parse_written(written: str) -> Work[Json | Absent]:
@@ -59,10 +68,7 @@ def parse_written(written: str) -> Work[Json | Absent]:
     text = trim(written)
     if text.startswith(_FENCE) and text.endswith(_FENCE) and "\n" in text:
         text = text[text.index("\n") : -len(_FENCE)]
-    try:
-        return (yield from parsing(text))
-    except JsonError:
-        return ABSENT
+    return (yield from json_in(text))
 
 
 def _checked(frame: Frame, value: Json) -> Work[Ending | str]:

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from ..errors import UsageError
 from ..protocol.wording import Wording
 from ..spec import ModelRole, Spec, Workflow, tool_traits
-from ..values.fields import list_at, members_at, value_at
+from ..values.fields import list_at, members_at, other_members, value_at
 from ..values.json import Json, sorted_keys
 from ..values.schema import schema_errors
 
@@ -88,8 +88,7 @@ def find_reply(script: Json, step: str) -> dict[str, Json] | None:
 
 def scores_in(reply: Json) -> dict[str, Json]:
     """A judge's scores stand beside its other keys, or under `scores`."""
-    beside = {key: value for key, value in members_at(reply).items() if key not in _OF_A_JUDGE}
-    return beside | members_at(reply, "scores")
+    return other_members(reply, *_OF_A_JUDGE) | members_at(reply, "scores")
 
 
 def _check_workflow(spec: Spec, workflow: Workflow, script: Json, where: str) -> None:

@@ -2,10 +2,20 @@
 
 from __future__ import annotations
 
-from .json import Json
-from .template import ABSENT, follow
+from .json import Json, JsonError
+from .large_json import parsing
+from .template import ABSENT, Absent, follow
+from .work import Work
 
 _LARGEST_COUNT = 2**40
+
+
+def json_in(text: str) -> Work[Json | Absent]:
+    """The value of a text that may not be JSON."""
+    try:
+        return (yield from parsing(text))
+    except JsonError:
+        return ABSENT
 
 
 def value_at(value: Json, *path: str | int) -> Json:

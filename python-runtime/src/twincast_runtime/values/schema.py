@@ -86,7 +86,7 @@ def _check(visit: _Visit, broken: list[str], root: Json, followed: _Followed) ->
     if "$ref" in schema:
         key = (schema["$ref"], path)
         if key not in followed:
-            found = yield (_resolve(root, schema["$ref"]), value, path)
+            found = yield (resolve(root, schema["$ref"]), value, path)
             # Two routes to one reference bring the same errors, which would double at each level.
             followed[key] = list({id(error): error for error in found}.values())
         errors += followed[key]
@@ -247,7 +247,7 @@ def _decimal(number: float) -> tuple[int, int]:
     return int(whole + fraction), int(power or "0") - len(fraction)
 
 
-def _resolve(root: Json, reference: str) -> Any:
+def resolve(root: Json, reference: str) -> Any:
     target: Any = root
     for token in reference.split("/")[1:]:
         key = token.replace("~1", "/").replace("~0", "~")

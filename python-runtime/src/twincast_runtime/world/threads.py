@@ -12,7 +12,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-async def in_own_thread(work: Callable[[], T], *, daemon: bool = False) -> T:
+def in_own_thread(work: Callable[[], T], *, daemon: bool = False) -> asyncio.Future[T]:
     """Calls a function that may block for any time, and holds up nothing else meanwhile.
 
     The loop's own executor has few threads, and name look-ups need them. A `daemon` does not
@@ -31,4 +31,4 @@ async def in_own_thread(work: Callable[[], T], *, daemon: bool = False) -> T:
             outcome.set_exception(error)
 
     threading.Thread(target=contextvars.copy_context().run, args=[call], daemon=daemon).start()
-    return await asyncio.wrap_future(outcome)
+    return asyncio.wrap_future(outcome)

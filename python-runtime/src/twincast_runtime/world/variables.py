@@ -10,7 +10,7 @@ from ..protocol.effects import Fields, FilePiece, Wire
 from ..protocol.files import Contents, data_of, text_of
 from ..spec import Variable, VariableContract
 from ..values.json import canonical
-from ..values.text import percent_encode
+from ..values.text import percent_encode, trim
 from ..values.url import parse_base
 
 # Bytes that are not UTF-8 reach Python as surrogates, and Node as U+FFFD.
@@ -19,7 +19,7 @@ _UNSENDABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffd]")
 
 def read_variable(source: Mapping[str, str], name: str) -> str | None:
     """The trimmed value. Empty is unset, and so is `${NAME}` that a client did not expand."""
-    value = (source.get(name) or "").strip(" \t\r\n")
+    value = trim(source.get(name) or "")
     return None if value in ("", f"${{{name}}}") else value
 
 

@@ -3,7 +3,7 @@
 import { compute } from "../../../core/compute.ts";
 import { type Answer, type Ending, Stop } from "../../../core/endings.ts";
 import type { Frame } from "../../../core/frame.ts";
-import { acceptValue } from "../../../core/output.ts";
+import { acceptValue, screenedText } from "../../../core/output.ts";
 import { runBatch } from "../../../core/tools/batch.ts";
 import type { Outcome } from "../../../core/tools/outcome.ts";
 import type { Phrases, Renderer, ReportFlow, Tool } from "../../../spec/index.ts";
@@ -12,7 +12,7 @@ import { writing } from "../../../values/large-json.ts";
 import { asText, render } from "../../../values/template.ts";
 import { collecting, type Work } from "../../../values/work.ts";
 import type { Dialogue } from "../dialogue.ts";
-import { applyOutputGuards, foundAt, has } from "./reading.ts";
+import { foundAt, has } from "./reading.ts";
 import { type Table, takeTable } from "./rows.ts";
 import { writeTitle } from "./title.ts";
 
@@ -107,7 +107,7 @@ function provenance(
 }
 
 function* quoted(frame: Frame, flow: ReportFlow, text: string): Work<string> {
-  return frame.wording.shortened(yield* applyOutputGuards(frame, text), flow.text_characters);
+  return frame.wording.shortened((yield* screenedText(frame, text)) ?? "", flow.text_characters);
 }
 
 async function renderPage(frame: Frame, renderer: Renderer, data: string): Promise<string | Stop> {

@@ -4,6 +4,7 @@ import { compute } from "../../../core/compute.ts";
 import { Stop } from "../../../core/endings.ts";
 import type { Frame } from "../../../core/frame.ts";
 import { askModel } from "../../../core/model.ts";
+import { screenedText } from "../../../core/output.ts";
 import { fromUser } from "../../../protocol/providers/messages.ts";
 import type { ReportFlow } from "../../../spec/index.ts";
 import { canonical } from "../../../values/json.ts";
@@ -13,7 +14,7 @@ import { length, lower, trim } from "../../../values/text.ts";
 import { collecting, type Work } from "../../../values/work.ts";
 import type { Dialogue } from "../dialogue.ts";
 import { type Naming, namesAnother, settleNaming } from "./people.ts";
-import { applyOutputGuards, has } from "./reading.ts";
+import { has } from "./reading.ts";
 import type { Table } from "./rows.ts";
 
 const NOT_FATAL = ["model_error", "budget_exceeded"];
@@ -64,7 +65,7 @@ function* usable(
     return "";
   const [people, caller] = [flow.titling.people, asText(frame.run.facts.caller)];
   if (people && naming && (yield* namesAnother(people, caller, naming, title))) return "";
-  return yield* applyOutputGuards(frame, title);
+  return (yield* screenedText(frame, title)) ?? "";
 }
 
 function* tidied(flow: ReportFlow, original: string): Work<string> {

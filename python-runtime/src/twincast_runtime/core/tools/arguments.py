@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ...spec import Tool
 from ...values.json import Json, sorted_keys
 from ...values.regex import matching
-from ...values.schema import SchemaError, validating
+from ...values.schema import SchemaError, resolve, validating
 from ...values.work import Work, collecting
 
 # Where a schema has alternatives, they may disagree on whether a null stands for nothing.
@@ -107,13 +107,8 @@ def _in_place(root: Json, schemas: list[Any]) -> list[dict[str, Any]]:
 
 
 def _all_of(root: Json, schema: dict[str, Any]) -> list[Any]:
-    """The compiler leaves no reference that needs unescaping or leads into a list."""
-    if "$ref" not in schema:
-        return list(schema.get("allOf", ()))
-    target: Any = root
-    for key in schema["$ref"].split("/")[1:]:
-        target = target[key]
-    return [*schema.get("allOf", ()), target]
+    referred = [resolve(root, schema["$ref"])] if "$ref" in schema else []
+    return [*schema.get("allOf", ()), *referred]
 
 
 def _item_schema(schema: dict[str, Any], index: int) -> Any:

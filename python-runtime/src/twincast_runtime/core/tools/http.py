@@ -7,6 +7,7 @@ from typing import cast
 from ...protocol.effects import UNANSWERED, Fault, HttpEffect, HttpReply, fault
 from ...protocol.requests import building_request
 from ...spec import HttpCall
+from ...values.fields import json_in
 from ...values.json import Json, JsonError
 from ...values.large_json import parsing
 from ...values.template import ABSENT, Scope, evaluating
@@ -56,10 +57,6 @@ def _whole_value(reply: HttpReply) -> Work[Json]:
     """Services mislabel JSON, so any object or array is read; a scalar only when labelled."""
     if "files" in reply:
         return reply["files"][0]
-    try:
-        value = yield from parsing(reply["text"])
-    except JsonError:
-        return reply["text"]
-    if isinstance(value, dict | list) or reply["media_type"].endswith("json"):
-        return value
-    return reply["text"]
+    value = yield from json_in(reply["text"])
+    is_json = isinstance(value, dict | list) or reply["media_type"].endswith("json")
+    return value if is_json and value is not ABSENT else reply["text"]

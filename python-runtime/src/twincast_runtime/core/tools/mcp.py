@@ -7,10 +7,10 @@ from typing import cast
 from ...protocol.effects import Fault, McpEffect, McpReply, McpRequest, fault
 from ...protocol.result import ToolStatus
 from ...spec import McpCall
-from ...values.fields import list_at, members_at, text_at
-from ...values.json import Json, JsonError, equal, has_big_integer, stringify_big_integers
-from ...values.large_json import copying, parsing
-from ...values.template import writing_text
+from ...values.fields import json_in, list_at, members_at, text_at
+from ...values.json import Json, equal, has_big_integer, stringify_big_integers
+from ...values.large_json import copying
+from ...values.template import ABSENT, writing_text
 from ...values.text import trim
 from ...values.work import Work, collecting
 from ..compute import compute
@@ -76,14 +76,10 @@ def _worded(frame: Frame, part: Json) -> Work[str]:
 
 def _adds_nothing(text: str, structured: Json) -> Work[bool]:
     """Most servers repeat the structure as JSON, whose escapes would hide words from the guards."""
-    return not trim(text) or equal((yield from _parsed(text)), structured)
-
-
-def _parsed(text: str) -> Work[Json]:
-    try:
-        return (yield from copying((yield from parsing(text)), stringify_big_integers))
-    except JsonError:
-        return None
+    value = yield from json_in(text)
+    if value is ABSENT:
+        return not trim(text)
+    return equal((yield from copying(value, stringify_big_integers)), structured)
 
 
 def _with_files(value: Json, reply: McpReply) -> Json:

@@ -6,10 +6,11 @@ import re
 
 from ...protocol.effects import fault
 from ...spec import RenderCall
-from ...values.fields import text_at
-from ...values.json import Json, JsonError
-from ...values.large_json import parsing, writing
+from ...values.fields import json_in, text_at
+from ...values.json import Json
+from ...values.large_json import writing
 from ...values.schema import validating
+from ...values.template import ABSENT
 from ...values.work import Work
 from ..compute import compute
 from ..endings import Stop
@@ -28,9 +29,8 @@ async def call_render(frame: Frame, call: RenderCall, arguments: Json) -> Outcom
 def _fill(frame: Frame, call: RenderCall, text: str) -> Work[Outcome]:
     if len(text.encode()) > call["bytes"]:
         return failure(frame, fault("payload_size", bytes=call["bytes"]))
-    try:
-        payload = yield from parsing(text)
-    except JsonError:
+    payload = yield from json_in(text)
+    if payload is ABSENT:
         return failure(frame, fault("not_json"))
     if errors := (yield from validating(call["schema"], payload)):
         return failure(frame, fault("payload_shape", errors=frame.wording.schema_errors(errors)))

@@ -5,8 +5,7 @@ from __future__ import annotations
 from ...core.compute import compute
 from ...core.endings import Ending, Stop
 from ...core.frame import Call, DialogueSoFar, Frame
-from ...core.guards import denying_guard, redacted
-from ...core.output import accept_value
+from ...core.output import accept_value, screened_text
 from ...core.tools.admission import Refusal
 from ...core.tools.arguments import as_meant
 from ...core.tools.batch import run_batch
@@ -14,9 +13,8 @@ from ...core.tools.outcome import Outcome
 from ...protocol.effects import ToolCall
 from ...protocol.files import files_in
 from ...protocol.providers.messages import ToolMessage
-from ...values.json import JsonError
-from ...values.large_json import parsing
-from ...values.template import as_text, writing_text
+from ...values.fields import json_in
+from ...values.template import ABSENT, writing_text
 from ...values.text import cut
 from ...values.work import Work, collecting
 from .dialogue import Dialogue
@@ -75,9 +73,8 @@ def _read_call(frame: Frame, call: ToolCall, so_far: DialogueSoFar) -> Work[Call
         names = ", ".join(tool["name"] for tool in shown_tools(frame))
         message = frame.wording.say("tool.unknown", name=name, names=names)
         return Refusal((yield from _reported_name(frame, name)), Outcome("invalid", None, message))
-    try:
-        arguments = yield from parsing(call["arguments"])
-    except JsonError:
+    arguments = yield from json_in(call["arguments"])
+    if arguments is ABSENT:
         message = frame.wording.say("tool.arguments_not_json")
         return Refusal(name, Outcome("invalid", None, message))
     if frame.run.snapshot.revision >= 2:
@@ -87,8 +84,7 @@ def _read_call(frame: Frame, call: ToolCall, so_far: DialogueSoFar) -> Work[Call
 
 def _reported_name(frame: Frame, name: str) -> Work[str]:
     """Guards and cuts a made-up tool name, since it is model text that reaches the caller."""
-    for holder in frame.lineage:
-        if (yield from denying_guard(holder, "output", name)):
-            return frame.wording.say("guard.withheld_name")
-        name = as_text((yield from redacted(holder, "output", name)))
-    return cut(name, NAME_CHARACTERS)
+    screened = yield from screened_text(frame, name)
+    if screened is None:
+        return frame.wording.say("guard.withheld_name")
+    return cut(screened, NAME_CHARACTERS)

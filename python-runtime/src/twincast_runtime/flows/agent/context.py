@@ -10,7 +10,7 @@ from ...core.endings import Stop
 from ...core.frame import Frame
 from ...core.model import ask_model
 from ...core.tokens import message_tokens, request_tokens, text_tokens
-from ...protocol.providers.messages import Message, from_user
+from ...protocol.providers.messages import Message, from_turn, from_user
 from ...spec import Summarizer
 from ...values.json import Json, canonical
 from ...values.text import length
@@ -84,15 +84,8 @@ async def _summarize(
 
 def _as_exchange(frame: Frame, notes: str) -> list[Message]:
     """The summary and an acknowledgement: some chat templates refuse two user messages in a row."""
-    return [
-        from_user(frame.wording.say("context.summary", text=notes)),
-        {
-            "role": "assistant",
-            "text": frame.wording.say("context.noted"),
-            "calls": [],
-            "opaque": None,
-        },
-    ]
+    summary = frame.wording.say("context.summary", text=notes)
+    return from_turn(summary, frame.wording.say("context.noted"))
 
 
 def _as_material(message: Message) -> Json:

@@ -24,9 +24,9 @@ async def call_model(frame: Frame, dialogue: Dialogue, tools: list[str]) -> Assi
     frame.enter("model")
     dialogue.iterations += 1
     frame.ledger.iterations += 1
-    agent, has_new_rules = dialogue.agent, frame.run.snapshot.revision >= 2
+    agent, revision = dialogue.agent, frame.run.snapshot.revision
     declared = [] if dialogue.repairs and not agent["repair"].get("keeps_tools") else tools
-    if declared != dialogue.declared and has_new_rules:
+    if declared != dialogue.declared and revision >= 2:
         dialogue.drop_thinking()
     dialogue.declared = declared
     use = dialogue.use("model", agent["repair"]["model"] if dialogue.repairs else agent["model"])
@@ -35,7 +35,7 @@ async def call_model(frame: Frame, dialogue: Dialogue, tools: list[str]) -> Assi
         return reply
     calls = _normalized_calls(reply["calls"], dialogue.iterations)
     kept: list[ToolCall] | Stop = calls
-    if calls and has_new_rules:
+    if calls and revision >= 2:
         kept = await compute(frame, collecting(map(_sendable, calls)))
     if isinstance(kept, Stop):
         return kept

@@ -7,7 +7,7 @@ from ...core.frame import Frame
 from ...protocol.effects import Turn
 from ...protocol.files import File
 from ...protocol.providers.attachments import Attachment, form_of
-from ...protocol.providers.messages import Message, from_user
+from ...protocol.providers.messages import from_turn
 from ...spec import Agent
 from ...values.json import Json, JsonError
 from ...values.template import rendering, writing_text
@@ -24,7 +24,7 @@ def open_dialogue(
         system = yield from rendering(agent["prompt"], scope)
     except JsonError:
         return frame.stop("invalid_input", "input_not_json")
-    earlier = [message for turn in turns for message in _messages(turn)]
+    earlier = [message for turn in turns for message in from_turn(turn["input"], turn["output"])]
     question = yield from writing_text(value)
     return Dialogue(agent, system, earlier, question, value, attach(frame, files))
 
@@ -35,11 +35,4 @@ def attach(frame: Frame, files: list[File]) -> list[Attachment]:
     return [
         {"label": frame.wording.say(key, file=file), "file": file}
         for key, file in zip(keys, files, strict=True)
-    ]
-
-
-def _messages(turn: Turn) -> list[Message]:
-    return [
-        from_user(turn["input"]),
-        {"role": "assistant", "text": turn["output"], "calls": [], "opaque": None},
     ]

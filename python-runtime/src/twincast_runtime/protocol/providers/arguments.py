@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
-from ...values.json import Json, JsonError
-from ...values.large_json import parsing
+from ...values.fields import json_in
 from ...values.work import Work
 
 _SPACE = re.compile(r"[ \t\r\n]+")
@@ -62,19 +61,12 @@ class Arguments:
 
 
 def holds_object(text: str) -> Work[bool]:
-    return isinstance((yield from value_in(text)), dict)
-
-
-def value_in(text: str) -> Work[Json]:
-    try:
-        return (yield from parsing(text))
-    except JsonError:
-        return None
+    return isinstance((yield from json_in(text)), dict)
 
 
 def _unquoted(text: str) -> Work[str]:
     """The arguments in a text that was written as JSON twice, or else the text."""
-    inner = (yield from value_in(text)) if text.startswith('"') else None
+    inner = (yield from json_in(text)) if text.startswith('"') else None
     return inner if isinstance(inner, str) and (yield from holds_object(inner)) else text
 
 

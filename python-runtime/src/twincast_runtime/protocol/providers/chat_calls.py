@@ -10,14 +10,14 @@ from __future__ import annotations
 import re
 from itertools import groupby
 
-from ...values.fields import count_at, text_at, value_at
+from ...values.fields import count_at, json_in, text_at, value_at
 from ...values.json import Json
 from ...values.large_json import writing
-from ...values.template import as_text
+from ...values.template import ABSENT, as_text
 from ...values.text import trim
 from ...values.work import Work, collecting
 from ..effects import ToolCall
-from .arguments import Arguments, value_in
+from .arguments import Arguments
 
 # What a model's own template leaves around a name. No tool's name holds these characters.
 _AROUND_NAME = re.compile(r"\A(?:functions|default_api)[.:]|<\|[\s\S]*")
@@ -133,9 +133,12 @@ def _without_repeats(drafts: list[_Draft]) -> Work[list[ToolCall]]:
     seen: dict[tuple[object, str, str], ToolCall] = {}
     for draft in drafts:
         call = yield from draft.call()
-        value = yield from value_in(call["arguments"])
+        value = yield from json_in(call["arguments"])
         key = (call["id"] or draft.index, call["name"])
-        whole = (*key, call["arguments"] if value is None else (yield from writing(value)))
+        written = call["arguments"]
+        if value is not ABSENT and value is not None:
+            written = yield from writing(value)
+        whole = (*key, written)
         index, earlier = latest.get(key, (None, None))
         # Empty arguments stand for those that come before or after them.
         placeholders = ("", "{}") if index == draft.index else ("",)

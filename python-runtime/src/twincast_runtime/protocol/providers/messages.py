@@ -48,6 +48,10 @@ def from_user(text: str) -> UserMessage:
     return {"role": "user", "text": text}
 
 
+def from_turn(question: str, answer: str) -> list[Message]:
+    return [from_user(question), {"role": "assistant", "text": answer, "calls": [], "opaque": None}]
+
+
 def attachments_of(message: Message) -> list[Attachment]:
     return [] if message["role"] == "assistant" else message.get("attachments", [])
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 import asyncio
 import os
 import re
-import threading
 from collections.abc import AsyncGenerator, AsyncIterator
-from concurrent.futures import Future
+from functools import partial
 from typing import Any
 
 from ...errors import UsageError
 from ...spec import Spec
 from ...values.json import MAX_DEPTH, JsonError, canonical, parse
+from ...world.threads import in_own_thread
 from .console import cause_of
 
 STDIN = "-"
@@ -76,8 +76,10 @@ async def read_chunks(source: str, stop: asyncio.Event) -> AsyncIterator[bytes]:
     stopped: asyncio.Future[Any] = asyncio.ensure_future(stop.wait())
     try:
         with open(0 if source == STDIN else source, "rb", 0, closefd=source != STDIN) as file:
+            read = partial(os.read, file.fileno(), _CHUNK_BYTES)
             while True:
-                chunk = _read_in_background(file.fileno())
+                # A read from an idle pipe must not hold up the exit.
+                chunk = in_own_thread(read, daemon=True)
                 await asyncio.wait([chunk, stopped], return_when=asyncio.FIRST_COMPLETED)
                 if stop.is_set() or not chunk.result():
                     chunk.cancel()
@@ -103,18 +105,3 @@ async def read_lines(source: str, limit: int, stop: asyncio.Event) -> AsyncGener
             line += piece[: limit + 1 - len(line)]
     if line and not stop.is_set():
         yield bytes(line)
-
-
-def _read_in_background(descriptor: int) -> asyncio.Future[bytes]:
-    """The thread is a daemon, because a read from an idle pipe must not hold up the exit."""
-    chunk: Future[bytes] = Future()
-    chunk.set_running_or_notify_cancel()
-
-    def read() -> None:
-        try:
-            chunk.set_result(os.read(descriptor, _CHUNK_BYTES))
-        except OSError as error:
-            chunk.set_exception(error)
-
-    threading.Thread(target=read, daemon=True).start()
-    return asyncio.wrap_future(chunk)

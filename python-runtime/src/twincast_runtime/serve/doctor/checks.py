@@ -51,7 +51,7 @@ async def _examine(pipeline: Pipeline[Any, Any], only_code: bool) -> list[Findin
     absent = {finding.name for finding in findings if finding.status != "ok"}
     secret = [contract["name"] for contract in spec["variables"] if contract["secret"]]
     secrets = connections.secrets([values[name] for name in secret if name in values])
-    probes = Probes(connections, os.environ, values, absent, secrets, Wording(spec))
+    probes = Probes(connections, values, absent, secrets, Wording(spec))
     try:
         endpoints = [probes.endpoint(endpoint) for endpoint in endpoints_of(spec) if not only_code]
         servers = [probes.server(calls) for calls in servers_of(spec) if not only_code]
@@ -59,7 +59,7 @@ async def _examine(pipeline: Pipeline[Any, Any], only_code: bool) -> list[Findin
         with connections.debugging("doctor", secrets):
             return [*findings, *await asyncio.gather(*endpoints, *servers, *interpreters)]
     finally:
-        await probes.close()
+        await connections.close()
 
 
 def _check_variable(contract: VariableContract, values: dict[str, str]) -> Finding:

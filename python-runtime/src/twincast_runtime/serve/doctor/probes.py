@@ -17,7 +17,6 @@ from ...world.http.message import Message
 from ...world.http.routes import Route
 from ...world.mcp.protocol import lock_mismatch
 from ...world.mcp.reroute import find_reroute
-from ...world.mcp.sessions import Sessions
 from ...world.secrets import Secrets
 from ...world.variables import fill
 from .targets import Endpoint
@@ -46,14 +45,12 @@ class Probes:
     def __init__(
         self,
         connections: Connections,
-        environ: Mapping[str, str],
         values: Mapping[str, str],
         absent: set[str],
         secrets: Secrets,
         wording: Wording,
     ) -> None:
         self._connections = connections
-        self._sessions = Sessions(connections.http, environ)
         self._values = values
         self._absent = absent
         self._secrets = secrets
@@ -81,7 +78,7 @@ class Probes:
         if needed := sorted(_variables_in([server, delivery]) & self._absent):
             return Finding("skipped", "mcp", name, f"It needs {', '.join(needed)}.")
         try:
-            _, tools = await self._sessions.list_tools(
+            _, tools = await self._connections.mcp().list_tools(
                 server, delivery, self._values, self._secrets, None, first["era"]
             )
         except Failure as failure:
@@ -98,10 +95,6 @@ class Probes:
         except Failure as failure:
             return Finding("failed", "interpreter", language, self._say(failure.fault))
         return Finding("ok", "interpreter", language, "It starts.")
-
-    async def close(self) -> None:
-        await self._sessions.close()
-        await self._connections.close()
 
     async def _reach(self, name: str, origin: Origin, delivery: Delivery) -> Finding:
         route = self._connections.http.routes.route(origin, delivery)

@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import NamedTuple, TypeAlias, cast
 
 from ...protocol.effects import CodeReply, Fault, fault
-from ...values.json import MAX_DEPTH, Json, JsonError
-from ...values.large_json import parsing
+from ...values.fields import json_in
+from ...values.json import MAX_DEPTH, Json
 from ...values.schema import schema_errors
+from ...values.template import ABSENT
 from ...values.work import Work
 
 _MOST_VALUES = 1_000_000
@@ -68,9 +69,8 @@ def read_reply(outcome: Outcome, call: Call) -> Work[CodeReply | Fault]:
         return fault("code_result", cause="bytes", most=call.limit)
     if isinstance(outcome, int):
         return _with_limit(fault(_TRAPS[outcome]), call)
-    try:
-        value = yield from parsing(outcome[_TAG_BYTES:])
-    except JsonError:
+    value = yield from json_in(outcome[_TAG_BYTES:])
+    if value is ABSENT:
         return fault("code_crashed")
     if outcome.startswith("value "):
         return {"value": value}

@@ -6,7 +6,8 @@ import re
 from binascii import b2a_base64
 
 from ...values.fields import members_at, text_at, value_at
-from ...values.json import Json, canonical
+from ...values.json import Json
+from ...values.template import as_text
 from .protocol import MODERN
 
 _PLAIN = re.compile(r"(?! |=\?base64\?)[ -~]*(?<! )")
@@ -23,8 +24,7 @@ def argument_headers(schema: Json, value: Json) -> dict[str, str]:
         return {}
     if not isinstance(value, dict):
         name = text_at(schema, "x-mcp-header").lower()
-        text = value if isinstance(value, str) else canonical(value)
-        return {f"mcp-param-{name}": _header_value(text)} if name else {}
+        return {f"mcp-param-{name}": _header_value(as_text(value))} if name else {}
     headers: dict[str, str] = {}
     for key, inner in members_at(schema, "properties").items():
         headers |= argument_headers(inner, value_at(value, key))

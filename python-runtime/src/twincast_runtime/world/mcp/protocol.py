@@ -7,9 +7,8 @@ from typing import Literal, Protocol, TypeAlias
 
 from ...debug import log
 from ...spec import McpCall
-from ...values.fields import list_at, members_at, value_at
-from ...values.json import Json, JsonError, canonical, equal
-from ...values.large_json import parsing
+from ...values.fields import json_in, list_at, members_at, value_at
+from ...values.json import Json, canonical, equal
 from ...values.work import Work
 from ...version import VERSION
 from ..failure import Failure
@@ -64,10 +63,7 @@ def write_message(members: Members) -> bytes:
 
 
 def read_message(text: str) -> Work[Members | None]:
-    try:
-        message = yield from parsing(text)
-    except JsonError:
-        return None
+    message = yield from json_in(text)
     return message if isinstance(message, dict) and message.get("jsonrpc") == "2.0" else None
 
 

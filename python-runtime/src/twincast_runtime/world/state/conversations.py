@@ -86,7 +86,7 @@ def _read_turns(path: str, lines: list[str]) -> list[Turn]:
             if "state" in record:
                 turns[record["run_id"]]["state"] = record["state"]
         elif trim(line) and not (record is None and _was_torn(lines, number)):
-            raise _corrupt(path, number)
+            raise Failure("history_corrupt", path=path, line=number)
     return list(turns.values())
 
 
@@ -112,10 +112,6 @@ def _ends_torn(path: str) -> bool:
     with open(path, "rb") as file:
         file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
         return file.read(1) not in (b"", b"\n")
-
-
-def _corrupt(path: str, line: int) -> Failure:
-    return Failure("history_corrupt", path=path, line=line)
 
 
 def _unavailable(path: str, error: OSError) -> Failure:

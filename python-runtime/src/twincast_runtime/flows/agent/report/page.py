@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 from ....core.compute import compute
 from ....core.endings import Answer, Ending, Stop
 from ....core.frame import Call, Frame
-from ....core.output import accept_value
+from ....core.output import accept_value, screened_text
 from ....core.tools.batch import run_batch
 from ....protocol.result import Artifact
 from ....spec import Phrases, Renderer, ReportFlow
@@ -16,7 +16,7 @@ from ....values.large_json import writing
 from ....values.template import as_text, render
 from ....values.work import Work, collecting
 from ..dialogue import Dialogue
-from .reading import apply_output_guards, found_at, has
+from .reading import found_at, has
 from .rows import Table, take_table
 from .title import write_title
 
@@ -117,7 +117,7 @@ def _provenance(
 
 
 def _quoted(frame: Frame, flow: ReportFlow, text: str) -> Work[str]:
-    screened = yield from apply_output_guards(frame, text)
+    screened = (yield from screened_text(frame, text)) or ""
     return frame.wording.shortened(screened, flow["text_characters"])
 
 

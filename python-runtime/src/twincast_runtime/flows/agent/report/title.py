@@ -6,6 +6,7 @@ from ....core.compute import compute
 from ....core.endings import Stop
 from ....core.frame import Frame
 from ....core.model import ask_model
+from ....core.output import screened_text
 from ....protocol.providers.messages import from_user
 from ....spec import ReportFlow
 from ....values.json import Json, canonical
@@ -15,7 +16,7 @@ from ....values.text import length, lower, trim
 from ....values.work import Work, collecting
 from ..dialogue import Dialogue
 from .people import Naming, names_another, settle_naming
-from .reading import apply_output_guards, has
+from .reading import has
 from .rows import Table
 
 _NOT_FATAL = ("model_error", "budget_exceeded")
@@ -58,7 +59,7 @@ def _usable(
     people, caller = flow["titling"].get("people"), as_text(frame.run.facts["caller"])
     if people and naming and (yield from names_another(people, caller, naming, title)):
         return ""
-    return (yield from apply_output_guards(frame, title))
+    return (yield from screened_text(frame, title)) or ""
 
 
 def _tidied(flow: ReportFlow, text: str) -> Work[str]:
