@@ -68,8 +68,9 @@ async function perform(pipeline, job) {
     return tell({ type: "result", result });
   }
   const on_event = job.by === "on_event" ? tell : (event) => note(job, event);
-  const result = job.journal
-    ? await pipeline.resume(job.journal, { on_event, ...options })
+  const journal = job.as_bytes ? Buffer.from(job.journal) : job.journal;
+  const result = journal
+    ? await pipeline.resume(journal, { on_event, ...options })
     : await pipeline.run(job.input, { on_event, ...options });
   tell({ type: "result", result });
 }

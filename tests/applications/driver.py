@@ -73,7 +73,8 @@ async def perform(pipeline, job):
         return tell({"type": "result", "result": result})
     on_event = tell if job["by"] == "on_event" else lambda event: note(job, event)
     call = pipeline.aresume if "journal" in job else pipeline.arun
-    result = await call(job.get("journal", job["input"]), on_event=on_event, **options)
+    given = job["journal"].encode() if job.get("as_bytes") else job.get("journal", job["input"])
+    result = await call(given, on_event=on_event, **options)
     return tell({"type": "result", "result": result})
 
 

@@ -95,6 +95,13 @@ def test_a_paused_run_is_a_value_that_the_other_package_resumes(application, oth
     assert second["journal"].count(picture) == 1
 
 
+def test_a_journal_in_bytes_may_begin_with_a_byte_order_mark(application, hotel):
+    hotel.play(says(refund={"amount": 1}), says("Paid."))
+    journal = application.run(options={"portable": True}).result["pending"]["journal"]
+    told = application.run(journal=f"\ufeff{journal}", as_bytes=True, options={"approve": True})
+    assert told.shown == "Paid."
+
+
 def test_a_journal_that_a_column_has_cut_or_changed_is_refused(application, hotel):
     hotel.play(says(book={"room": "7"}), says(refund={"amount": 1}))
     files = [{"name": "a.png", "base64": base64.b64encode(PICTURE).decode()}]

@@ -141,6 +141,7 @@ def test_a_command_that_cannot_run_is_named(engine, tmp_path):
     ("name", "env", "expected"),
     [
         ("npx", {"PATH": r'C:\bin;;"C:\Program Files\node"'}, r"C:\Program Files\node\npx.CMD"),
+        ("npx", {"PATH": r'C:\"Program Files"\node'}, r"C:\Program Files\node\npx.CMD"),
         ("npx.CMD", {"PATH": "C:\\Program Files\\node\\"}, r"C:\Program Files\node\npx.CMD"),
         (r"C:\Program Files\node\npx", {}, r"C:\Program Files\node\npx.CMD"),
         ("npx", {"PATH": r"C:\Program Files\node", "PATHEXT": ".EXE"}, None),

@@ -15,7 +15,7 @@ _NAME = "that was passed as text"
 def portable_text(journal: object) -> str | None:
     """A journal's text, or None for a path. No message may quote the text as if it were one."""
     if isinstance(journal, bytes | bytearray | memoryview):
-        return bytes(journal).decode(errors="replace")
+        return bytes(journal).decode("utf-8-sig", errors="replace")
     if not isinstance(journal, str | os.PathLike):
         raise UsageError("resume needs the pending.journal of a paused run, or a journal's path.")
     is_text = isinstance(journal, str) and trim(journal).startswith(('{"', '"{'))

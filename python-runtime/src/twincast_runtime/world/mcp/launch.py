@@ -79,7 +79,7 @@ def find_program(
     paths = [name]
     if not re.search(r"[\\/:]" if windows else "/", name):
         folders = env.get("PATH", "").split(";" if windows else ":")
-        folders = [folder.strip('"') if windows else folder for folder in folders if folder]
+        folders = [folder.replace('"', "") if windows else folder for folder in folders if folder]
         separator = "\\" if windows else "/"
         paths = [folder.removesuffix(separator) + separator + name for folder in folders]
     endings = _endings(name, env) if windows else [""]
