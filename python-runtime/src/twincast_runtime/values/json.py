@@ -40,10 +40,10 @@ def parse(text: str, max_depth: int = MAX_DEPTH) -> Json:
     """Read JSON text. Of several errors, depth is reported first, then syntax, then range."""
     _check_depth(text, max_depth)
     try:
-        value = _decode(text, _read_number)
+        value = _decode(text, _EXACT)
     except JsonError:
         # A number out of range stops the decoder before it has seen all of the syntax.
-        _decode(text, str)
+        _decode(text, _SYNTAX_ONLY)
         raise
     return _adopt_at(value, 0, max_depth) if _SURROGATE.search(text) else value
 
@@ -126,11 +126,9 @@ def _check_depth(text: str, max_depth: int) -> None:
             _refuse_depth(max_depth)
 
 
-def _decode(text: str, read_number: Callable[[str], Json]) -> Json:
+def _decode(text: str, decoder: json.JSONDecoder) -> Json:
     try:
-        value: Json = json.loads(
-            text, parse_int=read_number, parse_float=read_number, parse_constant=_refuse_syntax
-        )
+        value: Json = decoder.decode(text)
     except json.JSONDecodeError:
         _refuse_syntax()
     return value
@@ -251,3 +249,10 @@ def _refuse_range() -> NoReturn:
 
 def _refuse_depth(max_depth: int) -> NoReturn:
     raise JsonError(f"the value is nested more than {max_depth} levels deep")
+
+
+# Making a decoder takes longer than reading a short text.
+_EXACT, _SYNTAX_ONLY = (
+    json.JSONDecoder(parse_int=read, parse_float=read, parse_constant=_refuse_syntax)
+    for read in (_read_number, str)
+)
