@@ -7,7 +7,8 @@ from support.bank import write_bank
 from support.gateway import Site
 
 from twincast.emit.build import build
-from twincast.verify.report.verification import read_built_files, write_verification
+from twincast.emit.release import read_built_files
+from twincast.verify.report.verification import write_verification
 
 
 def built(folder, version="1.0.0", *, ok=None):

@@ -14,10 +14,11 @@ from typer.testing import CliRunner
 
 from twincast.cli import app
 from twincast.emit.build import build
+from twincast.emit.release import read_built_files
 from twincast.release.bundle.targets import PLATFORMS
 from twincast.snapshot import load_snapshot
 from twincast.verify.generate.scenarios import generate
-from twincast.verify.report.verification import read_built_files, write_verification
+from twincast.verify.report.verification import write_verification
 from twincast.verify.run.runner import run_from_source
 
 PLAIN = {

@@ -8,10 +8,11 @@ from typer.testing import CliRunner
 
 from twincast.cli import app
 from twincast.emit.build import build
+from twincast.emit.release import read_built_files
 from twincast.verify import procedure
 from twincast.verify.report import page
 from twincast.verify.report.findings import Findings
-from twincast.verify.report.verification import read_built_files, require_verified
+from twincast.verify.report.verification import require_verified
 from twincast.verify.run.observation import Observation, Verdict
 
 REPORTS = ["--html", "page.html", "--junit=junit.xml"]

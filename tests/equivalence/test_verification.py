@@ -6,10 +6,10 @@ import shutil
 import pytest
 
 from twincast.emit.build import build
+from twincast.emit.release import read_built_files
 from twincast.snapshot import as_frozen
 from twincast.verify.report.verification import (
     NotVerifiedError,
-    read_built_files,
     require_verified,
     write_verification,
 )

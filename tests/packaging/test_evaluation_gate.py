@@ -13,8 +13,8 @@ from twincast.cli import app
 from twincast.emit.build import build
 from twincast.emit.evaluation_file import read_evaluation
 from twincast.emit.reading import read_snapshot
-from twincast.emit.release import read_release
-from twincast.verify.report.verification import read_built_files, write_verification
+from twincast.emit.release import read_built_files, read_release
+from twincast.verify.report.verification import write_verification
 
 
 class EmptyRegistry(BaseHTTPRequestHandler):

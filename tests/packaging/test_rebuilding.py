@@ -15,8 +15,8 @@ from twincast.cli import app
 from twincast.emit import engines
 from twincast.emit.archives import write_zip
 from twincast.emit.build import build
-from twincast.emit.release import hash_content
-from twincast.verify.report.verification import read_built_files, write_verification
+from twincast.emit.release import hash_content, read_built_files
+from twincast.verify.report.verification import write_verification
 from twincast_runtime.version import VERSION
 
 NOT_BUILT = "not what the snapshot builds"

@@ -12,7 +12,8 @@ from typer.testing import CliRunner
 
 from twincast.cli import app
 from twincast.emit.build import build
-from twincast.verify.report.verification import read_built_files, write_verification
+from twincast.emit.release import read_built_files
+from twincast.verify.report.verification import write_verification
 from twincast_gateway.cli import app as gateway
 
 

@@ -24,8 +24,9 @@ from uv import find_uv_bin
 
 from twincast.cli import app
 from twincast.emit.build import build
+from twincast.emit.release import read_built_files
 from twincast.snapshot import load_snapshot
-from twincast.verify.report.verification import read_built_files, write_verification
+from twincast.verify.report.verification import write_verification
 
 STARTER = ROOT / "compiler/src/twincast/cli/starter"
 

@@ -3,7 +3,7 @@
 import json
 
 from twincast.emit.evaluation_file import EVALUATION_FILE, FORMAT
-from twincast.verify.report.verification import hash_files, read_built_files
+from twincast.emit.release import hash_files, read_built_files
 from twincast_runtime.version import VERSION
 
 

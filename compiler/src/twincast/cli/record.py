@@ -81,8 +81,8 @@ def _record_case(workflow: Path, case: str, dist: Path | None, out: Path | None)
     from dataclasses import replace
 
     from twincast.emit.reading import read_dist
+    from twincast.emit.release import is_dist
     from twincast.evaluate.scenario import save_case
-    from twincast.verify.procedure import is_dist
 
     if is_dist(workflow):
         frozen = replace(read_dist(workflow).frozen, folder=workflow.absolute().parent)

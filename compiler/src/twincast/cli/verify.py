@@ -78,8 +78,9 @@ def verify(
 
     from rich.console import Console
 
+    from twincast.emit.release import is_dist
     from twincast.release.received import is_bundle
-    from twincast.verify.procedure import is_dist, verify_dist, verify_workflow
+    from twincast.verify.procedure import verify_dist, verify_workflow
     from twincast.verify.report.findings import VerifySettings
     from twincast.verify.report.junit import junit_xml
     from twincast.verify.report.page import html_page

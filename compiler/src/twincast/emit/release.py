@@ -10,6 +10,8 @@ from pathlib import Path
 
 from twincast.emit.errors import EmitError, refuse_later
 from twincast.emit.render import json_document
+from twincast.folders import read_present
+from twincast.source.files import has_workflow
 from twincast_runtime.spec import Language
 
 FORMAT = 1
@@ -83,9 +85,23 @@ def hash_content(content: bytes) -> str:
     return "sha256:" + hashlib.sha256(content).hexdigest()
 
 
+def hash_files(files: Mapping[str, bytes]) -> dict[str, str]:
+    return {name: hash_content(content) for name, content in files.items()}
+
+
 def attestations(path: Path) -> list[Path]:
     """The signed statements of provenance (PEP 740) that lie beside a file."""
     return sorted(path.parent.glob(f"{glob.escape(path.name)}.*.attestation"))
+
+
+def is_dist(path: Path) -> bool:
+    """Whether `path` is a built folder. One that holds a workflow too stands for the workflow."""
+    return (path / RELEASE_FILE).exists() and not has_workflow(path)
+
+
+def read_built_files(release: Release) -> dict[str, bytes]:
+    """release.json, and each file that it lists and that is there."""
+    return read_present(release.folder, [*release.hashes, RELEASE_FILE])
 
 
 def read_release(dist: Path) -> Release:

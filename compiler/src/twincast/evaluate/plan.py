@@ -12,9 +12,8 @@ from twincast_runtime.spec import host_functions
 
 from ..diagnostics import Warn
 from ..emit.reading import read_dist, read_snapshot
-from ..emit.release import RELEASE_FILE, Release
+from ..emit.release import RELEASE_FILE, Release, is_dist
 from ..snapshot import Frozen, load_snapshot
-from ..verify.procedure import is_dist
 from .dataset import read_cases
 from .grading import Grader, Standard, same_judge, standard_of
 from .running.tools import Permissions

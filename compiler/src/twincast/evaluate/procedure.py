@@ -15,9 +15,8 @@ from twincast_runtime.host import UsageError
 from ..diagnostics import Warn
 from ..emit.build import build
 from ..emit.evaluation_file import EVALUATION_FILE
-from ..emit.release import RELEASE_FILE, Release, read_release
+from ..emit.release import RELEASE_FILE, Release, hash_files, read_built_files, read_release
 from ..folders import read_present, temporary_folder, write_files
-from ..verify.report.verification import hash_files, read_built_files
 from ..verify.run.environments.install import Installed, install_release
 from ..verify.run.environments.installers import InstallError
 from ..verify.run.environments.processes import first_error

@@ -16,13 +16,9 @@ from twincast.emit.errors import EmitError
 from twincast.emit.evaluation_file import EVALUATION_FILE
 from twincast.emit.reading import is_package
 from twincast.emit.rebuild import Rebuilt, read_rebuilt
-from twincast.emit.release import attestations, read_release
+from twincast.emit.release import attestations, read_built_files, read_release
 from twincast.folders import read_present, temporary_folder, write_files
-from twincast.verify.report.verification import (
-    VERIFICATION_FILE,
-    NotVerifiedError,
-    read_built_files,
-)
+from twincast.verify.report.verification import VERIFICATION_FILE, NotVerifiedError
 from twincast_runtime.host import VERSION
 
 from .bundle import install

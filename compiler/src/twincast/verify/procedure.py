@@ -13,16 +13,14 @@ from ..emit.build import build
 from ..emit.errors import EmitError
 from ..emit.reading import read_dist
 from ..emit.rebuild import rebuild_dist
-from ..emit.release import RELEASE_FILE, read_release
+from ..emit.release import read_built_files, read_release
 from ..folders import temporary_folder
 from ..phrases import counted
 from ..snapshot import Frozen
-from ..source.files import has_workflow
 from .generate.coverage import coverage
 from .generate.scenarios import generate
 from .generate.shrink import save_difference
 from .report.findings import Findings, VerifySettings
-from .report.verification import read_built_files
 from .run.environments.install import Installed, install_release
 from .run.environments.installers import InstallError
 from .run.observation import Verdict
@@ -34,11 +32,6 @@ from .scenario.load import find_scenarios, load_scenarios
 from .scenario.real_servers import real_calls
 
 Progress: TypeAlias = Callable[[str], object]
-
-
-def is_dist(path: Path) -> bool:
-    """Whether `path` is a built folder. One that holds a workflow too stands for the workflow."""
-    return (path / RELEASE_FILE).exists() and not has_workflow(path)
 
 
 def verify_workflow(

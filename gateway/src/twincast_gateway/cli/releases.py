@@ -192,7 +192,8 @@ def history(
 def _read(path: Path) -> tuple[Frozen, bool | None]:
     """The snapshot, and whether it passed the verification that lies with it, if one does."""
     from twincast.emit.reading import read_dist, read_package
-    from twincast.verify.report.verification import read_built_files, verdict_on
+    from twincast.emit.release import read_built_files
+    from twincast.verify.report.verification import verdict_on
 
     if not path.is_dir():
         return read_package(path).frozen, verdict_on(path.parent, {path.name: path.read_bytes()})

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...diagram import diagrams
+from ...emit.release import hash_files
 from ..generate.coverage import HEADINGS, Coverage
 from ..run.environments.interpreters import find_node
 from .bodies import Bodies
@@ -15,7 +16,6 @@ from .findings import Findings
 from .rendering import page_environment
 from .terminal import conclusion
 from .timeline import timeline
-from .verification import hash_files
 
 
 class CoverageSection(NamedTuple):

@@ -15,9 +15,13 @@ from typing import Any
 from twincast_runtime.host import VERSION, UsageError
 
 from ...emit.folder import replace_files
-from ...emit.release import RELEASE_FILE, Release, hash_content, read_release
+from ...emit.release import (
+    Release,
+    hash_files,
+    read_built_files,
+    read_release,
+)
 from ...emit.render import json_document
-from ...folders import read_present
 
 FORMAT = 1
 VERIFICATION_FILE = "verification.json"
@@ -76,15 +80,6 @@ def verdict_on(dist: Path, files: Mapping[str, bytes]) -> bool | None:
     except NotVerifiedError:
         return None
     return bool(record["ok"]) if hash_files(files).items() <= record["files"].items() else None
-
-
-def read_built_files(release: Release) -> dict[str, bytes]:
-    """release.json, and each file that it lists and that is there."""
-    return read_present(release.folder, [*release.hashes, RELEASE_FILE])
-
-
-def hash_files(files: Mapping[str, bytes]) -> dict[str, str]:
-    return {name: hash_content(content) for name, content in files.items()}
 
 
 def changed_files(release: Release, files: Mapping[str, bytes]) -> list[str]:
