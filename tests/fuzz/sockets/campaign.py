@@ -16,7 +16,7 @@ from twincast_runtime.values.json import canonical
 from ..campaign import without_waits
 from ..census import features_of
 from ..deltas import broken_promises
-from ..dice import Dice
+from ..dice import LOADED_TEXTS, Dice
 from ..findings import Finding, Tally, problem_between
 from ..host import marked
 from ..limits import overspending
@@ -28,6 +28,8 @@ from .packages import Ended, install_all, start_driver
 
 # One workflow in this many carries its engine. The others share one, which installs far quicker.
 _BUNDLED = 50
+# One in this many has so many documents that its packages search them by offset.
+_LARGE_CORPUS = 20
 _SHOWN_BYTES = 400
 
 
@@ -51,6 +53,13 @@ def try_seeds(seeds, runs, keep=None):
 def _freeze(seed, folder):
     folder.mkdir()
     write_workflow(seed, folder)
+    if seed % _LARGE_CORPUS == _LARGE_CORPUS - 1:
+        dice = Dice(f"{seed} corpus")
+        sections = (
+            f"\n# {number}\n\n{dice.choice(LOADED_TEXTS)} w{number}\n" for number in range(4000)
+        )
+        with open(folder / "orders.md", "a", encoding="utf-8") as file:
+            file.writelines(sections)
     path = folder / "workflow.yaml"
     name, engine = f"fuzzed-{seed}", "dependency" if seed % _BUNDLED else "bundled"
     workflow = json.loads(path.read_bytes()) | {"name": name, "package": {"engine": engine}}
