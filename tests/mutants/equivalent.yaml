@@ -4,10 +4,50 @@ core/model.ts:
   "1295113cdd":
     change: "message.opaque = «slots.length > 0 → true» ? slots : null;"
     reason: "A reply with no slots has no text and no call, and every provider writes that alike for [] and null."
+core/output.ts:
+  "47a4b47fe9":
+    change: "if (text.startsWith(FENCE) && text.endsWith(FENCE) && text.includes(«\"\\n\" → \"\"»)) {"
+    reason: "A fence with no line break is not JSON either way."
+core/tools/batch.ts:
+  "90ec78915a":
+    change: "const steps = group.map((each) => (\"step\" in each ? each.step : «\"\" → \"Stryker was here!\"»));"
+    reason: "A refused call has no effect and no work, so its step is never used."
+flows/agent/report/people.py:
+  "7855e5ff5d":
+    change: "return replace(people[\"individual\"], \"\", identifier, lambda _: «\"0\" → \"XX0XX\"»)"
+    reason: "Every digit is replaced and the text is in lower case, so neither mark can meet its like."
+flows/agent/report/people.ts:
+  "5fd8d3a903":
+    change: "const pieces = word ? text.split(word) : «[] → [\"Stryker was here\"]»;"
+    reason: "One piece has no neighbour, like none."
+flows/graph/branches.py:
+  "b9eb59b5e7":
+    change: "works = (_run_branch(branch, part, run) for branch, part in «zip(branches, parts, strict=True) → zip(branches, parts, )»)"
+    reason: "There is one branch for each part, so the lengths are always equal."
 intake.py:
   "e4ce558711":
     change: "«state = None → state = \"\"»"
     reason: "A text is no more an object than None is, so the same refusal follows."
+intake.ts:
+  "c3ac1377de":
+    change: "const [name, kind, data] = [given.name, given.media_type || «\"\" → \"Stryker was here!\"», asBytes(given.data)];"
+    reason: "Any text that is no media type counts as none."
+journal/recording.ts:
+  "5d6bc0d115":
+    change: "return «step === undefined → false» ? null : (this.questions.get(step) as Unanswered);"
+    reason: "It gives undefined for null, and the only caller tests for either."
+values/large-json.ts:
+  "8a5c9261f2":
+    change: "if («text.length <= PIECE_CHARACTERS → false») return parse(text);"
+    reason: "A short text is then read in pieces, to the same value. No caller shows why a text was refused."
+values/large_json.py:
+  "37b8bdd7e0":
+    change: "«level -= 1 → level += 1»"
+    reason: "Pieces only end sooner, and the members are then read one by one."
+values/media.ts:
+  "19f075b80a":
+    change: "[\"image/webp\", «/^RIFF.{4}WEBP/s → /RIFF.{4}WEBP/s»],"
+    reason: "Only 12 bytes are read, which is the length of the pattern."
 values/patterns/automaton.ts:
   "5c31bf85d2":
     change: "return «threads.length > 0 → threads.length >= 0» ? this.#state(threads, kind) : null;"
@@ -15,6 +55,12 @@ values/patterns/automaton.ts:
   "a1a4d21510":
     change: "for (const { moves, reaches } of this.#states.values()) «{ moves.clear(); reaches.clear(); } → {}»"
     reason: "The old states are then freed later. Their moves stay true."
+  "96128954ac":
+    change: "return «threads.length > 0 → true» ? this.#state(threads, kind) : null;"
+    reason: "A state with no thread never accepts, so the scan only takes longer."
+  "0d84542751":
+    change: "if («this.#remembered > MOST_REMEMBERED → this.#remembered >= MOST_REMEMBERED») {"
+    reason: "The remembered moves are forgotten one step sooner."
 values/patterns/program.ts:
   "4a53c8f367":
     change: "this.start = { at: this.#add(tree, 0), owed: «[] → [\"Stryker was here\"]», spare: [], idle: false };"
@@ -28,6 +74,9 @@ values/patterns/program.ts:
   "af68416272":
     change: "const source = isSingle && «inside[0]?.kind → inside[0].kind» === \"character\" ? inside[0].source : null;"
     reason: "With isSingle, the first node exists."
+  "428d31f9e1":
+    change: "const source = isSingle && inside[0]?.kind === «\"character\" → \"\"» ? inside[0].source : null;"
+    reason: "A lookaround of one character then takes the general way, to the same answer."
 values/url.ts:
   "9320d58020":
     change: "const [, written = «\"\" → \"Stryker was here!\"», place = \"\", rest = \"\"] = HTTP_URL.exec(text) ?? [];"

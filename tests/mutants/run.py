@@ -35,12 +35,16 @@ def main():
             _print_unreached(comparison, engine, mutants)
             continue
         chosen = [each for each in mutants if each.id in arguments.only or not arguments.only]
+        if not chosen:
+            continue
         drawn = _draw(comparison, engine, in_drawn_order(chosen, arguments.seed), arguments.count)
         catches = _try_all(comparison, engine, drawn, mutants, arguments.jobs)
         score = Score(catches, read_judgments())
         print(f"\n{engine}: {len(drawn)} of {len(mutants):,} mutants, by seed {arguments.seed}")
         print(score.report(), flush=True)
         shares.append(score.share)
+    if not shares and not arguments.unreached:
+        sys.exit("No mutant has such an id. An id changes when its lines do, so draw again.")
     print(f"\nThat took {sum(os.times()[:4]):.0f} CPU-seconds.")
     return 0 if all(share >= TARGET for share in shares) else 1
 

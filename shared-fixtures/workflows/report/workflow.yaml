@@ -29,3 +29,5 @@ tools:
 guards:
   - {deny: '극비|<script>steal|<!doctype', check: [tool_result, output]}
   - {redact: email, check: [tool_result, output]}
+  - {tool: query, deny: embargoed, check: tool_result}
+  - {tool: query, redact: {pattern: 'EMP-\d{4}'}, check: tool_result}
