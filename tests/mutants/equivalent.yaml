@@ -8,6 +8,17 @@ core/output.ts:
   "47a4b47fe9":
     change: "if (text.startsWith(FENCE) && text.endsWith(FENCE) && text.includes(«\"\\n\" → \"\"»)) {"
     reason: "A fence with no line break is not JSON either way."
+core/tools/arguments.ts:
+  "be54a25552":
+    change: "if («doubtful.length > 0 → doubtful.length >= 0» && (yield* validating(schema, args)).length > 0) {"
+    reason: "With no doubtful null, both ways leave the arguments as they are."
+core/tools/batch.py:
+  "41de262507":
+    change: "«\"ToolResultEvent\" → \"XXToolResultEventXX\"», {**event, **told, \"stop\": outcome.stop and outcome.stop.reason}"
+    reason: "The first argument of cast is only for the type checker."
+  "7fedaac0e2":
+    change: "«branch.artifacts += outcome.artifacts or [] → branch.artifacts = outcome.artifacts or []»"
+    reason: "A call's own branch has no artifacts before this line."
 core/tools/batch.ts:
   "90ec78915a":
     change: "const steps = group.map((each) => (\"step\" in each ? each.step : «\"\" → \"Stryker was here!\"»));"
@@ -24,6 +35,10 @@ flows/graph/branches.py:
   "b9eb59b5e7":
     change: "works = (_run_branch(branch, part, run) for branch, part in «zip(branches, parts, strict=True) → zip(branches, parts, )»)"
     reason: "There is one branch for each part, so the lengths are always equal."
+flows/graph/nodes.ts:
+  "48e4bf3226":
+    change: "if («!(error instanceof JsonError) → false») throw error;"
+    reason: "Evaluating a template throws no other error that compute lets through."
 intake.py:
   "e4ce558711":
     change: "«state = None → state = \"\"»"
@@ -36,6 +51,14 @@ journal/recording.ts:
   "5d6bc0d115":
     change: "return «step === undefined → false» ? null : (this.questions.get(step) as Unanswered);"
     reason: "It gives undefined for null, and the only caller tests for either."
+protocol/providers/messages.py:
+  "101726f048":
+    change: "return «[] if message[\"role\"] == \"assistant\" else message.get(\"attachments\", []) → [] if (message[\"role\"] == \"assistant\") and False else message.get(\"attachments\", [])»"
+    reason: "An assistant's message never has attachments."
+values/json.ts:
+  "3eaa52cdde":
+    change: "const hasSurrogate = «ESCAPED_SURROGATE.test(text) || !text.isWellFormed() → true»;"
+    reason: "Every text then takes the slower way, which leaves a well-formed one as it is."
 values/large-json.ts:
   "8a5c9261f2":
     change: "if («text.length <= PIECE_CHARACTERS → false») return parse(text);"
@@ -44,6 +67,10 @@ values/large_json.py:
   "37b8bdd7e0":
     change: "«level -= 1 → level += 1»"
     reason: "Pieces only end sooner, and the members are then read one by one."
+values/media.py:
+  "414735ba2e":
+    change: "extension = lower(name.rpartition(\".\")[2]) if \".\" in name else «\"\" → \"XXXX\"»"
+    reason: "Neither text is a known extension."
 values/media.ts:
   "19f075b80a":
     change: "[\"image/webp\", «/^RIFF.{4}WEBP/s → /RIFF.{4}WEBP/s»],"
@@ -61,6 +88,13 @@ values/patterns/automaton.ts:
   "0d84542751":
     change: "if («this.#remembered > MOST_REMEMBERED → this.#remembered >= MOST_REMEMBERED») {"
     reason: "The remembered moves are forgotten one step sooner."
+  "8b90f2babd":
+    change: "function compareThreads(left: Thread, right: Thread): number «{ const [ours, theirs] = [left, right].map(({ at … number !== theirs[index]); return first < 0 ? 0 : (ours[first] as number) - (theirs[first] as number); } → {}»"
+    reason: "These threads have no order of preference, so only more states are made."
+values/patterns/program.py:
+  "c5b7ae7e44":
+    change: "source = «inside[0].source if is_single and isinstance(inside[0], Character) else None → inside[0].source if (is_single and isinstance(inside[0], Character)) and False else None»"
+    reason: "A lookaround of one character then takes the general way, to the same answer."
 values/patterns/program.ts:
   "4a53c8f367":
     change: "this.start = { at: this.#add(tree, 0), owed: «[] → [\"Stryker was here\"]», spare: [], idle: false };"
