@@ -224,6 +224,21 @@ def test_a_proxys_refusal_is_named(run, service):
     assert stalled == fault("timeout", seconds=0.2)
 
 
+@pytest.mark.parametrize("sent", [b"", b"HTTP/1.0 200 OK\r\n\r\n"], ids=["tunnel", "handshake"])
+def test_a_connection_that_stalls_while_it_opens_ends_with_the_run(run, service, sent):
+    environ = {"HTTPS_PROXY": f"127.0.0.1:{service.port}"}
+    stalled = partial(run, base="https://orders.test", environ=environ, interrupted=True)
+
+    def stall(connection):
+        connection.sendall(sent)
+        while connection.recv(65536):
+            pass
+
+    assert stalled(tool(deadline=0.2), stall) == fault("deadline", seconds=7, depth=1)
+    write = tool("POST", timeout=600, deadline=300)
+    assert stalled(write, stall, cancel_after=0.2) == fault("cancelled")
+
+
 def test_a_models_error_is_a_fault_without_the_key(run):
     denied = response(f"Incorrect key {SECRET}".encode(), 401)
     assert run(model(), denied) == fault("status", status=401, body="Incorrect key [secret]")

@@ -68,6 +68,8 @@ async function attempt(
     response = await (seconds > exchange.remaining() ? work(outer) : within(seconds, outer, work));
     return [await exchange.read(response), response];
   } catch (error) {
+    // An abort closes the connection, which would otherwise pass for a fault of the network.
+    if (response === null) outer.throwIfAborted();
     if (error instanceof TimeoutError) return [fault("timeout", { seconds }), null];
     if (error instanceof Failure) return [error.fault, response];
     throw error;
