@@ -103,6 +103,12 @@ def test_nodes_own_variable_turns_it_off(command):
     assert not command.cache.exists()
 
 
+def test_the_engine_is_found_where_yarn_has_moved_it(command):
+    (command.folder / "node_modules").rename(command.folder.parent / "node_modules")
+    assert command.run() == "Hello\n"
+    assert command.kept()
+
+
 def test_a_module_of_functions_may_import_the_package(command):
     module = command.folder / "functions.mjs"
     module.write_text('import { run } from "./index.js";\nawait run;\n')
