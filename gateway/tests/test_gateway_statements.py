@@ -129,3 +129,44 @@ def test_a_line_that_is_refused_leaves_the_others_of_its_batch_stored_once(datab
 def test_the_limit_on_concurrent_runs_holds_within_a_batch(database):
     answers = asyncio.run(accept(database, ["alice", "alice", "bob", "alice"]))
     assert answers[:3] == [True] * 3 and answers[3].code == "too_many_runs"
+
+
+@pytest.mark.parametrize("held", [transitions.claim_new, content.append], ids=["claim", "reply"])
+def test_a_shutdown_waits_for_the_batch_that_a_run_is_in(bank, database, tmp_path, held):
+    """Otherwise the run would seem to have crashed, or would lose the reply to its write."""
+    site = Site(tmp_path, {"workflows": {"bank": bank.settings("alice")}})
+    site.deploy(write_bank(tmp_path))
+    token, settings = site.token("alice", "bank"), SettingsFile(site.config)
+    call_together, is_held = database.call_together, asyncio.Event()
+
+    async def late(work, item, **options):
+        await asyncio.sleep(0.2)
+        return await call_together(work, item, **options)
+
+    async def holding(work, item, **options):
+        is_reply = work is content.append and options["is_durable"] and '"reply"' in item[2]
+        if work is not held or not (is_reply or work is transitions.claim_new):
+            return await call_together(work, item, **options)
+        batch.append(asyncio.create_task(late(work, item, **options)))
+        is_held.set()
+        return await asyncio.shield(batch[0])
+
+    async def shut_down():
+        parts = ProcessParts(database, settings, "here", 1)
+        dispatcher = InProcessDispatcher(parts.executor)
+        service = RunService(
+            database, settings, parts.catalog, parts.feeds, parts.runners, dispatcher
+        )
+        authenticator = Authenticator(database, settings)
+        caller = await authenticator.admit(f"Bearer {token}")
+        await service.start(caller, await service.workflow(caller, "bank"), "pay:1:counted")
+        await asyncio.wait_for(is_held.wait(), 60)
+        await dispatcher.drain(0)
+        assert await batch[0]
+        assert await database.call(transitions.release_orphans, "here") == 0
+        await authenticator.close()
+        await parts.runners.close()
+
+    batch = []
+    database.call_together = holding
+    asyncio.run(shut_down())

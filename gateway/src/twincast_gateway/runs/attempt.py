@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -35,6 +36,7 @@ class Attempt(SpecSource):
         self._hold = hold
         self._events: list[RunEvent] = []
         self._draft = Draft()
+        self._appends: set[asyncio.Future[None]] = set()
         self._is_cancelled = run.cancelled_at is not None
         self._send_cancel: Callable[[dict[str, str] | None], None] | None = None
         self.note([{"type": "attempt", "attempt": run.attempt}])
@@ -79,6 +81,8 @@ class Attempt(SpecSource):
 
     async def append(self, line: str, durable: bool) -> bool:
         self._count(sys.getsizeof(line))
+        ended = asyncio.get_running_loop().create_future()
+        self._appends.add(ended)
         try:
             if self._hold.size > BULKY_BYTES and not self.run.is_bulky:
                 await self._database.call(content.mark_bulky, self.run.id)
@@ -91,8 +95,16 @@ class Attempt(SpecSource):
             )
         except Refusal:
             return False
+        finally:
+            self._appends.remove(ended)
+            ended.set_result(None)
         self.is_superseded |= not stored
         return stored
+
+    async def finish_appending(self) -> None:
+        """Waits for the lines that are in a batch, which a released run could no longer store."""
+        if self._appends:
+            await asyncio.wait(self._appends)
 
     async def recall(self, conversation: Conversation, count: int) -> list[Turn] | None:
         try:

@@ -70,13 +70,15 @@ class Executor:
 
     async def execute(self, run_id: str, leg: int, again: bool) -> None:
         """Carries out one leg of a run. If it raises, the run is unfinished: call it `again`."""
-        claimed = None
-        if leg == 1 and not again:
-            claim = run_id, self._replica
-            claimed = await self._database.call_together(transitions.claim_new, claim)
-        claimed = claimed or await self._database.call(
-            transitions.claim, run_id, leg, again, self._replica, _CRASHES_IN_COMPANY
-        )
+        claiming = asyncio.create_task(self._claim(run_id, leg, again))
+        try:
+            claimed = await asyncio.shield(claiming)
+        except asyncio.CancelledError:
+            # The claim may be committed all the same, and the run would seem to have crashed.
+            with suppress(Refusal):
+                if (claimed := await claiming) and claimed[0].state == "running":
+                    await self._database.call(transitions.release, claimed[0])
+            raise
         if claimed is None:
             return
         run, journal = claimed
@@ -106,6 +108,15 @@ class Executor:
         for attempt, news in batches:
             attempt.published = news.published
 
+    async def _claim(self, run_id: str, leg: int, again: bool) -> tuple[Run, list[str]] | None:
+        claimed = None
+        if leg == 1 and not again:
+            claim = run_id, self._replica
+            claimed = await self._database.call_together(transitions.claim_new, claim)
+        return claimed or await self._database.call(
+            transitions.claim, run_id, leg, again, self._replica, _CRASHES_IN_COMPANY
+        )
+
     async def _execute_alone(self, run: Run) -> None:
         """The others wait as queued, so a crash of this whole process counts against one only."""
         async with self._one_suspect, self._runners.lone() as runner:
@@ -132,6 +143,7 @@ class Executor:
             try:
                 settled = await self._settle(attempt, runner, journal)
             except asyncio.CancelledError:
+                await attempt.finish_appending()
                 with suppress(Refusal):
                     await self._database.call(transitions.release, run)
                 raise
