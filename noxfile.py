@@ -24,7 +24,15 @@ LAYERS = Path("tasks", "layers")
 MANUAL = Path("tasks", "manual")
 PARALLEL = ["--numprocesses=2", "--dist=loadfile"]
 STRESS = [
-    f"tests/{each}" for each in ("fuzz", "faults", "interpreters", "applications", "evaluation")
+    "tests/fuzz",
+    "tests/mutants",
+    "tests/faults",
+    "tests/interpreters",
+    "tests/applications",
+    "tests/evaluation",
+    "tests/packaging/test_bundlers.py",
+    "tests/runs/test_computing.py",
+    "tests/test_supervise.py",
 ]
 
 
@@ -87,7 +95,7 @@ def tests(session: nox.Session) -> None:
     """Run the tests that `stress` leaves. With arguments after `--`, pytest alone."""
     use_twincast(session, "test")
     use_node_packages(session, LAYERS)
-    others = [*PARALLEL, *(f"--ignore={folder}" for folder in STRESS)]
+    others = [*PARALLEL, *(f"--ignore={path}" for path in STRESS)]
     session.run("pytest", *(session.posargs or others))
     if not session.posargs:
         npm(session, "test")

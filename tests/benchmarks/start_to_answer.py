@@ -27,12 +27,16 @@ def compare(
     installed: Installed, engine: Engine, server: InstantServer, rounds: int
 ) -> dict[str, Cost]:
     entrants = contenders(engine, server)
+    if engine == "node":
+        ours = entrants[TWINCAST]
+        uncached = ours.environment | {"NODE_DISABLE_COMPILE_CACHE": "1"}
+        entrants[f"{TWINCAST}, no bytecode"] = ours._replace(environment=uncached)
     sent: dict[str, list[Request]] = {}
 
     def run(name: str) -> Cost:
         interpreter, script, environment = entrants[name]
         command = [str(interpreter), str(script)]
-        if name == TWINCAST:
+        if name.startswith(TWINCAST):
             command = [*installed.command(engine), "run"]
         output, cost = measure([*command, QUESTION], environment, installed.workdir)
         assert output.strip() == ANSWER, f"{name} printed {output!r}"
