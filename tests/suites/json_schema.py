@@ -9,7 +9,10 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from engines import in_node, in_python
+# Modules are imported from tests/, as under pytest.
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from suites.engines import in_node, in_python
 
 from twincast.freeze.schema.lowering import lower_schema
 
