@@ -15,7 +15,8 @@ export const MAX_DEPTH = 64;
 const EXPONENT_FROM = 1e21;
 
 // Text without a match holds no number that JSON.parse would read differently from `readNumber`.
-const UNUSUAL_NUMBER = /(?:^|[\s:,[])(?:-?\d{16}|-0|-?[\d.]+[eE])/;
+// An exponent must end its token, or a digest such as `sha256:1e5f` would match.
+const UNUSUAL_NUMBER = /(?:^|[\s:,[])(?:-?\d{16}|-0|-?[\d.]+[eE][-+]?\d+(?![^\s,\]}]))/;
 const ESCAPED_SURROGATE = /\\u[dD][89a-fA-F]/;
 const NEEDS_ESCAPE = /[^ !#-[\]-\ud7ff\ue000-\uffff]/;
 const BARE_TOKEN = /[^\s,\]}]+/y;
