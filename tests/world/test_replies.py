@@ -40,6 +40,12 @@ def test_a_stream_is_complete_with_its_last_event(run, name, then):
     assert run(model(), ENDINGS[then](UNFINISHED_STREAMS[name]))["text"] == "한"
 
 
+@pytest.mark.parametrize("status", [301, 303, 307])
+def test_a_stream_behind_a_redirect_is_complete_with_its_last_event(run, status):
+    left_open = stall_after(next(iter(UNFINISHED_STREAMS.values())))
+    assert run(model(), response(status=status, location="/reply"), left_open)["text"] == "한"
+
+
 @pytest.mark.parametrize(
     ("provider", "name"),
     [

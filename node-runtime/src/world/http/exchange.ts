@@ -136,5 +136,5 @@ function redirected(message: Message, status: number, url: Url): Message {
   if (!seeOther && !movedPost) return { ...message, url };
   const headers = new Map(message.headers);
   headers.delete("content-type");
-  return { method: "GET", url, headers, body: null };
+  return { ...message, method: "GET", url, headers, body: null, write: undefined };
 }

@@ -121,4 +121,4 @@ def _redirected(message: Message, status: int, url: Url) -> Message:
         return message._replace(url=url)
     headers = dict(message.headers)
     headers.pop("content-type", None)
-    return Message("GET", url, headers, None)
+    return message._replace(method="GET", url=url, headers=headers, body=None, write=None)
