@@ -30,6 +30,7 @@ STRESS = [
     "tests/interpreters",
     "tests/applications",
     "tests/evaluation",
+    "tests/compatibility",
     "tests/packaging/test_bundlers.py",
     "tests/runs/test_computing.py",
     "tests/test_supervise.py",
@@ -103,7 +104,7 @@ def tests(session: nox.Session) -> None:
 
 @shared_session
 def stress(session: nox.Session) -> None:
-    """Run the seeded fuzzers, and the tests of broken peers, code, applications and `eval`."""
+    """Run the seeded fuzzers, and test broken peers, code, applications, `eval` and upgrades."""
     use_twincast(session, "test")
     session.run("pytest", *STRESS, *PARALLEL)
 

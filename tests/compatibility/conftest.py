@@ -3,12 +3,10 @@
 import pytest
 from support.packages import ENGINES
 
-from compatibility.samples import RELEASES, Samples
+from compatibility.samples import RELEASES, VERSIONS, Samples
 
 
-@pytest.fixture(
-    scope="session", params=sorted(folder.name for folder in RELEASES.iterdir() if folder.is_dir())
-)
+@pytest.fixture(scope="session", params=VERSIONS)
 def samples(request):
     return Samples(RELEASES / request.param)
 

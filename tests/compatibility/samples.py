@@ -5,22 +5,25 @@ Only what users have is used here: the commands, the built packages and HTTP.
 
 import io
 import json
+import os
 import shutil
 import subprocess
 import sys
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from functools import cached_property
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib.metadata import entry_points
 from pathlib import Path
 from unittest.mock import patch
 
 from ruamel.yaml import YAML
 from support.gateway import Site
-from support.loopback import closed_address
+from support.loopback import closed_address, in_background
 from support.packages import ROOT, installed_packages
 
 RELEASES = ROOT / "shared-fixtures" / "releases"
+VERSIONS = sorted(folder.name for folder in RELEASES.iterdir() if folder.is_dir())
 NAME = "returns-desk"
 MODULE = "returns_desk"
 CALLER = "kim"
@@ -30,6 +33,12 @@ PROGRAM_SCENARIOS = ("refund", "report", "rejected")
 
 _NODE_MODULES = ROOT / "node-runtime" / "node_modules"
 _PATIENCE = 120
+# No type of the API comes from these, and reading them takes most of the time.
+_MYPY_SETTINGS = """
+[mypy]
+[mypy-anyio.*,httpcore.*,mcp.*,mcp_types.*,opentelemetry.*,pydantic.*]
+follow_imports = skip
+"""
 
 
 @dataclass(frozen=True)
@@ -59,6 +68,11 @@ class Samples:
     def expected(self, name):
         """What the release itself gave."""
         return read_json(self.folder / "expected" / f"{name}.json")
+
+    def expected_rows(self, name):
+        """What a program printed on the release."""
+        lines = (self.folder / "expected" / f"{name}.jsonl").read_bytes().splitlines()
+        return list(map(json.loads, lines))
 
     @cached_property
     def release(self):
@@ -103,7 +117,7 @@ def serving(site, playback):
 
 
 class Programs:
-    """The release's two programs, in a project that has the installed packages.
+    """The two programs of some samples, in a project that has the installed packages.
 
     `npm_package` is a folder to use in place of the workflow's installed npm package.
     """
@@ -114,8 +128,10 @@ class Programs:
         self._installed = samples.packages.installed
         shutil.copytree(samples.folder / "programs", project, dirs_exist_ok=True)
         installed, modules = self._installed.npm_prefix / "node_modules", project / "node_modules"
-        shutil.copytree(installed / "twincast-runtime", modules / "twincast-runtime")
-        shutil.copytree(npm_package or installed / NAME, modules / NAME)
+        spec = samples.packages.frozen.spec
+        if spec["package"]["engine"] == "dependency":
+            shutil.copytree(installed / "twincast-runtime", modules / "twincast-runtime")
+        shutil.copytree(npm_package or installed / spec["name"], modules / spec["name"])
         (project / "package.json").write_text('{"type": "module"}', "utf-8")
         # tsc writes program.js even when it finds faults.
         self.type_faults = self._compile()
@@ -127,20 +143,54 @@ class Programs:
         finished = run_process(["node", tsc, *options, "program.ts"], self.project)
         return finished.stdout + finished.stderr
 
+    def mypy_faults(self):
+        (self.project / "mypy.ini").write_text(_MYPY_SETTINGS, "utf-8")
+        options = ["--strict", "--no-error-summary", "--python-executable", self._installed.python]
+        finished = run_process([sys.executable, "-m", "mypy", *options, "program.py"], self.project)
+        return finished.stdout + finished.stderr
+
     def rows(self, engine, scenario, workdir):
         """What the engine's program prints for a scenario."""
-        start = {
-            "python": [self._installed.python, self.project / "program.py"],
-            "node": [self._installed.node, self.project / "program.js"],
-        }[engine]
         snapshot = [self._samples.spec, self._samples.release["spec_digest"]]
         with self._samples.playing(scenario) as playback:
             variables = dict(playback.variables)
             words = [json.dumps(playback.input), variables.pop("SHOP_TOKEN"), *snapshot]
-            env = self._installed.environment(variables)
-            finished = run_process([*start, *words], workdir, env)
+            return self.run(engine, words, workdir, variables)
+
+    def run(self, engine, words, workdir, variables=None):
+        start = {
+            "python": [self._installed.python, self.project / "program.py"],
+            "node": [self._installed.node, self.project / "program.js"],
+        }[engine]
+        finished = run_process([*start, *words], workdir, self._installed.environment(variables))
         assert (finished.returncode, finished.stderr) == (0, ""), finished.stderr
         return [json.loads(line) for line in finished.stdout.splitlines()]
+
+
+class _EmptyRegistry(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_error(404)
+
+    def log_message(self, *_):
+        """Stay quiet."""
+
+
+def states_to_publish(dist, *options):
+    """What a dry run of `publish` says of each file, with registries that have none."""
+    # With these set, twine does not look into the user's keyring.
+    login = patch.dict(os.environ, TWINE_USERNAME="nobody", TWINE_PASSWORD="not-a-real-password")
+    with login, in_background(ThreadingHTTPServer(("127.0.0.1", 0), _EmptyRegistry)) as registry:
+        url = f"http://127.0.0.1:{registry.server_port}/"
+        registries = ["--pypi", url, "--pypi-index", url, "--npm", url]
+        report = report_of("twincast", "publish", dist, *registries, *options, "--dry-run")
+    return {each["file"]: each["state"] for each in report["files"]}
+
+
+def evaluate_application(samples, *options):
+    """Its cases reach no model, so nothing listens at the model's address."""
+    cases = samples.workflow / "cases.yaml"
+    with closed_address() as address, patch.dict(os.environ, LLM_URL=f"http://{address}"):
+        return report_of("twincast", "eval", samples.workflow, cases, *options)
 
 
 def read_json(path):

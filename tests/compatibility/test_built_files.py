@@ -3,23 +3,15 @@
 import hashlib
 import shutil
 import sys
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib.resources import files
 
 import pytest
-from support.loopback import in_background
 
-from compatibility.samples import read_json, report_of, run_process
+from compatibility.samples import read_json, report_of, run_process, states_to_publish
+from twincast.emit.tarball import engine_tarball
+from twincast.emit.wheel import engine_wheel
 
 _STAND_IN = b"In place of a file that is too large to keep."
-
-
-class _EmptyRegistry(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.send_error(404)
-
-    def log_message(self, *_):
-        """Stay quiet."""
 
 
 def sha256(content):
@@ -28,7 +20,7 @@ def sha256(content):
 
 @pytest.fixture
 def dist(samples, tmp_path):
-    """The engine's two files are not kept, so their hashes become those of a stand-in.
+    """The engine's two files are not kept, so today's stand in for them, with their hashes.
 
     That changes the hash of release.json too. Every other byte stays as the release wrote it.
     """
@@ -42,9 +34,10 @@ def dist(samples, tmp_path):
     (dist / "engine").mkdir()
     for name in read_json(release)["hashes"]:
         if name.startswith("engine/"):
-            (dist / name).write_bytes(_STAND_IN)
-            replace_hash(release, name, _STAND_IN)
-            replace_hash(verification, name, _STAND_IN)
+            _, content = engine_wheel() if name.endswith(".whl") else engine_tarball()
+            (dist / name).write_bytes(content)
+            replace_hash(release, name, content)
+            replace_hash(verification, name, content)
     replace_hash(verification, release.name, release.read_bytes())
     return dist
 
@@ -71,16 +64,9 @@ def test_a_build_removes_the_packages_that_release_json_lists(samples, dist):
     assert [path for path in packages if path.exists()] == []
 
 
-def test_publish_accepts_the_verification(samples, dist, monkeypatch):
-    # With these set, twine does not look into the user's keyring.
-    monkeypatch.setenv("TWINE_USERNAME", "nobody")
-    monkeypatch.setenv("TWINE_PASSWORD", "not-a-real-password")
-    with in_background(ThreadingHTTPServer(("127.0.0.1", 0), _EmptyRegistry)) as registry:
-        url = f"http://127.0.0.1:{registry.server_port}/"
-        registries = ["--pypi", url, "--pypi-index", url, "--npm", url]
-        report = report_of("twincast", "publish", dist, *registries, "--with-engine", "--dry-run")
+def test_publish_accepts_the_verification(samples, dist):
+    states = states_to_publish(dist, "--with-engine")
     packages = [name for name in samples.release["hashes"] if name.endswith((".whl", ".tgz"))]
-    states = {each["file"]: each["state"] for each in report["files"]}
     assert states == {name.removeprefix("engine/"): "missing" for name in packages}
 
 

@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import sys
 import tarfile
 import zipfile
 
@@ -13,17 +12,15 @@ from compatibility.samples import (
     MODULE,
     NAME,
     PROGRAM_SCENARIOS,
+    RELEASES,
     Programs,
+    Samples,
     output_of,
     run_process,
 )
 
-# No type of the API comes from the engine's dependencies, and reading them takes most of the time.
-_MYPY_SETTINGS = """
-[mypy]
-[mypy-anyio.*,httpcore.*,mcp.*,mcp_types.*,opentelemetry.*,pydantic.*]
-follow_imports = skip
-"""
+# A later release's packages refuse any engine but the one that they were verified on.
+_TAKES_ANY_ENGINE = Samples(RELEASES / "0.1.0")
 
 
 @pytest.fixture(scope="module")
@@ -33,8 +30,7 @@ def programs(samples, tmp_path_factory):
 
 def assert_rows_as_recorded(samples, scenario, rows):
     """A later engine may announce more stages."""
-    text = (samples.folder / "expected" / f"program-{scenario}.jsonl").read_text("utf-8")
-    recorded = [json.loads(line) for line in text.splitlines()]
+    recorded = samples.expected_rows(f"program-{scenario}")
     assert [row for row in rows if row[0] != "stage" or row in recorded] == recorded
 
 
@@ -50,17 +46,15 @@ def test_the_program_sees_what_it_saw_on_the_release(samples, programs, engine, 
     assert_rows_as_recorded(samples, scenario, programs.rows(engine, scenario, tmp_path))
 
 
-def test_the_python_program_passes_mypy(samples, programs):
-    (programs.project / "mypy.ini").write_text(_MYPY_SETTINGS, "utf-8")
-    options = ["--strict", "--python-executable", samples.packages.installed.python]
-    finished = run_process([sys.executable, "-m", "mypy", *options, "program.py"], programs.project)
-    assert finished.returncode == 0, finished.stdout + finished.stderr
+def test_the_python_program_passes_mypy(programs):
+    assert programs.mypy_faults() == ""
 
 
 def test_the_typescript_program_passes_tsc(programs):
     assert programs.type_faults == ""
 
 
+@pytest.mark.parametrize("samples", [_TAKES_ANY_ENGINE], ids=["0.1.0"])
 def test_the_stored_wheel_runs_on_todays_engine(samples, tmp_path):
     """It is unpacked and not installed, because it requires the engine of its own release."""
     with zipfile.ZipFile(samples.built / samples.release["wheel_file"]) as wheel:
@@ -77,6 +71,7 @@ def test_the_stored_wheel_runs_on_todays_engine(samples, tmp_path):
     assert f"Usage: {NAME} mcp" in run_module(f"{MODULE}.mcp", "--help").stdout
 
 
+@pytest.mark.parametrize("samples", [_TAKES_ANY_ENGINE], ids=["0.1.0"])
 def test_the_stored_tarball_runs_on_todays_engine(samples, tmp_path):
     """It is unpacked and not installed, because it requires the engine of its own release."""
     with tarfile.open(samples.built / samples.release["tarball_file"]) as tarball:

@@ -2,7 +2,7 @@
 
     python tests/compatibility/write_samples.py shared-fixtures/releases/VERSION
 
-The README of the last release's folder says what must be in the new one first.
+shared-fixtures/releases/README.md says what must be in that folder first.
 """
 
 import json
@@ -21,6 +21,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from support.packages import ENGINES, WORKFLOWS, installed_packages
 from support.remote import serving_package
+from support.signing import make_key
 
 from compatibility.samples import (
     CALLER,
@@ -29,10 +30,13 @@ from compatibility.samples import (
     SESSION,
     Programs,
     Samples,
+    evaluate_application,
     output_of,
     serving,
     workflow_keys,
 )
+
+_LISTINGS = ("workflows", f"history {NAME}", "token list", "runs")
 
 
 def main(folder):
@@ -52,6 +56,7 @@ def main(folder):
             "gateway": write_database(samples, work),
         }
         write_program_output(samples, work)
+        write_application(Samples(folder / "application"), work / "application")
     write_lines(folder / "workflow-keys.txt", sorted(workflow_keys()))
     for name, value in expected.items():
         text = json.dumps(value, ensure_ascii=False, indent=2)
@@ -114,7 +119,7 @@ def write_conversation(samples):
 def write_database(samples, work):
     """It has a finished run, and a paused one in the same conversation."""
     site = samples.gateway_site(work)
-    site.report("deploy", work / "dist")
+    site.report("deploy", work / "dist", "--by", "operator")
     token = site.token(CALLER, NAME)
     with samples.playing("conversation") as playback, serving(site, playback) as replica:
         finished = replica.caller(token, NAME).call(input=playback.input, session=SESSION)
@@ -122,7 +127,7 @@ def write_database(samples, work):
         ticket, _ = replica.caller(token, NAME).question(input=playback.input, session=SESSION)
     with closing(sqlite3.connect(site.db)) as database:
         write_lines(samples.folder / "gateway" / "gateway.sql", database.iterdump())
-    listings = {words: site.report(*words.split()) for words in ("workflows", "token list", "runs")}
+    listings = {words: site.report(*words.split()) for words in _LISTINGS}
 
     with samples.playing("refund") as playback, serving(site, playback) as replica:
         resumed = replica.caller(token, NAME).answer(ticket, "accept")["structuredContent"]
@@ -143,8 +148,32 @@ def write_program_output(samples, work):
             programs.rows(engine, scenario, tempfile.mkdtemp(dir=work)) for engine in ENGINES
         )
         assert python == node, (python, node)
-        lines = [json.dumps(row, ensure_ascii=False) for row in python]
-        write_lines(samples.folder / "expected" / f"program-{scenario}.jsonl", lines)
+        write_rows(samples, f"program-{scenario}", python)
+
+
+def write_application(samples, work):
+    dist = work / "dist"
+    output_of("twincast", "verify", samples.workflow, "--out", dist, "--explore=0")
+    evaluate_application(samples, "--min-pass=0.5", "--out", dist)
+    key = make_key(work, "releases@example.com")
+    output_of("twincast", "sign", dist, "--key", key.private)
+    shutil.copytree(dist, samples.built, ignore=shutil.ignore_patterns(".*"))
+    shutil.copyfile(key.allowed, samples.folder / "allowed_signers")
+
+    programs, state = Programs(samples, work / "project"), samples.folder / "state"
+    state.mkdir()
+    for engine in ENGINES:
+        programs.run(engine, [state], work)
+    python, node = (
+        programs.run(engine, [shutil.copytree(state, work / engine)], work) for engine in ENGINES
+    )
+    assert python == node, (python, node)
+    write_rows(samples, "program", python)
+
+
+def write_rows(samples, name, rows):
+    lines = [json.dumps(row, ensure_ascii=False) for row in rows]
+    write_lines(samples.folder / "expected" / f"{name}.jsonl", lines)
 
 
 def write_lines(path, lines):
