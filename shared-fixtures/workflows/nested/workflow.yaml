@@ -12,4 +12,6 @@ tools:
     workflow: ./specialist.yaml
   hurried:
     workflow: hurried.yaml
+  impatient:
+    workflow: impatient.yaml
 limits: {tool_calls: 6}
