@@ -23,6 +23,10 @@ core/tools/batch.ts:
   "90ec78915a":
     change: "const steps = group.map((each) => (\"step\" in each ? each.step : «\"\" → \"Stryker was here!\"»));"
     reason: "A refused call has no effect and no work, so its step is never used."
+flows/agent/judge.py:
+  "bf87ef3175":
+    change: "scores[criterion[\"name\"]] = «cast(\"float\", value_at(grades, \"scores\", criterion[\"name\"])) → cast(None, value_at(grades, \"scores\", criterion[\"name\"]))»"
+    reason: "The first argument of cast is only for the type checker."
 flows/agent/report/people.py:
   "7855e5ff5d":
     change: "return replace(people[\"individual\"], \"\", identifier, lambda _: «\"0\" → \"XX0XX\"»)"
@@ -60,10 +64,19 @@ values/json.ts:
     change: "const hasSurrogate = «ESCAPED_SURROGATE.test(text) || !text.isWellFormed() → true»;"
     reason: "Every text then takes the slower way, which leaves a well-formed one as it is."
 values/large-json.ts:
+  "4cf1ab2cd0":
+    change: "for (let at = 0; «at < piece.length → at >= piece.length»; at += 1) {"
+    reason: "No piece is found, and the members are then read one by one."
   "8a5c9261f2":
     change: "if («text.length <= PIECE_CHARACTERS → false») return parse(text);"
     reason: "A short text is then read in pieces, to the same value. No caller shows why a text was refused."
 values/large_json.py:
+  "3207819866":
+    change: "if end >= «0 → 1»:"
+    reason: "A piece starts after a bracket, so it cannot end at 0."
+  "5e21699fb5":
+    change: "if end« >= 0 → > 0»:"
+    reason: "A piece starts after a bracket, so it cannot end at 0."
   "37b8bdd7e0":
     change: "«level -= 1 → level += 1»"
     reason: "Pieces only end sooner, and the members are then read one by one."
@@ -75,6 +88,13 @@ values/media.ts:
   "19f075b80a":
     change: "[\"image/webp\", «/^RIFF.{4}WEBP/s → /RIFF.{4}WEBP/s»],"
     reason: "Only 12 bytes are read, which is the length of the pattern."
+values/patterns/automaton.py:
+  "657902656e":
+    change: "self._remember(«len(waiting) + 1 → len(waiting) - 1»)"
+    reason: "Only the moment changes at which the remembered states are dropped."
+  "dd486a355e":
+    change: "if self._remembered« > _MOST_REMEMBERED → >= _MOST_REMEMBERED»:"
+    reason: "Only the moment changes at which the remembered states are dropped."
 values/patterns/automaton.ts:
   "5c31bf85d2":
     change: "return «threads.length > 0 → threads.length >= 0» ? this.#state(threads, kind) : null;"
