@@ -51,8 +51,9 @@ def copy_tree(tree):
         if (ROOT / name).is_file():
             (tree / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(ROOT / name, tree / name)
+    # Not links: the engine's build would follow them, and miss those paths in the package lock.
     for built in ("node-runtime/node_modules", "interpreters/dist"):
-        (tree / built).symlink_to((ROOT / built).resolve(), target_is_directory=True)
+        shutil.copytree(ROOT / built, tree / built, symlinks=True)
     return tree
 
 
