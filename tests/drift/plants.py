@@ -125,7 +125,7 @@ PLANTS = [
     Plant(
         "code-unseeded", "world/code/interpreters.ts", "      seed,", '      seed: "00".repeat(32),'
     ),
-    Plant("400-is-success", "core/tools/http.py", '["status"] >= 400', '["status"] > 400'),
+    Plant("400-is-success", "core/tools/http.py", '["status"] >= 400', '["status"] > 400', REPORT),
     Plant("worst-hit-first", "values/corpus.py", "-each[1]", "each[1]"),
     Plant(
         "text-parsed-as-json", "core/tools/http.ts", "structured || reply", "structured && reply"
@@ -160,6 +160,7 @@ PLANTS = [
         "flows/agent/report/rows.ts",
         "frame.evidence.toReversed()",
         "frame.evidence",
+        REPORT,
     ),
     Plant("bom-kept", "world/http/charsets.py", '"utf-8-sig"', '"utf-8"'),
     Plant("chunk-extension-refused", "world/http/framing.ts", "(?:;|$)", "$", SOCKETS),

@@ -39,7 +39,7 @@ def main():
         for plant in plants:
             catcher = catch(tree, plant, arguments.quick)
             caught += catcher is not None
-            print(f"{plant.name:27}{plant.file:27}{catcher or 'SURVIVED'}", flush=True)
+            print(f"{plant.name:26} {plant.file:34} {catcher or 'SURVIVED'}", flush=True)
     print(f"\nCaught {caught} of {len(plants)} in {sum(os.times()[:4]):.0f} CPU-seconds.")
     return 0 if caught == len(plants) else 1
 
