@@ -17,8 +17,8 @@ from drift.plants import PLANTS
 
 ROOT = Path(__file__).resolve().parents[2]
 SOURCES = ("compiler/src", "python-runtime/src", "gateway/src")
-# With no test named, pytest runs all the default ones.
-EVERY_TEST = ()
+# The default tests, less this task's own. Those read the source, and so would notice any plant.
+EVERY_TEST = ("--ignore=tests/drift",)
 
 
 def main():
