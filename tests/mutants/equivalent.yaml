@@ -1,5 +1,5 @@
 # Mutants that survived and change no behaviour, by file and id. The judgments are model-labelled.
-# A mutant that only changes speed is listed too. One that changes any message is not.
+# A mutant that is only a little slower is listed too. One that changes any message is not.
 core/model.ts:
   "1295113cdd":
     change: "message.opaque = «slots.length > 0 → true» ? slots : null;"

@@ -1,6 +1,6 @@
 """Records the scenarios of a shared workflow as cases, with their variations.
 
-A variation has no `expect`. It takes a run where no scenario can, and the engines must still agree.
+A variation has no `expect`. It sets conditions that no scenario can, and the engines must agree.
 """
 
 import asyncio
