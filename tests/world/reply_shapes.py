@@ -5,6 +5,7 @@ Those that can be written as text are in `shared-fixtures/wire`. The others are 
 
 import gzip
 import json
+import random
 import zlib
 from pathlib import Path
 from typing import NamedTuple
@@ -126,10 +127,24 @@ def flushed_gzip(data):
     return packer.compress(data) + packer.flush(zlib.Z_SYNC_FLUSH)
 
 
+def coded_events(coding, body):
+    return EVENTS + f"content-encoding: {coding}\r\n\r\n".encode() + chunk(body)
+
+
+# No deflate block starts with this byte.
+BAD_BLOCK = b"\x07"
+LONG_COMMENT = b": " + random.Random(0).randbytes(20_000).hex().encode() + b"\n\n"
+DAMAGED_STREAMS = {
+    "before the last event": coded_events("gzip", flushed_gzip(CHAT[:-4]) + BAD_BLOCK),
+    "at the start": coded_events("gzip", flushed_gzip(b"") + BAD_BLOCK + CHAT),
+}
 UNFINISHED_STREAMS = {
     "plain": EVENTS + b"\r\n" + chunk(CHAT),
     "no empty line": EVENTS + b"\r\n" + chunk(CHAT[:-1]),
     "CRLF": EVENTS + b"\r\n" + chunk(CHAT.replace(b"\n", b"\r\n")),
     "rubbish after it": EVENTS + b"\r\n" + chunk(CHAT + b"data: {\n\n") + b"rubbish\r\n",
-    "gzip": EVENTS + b"content-encoding: gzip\r\n\r\n" + chunk(flushed_gzip(CHAT)),
+    "gzip": coded_events("gzip", flushed_gzip(CHAT)),
+    "damage after it": coded_events("gzip", flushed_gzip(CHAT) + BAD_BLOCK),
+    "damage many steps in": coded_events("gzip", flushed_gzip(LONG_COMMENT + CHAT) + BAD_BLOCK),
+    "a wrong checksum after it": coded_events("deflate", zlib.compress(CHAT)[:-4] + bytes(4)),
 }

@@ -18,7 +18,16 @@ from support.exchanges import (
     stall_after,
     tool,
 )
-from world.reply_shapes import EVENTS, OK, SHAPES, TOO_LARGE, UNFINISHED_STREAMS, chunk
+from world.reply_shapes import (
+    DAMAGED,
+    DAMAGED_STREAMS,
+    EVENTS,
+    OK,
+    SHAPES,
+    TOO_LARGE,
+    UNFINISHED_STREAMS,
+    chunk,
+)
 
 STREAMS = Path(__file__).parents[2] / "shared-fixtures" / "streams"
 ENDINGS = {"stay": stall_after, "close": hang_up_after, "reset": reset_after}
@@ -38,6 +47,11 @@ def test_an_endless_body_is_ended(run):
 @pytest.mark.parametrize("name", UNFINISHED_STREAMS)
 def test_a_stream_is_complete_with_its_last_event(run, name, then):
     assert run(model(), ENDINGS[then](UNFINISHED_STREAMS[name]))["text"] == "한"
+
+
+@pytest.mark.parametrize("name", DAMAGED_STREAMS)
+def test_damage_before_the_last_event_fails_a_stream(run, name):
+    assert run(model(), stall_after(DAMAGED_STREAMS[name])) == DAMAGED
 
 
 @pytest.mark.parametrize("status", [301, 303, 307])

@@ -5,6 +5,7 @@
  * format itself, and leaves only the deflate data to zlib: https://www.rfc-editor.org/rfc/rfc1952.
  */
 
+import type { Inflate } from "node:zlib";
 import { log } from "../../debug.ts";
 import { Failure } from "../failure.ts";
 
@@ -45,6 +46,39 @@ class Input {
     if (taken.length < size) throw damaged();
     this.skip(size);
     return taken;
+  }
+}
+
+/** zlib's stream, read one step at a time. */
+class Inflater {
+  readonly #stream: Inflate;
+  readonly #pieces: Buffer[] = [];
+  #settle = (_error?: unknown) => {};
+
+  constructor(isWrapped: boolean) {
+    const zlib = process.getBuiltinModule("node:zlib");
+    this.#stream = isWrapped ? zlib.createInflate() : zlib.createInflateRaw();
+    this.#stream.on("data", (piece) => this.#pieces.push(piece));
+    this.#stream.on("error", (error) => this.#settle(error)).on("end", () => this.#settle());
+  }
+
+  /** How many bytes of all the steps were deflate data. */
+  get used(): number {
+    return this.#stream.bytesWritten;
+  }
+
+  /** What the step holds, or null if it is damaged. An empty step says that no more follow. */
+  async read(step: Buffer): Promise<Buffer | null> {
+    const error = await new Promise((resolve) => {
+      this.#settle = resolve;
+      if (step.length > 0) this.#stream.write(step, resolve);
+      else this.#stream.end();
+    });
+    return error ? null : Buffer.concat(this.#pieces.splice(0));
+  }
+
+  close(): void {
+    this.#stream.destroy();
   }
 }
 
@@ -105,31 +139,47 @@ async function skipText(source: Input): Promise<void> {
 }
 
 async function* inflate(source: Input, isWrapped: boolean): AsyncGenerator<Buffer> {
-  const zlib = process.getBuiltinModule("node:zlib");
-  const inflater = isWrapped ? zlib.createInflate() : zlib.createInflateRaw();
-  const pieces: Buffer[] = [];
-  let settle = (_error?: unknown) => {};
-  inflater.on("data", (piece) => pieces.push(piece));
-  inflater.on("error", (error) => settle(error)).on("end", () => settle());
+  const inflater = new Inflater(isWrapped);
+  // Node cannot copy an inflater, so the way back to before a step is to read these again.
+  let earlier = Buffer.alloc(0);
   try {
     for (let hasEnded = false; !hasEnded; ) {
       const step = await source.peek(1, STEP_BYTES);
-      const usedBefore = inflater.bytesWritten;
-      const error = await new Promise((resolve) => {
-        settle = resolve;
-        if (step.length > 0) inflater.write(step, resolve);
-        else inflater.end();
-      });
-      if (error) throw damaged();
-      const used = inflater.bytesWritten - usedBefore;
+      const start = inflater.used;
+      const piece = await inflater.read(step);
+      if (piece === null) {
+        yield await beforeDamage(earlier.subarray(0, start), step, isWrapped);
+        throw damaged();
+      }
+      if (inflater.used > earlier.length) earlier = Buffer.concat([earlier], inflater.used * 2);
+      step.copy(earlier, start);
+      const used = inflater.used - start;
       source.skip(used);
       // Node shows the end of the data only by leaving bytes unused.
       hasEnded = step.length === 0 || used < step.length;
-      yield Buffer.concat(pieces.splice(0));
+      yield piece;
     }
   } finally {
-    inflater.destroy();
+    inflater.close();
   }
+}
+
+/**
+ * What a step holds before its first bad byte.
+ *
+ * zlib drops all of a step that fails. So a stream's events would depend on how its bytes arrived.
+ */
+async function beforeDamage(earlier: Buffer, step: Buffer, isWrapped: boolean): Promise<Buffer> {
+  const inflater = new Inflater(isWrapped);
+  if (earlier.length > 0 && step.length > 0) await inflater.read(earlier);
+  const sound: Buffer[] = [];
+  for (const byte of step) {
+    const piece = await inflater.read(Buffer.of(byte));
+    if (piece === null) break;
+    sound.push(piece);
+  }
+  inflater.close();
+  return Buffer.concat(sound);
 }
 
 function damaged(): Failure {

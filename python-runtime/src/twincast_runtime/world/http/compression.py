@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import asyncio
 import zlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
 
 from ...debug import log
 from ..failure import Failure
@@ -106,13 +107,27 @@ async def _inflate(source: _Input, is_wrapped: bool) -> AsyncIterator[bytes]:
         step = await source.peek(1, _STEP_BYTES)
         if not step:
             raise _damaged()
+        before = inflater.copy()
         try:
             piece = inflater.decompress(step)
         except zlib.error:
+            yield _before_damage(before.decompress, step)
             raise _damaged() from None
         source.skip(len(step) - len(inflater.unused_data))
         yield piece
         await asyncio.sleep(0)
+
+
+def _before_damage(inflate: Callable[[bytes], bytes], step: bytes) -> bytes:
+    """What a step holds before its first bad byte.
+
+    zlib drops all of a step that fails. So a stream's events would depend on how its bytes arrived.
+    """
+    sound = bytearray()
+    with suppress(zlib.error):
+        for at in range(len(step)):
+            sound += inflate(step[at : at + 1])
+    return bytes(sound)
 
 
 def _damaged() -> Failure:
