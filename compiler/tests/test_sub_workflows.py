@@ -43,7 +43,7 @@ def chain(folder, depth, width=1):
 def test_a_workflow_used_twice_is_stored_once_with_its_variables():
     spec = load_snapshot(WORKFLOWS / "nested").spec
     names = sorted(workflow["name"] for workflow in spec["workflows"].values())
-    assert names == ["hurried", "panel", "review", "specialist"]
+    assert names == ["hurried", "impatient", "panel", "patient", "review", "specialist"]
     variables = {variable["name"]: variable for variable in spec["variables"]}
     assert variables["SPECIALIST_KEY"]["secret"]
     assert variables["EDITION"]["default"] == "2026"
@@ -104,7 +104,7 @@ def test_the_diagram_shows_ports_and_each_sub_workflow_once():
     assert '-->|"large"|' in mermaid(load_snapshot(WORKFLOWS / "graph").spec)
     drawing = mermaid(load_snapshot(WORKFLOWS / "nested").spec)
     assert drawing.count('["specialist"]') == 1
-    assert drawing.count("-.-o") == 5
+    assert drawing.count("-.-o") == 7
 
 
 def test_a_name_stays_text_in_the_diagram(tmp_path):

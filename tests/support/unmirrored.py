@@ -72,6 +72,7 @@ NAMES = {
     "streams": ("", "iterate"),
     "world/code/machine": ("Machine.stopAll inThread", "Machine.start exchange"),
     "world/http/auth": ("", "Grant.turn"),
+    "world/http/compression": ("", "Inflater.used Inflater.read Inflater.close"),
     "world/http/connection": ("", "closingOnAbort"),
     "world/http/exchange": ("", "isSame"),
     "world/http/tcp": ("Tcp.sendRest", "Tcp.receive Tcp.end"),
